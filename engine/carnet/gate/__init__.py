@@ -1,0 +1,1 @@
+"""What every draft must pass: the limits and the secret screen."""

@@ -1,0 +1,1 @@
+"""The note model: parsing, names and links. Pure functions of text."""

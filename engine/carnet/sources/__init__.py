@@ -1,0 +1,1 @@
+"""Where drafts come from: inboxes, folders, Claude Code and edits by hand."""
