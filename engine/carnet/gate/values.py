@@ -1,0 +1,94 @@
+"""Tells a value that could be a secret from a word, a piece of code or a placeholder."""
+
+import re
+
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_RUN = re.compile(r"[A-Za-z0-9]+")
+_DIGITS = re.compile(r"[0-9]+")
+_UNSAYABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jvx][^aeiouycpt]|[^aeiounbd]j|[^aeiou][zx]")
+_MASK = re.compile(r"x{4,}|X{4,}|0{8,}|\*{3,}|•{3,}")
+_TEMPLATE = re.compile(
+    r"\$\{[\w{]|\{\{|^\$\(|^\$(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*\d?|\d)(?:$|[./:\[-])|^%(?:\w+%$|\(|s$)"
+    r"|^<[^\W\d][\w .:/-]*>?$|<[A-Za-z_ -]{3,40}>|^[#$]?\{[\w.\[\]]*\}?$|^\[[\w -]*\]?$|\.\.\.|…"
+)
+_STAND_INS = re.compile(
+    r"your|example|sample|dummy|fake|mock|placeholder|redacted|masked|changeme|changeit|change|replace"
+    r"|replaceme|insert|here|todo|tbd|xxx"
+)
+_DEFAULTS = re.compile(
+    r"(?:my|the|some|a|new|old|db|test|dev|user|admin|root|app|foo|bar|baz|pass|password|passwd|pwd|pw|secret"
+    r"|token|key|api|value|postgres|mysql|redis|minio|guest|default|local|wrong|[_ -]){1,5}",
+    re.I,
+)
+_STATES = re.compile(
+    r"required|optional|string|true|false|null|none|nil|undefined|unset|empty|missing|hidden|invalid|disabled"
+    r"|enabled|encrypted|generated|unchanged|incorrect|expired",
+    re.I,
+)
+_TERM = re.compile(
+    r"(?:sha|md|aes|rsa|utf|base|argon|pbkdf|pkcs|oauth|[hre]s|x|ed|u?int|[uif]|v|tlsv?|ntlmv|rfc|iso|ec|k|s"
+    r"|log|win|bytes|char|varchar|fido)-?\d{1,5}(?:id|[a-z])?(?:[-_./][\w.-]+)?|1password|2fa"
+    r"|\d[\d.+-]{0,9}-?(?:chars?|characters?|bytes?|bits?|digits?|days?|hours?|min|ms)\b.*|\d{4}-\d\d-\d\d.*",
+    re.I,
+)
+_CODE = re.compile(
+    r"[&*!@:]{0,2}[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[!?]?"
+    r"|[&*!]?[A-Za-z_][\w.:?]*[(\[<](?:[\w.,:=&*$/'\"(\[<{-]*)[)\]>}?!]*(?:\.\w.*)?"
+    r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[a-z]+\d{0,2}(?:_[a-z]+\d{0,2})*_[a-z]+"
+    r"|(?:~|\.{1,2})?/[\w./@-]+|[a-z][a-z0-9+]*://.*|[\w./-]+\.[a-z]{1,5}(?::\d+)?|--?[a-z][a-z=-]*|arn:.*"
+)
+
+
+def is_masked(value: str) -> bool:
+    """Little is left but a prefix once the rows of x or 0 are taken out."""
+    rest = _MASK.sub("", value)
+    return rest != value and len(rest) < min(20, len(value) * 0.65)
+
+
+def is_placeholder(value: str) -> bool:
+    """The value stands for a secret: a variable, a mask, a hint to the reader or a stock default."""
+    if _TEMPLATE.search(value) or is_masked(value) or len(set(value)) < 2:
+        return True
+    if _DEFAULTS.fullmatch(value) or _STATES.fullmatch(value):
+        return True
+    words = (piece.lower() for piece in _PIECE.findall(value))
+    return any(_STAND_INS.fullmatch(word) for word in words) and not is_random(value)
+
+
+def is_random(value: str) -> bool:
+    """The value is made more of generated characters than of words."""
+    runs = _RUN.findall(value)
+    letters_and_digits = sum(map(len, runs))
+    if letters_and_digits < 10:
+        return False
+    if any(len(run) >= 12 and len(_DIGITS.findall(run)) >= 3 for run in runs):
+        return True
+    pieces = _PIECE.findall(value)
+    in_words = sum(len(p) for p in pieces if len(p) > 2 and not _UNSAYABLE.search(p.lower()))
+    if re.fullmatch("[A-Za-z_./:-]+", value) and max(map(len, runs)) < 12:
+        return False
+    return bool(pieces) and in_words < letters_and_digits / 2
+
+
+def is_code(value: str) -> bool:
+    """The value names something: a variable, a call, a path, an address or an algorithm."""
+    if not (_TERM.fullmatch(value) or _CODE.fullmatch(value)):
+        return False
+    return "://" in value or not any(len(run) >= 10 and is_random(run) for run in _RUN.findall(value))
+
+
+def is_key(value: str) -> bool:
+    """The value could be a generated key or token."""
+    return len(value) >= 16 and is_random(value) and not is_placeholder(value) and not is_code(value)
+
+
+def is_password(value: str, literal: bool = False) -> bool:
+    """The value could be a password. Mere letters or digits count only where it is surely a `literal`."""
+    if len(value) < 6 or is_placeholder(value) or (not literal and not value.isascii()):
+        return False
+    if is_code(value):
+        return literal and bool(re.fullmatch(r"(?=.*\d)(?=.*[a-z])[\w.]+", value)) and not _TERM.match(value)
+    if literal:
+        return True
+    has_letter = bool(re.search("[A-Za-z]", value))
+    return has_letter and (bool(re.search(r"\d|[!@#$%^&*+].*\w|[!#$%]$", value)) or is_random(value))
