@@ -1,0 +1,121 @@
+"""Durable writes, careful reads and the cross-process lock."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from carnet.errors import Busy
+
+LOCK_PATIENCE = 15.0
+TEMPORARY = ".carnet-tmp-"
+
+
+def token(size: int = 4) -> str:
+    return os.urandom(size).hex()
+
+
+def make_folder(path: Path) -> Path:
+    path.mkdir(mode=0o700, exist_ok=True)
+    return path
+
+
+def entries(folder: Path | str) -> list[os.DirEntry[str]]:
+    """What is in a folder; nothing if it is missing."""
+    try:
+        with os.scandir(folder) as found:
+            return list(found)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def signature(status: os.stat_result) -> str:
+    """Changes whenever the file does, even if its size and modification time are put back."""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def signature_of(path: Path | str) -> str:
+    try:
+        return signature(os.lstat(path))
+    except OSError:
+        return ""
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def stage(folder: Path, data: bytes, *, mode: int = 0o600, durable: bool = True) -> Path:
+    """Write a temporary file that is ready to be renamed into place."""
+    path = folder / f"{TEMPORARY}{token()}"
+    try:
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(data)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+    except OSError as error:
+        with suppress(OSError):
+            path.unlink()
+        raise OSError(error.errno, error.strerror, str(folder)) from None
+    return path
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    stage(path.parent, data).replace(path)
+    sync_folder(path.parent)
+
+
+def read_regular(path: Path, limit: int) -> bytes:
+    """Read at most `limit` bytes, without following a link or waiting on a pipe swapped in meanwhile."""
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        return file.read(limit) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else b""
+
+
+def remove(path: Path) -> None:
+    """Remove a file or a tree, read-only folders included. Links are removed, never followed."""
+    with suppress(FileNotFoundError):
+        if not stat.S_ISDIR(path.lstat().st_mode):
+            path.unlink()
+            return
+        path.chmod(0o700)
+        for entry in entries(path):
+            remove(Path(entry.path))
+        path.rmdir()
+
+
+@contextmanager
+def locked(path: Path, patience: float = LOCK_PATIENCE) -> Iterator[None]:
+    """Exclude other processes and threads. The kernel frees the lock when its process dies."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        _acquire(descriptor, path, patience)
+        with suppress(OSError):  # A full disk must not stop the commands that free space.
+            os.pwrite(descriptor, f"{os.getpid():<10}{token()}".encode(), 0)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _acquire(descriptor: int, path: Path, patience: float) -> None:
+    # Patience is per holder: a long queue that keeps moving is not a stuck lock.
+    holder, since = b"", time.monotonic()
+    while True:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        except BlockingIOError:
+            if (current := os.pread(descriptor, 32, 0)) != holder:
+                holder, since = current, time.monotonic()
+            if time.monotonic() - since > patience:
+                raise Busy(path, holder[:10].decode(errors="replace").strip(), patience) from None
+            time.sleep(0.003)
