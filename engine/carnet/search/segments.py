@@ -72,7 +72,7 @@ class Segment:
         """A Whoosh reader of the caller's own."""
         storage, start = _memory(), self._start
         for name, size in self._sizes.items():
-            storage.files[name] = self.data[start : start + size]
+            storage.files[name] = memoryview(self.data)[start : start + size]
             start += size
         return storage.open_index().reader()
 
