@@ -1,0 +1,20 @@
+import pytest
+
+from carnet.notes.links import link_targets
+
+
+@pytest.mark.parametrize(
+    ("body", "targets"),
+    [
+        ("[[b]] [x](a.md) [[b|label]] [[c#part]] [[d\\|label]]", ("b", "a", "c", "d")),
+        ("[[C# tips]] [[PR #412]] [[F#]] [[#part]]", ("C# tips", "PR #412", "F#")),
+        ('[`x`](./my%20note.md#top) [y [z]](<b c.MD> "title")', ("my note", "b c")),
+        ("[a](https://example.org/a.md) ![b](b.md) [c](../c.md) [d](d%2Fe.md) [f](f.txt)", ()),
+        ("`[[a]]` `` ` [[b]] `` [[c]]", ("c",)),
+        ("a stray `\n\n[[a]] and `code`", ("a",)),
+        ("````\n```\n[[a]]\n```\n````\n[[b]]\n- ~~~\n  [[c]]", ("b",)),
+        ("```one line``` [[a]]", ("a",)),
+    ],
+)
+def test_links_are_found_outside_code(body, targets):
+    assert link_targets(body) == targets
