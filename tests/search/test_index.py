@@ -329,3 +329,10 @@ def test_processes_share_a_folder_and_outlive_one_that_is_killed(folder):
             victim.stdout.readline()
         victim.kill()
         assert [process.wait() for process in (victim, first, second)] == [-signal.SIGKILL, 0, 0]
+
+
+def test_a_folder_whose_parent_is_missing_can_be_erased_and_built(tmp_path):
+    folder = tmp_path / "project" / "index"
+    erase(folder)
+    Index(folder, Notes(a="apple")).refresh()
+    assert (folder / "manifest").is_file()

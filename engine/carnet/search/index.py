@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from carnet.errors import Busy
 from carnet.search import segments
 from carnet.search.ranking import Ranker
 from carnet.search.segments import Part, Text
-from carnet.search.shelf import Shelf, Snapshot, remove
-from carnet.store.disk import locked
+from carnet.search.shelf import Shelf, Snapshot
+from carnet.store.disk import locked, remove
 
 Progress = Callable[[int, int], None]
 
@@ -57,8 +58,9 @@ class Index:
                 return
             with ExitStack() as stack:
                 try:
+                    self._folder.parent.mkdir(parents=True, exist_ok=True)
                     stack.enter_context(locked(_lock_path(self._folder)))
-                except OSError:
+                except (OSError, Busy):
                     self._update(progress, save=False)
                     return
                 save = self._saved or self._shelf.writable()
@@ -75,7 +77,7 @@ class Index:
                 return self._rank(query, prefix)
             except Exception:
                 # Whoosh has no one error for data that it cannot read. A second failure is a real fault.
-                with suppress(OSError):
+                with suppress(OSError, Busy):
                     erase(self._folder)
                 self._forget()
                 self._update(None, save=False)
@@ -147,7 +149,7 @@ class Index:
 
 def erase(folder: Path) -> None:
     """Removes the index, with the words of deleted notes that linger in it. The next search rebuilds it."""
-    with locked(_lock_path(folder)):
+    with suppress(FileNotFoundError), locked(_lock_path(folder)):
         remove(folder)
 
 

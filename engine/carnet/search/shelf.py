@@ -5,7 +5,6 @@ foreign one is never believed. Writers hold the lock; readers need none.
 """
 
 import json
-import shutil
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from carnet.search import tokens
 from carnet.search.segments import Part, Segment
+from carnet.store.disk import remove
 
 _FORMAT = 1
 _MANIFEST = "manifest"
@@ -110,14 +110,6 @@ class Shelf:
             for path in self._folder.iterdir():
                 if path.name != _MANIFEST and path.name not in self._files:
                     remove(path)
-
-
-def remove(path: Path) -> None:
-    """Removes whatever is at a path, if anything is."""
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
 
 
 def _checksum(data: bytes) -> str:
