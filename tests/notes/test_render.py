@@ -71,3 +71,8 @@ def test_writing_names_and_links_load_no_yaml():
         "print(sorted({'yaml', 'frontmatter'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_a_path_with_an_unusual_space_comes_back_whole():
+    content = tidy(Content("N", "Body.", files=("a\xa0#1.md", "-\xa0b.md")))
+    assert read_back(content, None) == (content, {})

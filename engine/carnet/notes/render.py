@@ -11,7 +11,7 @@ from carnet.notes.model import Content
 
 # JSON leaves these as they are, but YAML forbids them or takes them for line ends.
 _NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_NOT_PLAIN = re.compile(r"""^[\s,\[\]{}#&*!|>'"%@`]|^[-?:](?: |$)|: | #|[\s:]$|[\x00-\x1f]""")
+_NOT_PLAIN = re.compile(r"""^[\s,\[\]{}#&*!|>'"%@`]|^[-?:](?: |$)|: | #|[\s:]$|[\x00-\x1f]|[^\S ]""")
 _NOT_A_STRING = re.compile(
     r"""
       | ~ | null | true | false | yes | no | on | off | = | << | [-+]? \. (?: inf | nan )
