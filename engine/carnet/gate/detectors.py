@@ -22,7 +22,7 @@ from detect_secrets.plugins.twilio import TwilioKeyDetector
 
 from carnet.gate import labelled
 from carnet.gate.labelled import Span
-from carnet.gate.values import is_masked, is_random
+from carnet.gate.values import is_masked
 
 # The library's other plugins flag prose or are superlinear, and its scanners obey comments in the text.
 # We read each plugin's `denylist` because `analyze_string` gives no position, and for GitHub and GitLab
@@ -50,7 +50,7 @@ _FORMATS = {
     "OpenAI key": r"sk-(?:proj|svcacct|admin|None)-([\w-]{20,})",
     "OpenRouter key": r"sk-or-v1-([A-Za-z0-9]{32,})",
     # A hash after "task-" or "disk-" is a name.
-    "API key": r"sk-(?:(?<![A-Za-z]sk-)|(?![0-9a-f]{32}))([A-Za-z0-9]{32,})",
+    "API key": r"sk-(?:(?<![ai]sk-)(?<!desk-)|(?![0-9a-f]{32}))([A-Za-z0-9]{32,})",
     "Groq key": r"gsk_([A-Za-z0-9]{40,})",
     "xAI key": r"xai-([A-Za-z0-9]{60,})",
     "Perplexity key": r"pplx-([A-Za-z0-9]{40,})",
@@ -111,6 +111,7 @@ _PRIVATE_KEY = re.compile(
 )
 _COMPILED = [(rule, re.compile(pattern, re.A)) for rule, pattern in _FORMATS.items()]
 _LIBRARY = [(rule, pattern) for rule, plugin in _PLUGINS.items() for pattern in plugin.denylist]
+_WORD = re.compile(r"[a-z]{0,15}\d{0,4}|[A-Z]{1,15}|[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15})*")
 _REST_OF_TOKEN = re.compile(r"[A-Za-z0-9_-]*")
 
 
@@ -149,10 +150,4 @@ def _by_format(text: str) -> Iterator[Span]:
 def _is_name(value: str) -> bool:
     """Words joined into an identifier, with nothing generated among them."""
     parts = re.split(r"[_.-]", value)
-    words = re.findall(r"[A-Z]?[a-z]{2,12}(?![a-z])|[A-Z]{2,12}(?![A-Za-z])", value)
-    return (
-        len(words) >= 3
-        and sum(map(len, words)) >= 0.8 * sum(map(len, parts))
-        and not any(len(part) >= 16 and is_random(part) for part in parts)
-        and not is_random(value)
-    )
+    return len(parts) >= 2 and all(_WORD.fullmatch(part) for part in parts)

@@ -45,6 +45,7 @@ _KEY_CHARACTERS = re.compile(r"[\w+/=.~:|!@#$%^&*()-]+", re.A)
 _NEXT_FIELD = re.compile(r"[&;,][A-Za-z_ -]{1,30}=|\\[nr\"]|</")
 
 _URL_PASSWORD = re.compile(r"://[^\s:/@\"'`]{0,128}+:([^\s/\"`]{1,256})@(?=[\w\[$<{])")
+_EXAMPLE_HOST = re.compile(r"example\.(?:com|org|net)(?![\w.-])")
 _HEADER = re.compile(r"(Bearer|bearer|BEARER|Basic|basic)[ \t]{1,8}([A-Za-z0-9._~+/-]{8,}+={0,2})")
 _COMMANDS = (
     re.compile(r"curl [^\n]{0,200}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{0,80}+:([^\s\"'`]{1,256})"),
@@ -56,7 +57,7 @@ _COMMANDS = (
 
 def find(text: str) -> Iterator[Span]:
     for match in _URL_PASSWORD.finditer(text):
-        if is_url_password(match[1]):
+        if _is_url_password(match[1], bool(_EXAMPLE_HOST.match(text, match.end()))):
             yield *match.span(1), "password in a URL"
     for match in _HEADER.finditer(text):
         value = match[2].rstrip(".")
@@ -68,13 +69,19 @@ def find(text: str) -> Iterator[Span]:
             if is_password(match[1]):
                 yield *match.span(1), "password in a command"
     judged_until = 0
-    for label in _LABEL.finditer(text):
-        if label.start() >= judged_until and (span := _after(label, text)):
+    labels = list(_LABEL.finditer(text))
+    for index, label in enumerate(labels):
+        # A value full of further labels is a list of settings. Judging each tail of it would be slow.
+        limit = labels[index + 5].end() if index + 5 < len(labels) else len(text)
+        if label.start() >= judged_until and (span := _after(label, text, limit)):
             judged_until = span[1]
             yield span
 
 
-def is_url_password(value: str) -> bool:
+def _is_url_password(value: str, at_example_host: bool) -> bool:
+    # A plain word, at a host reserved for documentation, only shows where the password goes.
+    if at_example_host and re.fullmatch("[a-z]{1,10}", value):
+        return False
     return len(value) >= 4 and not is_placeholder(value) and not re.fullmatch(r"\d{1,5}[?#,].*", value)
 
 
@@ -87,7 +94,7 @@ def _is_basic_pair(value: str) -> bool:
     return bool(colon) and decoded.isprintable() and not is_placeholder(password or user)
 
 
-def _after(label: re.Match[str], text: str) -> Span | None:
+def _after(label: re.Match[str], text: str, limit: int) -> Span | None:
     for form in (_ASSIGNED, _IN_XML, _IN_PROSE):
         if match := form.match(text, label.end()):
             break
@@ -97,7 +104,7 @@ def _after(label: re.Match[str], text: str) -> Span | None:
     quoted = parts.get("quoted") is not None
     start = match.start("quoted" if quoted else "bare")
     value = parts["quoted"].rstrip("\\") if quoted else _trimmed(parts["bare"])
-    if len(value) < 6:
+    if len(value) < 6 or start + len(value) > limit:
         return None
     before = text[max(0, label.start() - 24) : label.start()]
     if _NOT_A_SECRET.search(before):
@@ -107,7 +114,10 @@ def _after(label: re.Match[str], text: str) -> Span | None:
     # `pass` is also a verb and a test result, and PWD a folder.
     glued = bool(re.search(r"[_.-]$", before)) or (word[0].isupper() and before[-1:].isalpha())
     short = word.lower() in {"pass", "pw", "pwd"}
-    if label["password"] and not (short and not glued and (form is _IN_PROSE or before[-1:].isalpha())):
+    doubtful = (
+        short and not glued and (form is _IN_PROSE or parts.get("sign") == "|" or before[-1:].isalpha())
+    )
+    if label["password"] and not doubtful:
         if form is _IN_PROSE:
             found = _is_password_in_prose(value, bool(parts["verb"]), quoted)
         else:

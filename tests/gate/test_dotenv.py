@@ -1,0 +1,51 @@
+import pytest
+
+from carnet.gate.dotenv import secret_values
+from fake_secrets import FORMATS, fake_key, fill
+
+
+def test_secrets_are_picked_by_name_or_by_look():
+    expected = {"CLAUDE": fake_key(), "DB_PASSWORD": "walrus lantern", "OTHER": fill("{a32}")}
+    text = "\ufeffexport CLAUDE={CLAUDE}\r\n# a comment\nDB_PASSWORD='{DB_PASSWORD}' # why\nOTHER={OTHER}\n"
+    assert secret_values(text.format(**expected)) == expected
+
+
+def test_a_url_gives_its_password():
+    value = fill("{a14}")
+    text = f"DATABASE_URL=postgres://app:{value}@db/app\nCACHE=redis://:{value}@cache"
+    assert secret_values(text) == {"DATABASE_URL": value, "CACHE": value}
+
+
+def test_a_value_may_span_lines():
+    pem = FORMATS["pem-rsa"]().text
+    assert secret_values(f'SIGNER="{pem}"') == {"SIGNER": pem}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "PORT=3000",
+        "NODE_ENV=production",
+        "API_KEY=your-api-key-here",
+        "API_KEY=<paste it>",
+        "SECRET=changeme",
+        "SECRET=",
+        "SECRET",
+        "PASSWORD=abc",
+        "DATABASE_URL=postgres://user:password@localhost/app",
+        "TOKEN_URL=https://example.com/oauth2/token",
+        "SSH_KEY=~/.ssh/id_ed25519",
+        "GOOGLE_APPLICATION_CREDENTIALS=config/account.json",
+        "AUTH_PROVIDER=keycloak",
+        "GIT_SHA={h40}",
+    ],
+)
+def test_settings_and_placeholders_are_left(line):
+    assert secret_values(fill(line)) == {}
+
+
+def test_variables_are_not_expanded_and_a_bad_line_is_skipped_quietly(monkeypatch, caplog):
+    monkeypatch.setenv("OTHER", fake_key())
+    key = fake_key()
+    assert secret_values("TOKEN=${OTHER}\nnot a setting\nKEY=" + key) == {"KEY": key}
+    assert caplog.records == []
