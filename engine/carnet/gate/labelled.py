@@ -12,7 +12,8 @@ _LABEL = re.compile(
     r"(?=[pmcstkaパп密])(?:(?P<password>pass(?:word|wd|phrase|wort|code)?|pwd?|mot de passe|contraseña"
     r"|パスワード|密码|пароль)|secret|token|key|credentials?|auth|cookie|salt)"
     # Only these may follow: TOKEN_URL, key_id and password_hash are not secrets.
-    r"(?:[_-]?(?:value|base|data|prod|production|staging|dev|test|live|old|new)|_?\d{1,2})?(?![a-z0-9_])",
+    r"(?:[_-]?(?:value|base|data|prod|production|staging|dev|test|live|old|new|hex|b64|base64)"
+    r"|(?<=api_key)_(?!id|sha|hash|name|header)[a-z]{2,20}(?==)|_?\d{1,2})?(?![a-z0-9_])",
     re.I,
 )
 _VALUE = (
@@ -25,9 +26,11 @@ _ASSIGNED = re.compile(
 )
 _IN_XML = re.compile(r"(?:</name>\s{0,80}<value)?>(?P<bare>[^\s<]{1,512}+)</")
 _IN_PROSE = re.compile(
-    r"[`*]{0,2}(?P<verb>(?: (?:for|of|to|on|in|at)(?: [^\s]{1,40}+){1,5}?| we use| I use)?"
+    r"[`*]{0,2}(?: \([\w -]{1,30}\))?"
+    r"(?P<verb>(?: (?:for|of|to|on|in|at)(?: [^\s:]{1,40}+){1,5}?| we use| I use)?"
     r"(?: (?:is|was|est|ist|es|to|as|remains|became)(?: now| still| set to| always| currently| just)?:?|:)"
-    r"| (?:has been |was |is )?(?:changed|set|reset|rotated) to)?\s{1,4}\*{0,2}" + _VALUE
+    r"| (?:has been |was |is )?(?:changed|set|reset|rotated) to)?"
+    r"\s{1,12}(?:```\w{0,10}\r?\n)?\*{0,2}" + _VALUE
 )
 _NOT_A_SECRET = re.compile(
     r"(?:public|pub|publishable|primary|foreign|cache|idempotency|partition|sort|row|object|block|map|host"
@@ -45,6 +48,7 @@ _KEY_CHARACTERS = re.compile(r"[\w+/=.~:|!@#$%^&*()-]+", re.A)
 _NEXT_FIELD = re.compile(r"[&;,][A-Za-z_ -]{1,30}=|\\[nr\"]|</")
 
 _URL_PASSWORD = re.compile(r"://[^\s:/@\"'`]{0,128}+:([^\s/\"`]{1,256})@(?=[\w\[$<{])")
+_URL_TOKEN = re.compile(r"://([A-Za-z0-9]{36,256}+)@")
 _EXAMPLE_HOST = re.compile(r"example\.(?:com|org|net)(?![\w.-])")
 _HEADER = re.compile(r"(Bearer|bearer|BEARER|Basic|basic)[ \t]{1,8}([A-Za-z0-9._~+/-]{8,}+={0,2})")
 _COMMANDS = (
@@ -59,6 +63,9 @@ def find(text: str) -> Iterator[Span]:
     for match in _URL_PASSWORD.finditer(text):
         if _is_url_password(match[1], bool(_EXAMPLE_HOST.match(text, match.end()))):
             yield *match.span(1), "password in a URL"
+    for match in _URL_TOKEN.finditer(text):
+        if is_key(match[1]):
+            yield *match.span(1), "token in a URL"
     for match in _HEADER.finditer(text):
         value = match[2].rstrip(".")
         basic = match[1].lower() == "basic"
@@ -119,12 +126,15 @@ def _after(label: re.Match[str], text: str, limit: int) -> Span | None:
     )
     if label["password"] and not doubtful:
         if form is _IN_PROSE:
-            found = _is_password_in_prose(value, bool(parts["verb"]), quoted)
+            found = _is_password_in_prose(value, bool(parts["verb"]), parts["quote"] in {'"', "'"})
         else:
             literal = (in_environment or parts.get("quote") in {'"', "'"}) and (glued or not short)
             found = _is_passphrase(value) if " " in value else is_password(value, literal)
         return (start, start + len(value), "password") if found else None
     if label["password"] or not _KEY_CHARACTERS.fullmatch(value):
+        return None
+    # "Fixed auth" is followed by a commit more often than by a key.
+    if word.lower() in {"auth", "cookie", "salt"} and re.fullmatch("[0-9a-f]{40}", value):
         return None
     named = word.lower() == "secret" or bool(_SECRET_KIND.search(before))
     if _UUID.fullmatch(value):
@@ -146,7 +156,7 @@ def _is_password_in_prose(value: str, has_verb: bool, quoted: bool) -> bool:
     if " " in value:
         return has_verb and _is_passphrase(value)
     if not is_password(value):
-        return has_verb and quoted and len(value) >= 12 and _is_passphrase(value.replace("-", " "))
+        return has_verb and (is_password(value, quoted) or _is_passphrase(value.replace("-", " ")))
     # A ticket, a version or "argon2-hashed" can follow the word as well.
     if re.fullmatch(r"[A-Z]+-\d+|\(.*|[\w.+]+(?:[-/][a-z]+)+|#\d+|\W?[\d.-]+\w?", value):
         return is_random(value) and len(value) >= 16
@@ -160,6 +170,7 @@ def _is_passphrase(value: str) -> bool:
     return (
         len(words) >= 4
         and all(len(word) >= 3 and word.isalnum() and word.isascii() for word in words)
+        and not words[0].endswith("ed")
         and not grammar.intersection(value.lower().split(" "))
         and not is_placeholder(value)
     )

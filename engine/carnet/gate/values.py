@@ -27,7 +27,7 @@ _STATES = re.compile(
 )
 _TERM = re.compile(
     r"(?:sha|md|aes|rsa|utf|base|argon|pbkdf|pkcs|oauth|[hre]s|x|ed|u?int|[uif]|v|tlsv?|ntlmv|rfc|iso|ec|k|s"
-    r"|log|win|bytes|char|varchar|fido)-?\d{1,5}(?:id|[a-z])?(?:[-_./][\w.-]+)?|1password|2fa"
+    r"|log|win|bytes|char|varchar|fido)-?\d{1,5}(?:id|[a-z])?(?:[-_./][\w.-]+)?|1password|2fa|![a-z]{3,7}"
     r"|\d[\d.+-]{0,9}-?(?:chars?|characters?|bytes?|bits?|digits?|days?|hours?|min|ms)\b.*|\d{4}-\d\d-\d\d.*",
     re.I,
 )
@@ -74,7 +74,11 @@ def is_code(value: str) -> bool:
     """The value names something: a variable, a call, a path, an address or an algorithm."""
     if not (_TERM.fullmatch(value) or _CODE.fullmatch(value)):
         return False
-    return "://" in value or not any(len(run) >= 10 and is_random(run) for run in _RUN.findall(value))
+    if "://" in value:
+        return True
+    mixed = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", "[0-9]"))
+    parts = [value] if mixed else []
+    return not any(len(part) >= 10 and is_random(part) for part in parts + _RUN.findall(value))
 
 
 def is_key(value: str) -> bool:
