@@ -1,0 +1,125 @@
+"""Running a command as a session, with the terminal, signals and exit status that it would have had alone."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+
+from carnet.errors import CarnetError
+from carnet.notebook import sessions
+from carnet.notebook.book import Book
+from carnet.serve import views
+from carnet.store.home import HOME_VARIABLE, INBOX_VARIABLE, VIEW_VARIABLE
+from carnet.store.session_table import Session
+from carnet.sync import sync
+from carnet.watch import Watcher
+
+_FROM_TERMINAL = {signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP, signal.SIGWINCH}
+_PASSED_ON = _FROM_TERMINAL | {signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2}
+_HANDLED = _PASSED_ON | {signal.SIGCHLD}
+_PYTHON_IGNORES = (signal.SIGPIPE, signal.SIGXFSZ)
+
+
+class CannotStart(CarnetError):
+    def __init__(self, program: str, error: OSError) -> None:
+        missing = isinstance(error, FileNotFoundError)
+        super().__init__(f"Cannot run {program!r}: {'command not found' if missing else error.strerror}.")
+        self.status = 127 if missing else 126
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    session: Session
+    problems: tuple[str, ...] = ()
+
+
+def run(book: Book, command: Sequence[str], label: str, environ: Mapping[str, str]) -> Finished:
+    """Sync while the command lives, and once more when it ends. Call it from the main thread."""
+    session = sessions.start(book, label, pid=os.getpid())
+    environment = {**environ, **sessions.variables(book, session)}
+    if HOME_VARIABLE in environment:
+        environment[HOME_VARIABLE] = str(book.home.root)
+    with _signals_held():
+        try:
+            views.refresh(book)
+            pid = _spawn(command, environment)
+        except CarnetError:
+            sessions.end(book, session)
+            raise
+        with suppress(CarnetError):  # From here on, no fault of the notebook's may cost the agent its run.
+            sessions.follow(book, session, pid)
+        with Watcher(book) as watcher:
+            status = _wait(pid, watcher.paused)
+        try:
+            problems = sync(book, patience=2).problems
+        except CarnetError as error:
+            problems = [str(error)]
+    return Finished(status, session, tuple(problems))
+
+
+def run_without_memory(command: Sequence[str], environ: Mapping[str, str]) -> int:
+    environment = {key: value for key, value in environ.items() if key not in (VIEW_VARIABLE, INBOX_VARIABLE)}
+    with _signals_held():
+        return _wait(_spawn(command, environment), nullcontext)
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Block the signals, in this thread and in those that it starts, so that `_wait` takes each in turn."""
+    handler = signal.signal(signal.SIGCHLD, lambda *_: None)  # Some systems discard it by default.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _HANDLED)
+    try:
+        yield
+    finally:
+        for number in signal.sigpending() & _HANDLED:  # They came too late for the command.
+            signal.sigwait([number])
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.signal(signal.SIGCHLD, handler)
+
+
+def _spawn(command: Sequence[str], environment: Mapping[str, str]) -> int:
+    try:
+        return os.posix_spawnp(
+            command[0], list(command), environment, setsigmask=(), setsigdef=_PYTHON_IGNORES
+        )
+    except OSError as error:
+        raise CannotStart(command[0], error) from None
+
+
+def _wait(pid: int, paused: Callable[[], AbstractContextManager[None]]) -> int:
+    while True:
+        ended, status = os.waitpid(pid, os.WNOHANG | os.WUNTRACED)
+        if ended and os.WIFSTOPPED(status):
+            # The shell is waiting on us, not on the command: stop with it, and wake it when we are woken.
+            if _in_foreground():
+                with paused():
+                    os.kill(os.getpid(), signal.SIGSTOP)
+                os.kill(pid, signal.SIGCONT)
+        elif ended:
+            code = os.waitstatus_to_exitcode(status)
+            return code if code >= 0 else 128 - code
+        else:
+            number, from_terminal = _next_signal()
+            # The terminal signals the whole process group, so the command has had that one already.
+            if number in _PASSED_ON and not from_terminal:
+                os.kill(pid, number)
+
+
+def _next_signal() -> tuple[int, bool]:
+    if sys.platform == "linux":
+        info = signal.sigwaitinfo(_HANDLED)
+        return info.si_signo, info.si_signo in _FROM_TERMINAL and info.si_code > 0
+    number = signal.sigwait(_HANDLED)
+    return number, number in _FROM_TERMINAL and _in_foreground()
+
+
+def _in_foreground() -> bool:
+    for descriptor in range(3):
+        with suppress(OSError):
+            return os.tcgetpgrp(descriptor) == os.getpgrp()
+    return False

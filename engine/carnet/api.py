@@ -1,0 +1,123 @@
+"""The public API. Import its names from `carnet`."""
+
+from __future__ import annotations
+
+import builtins
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from carnet.gate import drafts
+from carnet.notebook import history, reading, trash, writing
+from carnet.notebook.book import Book
+from carnet.notebook.opening import open_book
+from carnet.notes.graph import Link
+from carnet.search import find
+from carnet.serve import views
+from carnet.serve.records import Note, Page, Revision, note_record, page_record, revision_record
+from carnet.store.faults import explained
+from carnet.store.home import Home
+from carnet.sync import sync
+
+__all__ = ["Link", "Note", "Notebook", "Page", "Revision", "open"]
+
+
+def open(
+    project: str | os.PathLike[str] | None = None, *, home: str | os.PathLike[str] | None = None
+) -> Notebook:
+    """Open a project's notebook, by its name or any path inside it; by default, the current folder's.
+
+    Raises `NoProject` where Carnet has not been switched on. Inside an agent's session it acts as that
+    agent, with an agent's limits.
+    """
+    wanted = project if project is None or isinstance(project, str) else Path(project)
+    with explained():
+        found = Home.find(None if home is None else Path(home), os.environ)
+        return Notebook(open_book(found, wanted, Path.cwd(), os.environ, at_terminal=os.isatty(0)))
+
+
+class Notebook:
+    """One project's notes. Each call first takes in what has arrived. Use it from one thread at a time."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._book.close()
+
+    def sync(self) -> None:
+        """Take in the inboxes and any edits by hand, and bring the agents' views level."""
+        sync(self._book)
+
+    def add(
+        self,
+        text: str,
+        *,
+        name: str = "",
+        type: str = "",
+        description: str = "",
+        files: Sequence[str] = (),
+        base_revision: int | None = None,
+    ) -> Note:
+        """Write a note through the gate. The same name replaces, as a new revision.
+
+        Raises `Refused`: as `SecretFound` for a credential, and as `Conflict` if the note is no longer at
+        `base_revision` (0 means that it must not exist yet).
+        """
+        files = [files] if isinstance(files, str) else files
+        with self._synced(changes=True) as book:
+            draft = drafts.from_text(
+                text, book.actor, name=name, type_word=type, description=description, files=files
+            )
+            return note_record(book, writing.write(book, replace(draft, base_revision=base_revision)).note)
+
+    def read(self, name: str) -> Page:
+        """One note with its text and links. Raises `NotFound`."""
+        with self._synced() as book:
+            return page_record(book, reading.page(book, reading.resolve(book, name)))
+
+    def list(self, *, type: str | None = None, agent: str | None = None) -> builtins.list[Note]:
+        """The live notes: pinned ones first, then the newest."""
+        with self._synced() as book:
+            return [note_record(book, note) for note in reading.notes(book, reading.Filter(type, agent))]
+
+    def search(self, query: str, *, limit: int = 10) -> builtins.list[Note]:
+        """The notes that match, best first."""
+        with self._synced() as book:
+            return [note_record(book, note) for note in find.search(book, query, limit=max(0, limit))]
+
+    def history(self, name: str) -> builtins.list[Revision]:
+        """A note's revisions, oldest first."""
+        with self._synced() as book:
+            return [
+                revision_record(each) for each in history.revisions(book, reading.live_or_trashed(book, name))
+            ]
+
+    def remove(self, name: str) -> None:
+        """Move a note to the trash."""
+        with self._synced(changes=True) as book:
+            trash.remove(book, [reading.named(book, name)])
+
+    def restore(self, name: str) -> Note:
+        """Bring a note back from the trash, under a numbered name if its own has been taken."""
+        with self._synced(changes=True) as book:
+            return note_record(book, trash.restore(book, reading.in_trash(book, name)))
+
+    @contextmanager
+    def _synced(self, *, changes: bool = False) -> Iterator[Book]:
+        with explained():
+            self.sync()
+            if self._book.actor.is_agent:
+                self._book.require_on()
+            yield self._book
+            if changes:
+                views.refresh(self._book)

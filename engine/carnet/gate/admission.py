@@ -1,0 +1,66 @@
+"""The gate itself: may this draft go in, and does this file hold a secret?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from carnet.errors import Empty, NotText, Refused, SecretFound, TooLarge
+from carnet.gate import drafts
+from carnet.gate.drafts import Draft
+from carnet.notes.parse import parse
+from carnet.notes.text import decode, readings
+
+if TYPE_CHECKING:
+    from carnet.gate.screen import Hit, Screen
+    from carnet.notes.model import Content
+
+
+def admit(draft: Draft, screen: Screen) -> None:
+    """Raise `Refused` or `ScreenUnavailable` unless the draft may be stored."""
+    if draft.size > draft.limit:
+        raise TooLarge(draft.size, draft.limit)
+    stamped = draft.stamp.words if draft.stamp else ()
+    for place, text in (
+        ("file name", draft.file),
+        ("", draft.text),
+        *_fields(draft.content, draft.text, stamped),
+    ):
+        if text and (hit := screen.check(text)):
+            raise refusal(hit, place)
+    content = draft.content
+    if not (content.body or content.description or content.extra):
+        raise Empty
+
+
+def hit_in_file(path: Path, name: str, screen: Screen) -> tuple[Hit, str] | None:
+    """The secret in a file of any kind, and its place. What cannot be opened has only a name."""
+    places = [("file name", name)]
+    try:
+        data = drafts.read(path)
+    except Refused:
+        data = b""
+    try:
+        text = decode(data)
+        places += [("", text), *_fields(parse(text, "").content, text, ())]
+    except NotText:
+        places += [("", text) for text in readings(data)]
+    return next(((hit, place) for place, text in places if text and (hit := screen.check(text))), None)
+
+
+def refusal(hit: Hit, place: str) -> SecretFound:
+    return SecretFound(hit.rule, None if place else hit.line, place)
+
+
+def _fields(content: Content, delivered: str, stamped: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """The parts that the delivered text does not show as they are: given apart, or quoted with escapes."""
+    parts = [
+        ("name", content.name),
+        ("description", content.description),
+        ("type", content.type_word),
+        *(("files", spec) for spec in content.files),
+        *(("frontmatter", text) for text in (content.extra, *stamped)),
+        ("text", content.body),
+    ]
+    return ((place, text) for place, text in parts if text not in delivered)

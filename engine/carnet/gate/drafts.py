@@ -1,0 +1,121 @@
+"""The draft that every source makes, from a file or from typed text."""
+
+from __future__ import annotations
+
+import stat
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from carnet.errors import NotText, TooLarge
+from carnet.gate import limits
+from carnet.notes.model import TYPES, Actor, Content
+from carnet.notes.names import MAX_NAME, clean_name, name_from
+from carnet.notes.parse import parse, tidy
+from carnet.notes.stamp import Stamp
+from carnet.notes.text import decode
+from carnet.store import disk
+
+NOTE_SUFFIXES = (".md", ".markdown")
+
+
+@dataclass(frozen=True)
+class Draft:
+    content: Content
+    author: Actor
+    text: str
+    """As delivered, so that a refusal's line number is the one that its author sees."""
+    size: int
+    limit: int
+    file: str = ""
+    replaces: bool = True
+    """Whether it takes the place of a note of the same name, or goes in beside it."""
+    note: str | None = None
+    """The id of the note that it is a new text for, whatever its name."""
+    base_revision: int | None = None
+    action: str = "write"
+    stamp: Stamp | None = None
+    """What Carnet wrote in the file earlier. The notebook uses it only where `trusted` says so."""
+    trusted: bool = False
+
+
+def limit_for(author: Actor) -> int:
+    return limits.AGENT_NOTE if author.is_agent else limits.PERSON_NOTE
+
+
+def weight(content: Content) -> int:
+    """The bytes of a note without the keys that Carnet adds when it writes the file."""
+    type_word = "" if content.type_word in TYPES else content.type_word
+    return _bytes("".join((content.body, content.description, content.extra, type_word, *content.files)))
+
+
+def from_text(
+    text: str,
+    author: Actor,
+    *,
+    name: str = "",
+    type_word: str = "",
+    description: str = "",
+    files: Sequence[str] = (),
+) -> Draft:
+    """A direct write. The text may have frontmatter; what is given beside it wins."""
+    size = _bytes("".join((text, name[MAX_NAME:], description, type_word[MAX_NAME:], *files)))
+    if size > limits.SCREENED_FILE:
+        raise TooLarge(size, limit_for(author))
+    parsed = parse(text, "")
+    read = parsed.content
+    unnamed = parsed.named_by == "stem" and not clean_name(name)
+    content = replace(
+        read,
+        name=name_from(read.body or description or read.description)
+        if unnamed
+        else clean_name(name) or read.name,
+        type_word=type_word or read.type_word,
+        description=description or read.description,
+        files=(*read.files, *files),
+    )
+    content = tidy(content)
+    size = min(size, weight(content)) if parsed.stamp else size
+    return Draft(content, author, text, size, limit_for(author), replaces=not unnamed)
+
+
+def from_content(content: Content, author: Actor, note: str, action: str) -> Draft:
+    """A change to a note that brings no new file: a rename, a rollback."""
+    return Draft(content, author, "", weight(content), limits.PERSON_NOTE, note=note, action=action)
+
+
+def from_file(path: Path, author: Actor, *, name: str | None = None) -> Draft:
+    """`name` is the name that the file arrived under, if it has been moved since."""
+    name = path.name if name is None else name
+    data = read(path, limit_for(author))
+    text = decode(data)
+    parsed = parse(text, Path(name).stem)
+    content = parsed.content
+    if parsed.named_by == "stem" and not name:
+        content = replace(content, name=name_from(content.body))
+    size = min(len(data), weight(content)) if parsed.stamp else len(data)
+    replaces = parsed.named_by != "stem"
+    return Draft(
+        content, author, text, size, limit_for(author), name, replaces, stamp=Stamp.read(parsed.stamp)
+    )
+
+
+def read(path: Path, limit: int = limits.SCREENED_FILE) -> bytes:
+    """The bytes of a file that is safe to open and small enough to screen. `limit` is for the refusal."""
+    status = path.lstat()
+    if not stat.S_ISREG(status.st_mode):
+        kinds = {stat.S_IFLNK: "a symbolic link", stat.S_IFIFO: "a pipe", stat.S_IFDIR: "a folder"}
+        raise NotText(kinds.get(stat.S_IFMT(status.st_mode), "a device or a socket"))
+    if status.st_size > limits.SCREENED_FILE:
+        raise TooLarge(status.st_size, limit)
+    try:
+        data = disk.read_regular(path, limits.SCREENED_FILE + 1)
+    except PermissionError:
+        raise NotText("no permission to read it") from None
+    if len(data) > limits.SCREENED_FILE:
+        raise TooLarge(len(data), limit)
+    return data
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode(errors="replace"))

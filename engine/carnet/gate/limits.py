@@ -1,0 +1,8 @@
+"""How much gets in."""
+
+AGENT_NOTE = 4 * 1024
+PERSON_NOTE = 32 * 1024
+LIVE_NOTES = 1_000
+WAITING_FILES = 20
+SCREENED_FILE = 1024 * 1024
+"""A larger file is never read, and so never shown."""

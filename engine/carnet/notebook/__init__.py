@@ -1,0 +1,1 @@
+"""The notebook: the one write path, and what reads and rearranges notes."""

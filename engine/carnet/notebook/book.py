@@ -1,0 +1,167 @@
+"""An open notebook: the handle that every engine function takes. Use one per thread."""
+
+from __future__ import annotations
+
+import os
+import pwd
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from carnet.errors import NotFound, PersonOnly, ProjectOff
+from carnet.notes.graph import Graph
+from carnet.notes.model import Actor, Content, Note
+from carnet.store import backups, disk, projects
+from carnet.store.event_table import Event, Kind
+from carnet.store.faults import explained
+from carnet.store.home import Home, Layout
+from carnet.store.ledger import Ledger, is_damage
+from carnet.store.note_files import Staging
+from carnet.store.projects import Place, Project
+
+if TYPE_CHECKING:
+    from carnet.gate.screen import Screen
+
+Clock = Callable[[], float]
+Progress = Callable[[int, int], None]
+
+
+def person(checkout: Path) -> Actor:
+    try:
+        return Actor(pwd.getpwuid(os.getuid()).pw_name, checkout)
+    except KeyError:
+        return Actor("person", checkout)
+
+
+class Book:
+    def __init__(self, home: Home, project: Project, actor: Actor, clock: Clock = time.time) -> None:
+        self.home = home
+        self.project = project
+        self.actor = actor
+        self.clock = clock
+        self.layout = Layout(home.projects / project.id)
+        self._holds_lock = False
+        self._listed: tuple[str, list[Note]] | None = None
+        self._graph: tuple[list[Note], Graph] | None = None
+        self.ledger = self._open_ledger()
+
+    @classmethod
+    def at(cls, home: Home, place: Place, clock: Clock = time.time) -> Book:
+        """A person's notebook, read from that checkout."""
+        return cls(home, place.project, person(place.checkout), clock)
+
+    def twin(self) -> Book:
+        """The same notebook, for another thread."""
+        return Book(self.home, self.project, self.actor, self.clock)
+
+    def close(self) -> None:
+        self.ledger.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def screen(self) -> Screen:
+        from carnet.gate.screen import Screen
+
+        return Screen(self.home.secrets)
+
+    def reload(self) -> None:
+        """Notice what other processes did to the project: its settings, or the ledger's very file."""
+        self.project = projects.load(self.home, self.project.id)
+        if self.ledger.replaced():
+            self.recover()
+
+    def recover(self) -> None:
+        with self.locked():
+            self.ledger.close()
+            self.ledger = backups.open_or_recover(self.layout, self.clock())
+
+    def require_person(self, act: str) -> None:
+        if self.actor.is_agent:
+            raise PersonOnly(act)
+
+    def require_on(self) -> None:
+        if not self.project.on:
+            raise ProjectOff(self.project.name)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the project's lock. It nests."""
+        if self._holds_lock:
+            yield
+            return
+        with explained(), disk.locked(self.layout.lock):
+            self._holds_lock = True
+            try:
+                yield
+            finally:
+                self._holds_lock = False
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One change to the ledger and to the note files, whole or not at all. It nests."""
+        if self.ledger.in_transaction:
+            with self.ledger.transaction():
+                yield
+            return
+        with self.locked():
+            staging = Staging(self.layout.notes, self.ledger)
+            try:
+                with self.ledger.transaction():
+                    yield
+                    if staging.prepare(self.content):
+                        self.ledger.advance()
+                staging.install()
+            except BaseException:
+                staging.discard()
+                raise
+
+    def record(self, kind: Kind, by: Actor, note: Note | None = None, detail: str = "") -> None:
+        """Add to the activity feed."""
+        about = (note.id, note.name) if note else ("", "")
+        self.ledger.events.add(Event(self.clock(), kind, by.label, by.session, *about, detail))
+
+    def notes(self) -> list[Note]:
+        """The live notes, newest first, read again only when one has changed. Do not alter the list."""
+        if self.ledger.in_transaction:
+            return self.ledger.notes.live()
+        generation = self.ledger.generation()
+        if not self._listed or self._listed[0] != generation:
+            self._listed = (generation, self.ledger.notes.live())
+        return self._listed[1]
+
+    def graph(self) -> Graph:
+        notes = self.notes()
+        if not self._graph or self._graph[0] is not notes:
+            self._graph = (notes, Graph(notes))
+        return self._graph[1]
+
+    def content(self, note: Note) -> Content:
+        if revision := self.ledger.notes.revision(note.id, note.revision):
+            return revision.content
+        raise NotFound("note", note.name, "It has just been erased.")
+
+    def path(self, note: Note) -> Path:
+        return self.layout.notes / note.file
+
+    def _open_ledger(self) -> Ledger:
+        with explained():
+            try:
+                if self.layout.ledger.exists():
+                    ledger = Ledger(self.layout.ledger)
+                    if not ledger.outdated:
+                        return ledger
+                    ledger.close()
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+            with self.locked():
+                return backups.open_or_recover(self.layout, self.clock())

@@ -1,0 +1,47 @@
+"""Changing a note that is already there: its text, its name, its pin."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from carnet.errors import Invalid
+from carnet.gate import drafts
+from carnet.notebook.book import Book
+from carnet.notebook.writing import Written, write
+from carnet.notes.model import Note
+from carnet.notes.names import clean_name
+from carnet.notes.parse import tidy
+from carnet.notes.render import render
+
+
+def text_of(book: Book, note: Note) -> str:
+    """What an editor opens."""
+    return render(book.content(note))
+
+
+def save(book: Book, note: Note, text: str) -> Written:
+    """Store an edit of the revision that `note` is. A new `name` in the text renames it."""
+    draft = drafts.from_text(text, book.actor)
+    content = draft.content if draft.replaces else replace(draft.content, name=note.name)
+    size = min(draft.size, drafts.weight(content))
+    return write(
+        book,
+        replace(draft, content=content, size=size, note=note.id, base_revision=note.revision, action="edit"),
+    )
+
+
+def rename(book: Book, note: Note, name: str) -> Written:
+    if not clean_name(name):
+        raise Invalid("A note's name cannot be empty.")
+    draft = drafts.from_content(tidy(replace(book.content(note), name=name)), book.actor, note.id, "rename")
+    return write(book, replace(draft, base_revision=note.revision))
+
+
+def pin(book: Book, note: Note, *, pinned: bool = True) -> None:
+    """A pin is not a revision: it changes no text, and so never conflicts with an edit."""
+    book.require_person("pin or unpin a note")
+    with book.writing():
+        current = book.ledger.notes.get(note.id)
+        if current and current.pinned != pinned:
+            book.ledger.notes.put(replace(current, pinned=pinned))
+            book.record("pinned" if pinned else "unpinned", book.actor, current)

@@ -1,0 +1,41 @@
+"""Opening the right notebook as the right actor: a person, or the agent whose session this process is in."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from carnet.errors import Invalid, NoProject
+from carnet.notebook import sessions
+from carnet.notebook.book import Book
+from carnet.notes.model import Actor
+from carnet.store import projects
+from carnet.store.home import Home, inbox_address
+from carnet.store.projects import Place
+
+
+def open_book(
+    home: Home, wanted: str | Path | None, cwd: Path, environ: Mapping[str, str], *, at_terminal: bool
+) -> Book:
+    """`wanted` is a project's name or path. In a session, only a terminal shows that a person types."""
+    address = inbox_address(environ)
+    if address is None or address.home != home.root:
+        return Book.at(home, projects.find(home, wanted, cwd))
+    try:
+        place = projects.find(home, wanted, cwd)
+    except NoProject:
+        if wanted is not None:
+            raise
+        place = None
+    if place is None or (wanted is None and not at_terminal and place.project.id != address.project):
+        own = projects.load(home, address.project)
+        book = Book.at(home, Place(own, own.folders[0]))
+        session = book.ledger.sessions.get(address.session)
+        checkout = session.checkout if session else own.folders[0]
+    else:
+        if not at_terminal and place.project.settings.private and place.project.id != address.project:
+            raise Invalid(f"{place.project.name} is private: only sessions started inside it can reach it.")
+        book, checkout = Book.at(home, place), place.checkout
+    if not at_terminal:
+        book.actor = Actor(sessions.label_in(address.session), checkout, address.session, is_agent=True)
+    return book

@@ -1,0 +1,131 @@
+"""Sessions: starting one, ending one, and clearing up after those that are over."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from carnet.errors import Invalid
+from carnet.notebook import receipts
+from carnet.notebook.book import Book
+from carnet.notes.model import Actor
+from carnet.store import disk
+from carnet.store.home import INBOX_VARIABLE, VIEW_VARIABLE
+from carnet.store.session_table import Session
+
+IDLE_LIMIT = 14 * 86_400
+"""A session without a process ends once its inbox has been untouched for this long."""
+
+_LABEL = r"\w[\w.+ -]{0,31}"
+_UNKNOWN = "unknown"
+
+
+def start(book: Book, label: str, *, pid: int | None = None) -> Session:
+    book.require_on()
+    label = label.strip()
+    if not re.fullmatch(_LABEL, label):
+        raise Invalid("An agent's label has 1 to 32 letters, digits, spaces or . + - _, as in codex-2.")
+    with book.writing():
+        # The label is in the id so that an inbox names its author even if the ledger is lost.
+        while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}"):
+            pass
+        session = Session(
+            session_id, label, book.actor.checkout, book.clock(), None, os.uname().nodename, pid
+        )
+        book.ledger.sessions.put(session)
+        _make_inbox(book, session)
+    return session
+
+
+def label_from(program: str) -> str:
+    found = re.search(_LABEL, Path(program).name)
+    return found[0].strip() if found else "agent"
+
+
+def label_in(session_id: str) -> str:
+    found = re.fullmatch(rf"({_LABEL})-[0-9a-f]{{6}}", session_id.replace("~", " "))
+    return found[1] if found else _UNKNOWN
+
+
+def author_of(book: Book, inbox: str) -> Actor:
+    """Who writes to the inbox of that name."""
+    if session := book.ledger.sessions.get(inbox):
+        return session.actor
+    label = label_in(inbox)
+    return Actor(label, book.project.folders[0], "" if label == _UNKNOWN else inbox, is_agent=True)
+
+
+def variables(book: Book, session: Session) -> dict[str, str]:
+    return {
+        VIEW_VARIABLE: str(book.layout.view(session.checkout)),
+        INBOX_VARIABLE: str(book.layout.inbox(session.id)),
+    }
+
+
+def follow(book: Book, session: Session, pid: int) -> None:
+    """Let the session live as long as that process does."""
+    with book.writing():
+        book.ledger.sessions.put(replace(session, pid=pid))
+
+
+def end(book: Book, session: Session) -> None:
+    with book.writing():
+        book.ledger.sessions.put(replace(session, ended=book.clock()))
+
+
+def tidy(book: Book) -> None:
+    """End the sessions that are over and remove their inboxes once empty; give a live one its inbox back."""
+    for session in book.ledger.sessions.live():
+        if _is_over(book, session):
+            end(book, session)
+        elif not book.layout.inbox(session.id).is_dir():
+            _make_inbox(book, session)
+    if _abandoned(book):
+        with book.locked():
+            for inbox in _abandoned(book):
+                _remove_if_empty(inbox)
+
+
+def _abandoned(book: Book) -> list[Path]:
+    folders = [entry for entry in disk.entries(book.layout.inboxes) if entry.is_dir(follow_symlinks=False)]
+    live = {session.id for session in book.ledger.sessions.live()}
+    found = []
+    for folder in (each for each in folders if each.name not in live):
+        # The ledger may have lost a running session; then only long silence says that it has ended.
+        if book.ledger.sessions.get(folder.name) or _is_idle(book, Path(folder.path), 0):
+            found.append(Path(folder.path))
+    return found
+
+
+def _make_inbox(book: Book, session: Session) -> None:
+    disk.make_folder(book.layout.inboxes)
+    with suppress(FileExistsError):  # Something else has its name; intake moves that to Refused.
+        disk.make_folder(book.layout.inbox(session.id))
+
+
+def _is_over(book: Book, session: Session) -> bool:
+    if session.pid is None or session.host != os.uname().nodename:
+        return _is_idle(book, book.layout.inbox(session.id), session.started)
+    try:
+        os.kill(session.pid, 0)
+    except (ProcessLookupError, PermissionError):
+        return True
+    return False
+
+
+def _is_idle(book: Book, inbox: Path, since: float) -> bool:
+    with suppress(OSError):
+        since = max(since, inbox.stat().st_mtime)
+    return book.clock() - since > IDLE_LIMIT
+
+
+def _remove_if_empty(inbox: Path) -> None:
+    # Only rmdir is used, which fails rather than take a file that has just arrived.
+    for folder, _, files in os.walk(inbox, topdown=False):
+        with suppress(OSError):
+            if folder == str(inbox) and files == [receipts.FILE] and len(disk.entries(inbox)) == 1:
+                (inbox / receipts.FILE).unlink()
+            Path(folder).rmdir()

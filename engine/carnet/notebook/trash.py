@@ -1,0 +1,64 @@
+"""Removing notes: to the trash, back from it, and for good."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from carnet.errors import NotFound
+from carnet.notebook import receipts
+from carnet.notebook.book import Book
+from carnet.notes.model import Actor, Note
+from carnet.search import index
+from carnet.store import backups
+
+
+def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: str = "") -> list[Note]:
+    """Move notes to the trash. Returns those that were not there already."""
+    by = by or book.actor
+    if by.is_agent:
+        book.require_on()
+    removed = []
+    with book.writing():
+        for note in notes:
+            current = book.ledger.notes.get(note.id)
+            if current and current.trashed is None:
+                removed.append(
+                    replace(current, trashed=book.clock(), trashed_by=by.label, trashed_in=by.session)
+                )
+                book.ledger.notes.put(removed[-1])
+                book.record("trashed", by, current, why)
+    return removed
+
+
+def restore(book: Book, note: Note) -> Note:
+    """Bring a note back with its history. If its name has been taken since, it goes in beside that note."""
+    from carnet.gate import drafts
+    from carnet.notebook import writing
+
+    with book.writing():
+        trashed = book.ledger.notes.get(note.id)
+        if trashed is None or trashed.trashed is None:
+            raise NotFound("note in the trash named", note.name)
+        writing.require_room(book)
+        content = replace(book.content(trashed), name=writing.untaken_name(book, trashed.name))
+        live = writing.describing(replace(trashed, trashed=None, trashed_by="", trashed_in=""), content)
+        book.ledger.notes.put(live)
+        # Its text meets the gate again, and a new name becomes a revision.
+        restored = writing.write(book, drafts.from_content(content, book.actor, live.id, "rename")).note
+        book.record("restored", book.actor, restored)
+    return restored
+
+
+def purge(book: Book, notes: Sequence[Note]) -> None:
+    """Erase notes and their past from the ledger, its backups, the index and the receipts."""
+    book.require_person("erase a note for good")
+    names = {f'"{name}"' for note in notes for name in (note.name, *note.aliases)}
+    with book.locked():
+        backups.discard(book.layout)
+        with book.writing():
+            for note in notes:
+                book.ledger.notes.erase(note.id)
+            book.record("purged", book.actor, detail=str(len(notes)))
+        index.erase(book.layout.index)
+        receipts.erase(book, lambda line: any(name in line for name in names))

@@ -1,0 +1,107 @@
+"""The trays, where a file that did not get in is kept and explained."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from carnet.errors import NotFound, Refused, SecretFound
+from carnet.notebook.book import Book
+from carnet.notes.model import Actor
+from carnet.notes.text import decode, one_line, printable
+from carnet.store import disk
+from carnet.store.intake_tables import TRAYS, Tray, TrayItem
+
+
+def path_of(book: Book, item: TrayItem) -> Path:
+    return book.layout.tray(item.tray) / f"{item.id}.md"
+
+
+def keep(book: Book, path: Path, name: str, author: Actor, refusal: Refused) -> tuple[TrayItem, Refused]:
+    """Move a refused file to its tray, unchanged. Whatever it was refused for, a secret decides the tray."""
+    from carnet.gate import admission
+
+    if found := admission.hit_in_file(path, name, book.screen):
+        refusal = admission.refusal(*found)
+    tray: Tray = "quarantine" if isinstance(refusal, SecretFound) else "refused"
+    return put(book, path, name, author, tray, refusal.reason), refusal
+
+
+def put(book: Book, path: Path, name: str, author: Actor, tray: Tray, reason: str) -> TrayItem:
+    """Move a screened file to a tray."""
+    name = "" if tray == "quarantine" else one_line(printable(name))
+    item = TrayItem(disk.token(), tray, reason, author.label, author.session, book.clock(), name)
+    with book.locked():
+        # Recorded first: after a kill, `reconcile` drops the record and the file is met again where it was.
+        with book.writing():
+            book.ledger.trays.put(item)
+            book.record(tray, author, detail=reason)
+        disk.make_folder(book.layout.tray(tray))
+        path.rename(path_of(book, item))
+    return item
+
+
+def keep_text(book: Book, text: str, name: str, refusal: Refused) -> TrayItem | None:
+    """Keep what a person typed and could not save. A text with a secret is not kept."""
+    if isinstance(refusal, SecretFound) or book.screen.check(text):
+        return None
+    with book.locked():
+        path = disk.stage(disk.make_folder(book.layout.scratch), text.encode(errors="replace"))
+        return put(book, path, name, book.actor, "refused", refusal.reason)
+
+
+def kept(book: Book) -> list[TrayItem]:
+    """Newest first. Files still waiting in an inbox are not here; `sources.inbox` lists them."""
+    return book.ledger.trays.every()
+
+
+def counts(items: list[TrayItem]) -> dict[Tray, int]:
+    counted = Counter(item.tray for item in items)
+    return {tray: counted[tray] for tray in TRAYS}
+
+
+def find(book: Book, item_id: str) -> TrayItem:
+    if item := next((item for item in kept(book) if item.id == item_id.strip().lower()), None):
+        return item
+    raise NotFound("tray item", item_id, "`carnet trays` lists them.")
+
+
+def text_of(book: Book, item: TrayItem) -> str | None:
+    """The item's text, if it may be shown: never from Quarantine, nor what could not be screened."""
+    from carnet.gate import drafts
+
+    if item.tray == "quarantine":
+        return None
+    try:
+        text = decode(drafts.read(path_of(book, item)))
+    except (Refused, OSError):
+        return None
+    return None if book.screen.check(text) else text
+
+
+def drop(book: Book, item: TrayItem) -> None:
+    book.require_person("drop a tray item")
+    with book.writing():
+        disk.remove(path_of(book, item))
+        book.ledger.trays.remove(item.id)
+
+
+def reconcile(book: Book) -> None:
+    """Make the records agree with the folders, after a kill, a restored ledger or a person's `rm`."""
+    if all(_ids_on_disk(book, tray) == book.ledger.trays.ids(tray) for tray in TRAYS):
+        return
+    with book.writing():
+        for tray in TRAYS:
+            on_disk, recorded = _ids_on_disk(book, tray), book.ledger.trays.ids(tray)
+            for item_id in recorded - on_disk:
+                book.ledger.trays.remove(item_id)
+            for item_id in on_disk - recorded:
+                item = TrayItem(item_id, tray, "its record was lost with the ledger", "unknown", "", 0)
+                book.ledger.trays.put(replace(item, time=os.lstat(path_of(book, item)).st_mtime))
+
+
+def _ids_on_disk(book: Book, tray: Tray) -> set[str]:
+    names = (entry.name for entry in disk.entries(book.layout.tray(tray)))
+    return {name[:8] for name in names if name[8:] == ".md" and not name[:8].strip("0123456789abcdef")}

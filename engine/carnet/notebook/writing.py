@@ -1,0 +1,161 @@
+"""The one write path: every new text, from any source, becomes a revision here."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from carnet.errors import Conflict, NameTaken, NotebookFull, NotFound
+from carnet.gate import limits
+from carnet.gate.admission import admit
+from carnet.gate.drafts import Draft, weight
+from carnet.notebook.book import Book
+from carnet.notes.links import link_targets
+from carnet.notes.model import Content, Note, Revision
+from carnet.notes.names import MAX_NAME, clean_name, file_name, free_name, name_key
+from carnet.notes.stamp import MOST_ALIASES
+from carnet.notes.text import one_line, printable
+from carnet.store import disk
+
+_EXCERPT = 200
+
+
+@dataclass(frozen=True)
+class Written:
+    note: Note
+    outcome: Literal["added", "replaced", "unchanged"]
+    replaced: str | None = None
+    """The author whose text it replaced."""
+
+    def __str__(self) -> str:
+        if self.outcome == "unchanged":
+            return f'"{self.note.name}" already says this (revision {self.note.revision})'
+        whose = f", replacing {self.replaced}'s text" if self.replaced else ""
+        return f'saved as "{self.note.name}", revision {self.note.revision}{whose}'
+
+
+def write(book: Book, draft: Draft) -> Written:
+    """Pass the draft through the gate and store it. On any refusal nothing is stored."""
+    if draft.author.is_agent:
+        book.require_on()
+    book.screen.ready()  # The slow part, done before others have to wait for the lock.
+    with book.writing():
+        # Screened under the lock, so that a secret stored meanwhile is either seen here or swept after.
+        admit(draft, book.screen)
+        current = _note_to_replace(book, draft)
+        _check_base(draft, current)
+        if current:
+            return _replace(book, draft, current)
+        if not draft.replaces and (same := same_text_beside(book, draft.content)):
+            return Written(same, "unchanged")
+        return _add(book, draft)
+
+
+def same_text_beside(book: Book, content: Content) -> Note | None:
+    """The note, of this name or numbered beside it, that has exactly this text."""
+    for number in count(1):
+        note = book.ledger.notes.named(content.name if number == 1 else f"{content.name} {number}")
+        if note is None or book.content(note) == replace(content, name=note.name):
+            return note
+    raise AssertionError
+
+
+def describing(note: Note, content: Content) -> Note:
+    """The note with everything that follows from its text."""
+    opening = content.body[: 4 * _EXCERPT]
+    first, _, rest = opening.partition("\n")
+    if first.startswith("#") and name_key(first.strip("# ")) == name_key(content.name):
+        opening = rest
+    return replace(
+        note,
+        name=content.name,
+        type=content.type,
+        description=content.description,
+        excerpt=one_line(printable(opening))[:_EXCERPT],
+        size=weight(content),
+        file=file_name(content.name),
+        links=tuple(dict.fromkeys(map(one_line, link_targets(content.body)))),
+        files=content.files,
+    )
+
+
+def require_room(book: Book) -> None:
+    if book.ledger.notes.count() >= limits.LIVE_NOTES:
+        raise NotebookFull(limits.LIVE_NOTES)
+
+
+def untaken_name(book: Book, name: str) -> str:
+    return free_name(name, lambda candidate: book.ledger.notes.named(candidate) is not None)
+
+
+def _note_to_replace(book: Book, draft: Draft) -> Note | None:
+    namesake = book.ledger.notes.named(draft.content.name)
+    if draft.note is None:
+        return namesake if draft.replaces else None
+    note = book.ledger.notes.get(draft.note)
+    if note is None or note.trashed is not None:
+        if draft.base_revision is not None:
+            return None
+        raise NotFound("note", draft.content.name, "It has just been removed.")
+    if namesake and namesake.id != note.id:
+        raise NameTaken(namesake.name)
+    return note
+
+
+def _check_base(draft: Draft, current: Note | None) -> None:
+    base = draft.base_revision
+    if base is None or base == (current.revision if current else 0):
+        return
+    if current is None:
+        raise Conflict(draft.content.name, base, None)
+    raise Conflict(current.name, base, current.revision, current.author)
+
+
+def _add(book: Book, draft: Draft) -> Written:
+    require_room(book)
+    content = replace(draft.content, name=untaken_name(book, draft.content.name))
+    now, stem = round(book.clock(), 3), clean_name(Path(draft.file).stem)[:MAX_NAME]
+    note = Note(disk.token(6), author=draft.author.label, created=now, updated=now, stem=stem)
+    if stamp := draft.stamp if draft.trusted else None:
+        note_id = note.id if book.ledger.notes.get(stamp.id) else stamp.id
+        note = Note(note_id, author=stamp.author, created=stamp.created, updated=stamp.updated)
+        note = replace(
+            note, revision=stamp.revision, pinned=stamp.pinned, stem=stamp.stem, aliases=stamp.aliases
+        )
+    note = _store(book, draft, note, content)
+    book.record("added", draft.author, note)
+    return Written(note, "added")
+
+
+def _replace(book: Book, draft: Draft, current: Note) -> Written:
+    before, content = book.content(current), draft.content
+    if content == before:
+        return Written(current, "unchanged")
+    note = replace(
+        current, revision=current.revision + 1, author=draft.author.label, updated=round(book.clock(), 3)
+    )
+    stamp = draft.stamp
+    if draft.trusted and stamp and stamp.id == current.id and stamp.revision > current.revision:
+        # The file knows more than the ledger, which has been restored from a backup.
+        note = replace(note, revision=stamp.revision, author=stamp.author, updated=stamp.updated)
+        note = replace(note, pinned=stamp.pinned, aliases=stamp.aliases)
+    if name_key(content.name) != name_key(current.name):
+        earlier = dict.fromkeys((*note.aliases, current.name))
+        aliases = [alias for alias in earlier if name_key(alias) != name_key(content.name)]
+        note = replace(note, aliases=tuple(aliases[-MOST_ALIASES:]))
+    note = _store(book, draft, note, content)
+    if replace(before, name=content.name) == content:
+        book.record("renamed", draft.author, note, current.name)
+        return Written(note, "replaced")
+    book.record("replaced", draft.author, note, current.author)
+    return Written(note, "replaced", current.author)
+
+
+def _store(book: Book, draft: Draft, note: Note, content: Content) -> Note:
+    note = replace(describing(note, content), session=draft.author.session)
+    book.ledger.notes.put(note)
+    revision = Revision(note.revision, note.updated, note.author, note.session, draft.action, content)
+    book.ledger.notes.put_revision(note.id, revision)
+    return note

@@ -1,0 +1,70 @@
+"""Notes as programs get them. The fields are the API's attributes and the JSON's keys: a promise."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from carnet.notebook import reading
+from carnet.notebook.book import Book
+from carnet.notes import model
+from carnet.notes.graph import Link
+
+
+@dataclass(frozen=True)
+class Note:
+    """A note without its text."""
+
+    name: str
+    type: str
+    description: str
+    author: str
+    freshness: str
+    """`fresh`, `aging` or `stale`."""
+    reason: str | None
+    """Why it is not fresh."""
+    revision: int
+    path: Path
+    pinned: bool
+    updated: datetime
+    files: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Page(Note):
+    """A note with its text and links."""
+
+    body: str
+    links_out: tuple[Link, ...]
+    links_in: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Revision:
+    """One text that a note has had."""
+
+    revision: int
+    author: str
+    time: datetime
+    name: str
+    body: str
+
+
+def moment(time: float) -> datetime:
+    return datetime.fromtimestamp(int(time), UTC)
+
+
+def note_record(book: Book, note: model.Note) -> Note:
+    what = (note.name, note.type, note.description, note.author, note.freshness, note.reason, note.revision)
+    return Note(*what, book.path(note), note.pinned, moment(note.updated), note.files)
+
+
+def page_record(book: Book, page: reading.Page) -> Page:
+    head = vars(note_record(book, page.note))
+    return Page(**head, body=page.content.body, links_out=page.links_out, links_in=page.links_in)
+
+
+def revision_record(revision: model.Revision) -> Revision:
+    content = revision.content
+    return Revision(revision.number, revision.author, moment(revision.time), content.name, content.body)

@@ -1,0 +1,44 @@
+"""Which of Claude Code's stores are this project's, and what importing them would do."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from carnet.notebook.book import Book, Progress
+from carnet.sources import claude, folder
+from carnet.sources.claude import Owner, Store
+from carnet.sources.folder import Candidate
+from carnet.store import projects
+from carnet.store.repositories import repositories_in
+
+AUTHOR = "claude"
+
+
+def stores(book: Book, environ: Mapping[str, str]) -> list[Store]:
+    known = projects.every(book.home)
+
+    def located_here(path: Path) -> bool:
+        place = projects.locate(known, path)
+        return place is not None and place.project.id == book.project.id
+
+    found = [each for root in book.project.folders for each in repositories_in(root)]
+    repositories = [each for each in found if located_here(each.root)]
+    worktrees = [*book.project.worktrees, *(path for each in repositories for path in each.worktrees())]
+
+    def owns(path: Path) -> bool:
+        path = path.resolve()
+        if projects.locate(known, path):
+            return located_here(path)
+        # A past worktree counts, unless something else has been made in its place.
+        return any(path.is_relative_to(each) and not (each / ".git").exists() for each in worktrees)
+
+    folders = dict.fromkeys([*book.project.folders, *(each.root for each in repositories), *worktrees])
+    return claude.find_stores(environ, Owner(tuple(folders), owns, lambda _conversation: None))
+
+
+def survey(book: Book, found: Sequence[Store], progress: Progress | None = None) -> list[Candidate]:
+    importable = [store.path for store in found if store.importable]
+    return [
+        c for path in importable for c in folder.survey(book, path, AUTHOR, trusted=False, progress=progress)
+    ]

@@ -1,0 +1,47 @@
+"""The activity feed."""
+
+from __future__ import annotations
+
+import sqlite3
+from dataclasses import astuple, dataclass
+from typing import Literal
+
+KEPT = 5_000
+
+Kind = Literal[
+    "added", "replaced", "renamed", "trashed", "restored", "purged", "pinned", "unpinned",
+    "pending", "refused", "quarantine", "cleared", "recovered",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Event:
+    time: float
+    kind: Kind
+    agent: str
+    session: str = ""
+    note: str = ""
+    name: str = ""
+    detail: str = ""
+    """For `replaced`, whose text it was; for `renamed`, the old name; otherwise the reason, if any."""
+    id: int = 0
+
+
+class EventTable:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def add(self, event: Event) -> None:
+        cursor = self._db.execute("INSERT INTO event VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", astuple(event)[:-1])
+        self._db.execute("DELETE FROM event WHERE id <= ?", ((cursor.lastrowid or 0) - KEPT,))
+
+    def latest(self, limit: int = KEPT, *, after: int = 0) -> list[Event]:
+        """The newest events, oldest first."""
+        query = (
+            "SELECT time, kind, agent, session, note, name, detail, id FROM event "
+            "WHERE id > ? ORDER BY id DESC LIMIT ?"
+        )
+        return [Event(*row) for row in self._db.execute(query, (after, limit))][::-1]
+
+    def last_id(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(id), 0) FROM event").fetchone()[0])

@@ -1,0 +1,57 @@
+"""The ledger's schema, as numbered steps. A released step is never edited: add the next one."""
+
+from __future__ import annotations
+
+import sqlite3
+
+# Lists of one-line strings (aliases, links, files) are stored joined by line feeds.
+STEPS: tuple[str, ...] = (
+    """
+    CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE note (
+        id TEXT PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL, type TEXT NOT NULL,
+        description TEXT NOT NULL, excerpt TEXT NOT NULL, size INTEGER NOT NULL, revision INTEGER NOT NULL,
+        author TEXT NOT NULL, session TEXT NOT NULL, created REAL NOT NULL, updated REAL NOT NULL,
+        pinned INTEGER NOT NULL, file TEXT NOT NULL, stem TEXT NOT NULL, aliases TEXT NOT NULL,
+        links TEXT NOT NULL, files TEXT NOT NULL,
+        trashed REAL, trashed_by TEXT NOT NULL, trashed_in TEXT NOT NULL
+    );
+    CREATE UNIQUE INDEX note_live ON note (key) WHERE trashed IS NULL;
+    CREATE TABLE note_file (note TEXT PRIMARY KEY, file TEXT NOT NULL, signature TEXT NOT NULL);
+    CREATE TABLE intent (note TEXT PRIMARY KEY);
+    CREATE TABLE revision (
+        note TEXT NOT NULL, number INTEGER NOT NULL, time REAL NOT NULL, author TEXT NOT NULL,
+        session TEXT NOT NULL, action TEXT NOT NULL, name TEXT NOT NULL, description TEXT NOT NULL,
+        type_word TEXT NOT NULL, files TEXT NOT NULL, extra TEXT NOT NULL, body TEXT NOT NULL,
+        PRIMARY KEY (note, number)
+    );
+    CREATE INDEX revision_session ON revision (session);
+    CREATE TABLE session (
+        id TEXT PRIMARY KEY, agent TEXT NOT NULL, checkout BLOB NOT NULL, started REAL NOT NULL,
+        ended REAL, host TEXT NOT NULL, pid INTEGER
+    );
+    CREATE INDEX session_ended ON session (ended);
+    CREATE TABLE tray_item (
+        id TEXT PRIMARY KEY, tray TEXT NOT NULL, reason TEXT NOT NULL, agent TEXT NOT NULL,
+        session TEXT NOT NULL, time REAL NOT NULL, file TEXT NOT NULL
+    );
+    CREATE TABLE claim (id TEXT PRIMARY KEY, receipt TEXT NOT NULL);
+    CREATE TABLE import (
+        source TEXT PRIMARY KEY, digest TEXT NOT NULL, note TEXT NOT NULL, revision INTEGER NOT NULL
+    );
+    CREATE TABLE event (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, kind TEXT NOT NULL, agent TEXT NOT NULL,
+        session TEXT NOT NULL, note TEXT NOT NULL, name TEXT NOT NULL, detail TEXT NOT NULL
+    );
+    """,
+)
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Each step is one transaction, so a kill leaves the old version or the new. Needs the project's lock."""
+    for number in range(version(db), len(STEPS)):
+        db.executescript(f"BEGIN IMMEDIATE; {STEPS[number]}; PRAGMA user_version = {number + 1}; COMMIT;")

@@ -1,0 +1,89 @@
+"""The note files: making them match the ledger's intents.
+
+A change stages its files, commits its intent, and then renames them into place. So a full disk stops it
+before anything is recorded, and after a kill the intent says what is left to do.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from carnet.notes.model import Content, Note
+from carnet.notes.render import render
+from carnet.notes.stamp import stamp_line
+from carnet.store import disk
+from carnet.store.ledger import Ledger
+
+# Our files are dated a little early, so that an edit in the same clock tick still changes the signature.
+_BACKDATING = 2.0
+
+
+@dataclass(frozen=True)
+class _Staged:
+    note: str
+    file: str | None = None
+    data: bytes = b""
+    temporary: Path | None = None
+
+
+def file_bytes(note: Note, content: Content) -> bytes:
+    return render(content, stamp_line(note)).encode()
+
+
+class Staging:
+    def __init__(self, folder: Path, ledger: Ledger) -> None:
+        self._folder = folder
+        self._ledger = ledger
+        self._staged: list[_Staged] = []
+
+    def prepare(self, content_of: Callable[[Note], Content]) -> bool:
+        """Before the commit. Says whether any note changed."""
+        for note_id in self._ledger.notes.intents():
+            note = self._ledger.notes.get(note_id)
+            if note is None or note.trashed is not None:
+                self._staged.append(_Staged(note_id))
+                continue
+            data = file_bytes(note, content_of(note))
+            temporary = disk.stage(disk.make_folder(self._folder), data)
+            self._staged.append(_Staged(note_id, note.file, data, temporary))
+            os.utime(temporary, (time.time() - _BACKDATING,) * 2)
+        return bool(self._staged)
+
+    def discard(self) -> None:
+        for staged in self._staged:
+            if staged.temporary:
+                staged.temporary.unlink(missing_ok=True)
+
+    def install(self) -> None:
+        """After the commit."""
+        if not self._staged:
+            return
+        notes = self._ledger.notes
+        previous = {staged.note: found for staged in self._staged if (found := notes.file(staged.note))}
+        expected = dict(previous.values())
+        wanted = {staged.file for staged in self._staged}
+        for staged in self._staged:
+            if staged.file and staged.temporary:
+                self._spare(staged.file, expected.get(staged.file), staged.data)
+                staged.temporary.replace(self._folder / staged.file)
+        for file in expected.keys() - wanted:
+            self._spare(file, expected[file], None)
+            (self._folder / file).unlink(missing_ok=True)
+        disk.sync_folder(disk.make_folder(self._folder))
+        with self._ledger.transaction():
+            for staged in self._staged:
+                signature = disk.signature_of(self._folder / staged.file) if staged.file else ""
+                notes.settle(staged.note, staged.file, signature)
+
+    def _spare(self, file: str, expected: str | None, coming: bytes | None) -> None:
+        """Move an edit by hand that no pass has seen out of the way. The next pass takes it in."""
+        path = self._folder / file
+        if disk.signature_of(path) in ("", expected):
+            return
+        if coming and path.is_file() and not path.is_symlink() and path.read_bytes() == coming:
+            return
+        path.rename(self._folder / f"{path.stem[:100]}-{disk.token(2)}.md")

@@ -1,0 +1,124 @@
+"""The ledger's record of notes, their revisions and their files."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+from carnet.notes.model import Content, Note, Revision
+from carnet.notes.names import name_key
+
+_NOTE = (
+    "id, name, type, description, excerpt, size, revision, author, session, created, updated, "
+    "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in"
+)
+_REVISION = "number, time, author, session, action, name, description, type_word, files, extra, body"
+
+
+def _lines(joined: str) -> tuple[str, ...]:
+    return tuple(joined.split("\n")) if joined else ()
+
+
+def _note(row: Any) -> Note:
+    *head, pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in = row
+    lists = _lines(aliases), _lines(links), _lines(files)
+    values: list[Any] = [*head, bool(pinned), file, stem, *lists, trashed, trashed_by, trashed_in]
+    return Note(*values)
+
+
+def _revision(row: Any) -> Revision:
+    number, time, author, session, action, name, description, type_word, files, extra, body = row
+    content = Content(name, body, description, type_word, _lines(files), extra)
+    return Revision(number, time, author, session, action, content)
+
+
+class NoteTable:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def _select(self, where: str, *values: object) -> list[Note]:
+        return [_note(row) for row in self._db.execute(f"SELECT {_NOTE} FROM note WHERE {where}", values)]
+
+    def live(self) -> list[Note]:
+        """Newest first."""
+        return self._select("trashed IS NULL ORDER BY updated DESC, key")
+
+    def trash(self) -> list[Note]:
+        return self._select("trashed IS NOT NULL ORDER BY trashed DESC, key")
+
+    def get(self, note_id: str) -> Note | None:
+        return next(iter(self._select("id = ?", note_id)), None)
+
+    def named(self, name: str) -> Note | None:
+        return next(iter(self._select("key = ? AND trashed IS NULL", name_key(name))), None)
+
+    def count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM note WHERE trashed IS NULL").fetchone()[0])
+
+    def count_revisions(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM revision").fetchone()[0])
+
+    def put(self, note: Note) -> None:
+        """Record a note's new state, with the intent to make its file match."""
+        values = [getattr(note, column) for column in _NOTE.split(", ")]
+        values = ["\n".join(value) if isinstance(value, tuple) else value for value in values]
+        self._db.execute("DELETE FROM note WHERE id = ?", (note.id,))
+        self._db.execute(
+            f"INSERT INTO note (key, {_NOTE}) VALUES (?{', ?' * len(values)})", (name_key(note.name), *values)
+        )
+        self.intend(note.id)
+
+    def erase(self, note_id: str) -> None:
+        self._db.execute("DELETE FROM note WHERE id = ?", (note_id,))
+        self._db.execute("DELETE FROM revision WHERE note = ?", (note_id,))
+        self._db.execute("DELETE FROM event WHERE note = ?", (note_id,))
+        self.intend(note_id)
+
+    def put_revision(self, note_id: str, revision: Revision) -> None:
+        content = revision.content
+        who = (revision.number, revision.time, revision.author, revision.session, revision.action)
+        what = (content.name, content.description, content.type_word, "\n".join(content.files))
+        values = (*who, *what, content.extra, content.body)
+        self._db.execute(
+            f"INSERT OR REPLACE INTO revision (note, {_REVISION}) VALUES (?{', ?' * len(values)})",
+            (note_id, *values),
+        )
+
+    def revision(self, note_id: str, number: int) -> Revision | None:
+        if number.bit_length() > 62:
+            return None
+        query = f"SELECT {_REVISION} FROM revision WHERE note = ? AND number = ?"
+        row = self._db.execute(query, (note_id, number)).fetchone()
+        return _revision(row) if row else None
+
+    def revisions(self, note_id: str) -> list[Revision]:
+        """Oldest first."""
+        query = f"SELECT {_REVISION} FROM revision WHERE note = ? ORDER BY number"
+        return [_revision(row) for row in self._db.execute(query, (note_id,))]
+
+    def intend(self, note_id: str) -> None:
+        self._db.execute("INSERT OR IGNORE INTO intent VALUES (?)", (note_id,))
+
+    def intents(self) -> list[str]:
+        """The notes whose file has yet to be written or removed."""
+        return [note_id for (note_id,) in self._db.execute("SELECT note FROM intent")]
+
+    def files(self) -> Iterator[tuple[str, str, str]]:
+        """Each note's id, file name and signature, as Carnet last left it."""
+        return self._db.execute("SELECT note, file, signature FROM note_file")
+
+    def file(self, note_id: str) -> tuple[str, str] | None:
+        row = self._db.execute("SELECT file, signature FROM note_file WHERE note = ?", (note_id,)).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def set_file(self, note_id: str, file: str, signature: str) -> None:
+        self._db.execute("INSERT OR REPLACE INTO note_file VALUES (?, ?, ?)", (note_id, file, signature))
+
+    def settle(self, note_id: str, file: str | None, signature: str) -> None:
+        """The intent is carried out: the note has this file now, or none."""
+        self._db.execute("DELETE FROM intent WHERE note = ?", (note_id,))
+        if file:
+            self.set_file(note_id, file, signature)
+        else:
+            self._db.execute("DELETE FROM note_file WHERE note = ?", (note_id,))

@@ -1,0 +1,146 @@
+"""Which folders have a notebook. Each project is one `project.json` in a folder of its own."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from carnet.errors import Invalid, NoProject, NotFound
+from carnet.store import disk
+from carnet.store.home import Home
+from carnet.store.repositories import repository_at
+from carnet.store.settings import Settings
+
+RECORD = "project.json"
+
+
+@dataclass(frozen=True)
+class Project:
+    id: str
+    name: str
+    folders: tuple[Path, ...]
+    on: bool = True
+    settings: Settings = field(default_factory=Settings)
+    marks: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By folder, what it is known by after a move."""
+    worktrees: tuple[Path, ...] = ()
+    """Every other place that it has been checked out, gone or not."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A project, as seen from one of its checkouts."""
+
+    project: Project
+    checkout: Path
+
+
+def load(home: Home, project_id: str) -> Project:
+    path = home.projects / project_id / RECORD
+    try:
+        record = json.loads(path.read_bytes())
+        project = Project(
+            project_id,
+            str(record["name"]),
+            tuple(map(Path, record["folders"])),
+            record["on"] is True,
+            Settings.read(record.get("settings", {})),
+            dict(record.get("marks", {})),
+            tuple(map(Path, record.get("worktrees", ()))),
+        )
+        if not project.folders:
+            raise ValueError("it names no folder")
+    except (FileNotFoundError, NotADirectoryError):
+        raise NotFound("project", project_id, "It has been deleted.") from None
+    except (ValueError, KeyError, TypeError, AttributeError, Invalid) as error:
+        raise Invalid(f"{path} is damaged ({error}). Mend it; the notes beside it are whole.") from None
+    return project
+
+
+def survey(home: Home) -> tuple[list[Project], list[Invalid]]:
+    """Every project by name, and the records that cannot be read: one of those must not stop the rest."""
+    projects, damaged = [], []
+    for entry in disk.entries(home.projects):
+        try:
+            projects.append(load(home, entry.name))
+        except NotFound:
+            continue
+        except Invalid as error:
+            damaged.append(error)
+    return sorted(projects, key=lambda project: project.name.casefold()), damaged
+
+
+def every(home: Home) -> list[Project]:
+    return survey(home)[0]
+
+
+def locate(projects: Sequence[Project], path: Path) -> Place | None:
+    """The project of a real path. The most specific folder wins, and a worktree counts as its repository."""
+    owners = {folder: project for project in projects for folder in project.folders}
+    for folder in (path, *path.parents):
+        if folder in owners:
+            return Place(owners[folder], folder)
+        repository = repository_at(folder)
+        if repository and repository.main != folder:
+            twin = repository.main / path.relative_to(folder)
+            if owner := next((owners[each] for each in (twin, *twin.parents) if each in owners), None):
+                return Place(owner, folder)
+    return None
+
+
+def find(home: Home, wanted: str | Path | None, cwd: Path) -> Place:
+    """The project with that name, id or path; without one, the project around `cwd`."""
+    projects, damaged = survey(home)
+    here = locate(projects, cwd)
+    if isinstance(wanted, str):
+        for project in projects:
+            if wanted.casefold() in (project.name.casefold(), project.id):
+                return here if here and here.project.id == project.id else Place(project, project.folders[0])
+    path = cwd if wanted is None else (cwd / os.path.expanduser(wanted)).resolve()  # noqa: PTH111
+    if wanted is not None and not os.path.lexists(path):
+        raise NotFound("project or folder", str(wanted), "`carnet project list` shows the projects.")
+    if place := here if wanted is None else locate(projects, path):
+        return place
+    raise damaged[0] if damaged else NoProject(path)
+
+
+def save(home: Home, project: Project) -> Project:
+    """Write a project's record. The caller holds the home's lock."""
+    record = {key: value for key, value in asdict(project).items() if key != "id"}
+    folder = disk.make_folder(home.projects / project.id)
+    disk.write_durably(folder / RECORD, json.dumps(record, indent=2, default=str).encode() + b"\n")
+    return project
+
+
+def change(home: Home, project_id: str, edit: Callable[[Project], Project]) -> Project:
+    with home.locked():
+        return save(home, edit(load(home, project_id)))
+
+
+def switch(home: Home, project_id: str, *, on: bool) -> Project:
+    return change(home, project_id, lambda project: replace(project, on=on))
+
+
+def configure(home: Home, project_id: str, **values: object) -> Project:
+    return change(home, project_id, lambda p: replace(p, settings=Settings.read(asdict(p.settings) | values)))
+
+
+def remember_worktrees(home: Home, project: Project, found: Sequence[Path]) -> Project:
+    """Claude Code's transcripts outlive a worktree, and import must still know whose it was."""
+    if not (new := set(found) - {*project.folders, *project.worktrees}):
+        return project
+    return change(home, project.id, lambda p: replace(p, worktrees=tuple(sorted({*p.worktrees, *new}))))
+
+
+def delete(home: Home, project_id: str) -> None:
+    folder = home.projects / project_id
+    with home.locked(), disk.locked(folder / "lock"):
+        # One rename takes it away from every running process at once.
+        doomed = folder.rename(home.projects / f".deleted-{project_id}")
+        (doomed / RECORD).unlink()
+        for entry in disk.entries(home.projects):
+            if entry.name.startswith(".deleted-"):
+                disk.remove(Path(entry.path))

@@ -1,0 +1,49 @@
+"""A project's settings: what there is, and how a typed value is read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from carnet.errors import Invalid, NotFound
+
+_YES = ("on", "true", "yes", "1")
+_NO = ("off", "false", "no", "0")
+_LARGEST = 100_000
+
+
+def _setting(default: Any, meaning: str) -> Any:
+    return field(default=default, metadata={"meaning": meaning})
+
+
+@dataclass(frozen=True)
+class Settings:
+    private: bool = _setting(False, "Only sessions started inside this project can reach it.")
+
+    @classmethod
+    def read(cls, stored: Mapping[str, object]) -> Settings:
+        return cls(**{key: parse(key, str(value)) for key, value in stored.items() if key in MEANINGS})
+
+
+MEANINGS: Mapping[str, str] = {each.name: each.metadata["meaning"] for each in fields(Settings)}
+
+
+def key_of(typed: str) -> str:
+    key = typed.strip().lower().replace("-", "_")
+    if key not in MEANINGS:
+        raise NotFound("setting", typed, f"The settings are: {', '.join(MEANINGS)}.")
+    return key
+
+
+def parse(key: str, typed: str) -> Any:
+    word = typed.strip().lower()
+    if isinstance(getattr(Settings(), key), bool):
+        if word not in _YES + _NO:
+            raise Invalid(f"{key} is on or off, not {typed[:40]!r}.")
+        return word in _YES
+    if word in _NO:
+        return 0
+    if not (word.isdecimal() and len(word) < 10 and int(word) <= _LARGEST):
+        raise Invalid(f"{key} is off or a whole number up to {_LARGEST:,}, not {typed[:40]!r}.")
+    return int(word)

@@ -1,0 +1,71 @@
+"""One pass: finish what was cut short, take in what has arrived, and bring the views level."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+
+from carnet.errors import DiskError
+from carnet.notebook import sessions, trays
+from carnet.notebook.book import Book
+from carnet.serve import views
+from carnet.sources import by_hand, inbox
+from carnet.sources.outcome import Outcome
+from carnet.sources.settling import QUIET
+from carnet.store import backups, projects
+from carnet.store.faults import explained
+from carnet.store.ledger import is_damage
+from carnet.store.repositories import repository_at
+from carnet.upkeep import clearing, secrets
+
+DAILY = 86_400
+
+
+def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY) -> Outcome:
+    """With nothing to do, it takes no lock and writes nothing.
+
+    It waits up to `patience` seconds for a file that has only just been written, so that a command sees
+    the file that the command before it left.
+    """
+    outcome = Outcome()
+    deadline = time.monotonic() + patience
+    while True:
+        outcome.retry_in = None
+        with explained():
+            _mending(book, outcome, backup_every)
+        if outcome.retry_in is None or time.monotonic() + outcome.retry_in > deadline:
+            return outcome
+        time.sleep(outcome.retry_in)
+
+
+def _mending(book: Book, outcome: Outcome, backup_every: float) -> None:
+    try:
+        _pass(book, outcome, backup_every)
+    except (sqlite3.DatabaseError, DiskError) as error:
+        if not is_damage(error.__cause__ or error):
+            raise
+        book.recover()
+        _pass(book, outcome, backup_every)
+
+
+def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
+    book.reload()
+    clearing.finish(book)
+    if book.ledger.notes.intents():
+        by_hand.finish_writes(book)
+    trays.reconcile(book)
+    by_hand.take(book, outcome)
+    secrets.sweep_if_due(book, outcome)
+    inbox.take(book, outcome)
+    sessions.tidy(book)
+    views.refresh(book, outcome)
+    _remember_worktrees(book)
+    if backups.due(book.layout, book.ledger, book.clock(), backup_every):
+        with book.locked():
+            backups.make(book.layout, book.ledger, book.clock())
+
+
+def _remember_worktrees(book: Book) -> None:
+    repositories = filter(None, map(repository_at, book.project.folders))
+    found = [book.actor.checkout, *(path for each in repositories for path in each.worktrees())]
+    book.project = projects.remember_worktrees(book.home, book.project, found)

@@ -1,0 +1,51 @@
+"""The three trays as a person sees them: what is kept, together with what still waits in an inbox."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from carnet.errors import Invalid, NotFound, ScreenUnavailable
+from carnet.notebook import trays
+from carnet.notebook.book import Book
+from carnet.sources import inbox
+from carnet.store import disk
+from carnet.store.intake_tables import TRAYS, TrayItem
+
+
+def items(book: Book) -> list[TrayItem]:
+    """By tray, newest first."""
+    waiting = [item for item, _ in inbox.pending(book)]
+    if waiting and book.project.on:
+        try:
+            book.screen.ready()
+            waiting = [replace(item, reason="still being written") for item in waiting]
+        except ScreenUnavailable as error:
+            waiting = [
+                replace(item, reason=f"the secret screen cannot run: {error.cause}") for item in waiting
+            ]
+    return sorted([*waiting, *trays.kept(book)], key=lambda item: (TRAYS.index(item.tray), -item.time))
+
+
+def find(book: Book, item_id: str) -> TrayItem:
+    if item := next((item for item in items(book) if item.id == item_id.strip().lower()), None):
+        return item
+    raise NotFound("tray item", item_id, "`carnet trays` lists them.")
+
+
+def is_kept(book: Book, item: TrayItem) -> bool:
+    """Whether the item is in a tray's folder, and not still in its inbox."""
+    return item.id in book.ledger.trays.ids(item.tray)
+
+
+def require_kept(book: Book, item: TrayItem) -> TrayItem:
+    if not is_kept(book, item):
+        raise Invalid(f"{item.id} is still in its inbox ({item.reason}). It goes in by itself after that.")
+    return item
+
+
+def drop(book: Book, item: TrayItem) -> None:
+    trays.drop(book, item)
+    with book.locked():
+        for waiting, path in inbox.pending(book):
+            if waiting.id == item.id:
+                disk.remove(path)

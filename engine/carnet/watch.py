@@ -1,0 +1,102 @@
+"""The loop around a sync pass: on file events, and every 30 seconds regardless."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Self
+
+from carnet.errors import CarnetError
+from carnet.notebook.book import Book
+from carnet.search import find
+from carnet.sources.outcome import Outcome
+from carnet.store.intake_tables import TRAYS
+from carnet.store.projects import RECORD
+from carnet.sync import sync
+
+INTERVAL = 30.0
+_POLL = 0.5
+"""How often to look while file events cannot be had."""
+_HOURLY = 3_600
+
+
+class Watcher:
+    """Syncs in threads of its own while it is entered. `on_pass` is called in one of them, with its book."""
+
+    def __init__(self, book: Book, on_pass: Callable[[Book, Outcome], None] | None = None) -> None:
+        self._book = book.twin()
+        self._on_pass = on_pass
+        self._wake = threading.Event()
+        self._stop = threading.Event()
+        self._passing = threading.Lock()
+        self._threads = [threading.Thread(target=job, daemon=True) for job in (self._listen, self._loop)]
+
+    def __enter__(self) -> Self:
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._wake.set()
+        for thread in self._threads:
+            thread.join()
+        self._book.close()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """No pass runs meanwhile, so the process can be suspended without the project's lock."""
+        with self._passing:
+            yield
+
+    def _loop(self) -> None:
+        while not self._stop.is_set():
+            self._wake.clear()
+            with self._passing:
+                outcome = self._pass()
+            self._wake.wait(min(INTERVAL, outcome.retry_in or INTERVAL))
+
+    def _pass(self) -> Outcome:
+        outcome = Outcome()
+        try:
+            outcome = sync(self._book, patience=0, backup_every=_HOURLY)
+        except CarnetError as error:
+            outcome.problem(error)
+        if self._on_pass:
+            self._on_pass(self._book, outcome)
+        if not (outcome.problems or self._stop.is_set()):
+            with suppress(CarnetError, OSError):  # What the next write or search needs, it finds ready.
+                self._book.screen.ready()
+                find.prepare(self._book)
+        return outcome
+
+    def _listen(self) -> None:
+        import watchfiles
+
+        layout = self._book.layout
+        folders = (layout.inboxes, layout.notes, layout.views, *map(layout.tray, TRAYS))
+        wanted = tuple(map(str, (*folders, layout.ledger, layout.root / RECORD)))
+        while not self._stop.is_set():
+            # Events are only a hint to look. The library raises on a name that is not UTF-8, on a missing
+            # root and when inotify runs out; each time, look anyway and start again.
+            with suppress(Exception):
+                events = watchfiles.watch(
+                    layout.root,
+                    watch_filter=lambda _, path: path.startswith(wanted),
+                    debounce=200,
+                    step=20,
+                    stop_event=self._stop,
+                    rust_timeout=int(_POLL * 1000),
+                    yield_on_timeout=True,
+                    raise_interrupt=False,
+                )
+                root = layout.root.stat().st_ino
+                for number, changes in enumerate(events):
+                    # The first look covers what arrived before the watch was in place.
+                    if changes or number == 0:
+                        self._wake.set()
+                    if layout.root.stat().st_ino != root:
+                        break
+            self._wake.set()
+            self._stop.wait(_POLL)
