@@ -1,0 +1,3 @@
+from carnet_cli.main import main
+
+main()

@@ -1,0 +1,48 @@
+"""Commands for a note's past."""
+
+from __future__ import annotations
+
+import click
+
+from carnet.notebook import history, reading
+from carnet.serve.records import revision_record
+from carnet_cli import output
+from carnet_cli.context import Invocation, command
+from carnet_cli.writing import report_written
+
+
+@command("history")
+@click.argument("name")
+def history_command(call: Invocation, name: str) -> None:
+    """List a note's revisions, oldest first."""
+    with call.notebook() as book:
+        revisions = history.revisions(book, reading.live_or_trashed(book, name))
+    rows = [(str(r.number), output.when(r.time), r.author, r.action, r.content.name) for r in revisions]
+    call.report(list(map(revision_record, revisions)), *output.table(rows))
+
+
+@command("diff")
+@click.argument("name")
+@click.argument("old", type=int, required=False)
+@click.argument("new", type=int, required=False)
+def diff_command(call: Invocation, name: str, old: int | None, new: int | None) -> None:
+    """Show what changed between two revisions.
+
+    NEW is the current revision unless given, and OLD the one before it.
+    """
+    with call.notebook() as book:
+        note = reading.live_or_trashed(book, name)
+        text = history.diff(book, note, old, new)
+    if call.json:
+        output.dump({"name": note.name, "diff": text})
+    else:
+        output.diff(text or "No difference.")
+
+
+@command("rollback")
+@click.argument("name")
+@click.argument("revision", type=int)
+def rollback_command(call: Invocation, name: str, revision: int) -> None:
+    """Make an earlier text the next revision."""
+    with call.notebook(changes=True) as book:
+        report_written(call, history.rollback(book, reading.named(book, name), revision))

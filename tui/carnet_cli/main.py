@@ -1,0 +1,89 @@
+"""The entry point. A command's module is imported only when that command is used."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from carnet.errors import CarnetError
+from carnet.store.faults import explained
+from carnet_cli import output
+from carnet_cli.context import Invocation, global_options
+
+# By heading in the help: each command and the module that defines it.
+SECTIONS: dict[str, dict[str, str]] = {
+    "Look": {"watch": "look", "demo": "look", "status": "status"},
+    "Project": {**dict.fromkeys(("on", "off", "project", "clear", "reset"), "project"), "config": "config"},
+    "Notes": {
+        **dict.fromkeys(("list", "search", "show"), "reading"),
+        **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "writing"),
+        **dict.fromkeys(("history", "diff", "rollback"), "history"),
+    },
+    "In and out": {
+        "sync": "trays",
+        "trays": "trays",
+        "secret": "secrets",
+        "import": "transfer",
+        "export": "transfer",
+    },
+    "Agents": dict.fromkeys(("run", "env", "instructions"), "sessions"),
+}
+_MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
+
+
+class _Carnet(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(
+            import_module(f"carnet_cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in SECTIONS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(heading):
+                formatter.write_dl([(f"{n:<12}", c.get_short_help_str(62)) for n, c in commands.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with explained():
+                return super().invoke(ctx)
+        except CarnetError as error:
+            output.warn(str(error))
+            ctx.exit(1)
+
+
+@click.group(
+    "carnet",
+    cls=_Carnet,
+    invoke_without_command=True,
+    params=global_options(hidden=False),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="carnet")
+@click.pass_context
+def carnet(ctx: click.Context) -> None:
+    """A notebook that the coding agents of one project share.
+
+    With no command, it opens the notebook in the terminal. Start with `carnet on`, or `carnet demo`.
+    """
+    if ctx.invoked_subcommand is None:
+        from carnet_cli.look import open_notebook
+
+        open_notebook(ctx.ensure_object(Invocation))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A note may hold what the terminal's encoding does not.
+            stream.reconfigure(errors="replace")
+    carnet(prog_name="carnet")

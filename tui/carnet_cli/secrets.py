@@ -1,0 +1,146 @@
+"""Commands for stored secrets and false alarms. A value is never an argument, and is never printed."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from carnet.errors import CarnetError, Invalid, NotFound, NotText
+from carnet.gate.fingerprints import Fingerprints
+from carnet.gate.limits import SCREENED_FILE
+from carnet.notebook import release
+from carnet.notebook.book import Book
+from carnet.notes.text import decode
+from carnet.store import projects
+from carnet.store.projects import Place
+from carnet.sync import sync
+from carnet.upkeep import tray_desk
+from carnet_cli import output
+from carnet_cli.context import Invocation, command, group
+from carnet_cli.writing import report_written
+from carnet_tui.words import count
+
+
+@group("secret")
+def secret_command(call: Invocation) -> None:
+    """Name values that must never get in, in any project."""
+    _list_names(call)
+
+
+@command("list", under=secret_command)
+def _list(call: Invocation) -> None:
+    """List the names of the stored secrets."""
+    _list_names(call)
+
+
+@command("add", under=secret_command)
+@click.argument("name", required=False)
+@click.option(
+    "--file", type=click.Path(path_type=Path), help="Store each secret-looking value of a .env file."
+)
+def _add(call: Invocation, name: str | None, file: Path | None) -> None:
+    """Store a secret, read from a prompt or standard input.
+
+    Only its length and a keyed fingerprint are kept. Notes that hold it already go to Quarantine, and it is
+    erased from their history.
+    """
+    if (name is None) == (file is None):
+        raise click.UsageError("Give either a NAME or --file.")
+    call.require_person("store a secret")
+    values = _values_in(file) if file else {name or "": _read_value()}
+    call.home.create()
+    stored = []
+    for key, value in values.items():
+        try:
+            Fingerprints(call.home.secrets).add(key, value)
+            stored.append(key)
+        except Invalid as error:
+            if not file:
+                raise
+            output.warn(f"Skipped one entry: {error}")
+    moved, failed = _sweep_every_project(call)
+    said = f" {count(moved, 'item')} went to Quarantine: see `carnet trays`." if moved else ""
+    call.report({"stored": stored, "quarantined": moved}, f"Stored {', '.join(stored)}.{said}")
+    if failed:
+        raise Invalid(f"It is not yet erased from: {', '.join(failed)}. Their next sync tries again.")
+
+
+@command("rm", under=secret_command)
+@click.argument("name")
+def _remove(call: Invocation, name: str) -> None:
+    """Forget a stored secret."""
+    call.require_person("forget a stored secret")
+    if name not in Fingerprints(call.home.secrets).names():
+        raise NotFound("stored secret", name, "`carnet secret list` shows them.")
+    Fingerprints(call.home.secrets).remove(name)
+    call.report({"name": name}, f"Forgot {name}.")
+
+
+@command("allow", under=secret_command)
+@click.argument("item_id", metavar="[ID]", required=False)
+def _allow(call: Invocation, item_id: str | None) -> None:
+    """Let one matched value through, after a false alarm.
+
+    With the ID of an item in Quarantine, that item then goes in. Without one, as after a refused `add`, it
+    reads the matched value or its line from a prompt or standard input. A stored secret is never allowed.
+    """
+    call.require_person("allow a value past the secret screen")
+    with call.notebook(changes=True) as book:
+        if item_id:
+            report_written(call, release.allow(book, tray_desk.find(book, item_id)))
+            return
+        value = _read_value()
+        hit = book.screen.check(value)
+        Fingerprints(call.home.secrets).allow(hit.value if hit else value)
+        call.report({"allowed": True}, "That value is allowed now.")
+
+
+def _list_names(call: Invocation) -> None:
+    names = Fingerprints(call.home.secrets).names()
+    call.report(
+        [{"name": name} for name in names], *names or ["No stored secrets. `carnet secret add` stores one."]
+    )
+
+
+def _read_value() -> str:
+    if os.isatty(0):
+        return str(click.prompt("Value (not shown)", hide_input=True, err=True))
+    return _text(sys.stdin.buffer.read(SCREENED_FILE), "Standard input").strip()
+
+
+def _values_in(file: Path) -> dict[str, str]:
+    from carnet.gate.dotenv import secret_values
+
+    try:
+        with file.open("rb") as opened:
+            text = _text(opened.read(SCREENED_FILE), str(file))
+    except OSError as error:
+        raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
+    if values := secret_values(text):
+        return values
+    raise Invalid(f"No value in {file} looks like a secret. `carnet secret add NAME` stores any value.")
+
+
+def _text(data: bytes, source: str) -> str:
+    try:
+        return decode(data)
+    except NotText:
+        raise Invalid(f"{source} is not text.") from None
+
+
+def _sweep_every_project(call: Invocation) -> tuple[int, list[str]]:
+    moved, failed = 0, []
+    every = projects.every(call.home)
+    with output.progress("Erasing it") as progress:
+        for done, project in enumerate(every, 1):
+            try:
+                with Book.at(call.home, Place(project, project.folders[0])) as book:
+                    moved += sum(item.tray == "quarantine" for item in sync(book).kept)
+            except CarnetError as error:
+                output.warn(str(error))
+                failed.append(project.name)
+            progress(done, len(every))
+    return moved, failed

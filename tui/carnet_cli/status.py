@@ -1,0 +1,45 @@
+"""`carnet status`. A tmux status line runs it every few seconds, so this module imports little."""
+
+from __future__ import annotations
+
+import click
+
+from carnet.gate.limits import LIVE_NOTES
+from carnet.upkeep.status import Status, status
+from carnet_cli.context import Invocation, command
+
+
+@command("status")
+@click.option("--short", is_flag=True, help="One line for a status bar. It only counts, and does not sync.")
+def status_command(call: Invocation, short: bool) -> None:
+    """Show the project, its notes and its trays."""
+    with call.open() as book:
+        if short:
+            found = status(book)
+            call.report(found, _line(found))
+            return
+        from carnet.sync import sync
+
+        problems = sync(book).problems
+        found, project = status(book), book.project
+        trays = f"{found.pending} pending, {found.refused} refused, {found.quarantine} in quarantine"
+        call.report(
+            vars(found)
+            | {"id": project.id, "folders": project.folders, "path": book.layout.root, "problems": problems},
+            f"{project.name} is {'on' if project.on else 'off: `carnet on` switches it on again'}",
+            *(f"  Folder    {folder}" for folder in project.folders),
+            f"  Notes     {found.notes:,} of {LIVE_NOTES:,}",
+            f"  Trays     {trays}",
+            f"  Sessions  {found.sessions} open",
+            f"  Kept in   {book.layout.root}",
+            *(f"  Problem   {problem}" for problem in problems),
+        )
+
+
+def _line(found: Status) -> str:
+    # tmux reads `#[...]` in a command's output as a style, and `##` as a plain `#`.
+    parts = [found.project.replace("#", "##"), f"{found.notes}/{LIVE_NOTES}"]
+    parts += [
+        f"{tray} {count}" for tray in ("pending", "refused", "quarantine") if (count := getattr(found, tray))
+    ]
+    return " ".join(parts + ([] if found.on else ["off"]))

@@ -1,0 +1,100 @@
+"""Commands for intake: one pass, and what it left in the trays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from carnet.notebook import release, trays
+from carnet.notebook.book import Book
+from carnet.store.intake_tables import TrayItem
+from carnet.sync import sync
+from carnet.upkeep import tray_desk
+from carnet.upkeep.status import status
+from carnet_cli import output
+from carnet_cli.context import Invocation, command, group
+from carnet_cli.writing import report_written
+from carnet_tui.words import count
+
+_ADVICE = {
+    "pending": "`carnet trays drop ID` deletes one.",
+    "refused": "`carnet trays release ID` lets one in, and `carnet trays drop ID` deletes it.",
+    "quarantine": "Write it again without the value, then `carnet trays drop ID`. "
+    "For a false alarm, `carnet secret allow ID`.",
+}
+
+
+def tray_record(book: Book, item: TrayItem) -> dict[str, object]:
+    from carnet.serve.records import moment
+
+    path = trays.path_of(book, item) if tray_desk.is_kept(book, item) else None
+    what = {"id": item.id, "tray": item.tray, "reason": item.reason, "agent": item.agent}
+    return {**what, "time": moment(item.time), "file": item.file or None, "path": path}
+
+
+@command("sync")
+def sync_command(call: Invocation) -> None:
+    """Take in what is waiting, now.
+
+    Every other command does so too. It ends with status 1 if something could not be taken in or judged.
+    """
+    with call.open() as book:
+        outcome = sync(book, patience=2)
+        taken = [{"name": each.note.name, "revision": each.note.revision} for each in outcome.written]
+        waiting = status(book).pending
+        lines = [
+            *map(str, outcome.written),
+            *(f"{i.tray} {i.id}: {i.reason} ({i.agent})" for i in outcome.kept),
+        ]
+        if waiting:
+            lines.append(
+                f"{count(waiting, 'file')} pending{'' if book.project.on else ': the project is off'}"
+            )
+        kept = [tray_record(book, item) for item in outcome.kept]
+        call.report({"taken": taken, "kept": kept, "pending": waiting}, *lines or ["Nothing new."])
+    for problem in outcome.problems:
+        output.warn(problem)
+    if outcome.problems:
+        raise click.exceptions.Exit(1)
+
+
+@group("trays")
+def trays_command(call: Invocation) -> None:
+    """List what is Pending, Refused or in Quarantine."""
+    with call.notebook() as book:
+        items = tray_desk.items(book)
+        if call.json:
+            output.dump([tray_record(book, item) for item in items])
+            return
+        for tray, advice in _ADVICE.items():
+            if inside := [item for item in items if item.tray == tray]:
+                output.say(f"{tray.capitalize()} ({len(inside)})", bold=True)
+                for item in inside:
+                    where = trays.path_of(book, item) if tray == "quarantine" else item.file
+                    output.say(f"  {item.id}  {output.when(item.time)}  {item.agent}: {item.reason}")
+                    output.say(*([f"            {where}"] if where else []))
+                output.say(f"  {advice}")
+        if not items:
+            output.say("The trays are empty.")
+
+
+@command("release", under=trays_command)
+@click.argument("item_id", metavar="ID")
+def _release(call: Invocation, item_id: str) -> None:
+    """Let an item in. It passes the gate again, with a person's limit of 32 KiB."""
+    with call.notebook(changes=True) as book:
+        report_written(
+            call, release.release(book, tray_desk.require_kept(book, tray_desk.find(book, item_id)))
+        )
+
+
+@command("drop", under=trays_command)
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+def _drop(call: Invocation, ids: Sequence[str]) -> None:
+    """Delete items for good."""
+    with call.notebook() as book:
+        items = [tray_desk.find(book, item_id) for item_id in ids]
+        for item in items:
+            tray_desk.drop(book, item)
+    call.report([{"id": item.id} for item in items], *(f"Dropped {item.id}." for item in items))
