@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from carnet.store.home import Home
+from support import Agent, make_repo, switched_on
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -32,3 +35,26 @@ def shared():
     if not (SHARED / "real-notes").is_dir():
         pytest.skip("../shared/real-notes is not beside this checkout")
     return SHARED
+
+
+@pytest.fixture
+def home(tmp_path):
+    """Carnet's own folder, not made yet."""
+    return Home(tmp_path / "state")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return make_repo(tmp_path / "shop")
+
+
+@pytest.fixture
+def book(home, repo):
+    """A person's notebook for `repo`."""
+    with switched_on(home, repo) as book:
+        yield book
+
+
+@pytest.fixture
+def session(book):
+    return Agent(book, "claude")

@@ -11,6 +11,7 @@ from carnet.errors import CarnetError
 from carnet.notebook.book import Book
 from carnet.search import find
 from carnet.sources.outcome import Outcome
+from carnet.store.faults import explained
 from carnet.store.intake_tables import TRAYS
 from carnet.store.projects import RECORD
 from carnet.sync import sync
@@ -66,7 +67,7 @@ class Watcher:
         if self._on_pass:
             self._on_pass(self._book, outcome)
         if not (outcome.problems or self._stop.is_set()):
-            with suppress(CarnetError, OSError):  # What the next write or search needs, it finds ready.
+            with suppress(CarnetError), explained():  # What the next write or search needs, it finds ready.
                 self._book.screen.ready()
                 find.prepare(self._book)
         return outcome

@@ -81,8 +81,9 @@ class Book:
 
     def recover(self) -> None:
         with self.locked():
-            self.ledger.close()
-            self.ledger = backups.open_or_recover(self.layout, self.clock())
+            # Closed last, so that a failure leaves a book that can try again.
+            old, self.ledger = self.ledger, backups.open_or_recover(self.layout, self.clock())
+            old.close()
 
     def require_person(self, act: str) -> None:
         if self.actor.is_agent:

@@ -147,7 +147,7 @@ def _replace(book: Book, draft: Draft, current: Note) -> Written:
         note = replace(note, aliases=tuple(aliases[-MOST_ALIASES:]))
     note = _store(book, draft, note, content)
     if replace(before, name=content.name) == content:
-        book.record("renamed", draft.author, note, current.name)
+        book.record("renamed", draft.author, note, before.name)
         return Written(note, "replaced")
     book.record("replaced", draft.author, note, current.author)
     return Written(note, "replaced", current.author)

@@ -11,6 +11,7 @@ from carnet.errors import NameTaken, Refused, ScreenUnavailable
 from carnet.notebook import trash, trays
 from carnet.notebook.book import Book, person
 from carnet.notes.model import Note
+from carnet.notes.stamp import Stamp
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import QUIET, looks_temporary, time_to_settle
 from carnet.store import disk
@@ -98,6 +99,8 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
             except NameTaken:
                 name = untaken_name(book, draft.content.name)
                 written = write(book, replace(draft, content=replace(draft.content, name=name)))
+            if note and written.outcome == "unchanged" and draft.stamp:
+                _follow_pin(book, note, draft.stamp)
             _adopt(book, written.note, path, signature, is_copy=not note and written.outcome == "unchanged")
         missing.discard(written.note.id)
         outcome.written.append(written)
@@ -119,9 +122,15 @@ def _is_only_touched(book: Book, note: Note, path: Path) -> bool:
     return True
 
 
+def _follow_pin(book: Book, note: Note, stamp: Stamp) -> None:
+    """A pin is no revision, so after a backup is restored only the file knows of a recent one."""
+    if (stamp.id, stamp.revision) == (note.id, note.revision):
+        book.ledger.notes.put(replace(note, pinned=stamp.pinned))
+
+
 def _adopt(book: Book, note: Note, path: Path, signature: str, *, is_copy: bool) -> None:
     """The file that was read becomes the note's, to be written again under its right name with its stamp."""
-    if is_copy and disk.signature_of(book.path(note)):
+    if is_copy and path != book.path(note) and disk.signature_of(book.path(note)):
         path.unlink()
         return
     book.ledger.notes.set_file(note.id, path.name, signature)

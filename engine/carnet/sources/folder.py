@@ -130,7 +130,9 @@ def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool)
         draft = replace(drafts.from_file(path, author), action="import", trusted=trusted)
         earlier = book.ledger.imports.get(source)
         if earlier and earlier.digest == _digest(draft):
-            return replace(candidate, verdict="unchanged", name=draft.content.name)
+            # The notebook's name, since the file's has not met the screen this time.
+            note = book.ledger.notes.get(earlier.note)
+            return replace(candidate, verdict="unchanged", name=note.name if note else "")
         admission.admit(draft, book.screen)
     except Refused as refusal:
         found = admission.hit_in_file(path, path.name, book.screen)

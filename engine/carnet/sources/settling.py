@@ -54,10 +54,19 @@ def _open_for_writing(path: Path) -> bool | None:
         fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
         fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
     except OSError as error:
-        # NFS answers the same for a file that it holds no delegation on, so long silence ends the wait.
-        if error.errno == errno.EAGAIN and time.time() - os.fstat(descriptor).st_mtime < 600:
+        # A network disk answers the same for any file that it holds no delegation on.
+        if error.errno == errno.EAGAIN and not _is_remote(os.fstat(descriptor).st_dev):
             return True
         return None
     finally:
         os.close(descriptor)
     return False
+
+
+def _is_remote(device: int) -> bool:
+    try:
+        mounts = Path("/proc/self/mountinfo").read_text(errors="replace")
+    except OSError:
+        return False
+    number = f"{os.major(device)}:{os.minor(device)}"
+    return bool(re.search(rf"^\d+ \d+ {number} .* - (?:nfs|cifs|smb)", mounts, re.MULTILINE))

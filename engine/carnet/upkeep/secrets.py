@@ -83,7 +83,9 @@ def _sweep_note(book: Book, note: Note, outcome: Outcome) -> None:
         for each in changed:
             book.ledger.notes.put_revision(note.id, replace(each, content=cleaned[each.number]))
         if holds:
-            (note,) = trash.remove(book, [note], why="it held a stored secret")
+            # Whoever happens to run the pass did not decide this, and may not be allowed to.
+            carnet = Actor("carnet", book.actor.checkout)
+            (note,) = trash.remove(book, [note], by=carnet, why="it held a stored secret")
         book.ledger.notes.put(describing(replace(note, aliases=aliases, stem=stem), cleaned[note.revision]))
 
 

@@ -1,0 +1,86 @@
+import re
+
+import pytest
+
+from carnet.notebook import editing, trash, trays
+from carnet.notebook.book import Book
+from carnet.store import disk, projects
+from carnet.sync import sync
+from fake_secrets import fake_key
+from support import Agent, add, bodies, git, holders, in_trays, settled
+
+
+def test_the_view_follows_the_notebook_and_is_read_only(book, session):
+    add(book, "Ports", "Use 8080.", description="Which port")
+    gone = add(book, "Gone", "Text.")
+    sync(book)
+    add(book, "Ports", "Use 9090.", description="Which port")
+    trash.remove(book, [gone])
+    sync(book)
+    assert sorted(path.name for path in session.view.iterdir()) == ["ALL-NOTES.md", "MEMORY.md", "ports.md"]
+    assert "- [Ports](ports.md) (finding): Which port\n" in (session.view / "MEMORY.md").read_text()
+    assert (session.view / "ports.md").read_text().endswith("Use 9090.\n")
+    assert not any(path.stat().st_mode & 0o222 for path in (session.view, *session.view.iterdir()))
+
+
+@pytest.mark.parametrize("description", ["Short.", "长" * 200], ids=["by lines", "by bytes"])
+def test_the_index_keeps_its_budget_with_pins_first_and_counts_the_rest(book, session, description):
+    with book.writing():
+        notes = [add(book, f"n{number}", "Text.", description=description) for number in range(210)]
+        editing.pin(book, notes[0])
+    sync(book)
+    index = (session.view / "MEMORY.md").read_text()
+    listed = re.findall(r"^- \[(\w+)\]", index, re.MULTILINE)
+    assert len(index.splitlines()) <= 200
+    assert len(index.encode()) <= 25_000
+    assert listed[0] == "n0"
+    assert f"\n{210 - len(listed)} more: see [ALL-NOTES.md]" in index
+    assert (session.view / "ALL-NOTES.md").read_text().count("\n- [") == 210
+
+
+@pytest.mark.parametrize("file", ["new.md", "MEMORY.md", "ports.md"])
+def test_a_file_written_to_the_view_is_kept_in_refused(book, session, file):
+    add(book, "Ports", "Use 8080.")
+    sync(book)
+    before = {path: path.read_text() for path in session.view.iterdir()}
+    session.view.chmod(0o700)
+    (session.view / file).unlink(missing_ok=True)
+    settled(session.view / file, "Misplaced.")
+    (item,) = sync(book).kept
+    assert (item.tray, item.agent, trays.text_of(book, item)) == ("refused", "claude", "Misplaced.")
+    assert {path: path.read_text() for path in session.view.iterdir()} == before
+
+
+def test_a_secret_written_to_the_view_goes_to_quarantine(book, session):
+    key = fake_key()
+    settled(session.view / "new.md", key)
+    sync(book)
+    assert holders(book.home.root, key) == ["quarantine"]
+
+
+@pytest.mark.parametrize("lost", ["", ".json"], ids=["folder", "manifest"])
+def test_a_damaged_view_is_rebuilt_unasked(book, session, lost):
+    add(book, "Ports", "Use 8080.")
+    sync(book)
+    disk.remove(session.view.with_suffix(lost))
+    sync(book)
+    assert ((session.view / "ports.md").exists(), in_trays(book)) == (True, [])
+
+
+def test_a_full_note_sent_back_from_the_view_still_fits(book, session):
+    add(book, "Full", "x" * 4096, by=session.actor)
+    sync(book)
+    session.drop("full.md", (session.view / "full.md").read_text().replace("xxxx\n", "done\n"))
+    sync(book)
+    assert bodies(book) == {"Full": "x" * 4092 + "done"}
+
+
+def test_a_worktree_has_a_view_of_its_own_while_it_exists(book, repo, session, tmp_path):
+    git(repo, "worktree", "add", "-q", tmp_path / "fix")
+    with Book.at(book.home, projects.find(book.home, None, tmp_path / "fix")) as there:
+        other = Agent(there, "codex")
+    sync(book)
+    assert (other.view / "MEMORY.md").exists()
+    git(repo, "worktree", "remove", tmp_path / "fix")
+    sync(book)
+    assert (other.view.exists(), session.view.exists()) == (False, True)
