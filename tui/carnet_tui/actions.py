@@ -1,0 +1,79 @@
+"""The registry of named actions. Bindings, the footer and help all come from it.
+
+A widget declares its own, as `BINDINGS = declare("notes", "Notes", Action("search", ...))`. That action has
+the id `notes.search`, which `App.set_keymap` remaps, and it runs the widget's `action_search`. To withdraw
+an action for a while, return False from the widget's `check_action` and call `refresh_bindings`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.keys import key_to_character
+from textual.screen import Screen
+
+_KEY_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    keys: str
+    """Textual's key names, with commas between them. The footer shows the first that works."""
+    help: str
+    hint: str = ""
+    """Its word in the footer. Without one, it is only in help."""
+    rank: int = 50
+    """Its place in the footer. The highest is the first to go when room is short."""
+    call: str = ""
+    """What Textual runs, where that is not the name."""
+    priority: bool = False
+    id: str = ""
+    group: str = ""
+
+
+REGISTRY: dict[str, Action] = {}
+
+
+def declare(scope: str, group: str, *actions: Action) -> list[BindingType]:
+    """Register actions under `scope`, to be listed in help as `group`, and return their bindings."""
+    bindings: list[BindingType] = []
+    for each in actions:
+        action = replace(each, id=f"{scope}.{each.name}", call=each.call or each.name, group=group)
+        if REGISTRY.setdefault(action.id, action) != action:
+            raise ValueError(f"Two actions have the id {action.id}.")
+        bindings.append(
+            Binding(action.keys, action.call, action.help, id=action.id, priority=action.priority)
+        )
+    return bindings
+
+
+@dataclass
+class Offer:
+    """An action that works just now. `app.run_action(offer.action.call, offer.node)` runs it."""
+
+    action: Action
+    node: DOMNode
+    keys: list[str] = field(default_factory=list)
+
+
+def offers(screen: Screen[Any]) -> list[Offer]:
+    """What can be done from the focused widget, nearest first, with the keys as they are mapped now."""
+    found: dict[str, Offer] = {}
+    for key, active in screen.active_bindings.items():
+        if active.enabled and (action := REGISTRY.get(active.binding.id or "")):
+            found.setdefault(action.id, Offer(action, active.node)).keys.append(key)
+    for offer in found.values():
+        declared = offer.action.keys.split(",")
+        offer.keys.sort(key=[*declared, *offer.keys].index)
+    return list(found.values())
+
+
+def key_label(key: str) -> str:
+    character = key_to_character(key)
+    if character and character.isprintable() and character != " ":
+        return character
+    return _KEY_NAMES.get(key, key.replace("ctrl+", "^"))

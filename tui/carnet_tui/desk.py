@@ -1,0 +1,117 @@
+"""The UI's only way to the engine: jobs go to one thread that owns a notebook, and results come back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, TypeVar
+
+from textual.app import App
+from textual.events import Callback
+from textual.message_pump import MessagePump
+
+from carnet.errors import CarnetError
+from carnet.notebook.book import Book
+from carnet.serve import views
+from carnet.sources.outcome import Outcome
+from carnet.store.faults import explained
+from carnet.watch import Watcher
+from carnet_tui.lane import Lane
+from carnet_tui.state import State, read_state
+
+T = TypeVar("T")
+Failed = Callable[[CarnetError], object]
+
+
+class Desk:
+    """One open notebook, kept in sync. `on_state` and `on_problem` are called on the UI thread."""
+
+    def __init__(
+        self, app: App[Any], book: Book, on_state: Callable[[State], None], on_problem: Callable[[str], None]
+    ) -> None:
+        self.clock = book.clock
+        self.actor = book.actor
+        self.passes = 0
+        """How many sync passes have ended."""
+        self._app = app
+        self._original = book
+        self._book: Book | None = None
+        self._on_state = on_state
+        self._on_problem = on_problem
+        self._problems: set[str] = set()
+        self._opened = ExitStack()
+        self._lane = Lane("desk")
+
+    def open(self) -> None:
+        """The first reading does not wait for the first sync."""
+        self._lane.start()
+        self.refresh()
+        self.ask(self._app, lambda book: self._opened.enter_context(Watcher(book, self._after_pass)))
+
+    def close(self) -> None:
+        self._lane.submit(self._app, self._opened.close, _ignore)
+        self._lane.close()
+
+    @property
+    def idle(self) -> bool:
+        return self._lane.idle
+
+    def ask(
+        self,
+        owner: MessagePump,
+        job: Callable[[Book], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        key: str = "",
+        failed: Failed | None = None,
+    ) -> None:
+        """Run `job` with the notebook, then `done` with its result on the UI thread.
+
+        A newer job with the same owner and `key` replaces this one. An engine error goes to `failed`, or
+        else becomes a message on screen.
+        """
+
+        def attempt() -> Callable[[], object]:
+            try:
+                with explained():
+                    self._book = self._book or self._opened.enter_context(self._original.twin())
+                    return partial(done or _ignore, job(self._book))
+            except CarnetError as error:
+                return partial(failed, error) if failed else partial(self._on_problem, str(error))
+
+        self._lane.submit(owner, attempt, lambda finish: finish(), key=key)
+
+    def change(
+        self,
+        owner: MessagePump,
+        job: Callable[[Book], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        failed: Failed | None = None,
+    ) -> None:
+        """Like `ask`, for a job that writes: the agents' views and the screen then follow it."""
+        self.ask(owner, job, done, failed=failed)
+        self.refresh()
+        self.ask(self._app, views.refresh, key="views")
+
+    def refresh(self) -> None:
+        self.ask(
+            self._app, read_state, self._on_state, key="state", failed=lambda error: self._tell([str(error)])
+        )
+
+    def _after_pass(self, _: Book, outcome: Outcome) -> None:
+        self._app.post_message(Callback(partial(self._tell, outcome.problems)))
+        self.refresh()
+        self.passes += 1
+
+    def _tell(self, problems: list[str]) -> None:
+        """A problem that lasts is met on every pass, and told once."""
+        for problem in problems:
+            if problem not in self._problems:
+                self._on_problem(problem)
+        self._problems = self._problems.union(problems) if problems else set()
+
+
+def _ignore(_: object) -> None:
+    return None

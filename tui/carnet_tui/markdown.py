@@ -1,0 +1,103 @@
+"""A note's markdown as lines for the screen. It is slow on a dense note, so it runs off the UI thread."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from io import StringIO
+from itertools import takewhile
+from typing import ClassVar
+
+from markdown_it import MarkdownIt
+from rich import box
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import CodeBlock, Heading, Markdown, MarkdownElement, Paragraph, TableElement
+from rich.padding import Padding
+from rich.segment import Segment
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+from rich.theme import Theme
+from textual.strip import Strip
+
+from carnet_tui.text import matches, shown
+
+_WIKI_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_ROLES = {
+    "heading": ("h1", "h2", "h3", "h4", "h5", "h6", "table.header"),
+    "code": ("code",),
+    "block": ("code_block",),
+    "link": ("link",),
+    "quiet": ("link_url", "block_quote", "hr", "item.bullet", "item.number", "list", "table.border"),
+}
+
+
+class _Heading(Heading):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        self.text.justify = "left"
+        yield self.text
+
+
+class _Paragraph(Paragraph):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        self.text.highlight_regex(_WIKI_LINK, "markdown.link")
+        yield self.text
+
+
+class _Code(CodeBlock):
+    """In the theme's colours, which a syntax highlighter would not keep to."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Padding(Text(self.text.plain.rstrip()), (0, 1), style="markdown.code_block")
+
+
+class _Table(TableElement):
+    """A narrow column folds its text, where Rich would cut it."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for table in super().__rich_console__(console, options):
+            if isinstance(table, Table):
+                table.box, table.show_edge = box.SIMPLE_HEAD, False
+                for column in table.columns:
+                    column.overflow = "fold"
+            yield table
+
+
+class _Markdown(Markdown):
+    elements: ClassVar[dict[str, type[MarkdownElement]]] = Markdown.elements | {
+        "heading_open": _Heading,
+        "paragraph_open": _Paragraph,
+        "fence": _Code,
+        "code_block": _Code,
+        "table_open": _Table,
+    }
+
+    def __init__(self, source: str) -> None:
+        super().__init__("", hyperlinks=False)
+        # Rich drops whatever parses as HTML, and with it `Vec<T>` and `<your-key>`.
+        parser = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
+        self.parsed = parser.disable(["image", "reference"]).parse(source)
+
+
+def draw(
+    source: str, width: int, styles: Mapping[str, Style], query: str, wanted: Callable[[], bool]
+) -> list[Strip]:
+    """`styles` has the keys of `_ROLES`, and `match`. The work stops early once it is no longer `wanted`."""
+    theme = Theme({f"markdown.{name}": styles[role] for role, names in _ROLES.items() for name in names})
+    console = Console(width=max(width, 8), height=25, theme=theme, file=StringIO(), legacy_windows=False)
+    segments = takewhile(lambda _: wanted(), console.render(_Markdown(shown(source, lines=True).plain)))
+    # Once more, because a character reference can spell what the first time removed.
+    safe = (Segment(shown(each.text, lines=True).plain, each.style) for each in segments)
+    lines = [Strip(_marked(line, query, styles["match"])) for line in Segment.split_lines(safe)]
+    return lines[1:] if lines and not lines[0].text.strip() else lines
+
+
+def _marked(line: list[Segment], query: str, match: Style) -> list[Segment]:
+    marked = []
+    for text, style, _ in line:
+        at = 0
+        for start, end in matches(text, query):
+            marked += [Segment(text[at:start], style), Segment(text[start:end], (style or Style()) + match)]
+            at = end
+        marked.append(Segment(text[at:], style))
+    return marked

@@ -1,0 +1,35 @@
+"""What every view knows of the notebook: one frozen reading, replaced whole when something changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from carnet.notebook import reading
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.store.event_table import Event
+from carnet.store.projects import Project
+from carnet.upkeep.status import Status, status
+
+_RECENT = 200
+
+
+@dataclass(frozen=True)
+class State:
+    project: Project
+    status: Status
+    notes: tuple[Note, ...]
+    """Pinned ones first, then the newest."""
+    events: tuple[Event, ...]
+    """The latest of the activity feed, oldest first."""
+
+    def events_since(self, before: State | None) -> list[Event]:
+        """What happened between two readings. The first reading has no news."""
+        known = set((before or self).events)
+        return [event for event in self.events if event not in known]
+
+
+def read_state(book: Book) -> State:
+    book.reload()
+    notes = tuple(reading.notes(book))
+    return State(book.project, status(book), notes, tuple(book.ledger.events.latest(_RECENT)))

@@ -1,0 +1,37 @@
+"""The one door to the screen for text that we did not write: notes, names, labels and error messages."""
+
+from __future__ import annotations
+
+from textual.content import Content, Span
+
+from carnet.notes.text import one_line, printable
+
+MATCH = "bold $match underline"
+
+
+def shown(text: str, style: str = "", *, query: str = "", lines: bool = False) -> Content:
+    """Text that is never read as markup and cannot steer the terminal, with the matches of `query` marked.
+
+    It is folded into one line unless `lines` is set.
+    """
+    plain = printable(text).expandtabs(4) if lines else one_line(printable(text))
+    spans = [Span(0, len(plain), style)] if style and plain else []
+    return Content(plain, spans + [Span(start, end, MATCH) for start, end in matches(plain, query)])
+
+
+def matches(plain: str, query: str) -> list[tuple[int, int]]:
+    if not query.strip():
+        return []
+    from carnet.search.tokens import highlights
+
+    return highlights(plain, query, prefix=True)
+
+
+def fitted(content: Content, width: int) -> Content:
+    """Exactly `width` cells, padded or cut with an ellipsis."""
+    return content.truncate(width, ellipsis=True, pad=True) if width > 0 else Content()
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line with a part at each end. The left one gives way."""
+    return fitted(left, width - right.cell_length) + right

@@ -1,0 +1,53 @@
+"""What the app expects of a view."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from carnet.store.event_table import Event
+from carnet_tui.desk import Desk
+from carnet_tui.state import State
+
+if TYPE_CHECKING:
+    from carnet_tui.app import CarnetApp
+
+
+class View(Widget):
+    """What a digit switches to. It is mounted when first shown, and keeps its place after that.
+
+    The screen has one of the classes `-narrow`, `-medium` and `-wide`. Inside a `.panes` container, `.pane`
+    widgets sit side by side, stacked, or one at a time (those with `.-behind` are then hidden).
+    """
+
+    LEGEND: ClassVar[Sequence[tuple[Content, str]]] = ()
+    """The signs that help explains."""
+
+    class Remarked(Message):
+        """`remark` has changed."""
+
+    @property
+    def shell(self) -> CarnetApp:
+        return cast("CarnetApp", self.app)
+
+    @property
+    def desk(self) -> Desk:
+        return self.shell.desk
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        """Called once mounted, then on every change to the notebook, in sight or not."""
+
+    def tick(self) -> None:
+        """Called now and then while in sight, so that ages keep up. Paint only what differs."""
+
+    def enter(self) -> None:
+        """Called on coming into sight, to take the focus."""
+        self.screen.set_focus(next((each for each in self.query("*") if each.focusable), None))
+
+    def remark(self) -> Content:
+        """The view's part of the status line. Post `Remarked` when it changes."""
+        return Content()

@@ -1,0 +1,35 @@
+"""The views that there are. A new one needs its module, a .tcss beside that, and a line here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from carnet.upkeep.status import Status
+
+if TYPE_CHECKING:
+    from carnet_tui.views.base import View
+
+
+@dataclass(frozen=True)
+class Entry:
+    digit: int
+    name: str
+    """Its module in this package, which holds a class such as `NotesView`."""
+    badge: Callable[[Status], int] = lambda _: 0
+    """A count beside its title, shown unless it is zero."""
+
+    def title(self, status: Status) -> str:
+        badge = self.badge(status)
+        return f"{self.name.title()}({badge})" if badge else self.name.title()
+
+    def build(self) -> View:
+        """Imported only now, so that the first screen does not pay for the others."""
+        module = import_module(f"{__package__}.{self.name}")
+        view: View = getattr(module, f"{self.name.title()}View")(id=self.name)
+        return view
+
+
+VIEWS = (Entry(1, "notes"),)

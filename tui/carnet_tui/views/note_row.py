@@ -1,0 +1,40 @@
+"""A note as one line of a list."""
+
+from __future__ import annotations
+
+from textual.content import Content
+
+from carnet.notes.model import TYPES, Note
+from carnet_tui import words
+from carnet_tui.look import FRESHNESS, SIGNS
+from carnet_tui.text import fitted, shown, spread
+
+_TYPE = max(map(len, TYPES))
+_SHORT_TYPE = 4
+_AUTHOR = 9
+_ROOM_FOR_TYPE, _ROOM_FOR_AUTHOR, _ROOM_FOR_SUMMARY = 46, 70, 16
+
+LEGEND = (
+    *((Content.styled(sign, colour), word.capitalize()) for word, (sign, colour) in FRESHNESS.items()),
+    (Content.styled(SIGNS.new, "bold $accent"), "New since you looked"),
+    (Content.styled(SIGNS.pin, "$accent"), "Pinned"),
+)
+
+
+def note_row(note: Note, width: int, now: float, *, query: str = "", new: bool = False) -> Content:
+    sign, colour = FRESHNESS[note.freshness]
+    kind = note.type.ljust(_TYPE) if width >= _ROOM_FOR_TYPE else note.type[:_SHORT_TYPE]
+    left = Content.assemble(
+        (SIGNS.new if new else " ", "bold $accent"),
+        (f"{sign} ", colour),
+        (f"{kind} ", f"$type-{note.type}"),
+        shown(note.name, "bold" if new else "", query=query),
+    )
+    right = Content.assemble(
+        (f" {SIGNS.pin}" if note.pinned else "", "$accent"),
+        " " + fitted(shown(note.author, "$muted"), _AUTHOR) if width >= _ROOM_FOR_AUTHOR else "",
+        (f" {words.age(now - note.updated):>3} ", "$muted"),
+    )
+    if width - left.cell_length - right.cell_length >= _ROOM_FOR_SUMMARY:
+        left += "  " + shown(note.summary[: 2 * width], "$muted", query=query)
+    return spread(left, right, width)
