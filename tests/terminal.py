@@ -96,7 +96,14 @@ class Pane:
 
     def wait_for_exit(self):
         """The command's exit status."""
-        return int(wait_until(lambda: self._fact("pane_dead_status"), self.text))
+
+        def status():
+            if self._fact("pane_dead") == "1" and not self._fact("pane_dead_status"):
+                # tmux can miss the end of a child. The end of another makes it collect them all.
+                self.tmux.run("run-shell", "-b", "true")
+            return self._fact("pane_dead_status")
+
+        return int(wait_until(status, self.text))
 
     @property
     def pid(self):

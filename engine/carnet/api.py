@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Self
 
 from carnet.gate import drafts
-from carnet.notebook import history, reading, trash, writing
+from carnet.notebook import find, history, reading, trash, writing
 from carnet.notebook.book import Book
 from carnet.notebook.opening import open_book
 from carnet.notes.graph import Link
-from carnet.search import find
 from carnet.serve import views
 from carnet.serve.records import Note, Page, Revision, note_record, page_record, revision_record
 from carnet.store.faults import explained

@@ -14,6 +14,15 @@ class Invalid(CarnetError):
     """An argument or a setting that cannot be used."""
 
 
+class BadAnchor(Invalid):
+    """A `files` entry that names nothing that a note can rest on."""
+
+    def __init__(self, spec: str, cause: str) -> None:
+        super().__init__(f"Cannot anchor to {spec[:200]!r}: {cause}. Give PATH or PATH:10-20 in the project.")
+        self.spec = spec
+        self.cause = cause
+
+
 class NotFound(CarnetError):
     """No such note, revision, tray item or session."""
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from carnet.errors import CarnetError
+from carnet.notebook import find
 from carnet.notebook.book import Book
-from carnet.search import find
 from carnet.sources.outcome import Outcome
 from carnet.store.faults import explained
 from carnet.store.intake_tables import TRAYS

@@ -1,9 +1,8 @@
 import pytest
 
 from carnet.errors import Conflict, Empty, NameTaken, NotebookFull, PersonOnly, SecretFound, TooLarge
-from carnet.notebook import editing, history, reading, trash
+from carnet.notebook import editing, find, history, reading, trash
 from carnet.notes.graph import Link
-from carnet.search import find
 from carnet.sync import sync
 from fake_secrets import fake_key
 from support import add, bodies, history_of, holders, in_trays

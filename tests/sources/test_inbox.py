@@ -4,10 +4,9 @@ import os
 import pytest
 
 from carnet.errors import ScreenUnavailable
-from carnet.notebook import trays
+from carnet.notebook import find, trays
 from carnet.notes.model import Note
 from carnet.notes.stamp import stamp_line
-from carnet.search import find
 from carnet.sync import sync
 from carnet.upkeep import tray_desk
 from fake_secrets import fake_key

@@ -1,8 +1,7 @@
 import pytest
 
 from carnet.errors import Invalid
-from carnet.notebook import trash
-from carnet.search import find
+from carnet.notebook import find, trash
 from carnet.sync import sync
 from carnet.upkeep import clearing
 from carnet.upkeep.status import Status, status

@@ -1,7 +1,6 @@
 import pytest
 
-from carnet.notebook import editing, trash
-from carnet.search import find
+from carnet.notebook import editing, find, trash
 from carnet.store import projects
 from carnet.sync import sync
 from support import add, bodies, history_of, holders, in_trays, store_secret

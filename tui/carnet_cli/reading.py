@@ -44,7 +44,7 @@ def search_command(call: Invocation, words: Sequence[str], limit: int) -> None:
 
     Whole questions, identifiers and paths all work. There are no operators.
     """
-    from carnet.search import find
+    from carnet.notebook import find
 
     with call.notebook() as book:
         with output.progress("Indexing") as progress:

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import click
 
-from carnet.notebook import reading
-from carnet.search import find
+from carnet.notebook import find, reading
 from carnet.sources import claude_import, folder
 from carnet.sources.claude import Store
 from carnet.sources.folder import VERDICTS, Candidate

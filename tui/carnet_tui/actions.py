@@ -7,15 +7,19 @@ an action for a while, return False from the widget's `check_action` and call `r
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
-from textual.keys import key_to_character
+from textual.events import Key
+from textual.keys import format_key
 from textual.screen import Screen
 
 _KEY_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
+_MOST_TURNS = 1_000
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,12 @@ def offers(screen: Screen[Any]) -> list[Offer]:
     """What can be done from the focused widget, nearest first, with the keys as they are mapped now."""
     found: dict[str, Offer] = {}
     for key, active in screen.active_bindings.items():
-        if active.enabled and (action := REGISTRY.get(active.binding.id or "")):
+        typed = (
+            screen.focused
+            and len(label := key_label(key)) == 1
+            and screen.focused.check_consume_key(key, label)
+        )
+        if active.enabled and not typed and (action := REGISTRY.get(active.binding.id or "")):
             found.setdefault(action.id, Offer(action, active.node)).keys.append(key)
     for offer in found.values():
         declared = offer.action.keys.split(",")
@@ -73,7 +82,26 @@ def offers(screen: Screen[Any]) -> list[Offer]:
 
 
 def key_label(key: str) -> str:
-    character = key_to_character(key)
-    if character and character.isprintable() and character != " ":
-        return character
+    sign = format_key(key)
+    if len(sign) == 1 and sign.isascii() and sign != " ":
+        return sign
     return _KEY_NAMES.get(key, key.replace("ctrl+", "^"))
+
+
+async def run_at_once(app: App[Any], event: Key) -> bool:
+    """Run the key's action before the next key is read. False if the key has none.
+
+    Textual hands keys to the focused widget and runs their bindings later. Over a slow link `/query` comes in
+    one piece, and its letters would reach the list and not the search box.
+    """
+    focused = app.focused
+    if focused and focused.check_consume_key(event.key, event.character):
+        return False
+    active = app.screen.active_bindings.get(event.key)
+    if not (active and active.enabled and (active.binding.id in REGISTRY or active.node is focused)):
+        return False
+    for _ in range(_MOST_TURNS):  # What was typed before this key goes in first.
+        if not (focused and focused.message_queue_size):
+            break
+        await asyncio.sleep(0)
+    return await app.run_action(active.binding.action, active.node)

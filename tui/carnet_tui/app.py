@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from textual import on
+from textual import events, on
 from textual.app import App, ComposeResult
 from textual.containers import Container
 from textual.notifications import SeverityLevel
@@ -14,7 +14,7 @@ from textual.notifications import SeverityLevel
 from carnet.notebook.book import Book
 from carnet.store.event_table import Event
 from carnet_tui import look, words
-from carnet_tui.actions import Action, declare, offers
+from carnet_tui.actions import Action, declare, offers, run_at_once
 from carnet_tui.desk import Desk
 from carnet_tui.lane import Lane
 from carnet_tui.state import State
@@ -33,6 +33,7 @@ _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
 
 class CarnetApp(App[None]):
     TITLE = "Carnet"
+    AUTO_FOCUS = ".dialog, .dialog *"
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-medium"), (100, "-wide")]  # noqa: RUF012 (Textual's type)
     BINDINGS = declare(
@@ -81,6 +82,13 @@ class CarnetApp(App[None]):
         await asyncio.to_thread(self.painter.close)
         await asyncio.to_thread(self.desk.close)
 
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self.app_focus = True
+            if await run_at_once(self, event):
+                return
+        await super().on_event(event)
+
     def say(self, message: str, *, title: str = "", severity: SeverityLevel = "information") -> None:
         """A toast. Use this and not `notify`, which reads markup. The title must be our own words."""
         timeout = 5 if severity == "information" else 8
@@ -101,11 +109,9 @@ class CarnetApp(App[None]):
     def _alert(self, news: Sequence[Event]) -> None:
         """One toast for each tray, however many files a flood brings."""
         for kind, (title, severity) in _ALERTS.items():
-            if events := [event for event in news if event.kind == kind]:
-                more = f" (and {words.count(len(events) - 1, 'other file')})" if events[1:] else ""
-                self.say(
-                    f"From {events[-1].agent}: {events[-1].detail}{more}", title=title, severity=severity
-                )
+            if kept := [event for event in news if event.kind == kind]:
+                more = f" (and {words.count(len(kept) - 1, 'other file')})" if kept[1:] else ""
+                self.say(f"From {kept[-1].agent}: {kept[-1].detail}{more}", title=title, severity=severity)
 
     @on(View.Remarked)
     def _draw_bars(self) -> None:

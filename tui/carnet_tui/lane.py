@@ -59,7 +59,7 @@ class Lane:
 
         def run() -> None:
             try:
-                finish = partial(done, job())
+                finish: Callable[[], object] = partial(done, job())
             except Exception as error:  # A bug. Raised on the UI thread, it is reported like any other.
                 finish = partial(_raise, error)
             owner.post_message(Callback(partial(deliver, finish)))

@@ -48,6 +48,37 @@ class Parsed:
 
 
 @dataclass(frozen=True)
+class Anchor:
+    """A file, or a passage of one, as it was when a note was learned."""
+
+    path: str
+    """From the project's first folder, so that it means the same in every checkout."""
+    mark: str
+    """What the text is known by. It holds none of the text."""
+    start: int = 0
+    """The passage's first line then; 0 for a whole file."""
+    end: int = 0
+
+    @property
+    def spec(self) -> str:
+        if not self.start:
+            return self.path
+        return f"{self.path}:{self.start}" + (f"-{self.end}" if self.end != self.start else "")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a note rests on."""
+
+    commit: str = ""
+    scope: str = ""
+    """The sub-repository that holds its anchors and its commit; empty for the project's own."""
+    anchors: tuple[Anchor, ...] = ()
+    caveat: str = ""
+    """Why it counts as aging from the start."""
+
+
+@dataclass(frozen=True)
 class Actor:
     """Who acts, and from which checkout. A label, not a lock: any process of the user can claim one."""
 

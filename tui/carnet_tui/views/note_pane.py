@@ -65,7 +65,8 @@ class NotePane(Vertical):
         self.page = page
         self.document.show(_body(page) if page else "", query=self._query, from_top=not same)
         self._links.show(_links(page) if page else Content())
-        self._links.display = bool(self._links.content)
+        self.set_class(bool(self._links.content), "-linked")
+        self.border_subtitle = _link_counts(page) if page else None
 
 
 def _byline(note: Note, now: float, query: str) -> Content:
@@ -103,6 +104,11 @@ def _links(page: Page) -> Content:
         ("files ", [shown(file) for file in page.content.files]),
     )
     return Content("\n").join(Content.styled(word, "$muted") + _some(row) for word, row in rows if row)
+
+
+def _link_counts(page: Page) -> Content:
+    counts = ((SIGNS.link_out, len(page.links_out)), (SIGNS.link_in, len(page.links_in)))
+    return Content("  ".join(f"{sign} {number}" for sign, number in counts if number))
 
 
 def _some(names: Sequence[Content]) -> Content:

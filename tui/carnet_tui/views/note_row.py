@@ -10,9 +10,9 @@ from carnet_tui.look import FRESHNESS, SIGNS
 from carnet_tui.text import fitted, shown, spread
 
 _TYPE = max(map(len, TYPES))
-_SHORT_TYPE = 4
-_AUTHOR = 9
-_ROOM_FOR_TYPE, _ROOM_FOR_AUTHOR, _ROOM_FOR_SUMMARY = 46, 70, 16
+_SHORT_TYPES = {"decision": "dec", "pitfall": "pit", "reference": "ref", "feedback": "fdbk"}
+_NAME, _AUTHOR = 28, 8
+_ROOM_FOR_TYPE, _ROOM_FOR_AUTHOR, _ROOM_FOR_SUMMARY = 46, 54, 18
 
 LEGEND = (
     *((Content.styled(sign, colour), word.capitalize()) for word, (sign, colour) in FRESHNESS.items()),
@@ -23,10 +23,14 @@ LEGEND = (
 
 def note_row(note: Note, width: int, now: float, *, query: str = "", new: bool = False) -> Content:
     sign, colour = FRESHNESS[note.freshness]
-    kind = note.type.ljust(_TYPE) if width >= _ROOM_FOR_TYPE else note.type[:_SHORT_TYPE]
+    kind = (
+        note.type.ljust(_TYPE)
+        if width >= _ROOM_FOR_TYPE
+        else _SHORT_TYPES.get(note.type, note.type[:4]).ljust(4)
+    )
     left = Content.assemble(
         (SIGNS.new if new else " ", "bold $accent"),
-        (f"{sign} ", colour),
+        (f" {sign} " if width >= _ROOM_FOR_TYPE else f"{sign} ", colour),
         (f"{kind} ", f"$type-{note.type}"),
         shown(note.name, "bold" if new else "", query=query),
     )
@@ -35,6 +39,7 @@ def note_row(note: Note, width: int, now: float, *, query: str = "", new: bool =
         " " + fitted(shown(note.author, "$muted"), _AUTHOR) if width >= _ROOM_FOR_AUTHOR else "",
         (f" {words.age(now - note.updated):>3} ", "$muted"),
     )
-    if width - left.cell_length - right.cell_length >= _ROOM_FOR_SUMMARY:
-        left += "  " + shown(note.summary[: 2 * width], "$muted", query=query)
+    column = max(left.cell_length + 2, _TYPE + _NAME + 5)
+    if width - column - right.cell_length >= _ROOM_FOR_SUMMARY - 2 * note.pinned:
+        left = fitted(left, column) + shown(note.summary[: 2 * width], "$muted", query=query)
     return spread(left, right, width)

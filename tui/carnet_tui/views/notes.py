@@ -11,8 +11,8 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input
 
+from carnet.notebook import find
 from carnet.notes.model import Note
-from carnet.search import find
 from carnet.store.event_table import Event
 from carnet_tui import words
 from carnet_tui.actions import Action, declare
@@ -36,7 +36,7 @@ class SearchBox(Input):
     BINDINGS = declare(
         "search",
         "Search",
-        Action("accept", "enter", "Go to the matches", "done", rank=10, call="submit"),
+        Action("accept", "enter", "Go to the matches", "done", rank=10),
         Action("next", "down,ctrl+n", "Next match", call="step(1)"),
         Action("previous", "up,ctrl+p", "Previous match", call="step(-1)"),
     )
@@ -49,6 +49,9 @@ class SearchBox(Input):
     def validate_value(self, value: str) -> str:
         """What is pasted may hold control characters."""
         return shown(value, lines=True).plain
+
+    def action_accept(self) -> None:
+        self.screen.set_focus(self._rows)
 
     def action_step(self, lines: int) -> None:
         self._rows.action_step(lines)
@@ -66,7 +69,7 @@ class NotesView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: Rows[Note] = Rows(lambda note: note.id, self._row)
+        self.rows: Rows[Note] = Rows(lambda note: note.id, self._row, moved=self._look, opened=self._open)
         self.box = SearchBox(self.rows)
         self.pane = NotePane(self.desk)
         self.unseen: set[str] = set()
@@ -135,22 +138,16 @@ class NotesView(View):
         self.pane.show(self.rows.current, self._query)
         self.post_message(self.Remarked())
 
-    @on(Rows.Moved)
     def _look(self) -> None:
         if note := self.rows.current:
             self.unseen.discard(note.id)
         self.rows.redraw()
         self._show_current()
 
-    @on(Rows.Opened)
     def _open(self) -> None:
         if self.rows.current:
             self._turn_to(note=True)
             self._look()
-
-    @on(Input.Submitted)
-    def _accept(self) -> None:
-        self._turn_to(note=False)
 
     def _turn_to(self, *, note: bool) -> None:
         self._listing.set_class(note, "-behind")

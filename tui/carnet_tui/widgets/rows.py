@@ -8,7 +8,6 @@ from typing import ClassVar, Generic, TypeVar
 from textual import events
 from textual.content import Content
 from textual.geometry import Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
@@ -21,7 +20,11 @@ T = TypeVar("T")
 
 
 class Rows(ScrollView, Generic[T], can_focus=True):
-    """`identify` names an item for life, and `draw` makes its line at a given width."""
+    """`identify` names an item for life, and `draw` makes its line at a given width.
+
+    `moved` and `opened` tell of what the person does. They are calls and not messages, so that they have
+    taken effect by the next key.
+    """
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     BINDINGS = declare(
@@ -36,20 +39,22 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         Action("open", "enter", "Open", "open", rank=10),
     )
 
-    class Moved(Message):
-        """The person moved the cursor."""
-
-    class Opened(Message):
-        """The person chose the item under the cursor."""
-
     def __init__(
-        self, identify: Callable[[T], Hashable], draw: Callable[[T, int], Content], *, id: str | None = None
+        self,
+        identify: Callable[[T], Hashable],
+        draw: Callable[[T, int], Content],
+        *,
+        moved: Callable[[], object],
+        opened: Callable[[], object],
+        id: str | None = None,
     ) -> None:
         super().__init__(id=id)
         self.items: Sequence[T] = ()
         self.index = 0
         self._identify = identify
         self._draw = draw
+        self._moved = moved
+        self._opened = opened
         self._drawn: dict[int, Content] = {}
 
     @property
@@ -71,7 +76,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     def move_to(self, index: int) -> None:
         self.index = max(0, min(index, len(self.items) - 1))
         self._reveal(self.scroll_offset.y)
-        self.post_message(self.Moved())
+        self._moved()
 
     def redraw(self) -> None:
         """Paint the lines in sight that `draw` would now make differently."""
@@ -125,4 +130,4 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.move_to(len(self.items))
 
     def action_open(self) -> None:
-        self.post_message(self.Opened())
+        self._opened()

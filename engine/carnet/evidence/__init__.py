@@ -1,0 +1,1 @@
+"""What notes rest on: git, anchors and freshness."""
