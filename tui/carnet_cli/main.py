@@ -16,12 +16,13 @@ from carnet_cli.context import Invocation, global_options
 
 # By heading in the help: each command and the module that defines it.
 SECTIONS: dict[str, dict[str, str]] = {
-    "Look": {"watch": "look", "demo": "look", "status": "status"},
+    "Look": {"watch": "look", "demo": "look", "status": "status", "storage": "storage"},
     "Project": {**dict.fromkeys(("on", "off", "project", "clear", "reset"), "project"), "config": "config"},
     "Notes": {
         **dict.fromkeys(("list", "search", "show"), "reading"),
         **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "writing"),
         **dict.fromkeys(("history", "diff", "rollback"), "history"),
+        **dict.fromkeys(("verify", "gc"), "upkeep"),
     },
     "In and out": {
         "sync": "trays",
@@ -30,7 +31,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "import": "transfer",
         "export": "transfer",
     },
-    "Agents": dict.fromkeys(("run", "env", "instructions"), "sessions"),
+    "Agents": {**dict.fromkeys(("run", "env", "instructions"), "sessions"), "session": "past_sessions"},
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
 

@@ -1,0 +1,72 @@
+"""`carnet storage`."""
+
+from __future__ import annotations
+
+from carnet.errors import Invalid, NoProject
+from carnet.sync import sync
+from carnet.upkeep import footprint
+from carnet.upkeep.footprint import Footprint, ProjectFootprint, Use
+from carnet_cli import output
+from carnet_cli.context import Invocation, command
+
+
+@command("storage")
+def storage_command(call: Invocation) -> None:
+    """Show what each project keeps on disk.
+
+    With --project, only that project. The parts add up to the sizes of the files.
+    """
+    only = _catch_up(call)
+    found = footprint.measure(call.home, only)
+    call.report(found, *_lines(found, whole=only is None))
+
+
+def _catch_up(call: Invocation) -> str | None:
+    """Sync the project at hand, if there is one. Returns its id if the report is to cover no other."""
+    try:
+        book = call.open()
+    except (NoProject, Invalid):
+        if call.project is not None:
+            raise
+        call.require_person("see the storage of other projects")
+        return None
+    with book:
+        for problem in sync(book).problems:
+            output.warn(problem)
+        # An agent sees only one project, since others may be private.
+        return book.project.id if call.project is not None or book.actor.is_agent else None
+
+
+def _lines(found: Footprint, *, whole: bool) -> list[str]:
+    lines = [line for project in found.projects for line in (*_project_lines(project), "")]
+    if whole:
+        lines.append(f"Outside projects: {_size(found.home.bytes)}")
+    return [*lines, f"Total: {_size(found.bytes)} in {found.path}"]
+
+
+def _project_lines(project: ProjectFootprint) -> list[str]:
+    notes, inbox = project.caps["notes"], project.caps["inbox"]
+    caps = {
+        "notes": f" of {notes.limit:,} allowed",
+        "inboxes": f"; the fullest has {inbox.used} waiting, of {inbox.limit} allowed" if inbox.used else "",
+    }
+    return [
+        f"{project.name}: {_size(project.bytes)}",
+        *(
+            f"  {part:<8} {_size(use.bytes):>10}  {_counted(part, use)}{caps.get(part, '')}"
+            for part, use in project.parts.items()
+        ),
+    ]
+
+
+def _counted(part: str, use: Use) -> str:
+    noun = footprint.PARTS[part]
+    ending = "" if use.count == 1 else "es" if noun.endswith("x") else "s"
+    return f"{use.count:,} {noun}{ending}"
+
+
+def _size(size: int) -> str:
+    for unit, power in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
+        if size >= 1 << power:
+            return f"{size / (1 << power):.1f} {unit}"
+    return f"{size} B"
