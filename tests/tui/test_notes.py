@@ -139,7 +139,8 @@ async def test_the_cursor_moves_while_the_engine_and_the_renderer_are_busy(shop)
         screen = screen_of(app)
         free.set()
         assert "─ Upload test is flaky ─" in screen
-        await sees(pilot, "A retry gets it through")
+        assert "test_upload_image" not in screen
+        await sees(pilot, "test_upload_image")
 
 
 @in_asyncio

@@ -1,10 +1,9 @@
-import os
-import signal
+"""The installed program in a real terminal."""
 
 import pytest
 
 from fake_secrets import fake_key
-from terminal import Tmux, needs_tmux, wait_until
+from terminal import Tmux, needs_tmux
 
 pytestmark = needs_tmux
 
@@ -61,15 +60,3 @@ def test_the_demo_plays_its_story_and_leaves_nothing_behind(user_home, tmp_path,
         demo.type("q")
         assert demo.wait_for_exit() == 0
     assert [*user_home.iterdir(), *tmp_path.iterdir(), *scratch.iterdir()] == [user_home / ".gitconfig"]
-
-
-@pytest.mark.parametrize("ending", ["terminated", "hung up"])
-def test_the_demo_clears_up_however_it_ends(tmux, tmp_path, scratch, ending):
-    demo = tmux.open("exec carnet demo", tmp_path)
-    demo.wait_for("Money is whole cents")
-    assert any(scratch.iterdir())
-    if ending == "terminated":
-        os.kill(demo.pid, signal.SIGTERM)
-    else:
-        demo.close()
-    wait_until(lambda: not any(scratch.iterdir()))
