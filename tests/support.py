@@ -30,6 +30,11 @@ def make_repo(path):
     return path
 
 
+def commit(repo):
+    git(repo, "add", "--all")
+    git(repo, "commit", "-q", "--allow-empty", "-m", "Change")
+
+
 def switched_on(home, folder):
     enrolment.switch_on(home, folder)
     return Book.at(home, projects.find(home, None, folder))
@@ -67,6 +72,14 @@ def add(book, name, text, *, by=None, base=None, **fields):
 
 def bodies(book):
     return {note.name: book.content(note).body for note in book.notes()}
+
+
+def verdicts(book):
+    return {note.name: note.freshness for note in reading.notes(book)}
+
+
+def configure(book, **settings):
+    book.project = projects.configure(book.home, book.project.id, **settings)
 
 
 def history_of(book, name):

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Self
 
 from carnet.gate import drafts
-from carnet.notebook import find, history, reading, trash, writing
+from carnet.notebook import find, history, judging, reading, submitting, trash
 from carnet.notebook.book import Book
-from carnet.notebook.opening import open_book
+from carnet.notebook.opening import open_book, person_types
 from carnet.notes.graph import Link
 from carnet.serve import views
 from carnet.serve.records import Note, Page, Revision, note_record, page_record, revision_record
@@ -35,7 +35,7 @@ def open(
     wanted = project if project is None or isinstance(project, str) else Path(project)
     with explained():
         found = Home.find(None if home is None else Path(home), os.environ)
-        return Notebook(open_book(found, wanted, Path.cwd(), os.environ, at_terminal=os.isatty(0)))
+        return Notebook(open_book(found, wanted, Path.cwd(), os.environ, at_terminal=person_types()))
 
 
 class Notebook:
@@ -70,14 +70,16 @@ class Notebook:
         """Write a note through the gate. The same name replaces, as a new revision.
 
         Raises `Refused`: as `SecretFound` for a credential, and as `Conflict` if the note is no longer at
-        `base_revision` (0 means that it must not exist yet).
+        `base_revision` (0 means that it must not exist yet). `files` anchors it, each entry
+        as `PATH` or `PATH:10-20`. In review mode an agent's note is kept in Pending, and `Refused` says so.
         """
         files = [files] if isinstance(files, str) else files
         with self._synced(changes=True) as book:
             draft = drafts.from_text(
                 text, book.actor, name=name, type_word=type, description=description, files=files
             )
-            return note_record(book, writing.write(book, replace(draft, base_revision=base_revision)).note)
+            written = submitting.submit(book, replace(draft, base_revision=base_revision))
+            return note_record(book, judging.one(book, written.note))
 
     def read(self, name: str) -> Page:
         """One note with its text and links. Raises `NotFound`."""
@@ -90,9 +92,9 @@ class Notebook:
             return [note_record(book, note) for note in reading.notes(book, reading.Filter(type, agent))]
 
     def search(self, query: str, *, limit: int = 10) -> builtins.list[Note]:
-        """The notes that match, best first."""
+        """The notes that match, best first. Stale ones are left out."""
         with self._synced() as book:
-            return [note_record(book, note) for note in find.search(book, query, limit=max(0, limit))]
+            return [note_record(book, note) for note in find.servable(book, query, limit).notes]
 
     def history(self, name: str) -> builtins.list[Revision]:
         """A note's revisions, oldest first."""
@@ -109,7 +111,7 @@ class Notebook:
     def restore(self, name: str) -> Note:
         """Bring a note back from the trash, under a numbered name if its own has been taken."""
         with self._synced(changes=True) as book:
-            return note_record(book, trash.restore(book, reading.in_trash(book, name)))
+            return note_record(book, judging.one(book, trash.restore(book, reading.in_trash(book, name))))
 
     @contextmanager
     def _synced(self, *, changes: bool = False) -> Iterator[Book]:

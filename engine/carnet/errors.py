@@ -142,6 +142,22 @@ class Conflict(Refused):
         self.revision = revision
 
 
+class NeedsReview(Refused):
+    """Review mode holds an agent's note. `held` is what the tray keeps beside its text."""
+
+    def __init__(self, held: str) -> None:
+        super().__init__("waiting for review", "It goes in once a person accepts it. Do not write it again.")
+        self.held = held
+
+
+class Withheld(CarnetError):
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(
+            f"{name!r} is withheld as stale: {reason}. Read the code instead; "
+            "writing a note of that name again replaces it."
+        )
+
+
 class ScreenUnavailable(CarnetError):
     def __init__(self, cause: str) -> None:
         super().__init__(

@@ -6,7 +6,7 @@ import sqlite3
 import time
 
 from carnet.errors import DiskError
-from carnet.notebook import sessions, trays
+from carnet.notebook import judging, sessions, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
 from carnet.sources import by_hand, inbox
@@ -60,6 +60,7 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
     sessions.tidy(book)
     views.refresh(book, outcome)
     _remember_worktrees(book)
+    judging.forget_vanished(book)
     if backups.due(book.layout, book.ledger, book.clock(), backup_every):
         with book.locked():
             backups.make(book.layout, book.ledger, book.clock())
@@ -67,5 +68,9 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
 
 def _remember_worktrees(book: Book) -> None:
     repositories = filter(None, map(repository_at, book.project.folders))
-    found = [book.actor.checkout, *(path for each in repositories for path in each.worktrees())]
+    found = [
+        book.actor.checkout,
+        *book.ledger.sessions.checkouts(book.clock()),
+        *(path for each in repositories for path in each.worktrees()),
+    ]
     book.project = projects.remember_worktrees(book.home, book.project, found)

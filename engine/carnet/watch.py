@@ -1,24 +1,28 @@
-"""The loop around a sync pass: on file events, and every 30 seconds regardless."""
+"""The loop around a sync pass: on file events, when anchored code changes, and every 30 seconds."""
 
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
 from carnet.errors import CarnetError
-from carnet.notebook import find
+from carnet.notebook import find, judging
 from carnet.notebook.book import Book
 from carnet.sources.outcome import Outcome
 from carnet.store.faults import explained
 from carnet.store.intake_tables import TRAYS
 from carnet.store.projects import RECORD
 from carnet.sync import sync
+from carnet.upkeep import retention
 
 INTERVAL = 30.0
 _POLL = 0.5
 """How often to look while file events cannot be had."""
+_CODE_POLL = 0.5
+"""How often the anchored files are looked at. Watching whole checkouts would use up the system's watches."""
 _HOURLY = 3_600
 
 
@@ -52,11 +56,24 @@ class Watcher:
             yield
 
     def _loop(self) -> None:
+        with self._passing, suppress(CarnetError), explained():  # The first pass reports any fault.
+            retention.run(self._book)
         while not self._stop.is_set():
             self._wake.clear()
             with self._passing:
-                outcome = self._pass()
-            self._wake.wait(min(INTERVAL, outcome.retry_in or INTERVAL))
+                verdicts, outcome = self._verdicts(), self._pass()
+            due = time.monotonic() + min(INTERVAL, outcome.retry_in or INTERVAL)
+            while (left := due - time.monotonic()) > 0 and not self._wake.wait(min(left, _CODE_POLL)):
+                if self._verdicts() != verdicts:
+                    break
+
+    def _verdicts(self) -> list[int]:
+        """Changes when the code changes what is said of a note, here or where an agent is at work."""
+        book = self._book
+        with suppress(CarnetError), explained():
+            checkouts = dict.fromkeys([book.actor.checkout, *book.ledger.sessions.checkouts(book.clock())])
+            return [judging.judged(book, checkout).token for checkout in checkouts]
+        return []
 
     def _pass(self) -> Outcome:
         outcome = Outcome()

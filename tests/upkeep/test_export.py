@@ -3,7 +3,7 @@ from dataclasses import replace
 from carnet.notebook import editing
 from carnet.sources import folder
 from carnet.upkeep import export
-from support import add, make_repo, switched_on
+from support import add, make_repo, settled, switched_on
 
 
 def whole(book):
@@ -12,6 +12,7 @@ def whole(book):
 
 def test_export_then_import_gives_the_same_notes(book, session, tmp_path):
     editing.pin(book, add(book, "C++: tips", "---\nowner: ops\n---\nSee [[old]].", by=session.actor))
+    settled(book.actor.checkout / "a.py", "one = 1\ntwo = 2\n")
     editing.rename(book, add(book, "Old", "Text.", type_word="gotcha", files=["a.py:1-2"]), "MEMORY")
     add(book, "Full", "x" * 32768)
     export.write(export.files(book, book.notes(), tmp_path / "out"))

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
 import click
 
+from carnet.notebook.book import Book
 from carnet.store import projects, settings
+from carnet.upkeep import retention
+from carnet.upkeep.retention import Plan
 from carnet_cli import output
 from carnet_cli.context import Invocation, command
+from carnet_cli.upkeep import expired_records, plan_lines
 
 
-@command("config")
+@command("config", asks=True)
 @click.argument("key", required=False)
 @click.argument("value", required=False)
-def config_command(call: Invocation, key: str | None, value: str | None) -> None:
-    """Show or change this project's settings."""
+@click.option("--dry-run", is_flag=True, help="Show what a retention rule would take, and change nothing.")
+def config_command(call: Invocation, key: str | None, value: str | None, dry_run: bool) -> None:
+    """Show or change this project's settings.
+
+    A retention rule first shows what it would take, and runs when it is saved.
+    """
     with call.notebook(changes=value is not None) as book:
         current = vars(book.project.settings)
         if key is None:
@@ -25,9 +36,23 @@ def config_command(call: Invocation, key: str | None, value: str | None) -> None
             call.report({key: current[key]}, _shown(current[key]))
             return
         book.require_person("change settings")
-        parsed = settings.parse(key, value)
-        book.project = projects.configure(call.home, book.project.id, **{key: parsed})
-        call.report({key: parsed}, f"{key} is {_shown(parsed)}.")
+        _change(call, book, key, settings.parse(key, value), dry_run)
+
+
+def _change(call: Invocation, book: Book, key: str, value: Any, dry_run: bool) -> None:
+    rules = replace(book.project.settings, **{key: value})
+    planned = retention.plan(book, rules, book.clock()) if key in settings.RETENTION and value else Plan()
+    if dry_run:
+        lines = plan_lines(planned, done=False) or ["It would take nothing now."]
+    else:
+        if planned and not call.yes:
+            output.warn("\n".join(plan_lines(planned, done=False)))
+            call.confirm("Save the rule and run it?")
+        book.project = projects.configure(call.home, book.project.id, **{key: value})
+        planned = retention.carry_out(book, planned, book.actor)
+        lines = [f"{key} is {_shown(value)}.", *plan_lines(planned, done=True)]
+    taken = {"trashed": expired_records(planned.to_trash), "erased": expired_records(planned.to_erase)}
+    call.report({key: value} | (taken if key in settings.RETENTION else {}), *lines)
 
 
 def _shown(value: object) -> str:

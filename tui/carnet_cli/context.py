@@ -26,6 +26,7 @@ class Invocation:
     home_option: str | None = None
     json: bool = False
     yes: bool = False
+    ascii: bool = False
 
     @cached_property
     def home(self) -> Home:
@@ -40,7 +41,9 @@ class Invocation:
 
     @property
     def at_terminal(self) -> bool:
-        return os.isatty(0) or os.isatty(1)
+        from carnet.notebook.opening import person_types
+
+        return person_types()
 
     def require_person(self, act: str) -> None:
         address = inbox_address(os.environ)
@@ -90,12 +93,38 @@ class Invocation:
             raise Invalid("Nothing was changed.")
 
 
+class TextCommand(click.Command):
+    """Takes prose that starts with a dash, such as frontmatter, as its argument and not as an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {
+            name
+            for each in self.params
+            if isinstance(each, click.Option) and not each.is_flag
+            for name in each.opts
+        }
+        for place, argument in enumerate(args if "--" not in args else ()):
+            is_value = place > 0 and args[place - 1] in valued
+            is_prose = argument.startswith("-") and any(map(str.isspace, argument.partition("=")[0]))
+            if is_prose and not is_value:
+                return super().parse_args(ctx, [*args[:place], *args[place + 1 :], "--", argument])
+        return super().parse_args(ctx, args)
+
+
 def _sets(attribute: str) -> dict[str, Any]:
     def remember(ctx: click.Context, _: click.Parameter, value: object) -> None:
         if value:
             setattr(ctx.find_root().ensure_object(Invocation), attribute, value)
 
     return {"callback": remember, "expose_value": False}
+
+
+ascii_option = click.option(
+    "--ascii",
+    is_flag=True,
+    help="Draw with ASCII only. [default: in a locale without UTF-8]",
+    **_sets("ascii"),
+)
 
 
 def global_options(*, hidden: bool) -> list[click.Parameter]:
@@ -121,8 +150,10 @@ def command(
         params = [*reversed(getattr(function, "__click_params__", [])), *global_options(hidden=True)]
         if json:
             params.append(click.Option(["--json"], is_flag=True, help="Print JSON.", **_sets("json")))
-        if asks:
-            params.append(click.Option(["--yes", "-y"], is_flag=True, help="Do not ask.", **_sets("yes")))
+        # Scripts may pass it to any command, so that one which starts asking later does not break them.
+        params.append(
+            click.Option(["--yes", "-y"], is_flag=True, help="Do not ask.", hidden=not asks, **_sets("yes"))
+        )
         kind = settings.pop("cls", click.Command)
         declared: click.Command = kind(name, callback=run, params=params, help=function.__doc__, **settings)
         if under:

@@ -12,7 +12,7 @@ import click
 from carnet.errors import CarnetError
 from carnet.store.faults import explained
 from carnet_cli import output
-from carnet_cli.context import Invocation, global_options
+from carnet_cli.context import Invocation, ascii_option, global_options
 
 # By heading in the help: each command and the module that defines it.
 SECTIONS: dict[str, dict[str, str]] = {
@@ -70,6 +70,7 @@ class _Carnet(click.Group):
     params=global_options(hidden=False),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+@ascii_option
 @click.version_option(package_name="carnet")
 @click.pass_context
 def carnet(ctx: click.Context) -> None:

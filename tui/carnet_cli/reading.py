@@ -2,36 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
 
 from carnet.notebook import reading
 from carnet.notebook.book import Book
-from carnet.notes.model import TYPE_ALIASES, TYPES, Note
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Note
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
 from carnet_cli.context import Invocation, command
 from carnet_tui.words import age, ago
 
-_TYPE = click.Choice((*TYPES, *TYPE_ALIASES), case_sensitive=False)
+
+def _filters(function: Callable[..., None]) -> Callable[..., None]:
+    """The options that become a `reading.Filter`."""
+    types = click.Choice((*TYPES, *TYPE_ALIASES), case_sensitive=False)
+    for option in (
+        click.option("--scope", metavar="FOLDER", help="Only notes about this sub-repository of a hub."),
+        click.option("--freshness", type=click.Choice(FRESHNESS, case_sensitive=False), help="Only these."),
+        click.option("--agent", metavar="LABEL", help="Only notes whose current text is this author's."),
+        click.option("--type", type=types, metavar="TYPE", help="Only notes of this type."),
+    ):
+        function = option(function)
+    return function
 
 
 @command("list")
-@click.option("--type", "type_", type=_TYPE, metavar="TYPE", help="Only notes of this type.")
-@click.option("--agent", metavar="LABEL", help="Only notes whose current text is this author's.")
+@_filters
+@click.option("--twins", is_flag=True, help="List the notes that say nearly the same as another.")
 @click.option("--trash", is_flag=True, help="List the trash instead.")
-def list_command(call: Invocation, type_: str | None, agent: str | None, trash: bool) -> None:
+def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> None:
     """List the notes: pinned ones, then the newest."""
-    wanted = reading.Filter(type_, agent)
+    if twins and trash:
+        raise click.UsageError("--twins compares live notes, so it cannot go with --trash.")
+    wanted = reading.Filter(**filters)
     with call.notebook() as book:
-        if trash:
+        if twins:
+            _report_twins(call, book, wanted)
+        elif trash:
             book.require_person("read the trash")
-        notes = (
-            list(filter(wanted.admits, book.ledger.notes.trash())) if trash else reading.notes(book, wanted)
-        )
-        nothing = "The trash is empty." if trash else "No notes yet. `carnet add` writes one."
-        _report(call, book, notes, "No note matches." if type_ or agent else nothing)
+            _report(
+                call, book, list(filter(wanted.admits, book.ledger.notes.trash())), "Nothing in the trash."
+            )
+        else:
+            nothing = (
+                "No note matches." if any(filters.values()) else "No notes yet. `carnet add` writes one."
+            )
+            _report(call, book, reading.notes(book, wanted), nothing)
 
 
 @command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -39,50 +58,109 @@ def list_command(call: Invocation, type_: str | None, agent: str | None, trash: 
 @click.option(
     "--limit", type=click.IntRange(1, 10**6), default=10, metavar="N", help="At most N. [default: 10]"
 )
-def search_command(call: Invocation, words: Sequence[str], limit: int) -> None:
+@click.option("--include-stale", is_flag=True, help="Also the notes whose code has changed.")
+@_filters
+def search_command(
+    call: Invocation, words: Sequence[str], limit: int, include_stale: bool, **filters: Any
+) -> None:
     """Find notes by their words, best first.
 
     Whole questions, identifiers and paths all work. There are no operators.
     """
     from carnet.notebook import find
 
+    query, wanted = " ".join(words), reading.Filter(**filters)
     with call.notebook() as book:
         with output.progress("Indexing") as progress:
             find.prepare(book, progress)
-        _report(call, book, find.search(book, " ".join(words), limit=limit), "No note matches.")
+        if include_stale or wanted.freshness == "stale":
+            found = find.Found(find.search(book, query, limit=limit, wanted=wanted), [])
+        else:
+            found = find.servable(book, query, limit, wanted)
+        _report(call, book, found.notes, "No note matches.")
+    for note in found.withheld:
+        output.warn(f'Withheld as stale: "{note.name}" ({note.reason})')
 
 
 @command("show")
 @click.argument("name")
 def show_command(call: Invocation, name: str) -> None:
-    """Print one note, with its links."""
+    """Print one note, with its evidence and links.
+
+    For a stale note it shows how the anchored code has changed.
+    """
+    from carnet.notebook import verifying
+
     with call.notebook() as book:
         page = reading.page(book, reading.resolve(book, name))
-        if call.json:
-            output.dump(page_record(book, page))
-            return
         note, content = page.note, page.content
+        exhibits = verifying.exhibits(book, note) if note.files else []
+        diff = "\n".join(each.diff for each in exhibits if each.diff)
+        if call.json:
+            output.dump(vars(page_record(book, page)) | {"diff": diff or None})
+            return
         kind = (
             note.type if content.type_word.casefold() == note.type else f"{note.type} ({content.type_word})"
         )
         output.say(note.name, bold=True)
         facts = f"{kind}, revision {note.revision}, by {note.author} {ago(book.clock() - note.updated)}"
-        output.say(facts + ", pinned" * note.pinned, *filter(None, [note.description]), "", content.body)
-        lines = [f"Files  {spec}" for spec in note.files]
+        output.say(
+            facts + f", at {note.evidence.commit[:7]}" * bool(note.evidence.commit) + ", pinned" * note.pinned
+        )
+        if note.reason:
+            output.say(
+                f"{note.freshness}: {note.reason}", fg="red" if note.freshness == "stale" else "yellow"
+            )
+        output.say(*filter(None, [note.description]), "", content.body)
+        states = {True: "holds", False: "changed", None: "not anchored"}
+        lines = [f"Evidence  {each.spec} ({states[each.holds]})" for each in exhibits]
         lines += [f"->  {link.name or f'{link.target} (missing)'}" for link in page.links_out]
         lines += [f"<-  {source}" for source in page.links_in]
         if lines:
             output.say("", *lines)
+        if diff:
+            output.diff(f"\n{diff}")
+            output.say("", "Agents are not given it. If it still holds, `carnet verify` says so.")
+
+
+def _report_twins(call: Invocation, book: Book, wanted: reading.Filter) -> None:
+    from carnet.notebook import twins
+
+    notes = {note.id: note for note in reading.notes(book)}
+    pairs = [(notes[a.id], notes[b.id]) for a, b in twins.pairs(book) if a.id in notes and b.id in notes]
+    pairs = [pair for pair in pairs if any(map(wanted.admits, pair))]
+    if call.json:
+        others: dict[str, list[str]] = {}
+        for one, other in (*pairs, *(pair[::-1] for pair in pairs)):
+            others.setdefault(one.id, []).append(other.name)
+        output.dump(
+            [vars(note_record(book, notes[each])) | {"twins": names} for each, names in others.items()]
+        )
+        return
+    lines = output.table([_row(book, note) for pair in pairs for note in pair])
+    for place in range(0, len(lines), 2):
+        output.say(*[""] * bool(place), *lines[place : place + 2])
+    if not pairs:
+        output.warn("No note has a twin.")
 
 
 def _report(call: Invocation, book: Book, notes: Sequence[Note], nothing: str) -> None:
     if call.json:
         output.dump([note_record(book, note) for note in notes])
     elif notes:
-        now = book.clock()
-        rows = [
-            ("^ " * n.pinned + n.name, n.type, n.author, age(now - n.updated), n.summary[:100]) for n in notes
-        ]
-        output.say(*output.table(rows))
+        output.say(*output.table([_row(book, note) for note in notes]))
     else:
         output.warn(nothing)
+
+
+def _row(book: Book, note: Note) -> tuple[str, ...]:
+    said = {"stale": f"stale: {note.reason}", "aging": f"(aging) {note.summary}"}.get(
+        note.freshness, note.summary
+    )
+    return (
+        "^ " * note.pinned + note.name,
+        note.type,
+        note.author,
+        age(book.clock() - note.updated),
+        said[:100],
+    )

@@ -109,7 +109,7 @@ def export_command(call: Invocation, path: Path) -> None:
     `carnet import` reads the folder back. The single file is for reading.
     """
     with call.notebook() as book:
-        notes = reading.notes(book)
+        notes = [n for n in reading.notes(book) if n.freshness != "stale" or not book.actor.is_agent]
         planned = export.files(book, notes, path)
     if taken := export.in_the_way(planned):
         others = f" and {count(len(taken) - 1, 'other file')}" if taken[1:] else ""

@@ -18,7 +18,7 @@ from carnet_cli.writing import report_written
 from carnet_tui.words import count
 
 _ADVICE = {
-    "pending": "`carnet trays drop ID` deletes one.",
+    "pending": "`carnet trays release ID` accepts one, and `carnet trays drop ID` deletes it.",
     "refused": "`carnet trays release ID` lets one in, and `carnet trays drop ID` deletes it.",
     "quarantine": "Write it again without the value, then `carnet trays drop ID`. "
     "For a false alarm, `carnet secret allow ID`.",

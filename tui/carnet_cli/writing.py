@@ -10,15 +10,15 @@ from dataclasses import replace
 
 import click
 
-from carnet.errors import CarnetError, Conflict, Invalid, Refused, TooLarge
+from carnet.errors import BadAnchor, CarnetError, Conflict, Invalid, NeedsReview, Refused, TooLarge
 from carnet.gate import drafts, limits
-from carnet.notebook import editing, reading, trash, trays, writing
+from carnet.notebook import editing, reading, submitting, trash, trays
 from carnet.notebook.book import Book
 from carnet.notebook.writing import Written
 from carnet.notes.model import TYPES, Note
 from carnet.notes.text import decode
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.context import Invocation, TextCommand, command
 from carnet_tui import editor
 from carnet_tui.words import count
 
@@ -30,11 +30,17 @@ def report_written(call: Invocation, written: Written) -> None:
         "revision": note.revision,
         "outcome": written.outcome,
         "replaced": written.replaced,
+        "twins": written.twins,
     }
     call.report(data, f"{said[0].upper()}{said[1:]}.")
 
 
-@command("add")
+def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
+    data = {"name": name, "revision": None, "outcome": "pending", "replaced": None, "twins": ()}
+    call.report(data, f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}')
+
+
+@command("add", cls=TextCommand)
 @click.argument("text", metavar="TEXT|-")
 @click.option("--name", default="", help="Its name. The same name replaces, as a new revision.")
 @click.option("--type", "type_", default="", metavar="TYPE", help=f"One of: {', '.join(TYPES)}.")
@@ -66,7 +72,10 @@ def add_command(
         draft = drafts.from_text(
             decode(data), book.actor, name=name, type_word=type_, description=description, files=files
         )
-        report_written(call, writing.write(book, replace(draft, base_revision=base_revision)))
+        try:
+            report_written(call, submitting.submit(book, replace(draft, base_revision=base_revision)))
+        except NeedsReview as waiting:
+            _report_waiting(call, draft.content.name, waiting)
 
 
 @command("edit")
@@ -80,7 +89,10 @@ def edit_command(call: Invocation, name: str) -> None:
     if program is None:
         raise Invalid("No editor was found. Set $EDITOR.")
     with call.notebook(changes=True) as book:
-        report_written(call, _edit(call, book, reading.named(book, name), program))
+        try:
+            report_written(call, _edit(call, book, reading.named(book, name), program))
+        except NeedsReview as waiting:
+            _report_waiting(call, name, waiting)
 
 
 def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
@@ -98,6 +110,8 @@ def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
         try:
             sync(book)
             return editing.save(book, note, text)
+        except NeedsReview:
+            raise
         except CarnetError as error:
             refusal = error
         if isinstance(refusal, Conflict):
@@ -123,6 +137,8 @@ def _overrules(call: Invocation, refusal: CarnetError) -> bool:
 
 
 def _abandoned(book: Book, note: Note, text: str, refusal: CarnetError) -> CarnetError:
+    if isinstance(refusal, BadAnchor):
+        refusal = Refused(f"cannot anchor to {refusal.spec}: {refusal.cause}", "")
     if isinstance(refusal, Refused) and (item := trays.keep_text(book, text, note.file, refusal)):
         return Refused(
             refusal.reason, f"Your text is kept in Refused: `carnet trays release {item.id}` saves it."

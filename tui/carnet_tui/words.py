@@ -6,7 +6,7 @@ from carnet.store.event_table import Event
 
 _UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
 _SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}
-_SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?"}
+_SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?", "verified": "~"}
 
 
 def count(number: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from carnet.errors import NotText, TooLarge
 from carnet.gate import limits
-from carnet.notes.model import TYPES, Actor, Content
+from carnet.notes.model import TYPES, Actor, Content, Evidence
 from carnet.notes.names import MAX_NAME, clean_name, name_from
 from carnet.notes.parse import parse, tidy
 from carnet.notes.stamp import Stamp
@@ -37,6 +37,14 @@ class Draft:
     stamp: Stamp | None = None
     """What Carnet wrote in the file earlier. The notebook uses it only where `trusted` says so."""
     trusted: bool = False
+    evidence: Evidence | None = None
+    """What it rests on, where that is not to be looked at anew."""
+    written: float | None = None
+    """When its file was written. Nobody is there to correct a file, so a bad anchor does not refuse it."""
+    supersedes: bool = False
+    """Whether it is an unnamed fact, which becomes the next revision of one that says the same."""
+    credit: str = ""
+    """Whose text it is, if not its author's."""
 
 
 def limit_for(author: Actor) -> int:
@@ -76,12 +84,13 @@ def from_text(
     )
     content = tidy(content)
     size = min(size, weight(content)) if parsed.stamp else size
-    return Draft(content, author, text, size, limit_for(author), replaces=not unnamed)
+    return Draft(content, author, text, size, limit_for(author), replaces=not unnamed, supersedes=unnamed)
 
 
-def from_content(content: Content, author: Actor, note: str, action: str) -> Draft:
+def from_content(content: Content, author: Actor, note: str, action: str, evidence: Evidence | None) -> Draft:
     """A change to a note that brings no new file: a rename, a rollback."""
-    return Draft(content, author, "", weight(content), limits.PERSON_NOTE, note=note, action=action)
+    draft = Draft(content, author, "", weight(content), limits.PERSON_NOTE, note=note, action=action)
+    return replace(draft, evidence=evidence)
 
 
 def from_file(path: Path, author: Actor, *, name: str | None = None) -> Draft:
@@ -95,9 +104,8 @@ def from_file(path: Path, author: Actor, *, name: str | None = None) -> Draft:
         content = replace(content, name=name_from(content.body))
     size = min(len(data), weight(content)) if parsed.stamp else len(data)
     replaces = parsed.named_by != "stem"
-    return Draft(
-        content, author, text, size, limit_for(author), name, replaces, stamp=Stamp.read(parsed.stamp)
-    )
+    draft = Draft(content, author, text, size, limit_for(author), name, replaces)
+    return replace(draft, stamp=Stamp.read(parsed.stamp), written=path.lstat().st_mtime)
 
 
 def read(path: Path, limit: int = limits.SCREENED_FILE) -> bytes:

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from carnet.errors import Invalid
 from carnet.gate import drafts
+from carnet.notebook import judging
 from carnet.notebook.book import Book
+from carnet.notebook.submitting import submit
 from carnet.notebook.writing import Written, write
 from carnet.notes.model import Note
 from carnet.notes.names import clean_name
@@ -16,7 +18,7 @@ from carnet.notes.render import render
 
 def text_of(book: Book, note: Note) -> str:
     """What an editor opens."""
-    return render(book.content(note))
+    return render(book.content(judging.servable(book, note)))
 
 
 def save(book: Book, note: Note, text: str) -> Written:
@@ -24,16 +26,17 @@ def save(book: Book, note: Note, text: str) -> Written:
     draft = drafts.from_text(text, book.actor)
     content = draft.content if draft.replaces else replace(draft.content, name=note.name)
     size = min(draft.size, drafts.weight(content))
-    return write(
-        book,
-        replace(draft, content=content, size=size, note=note.id, base_revision=note.revision, action="edit"),
-    )
+    draft = replace(draft, content=content, size=size, note=note.id, base_revision=note.revision)
+    return submit(book, replace(draft, action="edit"))
 
 
 def rename(book: Book, note: Note, name: str) -> Written:
     if not clean_name(name):
         raise Invalid("A note's name cannot be empty.")
-    draft = drafts.from_content(tidy(replace(book.content(note), name=name)), book.actor, note.id, "rename")
+    if book.project.settings.review:
+        book.require_person("rename a note in review mode")
+    content = tidy(replace(book.content(note), name=name))
+    draft = drafts.from_content(content, book.actor, note.id, "rename", note.evidence)
     return write(book, replace(draft, base_revision=note.revision))
 
 

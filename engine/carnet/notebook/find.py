@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from weakref import WeakKeyDictionary, proxy
 
+from carnet.notebook import judging
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.reading import Filter
 from carnet.notes.model import Note
@@ -14,14 +16,39 @@ from carnet.search.index import Document, Index
 _OPEN: WeakKeyDictionary[Book, Index] = WeakKeyDictionary()
 
 
+@dataclass(frozen=True)
+class Found:
+    notes: list[Note]
+    withheld: list[Note]
+    """The stale notes that would have been among them, by name and reason only."""
+
+
 def search(
     book: Book, query: str, *, limit: int | None = None, wanted: Filter | None = None, prefix: bool = False
 ) -> list[Note]:
-    """Best first. With `prefix`, the last word may be unfinished."""
+    """Best first, stale notes included: for a person. With `prefix`, the last word may be unfinished."""
+    book.require_person("read stale notes")
+    return list(islice(_matches(book, query, wanted, prefix), limit))
+
+
+def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -> Found:
+    """The best notes that still hold."""
+    found = Found([], [])
+    for note in _matches(book, query, wanted, False):
+        if len(found.notes) >= limit:
+            break
+        if note.freshness != "stale":
+            found.notes.append(note)
+        elif len(found.withheld) < limit:
+            found.withheld.append(judging.nameplate(note))
+    return found
+
+
+def _matches(book: Book, query: str, wanted: Filter | None, prefix: bool) -> Iterator[Note]:
     ranked = _index(book).search(query, prefix=prefix)
-    notes = {note.id: note for note in book.notes()}
+    notes = judging.judged(book).by_id
     found = (notes[note_id] for note_id, _ in ranked if note_id in notes)
-    return list(islice((note for note in found if wanted is None or wanted.admits(note)), limit))
+    return (note for note in found if wanted is None or wanted.admits(note))
 
 
 def prepare(book: Book, progress: Progress | None = None) -> None:

@@ -5,17 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 from difflib import unified_diff
 
-from carnet.errors import NotFound
+from carnet.errors import NotFound, Withheld
 from carnet.gate import drafts
+from carnet.notebook import judging
 from carnet.notebook.book import Book
 from carnet.notebook.writing import Written, write
-from carnet.notes.model import Note, Revision
+from carnet.notes.model import Content, Note, Revision
 from carnet.notes.render import render
 
 
 def revisions(book: Book, note: Note) -> list[Revision]:
-    """Oldest first."""
-    return book.ledger.notes.revisions(note.id)
+    """Oldest first. An agent gets no text of those whose evidence is gone."""
+    return [
+        replace(each, content=Content(each.content.name, "")) if _withheld(book, each) else each
+        for each in book.ledger.notes.revisions(note.id)
+    ]
 
 
 def revision(book: Book, note: Note, number: int) -> Revision:
@@ -32,13 +36,26 @@ def diff(book: Book, note: Note, old: int | None = None, new: int | None = None)
         before = earlier[-1] if earlier else None
     else:
         before = revision(book, note, old)
+    for each in filter(None, (before, after)):
+        if reason := _withheld(book, each):
+            raise Withheld(f"{note.name}, revision {each.number}", reason)
     lines = [render(each.content).split("\n")[:-1] if each else [] for each in (before, after)]
     labels = [f"revision {each.number}, {each.author}" if each else "nothing" for each in (before, after)]
     return "\n".join(unified_diff(lines[0], lines[1], labels[0], labels[1], lineterm=""))
 
 
 def rollback(book: Book, note: Note, number: int) -> Written:
-    """Make an earlier text the next revision. The note keeps the name that it has now."""
-    content = replace(revision(book, note, number).content, name=note.name)
-    draft = drafts.from_content(content, book.actor, note.id, "rollback")
+    """Make an earlier text the next revision, with the evidence that it had. The note keeps its name."""
+    if book.project.settings.review:
+        book.require_person("roll a note back in review mode")
+    earlier = revision(book, note, number)
+    content = replace(earlier.content, name=note.name)
+    draft = drafts.from_content(content, book.actor, note.id, "rollback", earlier.evidence)
     return write(book, replace(draft, base_revision=note.revision))
+
+
+def _withheld(book: Book, revision: Revision) -> str | None:
+    if not (book.actor.is_agent and revision.evidence.anchors):
+        return None
+    verdict = judging.verdict_on(book, revision.evidence)
+    return verdict.reason if verdict.freshness == "stale" else None

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from carnet.errors import Invalid, NoProject
@@ -18,6 +20,20 @@ def open_book(
     home: Home, wanted: str | Path | None, cwd: Path, environ: Mapping[str, str], *, at_terminal: bool
 ) -> Book:
     """`wanted` is a project's name or path. In a session, only a terminal shows that a person types."""
+    book = _as_actor(home, wanted, cwd, environ, at_terminal)
+    if cwd.is_relative_to(book.actor.checkout):
+        book.actor = replace(book.actor, folder=cwd)
+    return book
+
+
+def person_types() -> bool:
+    """Whether this process is at a terminal. An agent's commands have pipes at both ends."""
+    return os.isatty(0) or os.isatty(1)
+
+
+def _as_actor(
+    home: Home, wanted: str | Path | None, cwd: Path, environ: Mapping[str, str], at_terminal: bool
+) -> Book:
     address = inbox_address(environ)
     if address is None or address.home != home.root:
         return Book.at(home, projects.find(home, wanted, cwd))

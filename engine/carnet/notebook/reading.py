@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from posixpath import basename, normpath
 
 from carnet.errors import Invalid, NotFound
+from carnet.notebook import judging
 from carnet.notebook.book import Book
 from carnet.notes.graph import Link
-from carnet.notes.model import TYPE_ALIASES, TYPES, Content, Note, type_of
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Content, Note, type_of
 from carnet.notes.names import name_key
 
 
@@ -26,20 +28,31 @@ class Page:
 class Filter:
     type: str | None = None
     agent: str | None = None
+    freshness: str | None = None
+    scope: str | None = None
+    """A sub-repository, by its path in the project or its folder's name; `.` is the project's own."""
 
     def __post_init__(self) -> None:
         if self.type is not None and self.type.strip().casefold() not in (*TYPES, *TYPE_ALIASES):
             raise Invalid(f"{self.type[:40]!r} is not a type. The types are: {', '.join(TYPES)}.")
+        if self.freshness not in (None, *FRESHNESS):
+            raise Invalid(f"A note is fresh, aging or stale, not {str(self.freshness)[:40]!r}.")
 
     def admits(self, note: Note) -> bool:
-        return (self.type is None or note.type == type_of(self.type)) and (
-            self.agent is None or note.author.casefold() == self.agent.casefold()
+        scope = note.evidence.scope or "."
+        return (
+            (self.type is None or note.type == type_of(self.type))
+            and (self.agent is None or note.author.casefold() == self.agent.casefold())
+            and self.freshness in (None, note.freshness)
+            and (self.scope is None or normpath(self.scope) in (scope, basename(scope)))
         )
 
 
 def notes(book: Book, wanted: Filter | None = None) -> list[Note]:
-    """The live notes, pinned ones first and then the newest."""
-    found = [note for note in book.notes() if wanted is None or wanted.admits(note)]
+    """The live notes as judged: pinned, then the newest. To agents, stale ones are only names."""
+    found = [note for note in judging.judged(book).notes if wanted is None or wanted.admits(note)]
+    if book.actor.is_agent:
+        found = [judging.nameplate(note) if note.freshness == "stale" else note for note in found]
     return sorted(found, key=lambda note: not note.pinned)
 
 
@@ -68,13 +81,15 @@ def in_trash(book: Book, name: str) -> Note:
 
 
 def live_or_trashed(book: Book, name: str) -> Note:
-    return book.ledger.notes.named(name) or _among(book.ledger.notes.trash(), name) or named(book, name)
+    trash = [] if book.actor.is_agent else book.ledger.notes.trash()
+    return book.ledger.notes.named(name) or _among(trash, name) or named(book, name)
 
 
 def page(book: Book, note: Note) -> Page:
-    graph = book.graph()
+    """Raises `Withheld` for an agent if the note is stale."""
+    note, graph = judging.servable(book, note), book.graph()
     links_in = tuple(source.name for source in graph.linking_to(note))
-    return Page(note, book.content(note), graph.links_out(note), links_in)
+    return Page(note, replace(book.content(note), files=note.files), graph.links_out(note), links_in)
 
 
 def _among(candidates: Sequence[Note], name: str) -> Note | None:

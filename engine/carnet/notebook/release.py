@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import replace
 
 from carnet.errors import Invalid, Refused, SecretFound
 from carnet.gate import admission, drafts
+from carnet.gate.drafts import Draft
 from carnet.gate.fingerprints import Fingerprints
 from carnet.notebook import receipts, trays
 from carnet.notebook.book import Book
 from carnet.notebook.writing import Written, write
 from carnet.notes.model import Actor
+from carnet.notes.stamp import evidence_from
 from carnet.store.intake_tables import TrayItem
 
 
@@ -18,11 +21,14 @@ def release(book: Book, item: TrayItem) -> Written:
     """The note stays its author's. If the gate still refuses, the file stays in a tray."""
     book.require_person("release a tray item")
     session = book.ledger.sessions.get(item.session)
-    author = Actor(item.agent, session.checkout if session else book.actor.checkout, item.session)
+    author = Actor(item.agent, book.actor.checkout, item.session)
+    if session and session.checkout.is_dir():
+        author = replace(session.actor, is_agent=False)
     with book.locked():
         path = trays.path_of(book, trays.find(book, item.id))
         try:
-            written = write(book, replace(drafts.from_file(path, author, name=item.file), action="release"))
+            draft = replace(drafts.from_file(path, author, name=item.file), action="release")
+            written = write(book, _as_held(draft, item.held) if item.held else draft)
         except SecretFound as refusal:
             if item.tray != "quarantine":
                 trays.keep(book, path, item.file, author, refusal)
@@ -31,6 +37,14 @@ def release(book: Book, item: TrayItem) -> Written:
         trays.drop(book, item)
     receipts.add(book, item.session, item.file, f"released by {book.actor.label}: {written}")
     return written
+
+
+def _as_held(draft: Draft, held: str) -> Draft:
+    """A note that waited for review rests on the code as it was when it arrived, not as it is now."""
+    kept = json.loads(held)
+    content = replace(draft.content, files=tuple(kept["files"]))
+    draft = replace(draft, content=content, size=drafts.weight(content), evidence=evidence_from(kept))
+    return replace(draft, replaces=kept["replaces"], supersedes=kept["supersedes"])
 
 
 def allow(book: Book, item: TrayItem) -> Written:

@@ -32,9 +32,8 @@ def start(book: Book, label: str, *, pid: int | None = None) -> Session:
         # The label is in the id so that an inbox names its author even if the ledger is lost.
         while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}"):
             pass
-        session = Session(
-            session_id, label, book.actor.checkout, book.clock(), None, os.uname().nodename, pid
-        )
+        actor, host = book.actor, os.uname().nodename
+        session = Session(session_id, label, actor.checkout, book.clock(), None, host, pid, actor.folder)
         book.ledger.sessions.put(session)
         _make_inbox(book, session)
     return session

@@ -36,6 +36,8 @@ def restore(book: Book, note: Note) -> Note:
     from carnet.gate import drafts
     from carnet.notebook import writing
 
+    if book.project.settings.review:
+        book.require_person("restore a note in review mode")
     with book.writing():
         trashed = book.ledger.notes.get(note.id)
         if trashed is None or trashed.trashed is None:
@@ -45,7 +47,8 @@ def restore(book: Book, note: Note) -> Note:
         live = writing.describing(replace(trashed, trashed=None, trashed_by="", trashed_in=""), content)
         book.ledger.notes.put(live)
         # Its text meets the gate again, and a new name becomes a revision.
-        restored = writing.write(book, drafts.from_content(content, book.actor, live.id, "rename")).note
+        draft = drafts.from_content(content, book.actor, live.id, "rename", live.evidence)
+        restored = writing.write(book, draft).note
         book.record("restored", book.actor, restored)
     return restored
 
@@ -59,6 +62,7 @@ def purge(book: Book, notes: Sequence[Note]) -> None:
         with book.writing():
             for note in notes:
                 book.ledger.notes.erase(note.id)
+            book.ledger.passages.erase_unused()
             book.record("purged", book.actor, detail=str(len(notes)))
         index.erase(book.layout.index)
         receipts.erase(book, lambda line: any(name in line for name in names))

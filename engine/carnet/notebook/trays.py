@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from carnet.errors import NotFound, Refused, SecretFound
+from carnet.errors import NeedsReview, NotFound, Refused, SecretFound
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.notes.text import decode, one_line, printable
@@ -25,14 +25,18 @@ def keep(book: Book, path: Path, name: str, author: Actor, refusal: Refused) -> 
 
     if found := admission.hit_in_file(path, name, book.screen):
         refusal = admission.refusal(*found)
+    if isinstance(refusal, NeedsReview):
+        return put(book, path, name, author, "pending", refusal.reason, refusal.held), refusal
     tray: Tray = "quarantine" if isinstance(refusal, SecretFound) else "refused"
     return put(book, path, name, author, tray, refusal.reason), refusal
 
 
-def put(book: Book, path: Path, name: str, author: Actor, tray: Tray, reason: str) -> TrayItem:
+def put(
+    book: Book, path: Path, name: str, author: Actor, tray: Tray, reason: str, held: str = ""
+) -> TrayItem:
     """Move a screened file to a tray."""
     name = "" if tray == "quarantine" else one_line(printable(name))
-    item = TrayItem(disk.token(), tray, reason, author.label, author.session, book.clock(), name)
+    item = TrayItem(disk.token(), tray, reason, author.label, author.session, book.clock(), name, held)
     with book.locked():
         # Recorded first: after a kill, `reconcile` drops the record and the file is met again where it was.
         with book.writing():
@@ -45,7 +49,7 @@ def put(book: Book, path: Path, name: str, author: Actor, tray: Tray, reason: st
 
 def keep_text(book: Book, text: str, name: str, refusal: Refused) -> TrayItem | None:
     """Keep what a person typed and could not save. A text with a secret is not kept."""
-    if isinstance(refusal, SecretFound) or book.screen.check(text):
+    if isinstance(refusal, SecretFound | NeedsReview) or book.screen.check(text):
         return None
     with book.locked():
         path = disk.stage(disk.make_folder(book.layout.scratch), text.encode(errors="replace"))

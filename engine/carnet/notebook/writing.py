@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from carnet.errors import Conflict, NameTaken, NotebookFull, NotFound
+from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFound
 from carnet.gate import limits
 from carnet.gate.admission import admit
 from carnet.gate.drafts import Draft, weight
+from carnet.notebook import grounding, twins
 from carnet.notebook.book import Book
 from carnet.notes.links import link_targets
-from carnet.notes.model import Content, Note, Revision
+from carnet.notes.model import DEFAULT_TYPE, Content, Evidence, Note, Revision
 from carnet.notes.names import MAX_NAME, clean_name, file_name, free_name, name_key
-from carnet.notes.stamp import MOST_ALIASES
+from carnet.notes.stamp import MOST_ALIASES, evidence_keys
 from carnet.notes.text import one_line, printable
 from carnet.store import disk
 
@@ -25,15 +27,26 @@ _EXCERPT = 200
 @dataclass(frozen=True)
 class Written:
     note: Note
-    outcome: Literal["added", "replaced", "unchanged"]
+    outcome: Literal["added", "replaced", "renewed", "unchanged"]
     replaced: str | None = None
     """The author whose text it replaced."""
+    faults: tuple[str, ...] = ()
+    """The `files` entries that could not be anchored, and why."""
+    twins: tuple[str, ...] = ()
+    """The names of notes that say nearly the same."""
 
     def __str__(self) -> str:
-        if self.outcome == "unchanged":
-            return f'"{self.note.name}" already says this (revision {self.note.revision})'
+        name, revision = self.note.name, self.note.revision
         whose = f", replacing {self.replaced}'s text" if self.replaced else ""
-        return f'saved as "{self.note.name}", revision {self.note.revision}{whose}'
+        said = {
+            "unchanged": f'"{name}" already says this (revision {revision})',
+            "renewed": f'"{name}" now rests on the code as it is (revision {revision})',
+        }.get(self.outcome, f'saved as "{name}", revision {revision}{whose}')
+        remarks = [f"Bad anchor, so not checked: {fault}" for fault in self.faults]
+        if self.twins:
+            names = " and ".join(f'"{twin}"' for twin in self.twins)
+            remarks.append(f"Possible near-duplicate of {names}: reuse a name to correct that note")
+        return ". ".join([said, *remarks])
 
 
 def write(book: Book, draft: Draft) -> Written:
@@ -46,11 +59,22 @@ def write(book: Book, draft: Draft) -> Written:
         admit(draft, book.screen)
         current = _note_to_replace(book, draft)
         _check_base(draft, current)
-        if current:
-            return _replace(book, draft, current)
-        if not draft.replaces and (same := same_text_beside(book, draft.content)):
-            return Written(same, "unchanged")
-        return _add(book, draft)
+        grounds = grounding.ground(book, draft, current)
+        draft = replace(draft, content=grounds.content, evidence=grounds.evidence)
+        if not (current or draft.replaces):
+            current = same_text_beside(book, draft.content)
+            if current and not draft.supersedes:
+                return Written(current, "unchanged")
+        if draft.supersedes and draft.note is None:
+            draft, current = _superseding(book, draft, current)
+        if current and (book.content(current), current.evidence) == (draft.content, draft.evidence):
+            return Written(current, "unchanged", faults=grounds.faults)
+        if draft.author.is_agent and book.project.settings.review:
+            held = {**evidence_keys(grounds.evidence), "files": grounds.content.files}
+            raise NeedsReview(json.dumps(held | {"replaces": draft.replaces, "supersedes": draft.supersedes}))
+        grounding.keep_passages(book, grounds)
+        written = _replace(book, draft, current) if current else _add(book, draft)
+        return replace(written, faults=grounds.faults)
 
 
 def same_text_beside(book: Book, content: Content) -> Note | None:
@@ -104,6 +128,25 @@ def _note_to_replace(book: Book, draft: Draft) -> Note | None:
     return note
 
 
+def _superseding(book: Book, draft: Draft, same: Note | None) -> tuple[Draft, Note | None]:
+    """An unnamed fact takes the name of the note that it restates, and what it does not give itself."""
+    older = same or (twins.superseded(book, draft.content) if draft.base_revision is None else None)
+    if older is None:
+        return draft, None
+    before, content = book.content(older), draft.content
+    content = replace(
+        content,
+        name=older.name,
+        description=content.description or before.description,
+        type_word=before.type_word if content.type_word == DEFAULT_TYPE else content.type_word,
+        extra=content.extra or before.extra,
+    )
+    if before.files and not content.files:
+        # Dropping its anchors would make it fresh for ever; renewing them unseen would be no better.
+        return replace(draft, content=replace(content, files=before.files), evidence=older.evidence), older
+    return replace(draft, content=content), older
+
+
 def _check_base(draft: Draft, current: Note | None) -> None:
     base = draft.base_revision
     if base is None or base == (current.revision if current else 0):
@@ -131,11 +174,8 @@ def _add(book: Book, draft: Draft) -> Written:
 
 def _replace(book: Book, draft: Draft, current: Note) -> Written:
     before, content = book.content(current), draft.content
-    if content == before:
-        return Written(current, "unchanged")
-    note = replace(
-        current, revision=current.revision + 1, author=draft.author.label, updated=round(book.clock(), 3)
-    )
+    author = draft.credit or (current.author if content == before else draft.author.label)
+    note = replace(current, revision=current.revision + 1, author=author, updated=round(book.clock(), 3))
     stamp = draft.stamp
     if draft.trusted and stamp and stamp.id == current.id and stamp.revision > current.revision:
         # The file knows more than the ledger, which has been restored from a backup.
@@ -146,6 +186,9 @@ def _replace(book: Book, draft: Draft, current: Note) -> Written:
         aliases = [alias for alias in earlier if name_key(alias) != name_key(content.name)]
         note = replace(note, aliases=tuple(aliases[-MOST_ALIASES:]))
     note = _store(book, draft, note, content)
+    if replace(before, files=content.files) == content and note.evidence != current.evidence:
+        book.record("verified", draft.author, note)
+        return Written(note, "renewed")
     if replace(before, name=content.name) == content:
         book.record("renamed", draft.author, note, before.name)
         return Written(note, "replaced")
@@ -154,8 +197,10 @@ def _replace(book: Book, draft: Draft, current: Note) -> Written:
 
 
 def _store(book: Book, draft: Draft, note: Note, content: Content) -> Note:
-    note = replace(describing(note, content), session=draft.author.session)
+    evidence = draft.evidence or Evidence()
+    note = replace(describing(note, content), session=draft.author.session, evidence=evidence)
     book.ledger.notes.put(note)
-    revision = Revision(note.revision, note.updated, note.author, note.session, draft.action, content)
+    by = note.author if draft.trusted and draft.stamp else draft.author.label
+    revision = Revision(note.revision, note.updated, by, note.session, draft.action, content, evidence)
     book.ledger.notes.put_revision(note.id, revision)
     return note

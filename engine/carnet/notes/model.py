@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 Freshness = Literal["fresh", "aging", "stale"]
+FRESHNESS: tuple[Freshness, ...] = ("fresh", "aging", "stale")
 
 TYPES = ("decision", "finding", "pitfall", "reference", "convention", "feedback", "project", "user")
 DEFAULT_TYPE = "finding"
@@ -86,6 +87,8 @@ class Actor:
     checkout: Path
     session: str = ""
     is_agent: bool = False
+    folder: Path | None = field(default=None, compare=False)
+    """Where in the checkout it works, which its relative paths start from."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,9 @@ class Note:
     trashed_by: str = ""
     trashed_in: str = ""
     """The session that moved it to the trash."""
+    evidence: Evidence = Evidence()
     freshness: Freshness = "fresh"
+    """Like `reason`, true only of a note that has been judged in a checkout."""
     reason: str | None = None
 
     @property
@@ -131,3 +136,4 @@ class Revision:
     session: str
     action: str
     content: Content
+    evidence: Evidence = Evidence()

@@ -7,11 +7,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from carnet.notes.model import Note
+from carnet.notes.model import Anchor, Evidence, Note
 from carnet.notes.names import MAX_NAME, clean_name
+from carnet.notes.text import one_line, printable
 
 MOST_ALIASES = 50
 _ID = re.compile(r"[0-9a-f]{12}")
+MOST_ANCHORS = 50
+_COMMIT = re.compile(r"(?:[0-9a-f]{40}|[0-9a-f]{64})?")
+_MARK = re.compile(r"[0-9a-z.]{1,64}")
+_LONGEST_PATH = 1_024
 _YEAR_3000 = 32_503_680_000
 
 
@@ -25,6 +30,7 @@ class Stamp:
     pinned: bool = False
     stem: str = ""
     aliases: tuple[str, ...] = ()
+    evidence: Evidence = Evidence()  # noqa: RUF009 (it is frozen)
 
     @classmethod
     def read(cls, line: Mapping[str, Any]) -> Stamp | None:
@@ -39,6 +45,7 @@ class Stamp:
                 line.get("pinned") is True,
                 _word(line.get("stem", "")),
                 tuple(filter(None, map(_word, line.get("aliases", [])[:MOST_ALIASES]))),
+                _checked(evidence_from(line)),
             )
             in_time = all(0 <= time < _YEAR_3000 for time in (stamp.created, stamp.updated))
             return stamp if _ID.fullmatch(stamp.id) and 0 < stamp.revision < 2**31 and in_time else None
@@ -48,14 +55,54 @@ class Stamp:
     @property
     def words(self) -> tuple[str, ...]:
         """Its free text, for the secret screen."""
-        return (self.author, self.stem, *self.aliases)
+        evidence = self.evidence
+        paths = (anchor.path for anchor in evidence.anchors)
+        return (self.author, self.stem, *self.aliases, evidence.scope, evidence.caveat, *paths)
 
 
 def stamp_line(note: Note) -> dict[str, Any]:
     always = {"id": note.id, "revision": note.revision, "author": note.author}
     times = {"created": note.created, "updated": note.updated}
     optional = {"pinned": note.pinned, "stem": note.stem, "aliases": list(note.aliases)}
-    return always | times | {key: value for key, value in optional.items() if value}
+    return (
+        always
+        | times
+        | {key: value for key, value in optional.items() if value}
+        | evidence_keys(note.evidence)
+    )
+
+
+def evidence_keys(evidence: Evidence) -> dict[str, Any]:
+    anchors = [[anchor.path, anchor.mark, anchor.start, anchor.end] for anchor in evidence.anchors]
+    keys = {"commit": evidence.commit, "scope": evidence.scope, "anchors": anchors, "caveat": evidence.caveat}
+    return {key: value for key, value in keys.items() if value}
+
+
+def evidence_from(keys: Mapping[str, Any]) -> Evidence:
+    anchors = tuple(Anchor(*each) for each in keys.get("anchors", ()))
+    return Evidence(keys.get("commit", ""), keys.get("scope", ""), anchors, keys.get("caveat", ""))
+
+
+def _checked(evidence: Evidence) -> Evidence:
+    texts = (evidence.scope, evidence.caveat, *(anchor.path for anchor in evidence.anchors))
+    if not (
+        _COMMIT.fullmatch(evidence.commit)
+        and len(evidence.anchors) <= MOST_ANCHORS
+        and all(isinstance(text, str) and is_plain(text) for text in texts)
+        and all(_MARK.fullmatch(anchor.mark) for anchor in evidence.anchors)
+        and all(
+            type(a.start) is type(a.end) is int and 0 <= a.start <= a.end < 2**31 for a in evidence.anchors
+        )
+    ):
+        raise ValueError
+    return evidence
+
+
+def is_plain(text: str) -> bool:
+    """Whether it can stand in one line of frontmatter as it is."""
+    return (
+        len(text) <= _LONGEST_PATH and one_line(printable(text)).split() == text.split() and "\n" not in text
+    )
 
 
 def _word(value: object) -> str:

@@ -29,6 +29,10 @@ class Note:
     pinned: bool
     updated: datetime
     files: tuple[str, ...]
+    commit: str | None
+    """The commit that it was learned at."""
+    scope: str | None
+    """The sub-repository of its anchors, in a hub."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,8 @@ def moment(time: float) -> datetime:
 
 def note_record(book: Book, note: model.Note) -> Note:
     what = (note.name, note.type, note.description, note.author, note.freshness, note.reason, note.revision)
-    return Note(*what, book.path(note), note.pinned, moment(note.updated), note.files)
+    rests_on = (note.files, note.evidence.commit or None, note.evidence.scope or None)
+    return Note(*what, book.path(note), note.pinned, moment(note.updated), *rests_on)
 
 
 def page_record(book: Book, page: reading.Page) -> Page:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from carnet.errors import Refused, ScreenUnavailable, WrittenToView
-from carnet.notebook import reading, trays
+from carnet.notebook import judging, trays
 from carnet.notebook.book import Book
+from carnet.notebook.judging import Judged
 from carnet.notes.graph import Graph
 from carnet.notes.model import Actor, Note
 from carnet.notes.render import render
@@ -40,13 +41,13 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
     """Bring every live view level with the notebook, and remove the views of checkouts that are gone."""
     checkouts = _live(book)
     present = {Path(entry.path).with_suffix("") for entry in disk.entries(book.layout.views)}
-    if not present - checkouts.keys() and all(_is_level(book, view) for view in checkouts):
+    if not present - checkouts.keys() and all(_is_level(book, *each) for each in checkouts.items()):
         return
     with book.locked():
         checkouts = _live(book)
         disk.make_folder(book.layout.views)
         for view in present | checkouts.keys():
-            if view not in checkouts or not _is_level(book, view):
+            if view not in checkouts or not _is_level(book, view, checkouts[view]):
                 _rebuild(book, view, checkouts.get(view), outcome or Outcome())
 
 
@@ -55,13 +56,13 @@ def _live(book: Book) -> dict[Path, Path]:
     return {book.layout.view(checkout): checkout for checkout in checkouts if checkout.is_dir()}
 
 
-def _state(book: Book) -> str:
-    return f"{book.ledger.generation()} {book.project.name}"
+def _state(book: Book, judged: Judged) -> str:
+    return f"{book.ledger.generation()} {judged.token} {book.project.name}"
 
 
-def _is_level(book: Book, view: Path) -> bool:
+def _is_level(book: Book, view: Path, checkout: Path) -> bool:
     manifest = _load(view)
-    return manifest.state == _state(book) and _signatures(view) == {
+    return manifest.state == _state(book, judging.judged(book, checkout)) and _signatures(view) == {
         name: signature for name, (_, signature) in manifest.files.items()
     }
 
@@ -88,8 +89,9 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
     if view.is_symlink() or view.is_file():
         view.unlink()
     disk.make_folder(view).chmod(0o700)
-    known, wanted = _load(view).files, _wanted(book) if checkout else {}
-    manifest, blocked = _Manifest(_state(book)), set()
+    judged = judging.judged(book, checkout) if checkout else Judged([])
+    known, wanted = _load(view).files, _wanted(book, judged) if checkout else {}
+    manifest, blocked = _Manifest(_state(book, judged)), set()
     for name, signature in _signatures(view).items():
         tag, seen = known.get(name, ("", ""))
         if seen != signature and not _clear_stranger(book, view / name, outcome):
@@ -112,23 +114,30 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
         disk.remove(view.with_suffix(".json"))
 
 
-def _wanted(book: Book) -> dict[str, tuple[str, Callable[[], str]]]:
+def _wanted(book: Book, judged: Judged) -> dict[str, tuple[str, Callable[[], str]]]:
     """By file name: a tag that changes when its text does, and how to make the text. The index comes last."""
-    notes, graph = reading.notes(book), book.graph()
-    wanted = {note.file: _note_file(book, note, graph) for note in notes}
+    notes, graph = sorted(judged.notes, key=lambda note: not note.pinned), book.graph()
+    served = {note.file: note for note in notes if note.freshness != "stale"}
+    wanted = {file: _note_file(book, note, graph, served) for file, note in served.items()}
     for name, make in ((contents.FULL_LIST, contents.full_list), (contents.INDEX, contents.index)):
         text = f"{make(book.project.name, notes)}<!-- {_SEAL}{_BLANK} -->\n"
         wanted[name] = (_digest(text.encode()), text.__str__)
     return wanted
 
 
-def _note_file(book: Book, note: Note, graph: Graph) -> tuple[str, Callable[[], str]]:
+def _note_file(book: Book, note: Note, graph: Graph, served: Container[str]) -> tuple[str, Callable[[], str]]:
     # All that a view adds is on the stamp's line, which the gate drops if an agent sends the file back.
     stamp: dict[str, object] = {"author": note.author, "revision": note.revision}
-    if links := {target: found.file for target in note.links if (found := graph.resolve(target))}:
+    if note.reason:
+        stamp |= {"freshness": note.freshness, "reason": note.reason}
+    if links := {
+        to: found.file for to in note.links if (found := graph.resolve(to)) and found.file in served
+    }:
         stamp["links"] = links
-    tag = _digest(f"{note.id} {stamp}".encode())
-    return tag, lambda: render(book.content(note), {**stamp, "seal": _SEAL + _BLANK})
+    tag = _digest(f"{note.id} {note.updated} {note.files} {stamp}".encode())
+    return tag, lambda: render(
+        replace(book.content(note), files=note.files), {**stamp, "seal": _SEAL + _BLANK}
+    )
 
 
 def _sealed(text: str) -> bytes:

@@ -149,6 +149,7 @@ def _finish(book: Book, claim: Path, outcome: Outcome) -> None:
 
 def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome) -> str:
     from carnet.gate import drafts
+    from carnet.notebook.submitting import with_twins
     from carnet.notebook.writing import write
 
     if claim.name.endswith(_OVERFLOW):
@@ -159,6 +160,7 @@ def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome)
     with book.writing():
         written = write(book, draft)
         book.ledger.claims.put(claim.name, str(written))
+    written = with_twins(book, written)
     outcome.written.append(written)
     return str(written)
 

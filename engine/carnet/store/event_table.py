@@ -9,7 +9,7 @@ from typing import Literal
 KEPT = 5_000
 
 Kind = Literal[
-    "added", "replaced", "renamed", "trashed", "restored", "purged", "pinned", "unpinned",
+    "added", "replaced", "renamed", "verified", "trashed", "restored", "purged", "pinned", "unpinned",
     "pending", "refused", "quarantine", "cleared", "recovered",
 ]  # fmt: skip
 

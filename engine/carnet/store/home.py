@@ -97,6 +97,7 @@ class Layout:
         self.inboxes = root / "inbox"
         self.claimed = root / "claimed"
         self.views = root / "views"
+        self.checks = root / "checks"
         self.index = root / "index"
         self.backups = root / "backups"
         self.scratch = root / "scratch"
@@ -114,6 +115,10 @@ class Layout:
 
         plain = "".join(c if c.isascii() and c.isalnum() else "-" for c in checkout.name)[:24].strip("-")
         return self.views / f"{plain or 'checkout'}-{crc32(os.fsencode(checkout)):08x}"
+
+    def check(self, checkout: Path) -> Path:
+        """What is remembered of that checkout's anchored files, so that they are not hashed again."""
+        return self.checks / f"{self.view(checkout).name}.json"
 
 
 @dataclass(frozen=True)

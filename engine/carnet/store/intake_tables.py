@@ -20,6 +20,8 @@ class TrayItem:
     time: float
     file: str = ""
     """The name that it arrived under. Empty unless the name has passed the secret screen."""
+    held: str = ""
+    """For a note that waits for review, JSON of its evidence as it was on arrival."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class TrayTable:
         return {id_ for (id_,) in self._db.execute("SELECT id FROM tray_item WHERE tray = ?", (tray,))}
 
     def put(self, item: TrayItem) -> None:
-        self._db.execute("INSERT OR REPLACE INTO tray_item VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(item))
+        self._db.execute("INSERT OR REPLACE INTO tray_item VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(item))
 
     def remove(self, item_id: str) -> None:
         self._db.execute("DELETE FROM tray_item WHERE id = ?", (item_id,))

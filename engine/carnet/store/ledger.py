@@ -12,6 +12,7 @@ from carnet.store import disk, migrations
 from carnet.store.event_table import EventTable
 from carnet.store.intake_tables import ClaimTable, ImportTable, TrayTable
 from carnet.store.note_table import NoteTable
+from carnet.store.passage_table import PassageTable
 from carnet.store.session_table import SessionTable
 
 # Columns of free text outside the notes themselves, which a secret could have reached before it was stored.
@@ -45,6 +46,7 @@ class Ledger:
             self._db.close()
             raise
         self.notes = NoteTable(self._db)
+        self.passages = PassageTable(self._db)
         self.sessions = SessionTable(self._db)
         self.trays = TrayTable(self._db)
         self.claims = ClaimTable(self._db)
@@ -103,17 +105,8 @@ class Ledger:
 
     def empty(self) -> None:
         """Forget everything but the running sessions, whose agents keep the paths they have."""
-        for table in (
-            "facts",
-            "note",
-            "note_file",
-            "intent",
-            "revision",
-            "tray_item",
-            "claim",
-            "import",
-            "event",
-        ):
+        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN (?, ?)"
+        for (table,) in self._db.execute(query, ("session", "sqlite_sequence")).fetchall():
             self._db.execute(f"DELETE FROM {table}")
         self._db.execute("DELETE FROM session WHERE ended IS NOT NULL")
         self.advance()

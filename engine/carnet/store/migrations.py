@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-# Lists of one-line strings (aliases, links, files) are stored joined by line feeds.
+# Lists of one-line strings (aliases, links, files) are stored joined by line feeds; evidence is JSON.
 STEPS: tuple[str, ...] = (
     """
     CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -14,7 +14,7 @@ STEPS: tuple[str, ...] = (
         author TEXT NOT NULL, session TEXT NOT NULL, created REAL NOT NULL, updated REAL NOT NULL,
         pinned INTEGER NOT NULL, file TEXT NOT NULL, stem TEXT NOT NULL, aliases TEXT NOT NULL,
         links TEXT NOT NULL, files TEXT NOT NULL,
-        trashed REAL, trashed_by TEXT NOT NULL, trashed_in TEXT NOT NULL
+        trashed REAL, trashed_by TEXT NOT NULL, trashed_in TEXT NOT NULL, evidence TEXT NOT NULL
     );
     CREATE UNIQUE INDEX note_live ON note (key) WHERE trashed IS NULL;
     CREATE TABLE note_file (note TEXT PRIMARY KEY, file TEXT NOT NULL, signature TEXT NOT NULL);
@@ -22,18 +22,19 @@ STEPS: tuple[str, ...] = (
     CREATE TABLE revision (
         note TEXT NOT NULL, number INTEGER NOT NULL, time REAL NOT NULL, author TEXT NOT NULL,
         session TEXT NOT NULL, action TEXT NOT NULL, name TEXT NOT NULL, description TEXT NOT NULL,
-        type_word TEXT NOT NULL, files TEXT NOT NULL, extra TEXT NOT NULL, body TEXT NOT NULL,
-        PRIMARY KEY (note, number)
+        type_word TEXT NOT NULL, files TEXT NOT NULL, extra TEXT NOT NULL, evidence TEXT NOT NULL,
+        body TEXT NOT NULL, PRIMARY KEY (note, number)
     );
+    CREATE TABLE passage (mark TEXT PRIMARY KEY, text TEXT NOT NULL);
     CREATE INDEX revision_session ON revision (session);
     CREATE TABLE session (
         id TEXT PRIMARY KEY, agent TEXT NOT NULL, checkout BLOB NOT NULL, started REAL NOT NULL,
-        ended REAL, host TEXT NOT NULL, pid INTEGER
+        ended REAL, host TEXT NOT NULL, pid INTEGER, folder BLOB NOT NULL
     );
     CREATE INDEX session_ended ON session (ended);
     CREATE TABLE tray_item (
         id TEXT PRIMARY KEY, tray TEXT NOT NULL, reason TEXT NOT NULL, agent TEXT NOT NULL,
-        session TEXT NOT NULL, time REAL NOT NULL, file TEXT NOT NULL
+        session TEXT NOT NULL, time REAL NOT NULL, file TEXT NOT NULL, held TEXT NOT NULL
     );
     CREATE TABLE claim (id TEXT PRIMARY KEY, receipt TEXT NOT NULL);
     CREATE TABLE import (

@@ -2,35 +2,52 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from carnet.notes.model import Content, Note, Revision
+from carnet.notes.model import Content, Evidence, Note, Revision
 from carnet.notes.names import name_key
+from carnet.notes.stamp import evidence_from, evidence_keys
 
 _NOTE = (
     "id, name, type, description, excerpt, size, revision, author, session, created, updated, "
-    "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in"
+    "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence"
 )
-_REVISION = "number, time, author, session, action, name, description, type_word, files, extra, body"
+_REVISION = (
+    "number, time, author, session, action, name, description, type_word, files, extra, evidence, body"
+)
 
 
 def _lines(joined: str) -> tuple[str, ...]:
     return tuple(joined.split("\n")) if joined else ()
 
 
+@lru_cache(maxsize=4_096)
+def _evidence(stored: str) -> Evidence:
+    return evidence_from(json.loads(stored))
+
+
+def _stored(value: object) -> object:
+    if isinstance(value, Evidence):
+        return json.dumps(evidence_keys(value), ensure_ascii=False)
+    return "\n".join(value) if isinstance(value, tuple) else value
+
+
 def _note(row: Any) -> Note:
-    *head, pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in = row
+    *head, pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence = row
     lists = _lines(aliases), _lines(links), _lines(files)
     values: list[Any] = [*head, bool(pinned), file, stem, *lists, trashed, trashed_by, trashed_in]
+    values.append(_evidence(evidence))
     return Note(*values)
 
 
 def _revision(row: Any) -> Revision:
-    number, time, author, session, action, name, description, type_word, files, extra, body = row
+    number, time, author, session, action, name, description, type_word, files, extra, evidence, body = row
     content = Content(name, body, description, type_word, _lines(files), extra)
-    return Revision(number, time, author, session, action, content)
+    return Revision(number, time, author, session, action, content, _evidence(evidence))
 
 
 class NoteTable:
@@ -61,8 +78,7 @@ class NoteTable:
 
     def put(self, note: Note) -> None:
         """Record a note's new state, with the intent to make its file match."""
-        values = [getattr(note, column) for column in _NOTE.split(", ")]
-        values = ["\n".join(value) if isinstance(value, tuple) else value for value in values]
+        values = [_stored(getattr(note, column)) for column in _NOTE.split(", ")]
         self._db.execute("DELETE FROM note WHERE id = ?", (note.id,))
         self._db.execute(
             f"INSERT INTO note (key, {_NOTE}) VALUES (?{', ?' * len(values)})", (name_key(note.name), *values)
@@ -79,7 +95,7 @@ class NoteTable:
         content = revision.content
         who = (revision.number, revision.time, revision.author, revision.session, revision.action)
         what = (content.name, content.description, content.type_word, "\n".join(content.files))
-        values = (*who, *what, content.extra, content.body)
+        values = (*who, *what, content.extra, _stored(revision.evidence), content.body)
         self._db.execute(
             f"INSERT OR REPLACE INTO revision (note, {_REVISION}) VALUES (?{', ?' * len(values)})",
             (note_id, *values),
@@ -96,6 +112,26 @@ class NoteTable:
         """Oldest first."""
         query = f"SELECT {_REVISION} FROM revision WHERE note = ? ORDER BY number"
         return [_revision(row) for row in self._db.execute(query, (note_id,))]
+
+    def touched_in(self, session: str) -> list[Note]:
+        """The notes that a session wrote a revision of, or that lie in the trash by its doing."""
+        where = "trashed_in = ?1 OR id IN (SELECT note FROM revision WHERE session = ?1) ORDER BY created"
+        return self._select(where, session)
+
+    def written_by_session(self) -> dict[str, int]:
+        """How many revisions each session has made."""
+        return dict(self._db.execute("SELECT session, count(*) FROM revision GROUP BY session"))
+
+    def outdated(self, before: float) -> list[tuple[str, int]]:
+        """The revisions that a later one had replaced by that time, as note id and number."""
+        query = (
+            "SELECT note, number FROM revision AS old WHERE EXISTS "
+            "(SELECT 1 FROM revision WHERE note = old.note AND number > old.number AND time < ?)"
+        )
+        return self._db.execute(query, (before,)).fetchall()
+
+    def erase_revisions(self, which: list[tuple[str, int]]) -> None:
+        self._db.executemany("DELETE FROM revision WHERE note = ? AND number = ?", which)
 
     def intend(self, note_id: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO intent VALUES (?)", (note_id,))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from carnet.notes.model import Actor
@@ -22,10 +22,12 @@ class Session:
     host: str = ""
     pid: int | None = None
     """The process whose end is the session's end. A session of `carnet env` has none."""
+    folder: Path | None = field(default=None, compare=False)
+    """Where it was started."""
 
     @property
     def actor(self) -> Actor:
-        return Actor(self.agent, self.checkout, self.id, is_agent=True)
+        return Actor(self.agent, self.checkout, self.id, is_agent=True, folder=self.folder)
 
 
 class SessionTable:
@@ -33,9 +35,13 @@ class SessionTable:
         self._db = db
 
     def _select(self, where: str, *values: object) -> list[Session]:
-        query = f"SELECT id, agent, checkout, started, ended, host, pid FROM session WHERE {where}"
-        rows = self._db.execute(query, values)
-        return [Session(id_, agent, Path(os.fsdecode(path)), *rest) for id_, agent, path, *rest in rows]
+        query = f"SELECT id, agent, checkout, started, ended, host, pid, folder FROM session WHERE {where}"
+        return [
+            Session(
+                id_, agent, Path(os.fsdecode(checkout)), started, ended, host, pid, Path(os.fsdecode(folder))
+            )
+            for id_, agent, checkout, started, ended, host, pid, folder in self._db.execute(query, values)
+        ]
 
     def get(self, session_id: str) -> Session | None:
         return next(iter(self._select("id = ?", session_id)), None)
@@ -54,4 +60,5 @@ class SessionTable:
     def put(self, session: Session) -> None:
         where = (session.id, session.agent, os.fsencode(session.checkout))
         values = (*where, session.started, session.ended, session.host, session.pid)
-        self._db.execute("INSERT OR REPLACE INTO session VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+        folder = os.fsencode(session.folder or session.checkout)
+        self._db.execute("INSERT OR REPLACE INTO session VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*values, folder))

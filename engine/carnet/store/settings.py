@@ -20,6 +20,12 @@ def _setting(default: Any, meaning: str) -> Any:
 @dataclass(frozen=True)
 class Settings:
     private: bool = _setting(False, "Only sessions started inside this project can reach it.")
+    review: bool = _setting(False, "Agents' notes wait in Pending until a person accepts them.")
+    aging_commits: int = _setting(50, "A note is aging once its commit is not among this many.")
+    expire_days: int = _setting(0, "Trash notes not rewritten or verified for this many days.")
+    expire_stale: bool = _setting(False, "Trash notes that are stale in every checkout.")
+    expire_aging: bool = _setting(False, "Trash notes that are aging in every checkout.")
+    history_days: int = _setting(0, "Erase trashed notes and replaced revisions after this many days.")
 
     @classmethod
     def read(cls, stored: Mapping[str, object]) -> Settings:
@@ -27,6 +33,7 @@ class Settings:
 
 
 MEANINGS: Mapping[str, str] = {each.name: each.metadata["meaning"] for each in fields(Settings)}
+RETENTION = ("expire_days", "expire_stale", "expire_aging", "history_days")
 
 
 def key_of(typed: str) -> str:

@@ -60,7 +60,14 @@ def finish(book: Book) -> None:
         # Inboxes are emptied, not removed: a running agent may have one as its working folder.
         inboxes = [box.path for box in disk.entries(layout.inboxes) if box.is_dir(follow_symlinks=False)]
         waiting = [Path(each.path) for box in inboxes for each in disk.entries(box)]
-        kept = (layout.notes, layout.claimed, layout.backups, *map(layout.tray, TRAYS))
+        kept = (
+            layout.notes,
+            layout.claimed,
+            layout.backups,
+            layout.scratch,
+            layout.checks,
+            *map(layout.tray, TRAYS),
+        )
         for path in (*waiting, *kept):
             disk.remove(path)
         with book.ledger.transaction():

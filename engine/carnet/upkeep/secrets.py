@@ -9,7 +9,7 @@ from pathlib import Path
 from carnet.errors import NotText, Refused, ScreenUnavailable, SecretFound
 from carnet.notebook import receipts, trash, trays
 from carnet.notebook.book import Book
-from carnet.notes.model import Actor, Content, Note
+from carnet.notes.model import Actor, Content, Evidence, Note
 from carnet.notes.text import decode, readings
 from carnet.search import index
 from carnet.sources.outcome import Outcome
@@ -55,7 +55,9 @@ def _sweep(book: Book, outcome: Outcome) -> None:
     trays.reconcile(book)
     with book.writing():
         book.ledger.redact(lambda text: _redacted(book, text))
+        book.ledger.passages.erase(lambda text: book.screen.check_stored(text) is not None)
     book.ledger.compact()
+    disk.remove(book.layout.checks)
     index.erase(book.layout.index)
     receipts.erase(book, lambda line: book.screen.check_stored(line) is not None)
 
@@ -81,12 +83,16 @@ def _sweep_note(book: Book, note: Note, outcome: Outcome) -> None:
         )
     with book.writing():
         for each in changed:
-            book.ledger.notes.put_revision(note.id, replace(each, content=cleaned[each.number]))
+            evidence = _redacted_evidence(book, each.evidence)
+            book.ledger.notes.put_revision(
+                note.id, replace(each, content=cleaned[each.number], evidence=evidence)
+            )
         if holds:
             # Whoever happens to run the pass did not decide this, and may not be allowed to.
             carnet = Actor("carnet", book.actor.checkout)
             (note,) = trash.remove(book, [note], by=carnet, why="it held a stored secret")
-        book.ledger.notes.put(describing(replace(note, aliases=aliases, stem=stem), cleaned[note.revision]))
+        note = replace(note, aliases=aliases, stem=stem, evidence=_redacted_evidence(book, note.evidence))
+        book.ledger.notes.put(describing(note, cleaned[note.revision]))
 
 
 def _quarantine(book: Book, path: Path, author: Actor, refusal: SecretFound, outcome: Outcome) -> None:
@@ -117,6 +123,13 @@ def _redacted_content(book: Book, content: Content) -> Content:
     fields: Mapping[str, str] = {key: text for key, text in vars(content).items() if isinstance(text, str)}
     files = tuple(_redacted(book, spec) for spec in content.files)
     return Content(**{key: _redacted(book, text) for key, text in fields.items()}, files=files)
+
+
+def _redacted_evidence(book: Book, evidence: Evidence) -> Evidence:
+    anchors = tuple(replace(each, path=_redacted(book, each.path)) for each in evidence.anchors)
+    return Evidence(
+        evidence.commit, _redacted(book, evidence.scope), anchors, _redacted(book, evidence.caveat)
+    )
 
 
 def _redacted(book: Book, text: str) -> str:

@@ -1,0 +1,99 @@
+"""Giving a draft its evidence, in its author's checkout."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from carnet.errors import BadAnchor
+from carnet.evidence import anchoring
+from carnet.evidence.tree import Tree
+from carnet.gate.drafts import Draft
+from carnet.notebook.book import Book
+from carnet.notes.model import Anchor, Content, Evidence, Note
+from carnet.notes.stamp import MOST_ANCHORS, is_plain
+
+# These start from the stored text, whose line numbers are those of an earlier day.
+_FROM_STORED_TEXT = ("edit", "by hand", "verify")
+
+
+@dataclass(frozen=True)
+class Grounds:
+    content: Content
+    """With each anchored `files` entry in its one standard form."""
+    evidence: Evidence
+    faults: tuple[str, ...] = ()
+    """The `files` entries that could not be anchored, and why."""
+    passages: dict[str, str] = field(default_factory=dict)
+
+
+def ground(book: Book, draft: Draft, current: Note | None) -> Grounds:
+    """Raises `BadAnchor` if the author is there to correct it."""
+    if draft.evidence is not None:
+        return Grounds(draft.content, draft.evidence)
+    stamp = draft.stamp if draft.trusted else None
+    if stamp and (current is None or draft.action != "by hand" or stamp.revision > current.revision):
+        return _anew(book, draft, None, stamp.evidence)
+    if current and draft.action in _FROM_STORED_TEXT:
+        before = book.content(current)
+        if draft.action != "verify" and (before.body, before.files) == (
+            draft.content.body,
+            draft.content.files,
+        ):
+            return Grounds(draft.content, current.evidence)  # A new name or type confirms nothing.
+        return _anew(book, draft, current, None)
+    return _anew(book, draft, None, None)
+
+
+def keep_passages(book: Book, grounds: Grounds) -> None:
+    """Code that trips the secret screen is anchored all the same, but not kept."""
+    for mark, text in grounds.passages.items():
+        if book.ledger.passages.get(mark) != text and not book.screen.check(text):
+            book.ledger.passages.put(mark, text)
+
+
+def _anew(book: Book, draft: Draft, followed: Note | None, brought: Evidence | None) -> Grounds:
+    """`followed` has anchors to look for where they are now; those `brought` along are taken as they are."""
+    author = draft.author
+    tree, where = Tree(book.project.folders, author.checkout), author.folder or author.checkout
+    known = {each.spec: each for each in (followed.evidence if followed else brought or Evidence()).anchors}
+    entries: dict[str, Anchor | None] = {}
+    faults, passages, caveat = [], {}, ""
+    for spec in draft.content.files:
+        try:
+            if sum(map(bool, entries.values())) >= MOST_ANCHORS:
+                raise BadAnchor(spec, f"a note has at most {MOST_ANCHORS} anchors")
+            if brought and spec in known:
+                entries[spec] = known[spec]
+                continue
+            if followed and spec in known:
+                made = anchoring.anchor(tree, _present_place(book, tree, followed, known[spec]), [])
+            else:
+                made = anchoring.anchor(tree, spec, [where, author.checkout])
+            if not is_plain(made.anchor.path) or book.screen.check(made.anchor.path):
+                raise BadAnchor(spec, "its path cannot be kept in a note")
+        except BadAnchor as fault:
+            inherited = (
+                followed and spec in followed.files and (spec not in known or draft.action != "verify")
+            )
+            if draft.written is None and not inherited:
+                raise
+            entries[spec] = known.get(spec)  # An anchor that is gone stays, and so the note stays stale.
+            faults.append(f"{spec}: {fault.cause}")
+            continue
+        entries[made.anchor.spec] = made.anchor
+        if made.text is not None:
+            passages[made.anchor.mark] = made.text
+        if draft.written is not None and made.modified > draft.written:
+            caveat = caveat or f"{made.anchor.path} changed between the note's writing and its intake"
+    anchors = tuple(filter(None, entries.values()))
+    if brought:
+        evidence = replace(brought, anchors=anchors, caveat=brought.caveat or caveat)
+    else:
+        evidence = Evidence(*anchoring.provenance(tree, anchors, where), anchors, caveat)
+    return Grounds(replace(draft.content, files=tuple(entries)), evidence, tuple(faults), passages)
+
+
+def _present_place(book: Book, tree: Tree, note: Note, anchor: Anchor) -> str:
+    if spec := anchoring.follow(tree, note.evidence, anchor, book.ledger.passages.get(anchor.mark)):
+        return spec
+    raise BadAnchor(anchor.spec, "that code is gone")

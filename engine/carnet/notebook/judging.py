@@ -1,0 +1,125 @@
+"""Judging notes in a checkout, and keeping the stale ones from agents."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from weakref import WeakKeyDictionary
+from zlib import crc32
+
+from carnet.errors import Withheld
+from carnet.evidence.freshness import Judge, Verdict
+from carnet.evidence.tree import Tree
+from carnet.notebook.book import Book
+from carnet.notes.model import Evidence, Note
+from carnet.store import disk
+from carnet.store.repositories import repositories_in, repository_at
+
+
+@dataclass(frozen=True)
+class Judged:
+    notes: list[Note]
+    """The live notes, newest first, with their freshness and with `files` where the code is now."""
+
+    @cached_property
+    def by_id(self) -> dict[str, Note]:
+        return {note.id: note for note in self.notes}
+
+    @cached_property
+    def token(self) -> int:
+        """Changes when the code changes what is said of any note."""
+        return crc32(repr([(n.id, n.reason, n.files) for n in self.notes if n.reason or n.files]).encode())
+
+
+@dataclass
+class _Bench:
+    judge: Judge
+    notes: list[Note] = field(default_factory=list)
+    evidences: list[Evidence] = field(default_factory=list)
+    verdicts: list[Verdict] | None = None
+    judged: Judged = field(default_factory=lambda: Judged([]))
+
+
+_BENCHES: WeakKeyDictionary[Book, dict[tuple[Path, ...], _Bench]] = WeakKeyDictionary()
+
+
+def judged(book: Book, checkout: Path | None = None) -> Judged:
+    """As the code stands this instant in that checkout, by default the reader's own."""
+    bench, notes = _bench(book, checkout or book.actor.checkout), book.notes()
+    changed = notes is not bench.notes
+    if changed:
+        bench.notes, bench.evidences = notes, [note.evidence for note in notes]
+    verdicts = bench.judge.verdicts(bench.evidences, book.project.settings.aging_commits)
+    if changed or verdicts is not bench.verdicts:
+        bench.verdicts, bench.judged = verdicts, Judged(list(map(_with_verdict, notes, verdicts)))
+    return bench.judged
+
+
+def one(book: Book, note: Note) -> Note:
+    """Any note, live or not, judged in the reader's checkout."""
+    found = judged(book).by_id.get(note.id)
+    if found and found.revision == note.revision:
+        return found
+    return _with_verdict(note, verdict_on(book, note.evidence))
+
+
+def verdict_on(book: Book, evidence: Evidence) -> Verdict:
+    judge = Judge(Tree(book.project.folders, book.actor.checkout), None)
+    return judge.verdicts([evidence], book.project.settings.aging_commits)[0]
+
+
+def servable(book: Book, note: Note) -> Note:
+    """The note, judged. Raises `Withheld` if it is stale and the reader is an agent."""
+    note = one(book, note)
+    if book.actor.is_agent and note.freshness == "stale":
+        raise Withheld(note.name, note.reason or "")
+    return note
+
+
+def nameplate(note: Note) -> Note:
+    """All that an agent may know of a stale note."""
+    return replace(note, description="", excerpt="", links=())
+
+
+def checkouts(book: Book) -> list[Path]:
+    """Every place where the project is checked out now."""
+    folders = book.project.folders
+    found = [*folders, *book.project.worktrees, *(each.checkout for each in book.ledger.sessions.live())]
+    for folder in folders:
+        found += [path for each in repositories_in(folder) for path in each.worktrees()]
+    return [path for path in dict.fromkeys(found) if _is_checkout(path, folders)]
+
+
+def forget_vanished(book: Book) -> None:
+    """Remove what was remembered of checkouts that are gone."""
+    if present := {Path(entry.path) for entry in disk.entries(book.layout.checks)}:
+        places = (*book.project.folders, *book.project.worktrees, book.actor.checkout)
+        for path in present - {book.layout.check(place) for place in places if place.is_dir()}:
+            if path.suffix == ".json":
+                path.unlink(missing_ok=True)
+
+
+def _is_checkout(path: Path, folders: tuple[Path, ...]) -> bool:
+    if repository_at(path):
+        return True
+    is_bare = (path / "HEAD").is_file() and (path / "objects").is_dir()
+    return path in folders and path.is_dir() and not is_bare
+
+
+def _bench(book: Book, checkout: Path) -> _Bench:
+    benches, key = _BENCHES.setdefault(book, {}), (checkout, *book.project.folders)
+    if key not in benches:
+        benches[key] = _Bench(Judge(Tree(book.project.folders, checkout), book.layout.check(checkout)))
+    return benches[key]
+
+
+def _with_verdict(note: Note, verdict: Verdict) -> Note:
+    anchors = note.evidence.anchors
+    moved = {
+        a.spec: place for a, place in zip(anchors, verdict.places, strict=True) if place not in (None, a.spec)
+    }
+    if verdict.freshness == "fresh" and not moved:
+        return note
+    files = tuple(moved.get(spec) or spec for spec in note.files)
+    return replace(note, freshness=verdict.freshness, reason=verdict.reason, files=files)

@@ -1,0 +1,34 @@
+"""A direct write, from the CLI, the API or MCP: the write path, and what follows it for the author."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from carnet.errors import NeedsReview
+from carnet.gate.drafts import Draft
+from carnet.notebook import trays, twins
+from carnet.notebook.book import Book
+from carnet.notebook.writing import Written, write
+from carnet.notes.names import file_name
+from carnet.notes.render import render
+from carnet.store import disk
+
+
+def submit(book: Book, draft: Draft) -> Written:
+    """Raises `NeedsReview` once the text is safe in Pending."""
+    book.screen.ready()
+    with book.locked():
+        try:
+            written = write(book, draft)
+        except NeedsReview as waiting:
+            path = disk.stage(disk.make_folder(book.layout.scratch), render(draft.content).encode())
+            name = file_name(draft.content.name)
+            trays.put(book, path, name, draft.author, "pending", waiting.reason, waiting.held)
+            raise
+    return with_twins(book, written)
+
+
+def with_twins(book: Book, written: Written) -> Written:
+    if written.outcome != "added":
+        return written
+    return replace(written, twins=tuple(note.name for note in twins.of(book, written.note)))

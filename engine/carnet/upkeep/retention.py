@@ -1,0 +1,96 @@
+"""Retention: deciding which notes a rule takes and why, and only then taking them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from carnet.notebook import judging, trash
+from carnet.notebook.book import Book
+from carnet.notes.model import Actor, Note
+from carnet.store.settings import Settings
+
+_DAY = 86_400
+GC = Settings(expire_stale=True)
+"""The rules of `carnet gc`."""
+
+
+@dataclass(frozen=True)
+class Expired:
+    note: Note
+    reason: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    to_trash: list[Expired] = field(default_factory=list)
+    to_erase: list[Expired] = field(default_factory=list)
+    """Notes that have been in the trash too long."""
+    revisions: list[tuple[str, int]] = field(default_factory=list)
+    """Revisions of other notes that were replaced too long ago."""
+
+    def __bool__(self) -> bool:
+        return bool(self.to_trash or self.to_erase or self.revisions)
+
+
+def plan(book: Book, rules: Settings, now: float) -> Plan:
+    """What these rules would take at that time. It changes nothing."""
+    unfresh = _unfresh_everywhere(book) if rules.expire_stale or rules.expire_aging else {}
+    wanted = {"stale": rules.expire_stale, "aging": rules.expire_aging}
+    to_trash = []
+    for note in (each for each in book.notes() if not each.pinned):
+        if (judged := unfresh.get(note.id)) and wanted[judged.freshness]:
+            to_trash.append(Expired(note, f"{judged.freshness}: {judged.reason}"))
+        elif rules.expire_days and now - note.updated > rules.expire_days * _DAY:
+            to_trash.append(Expired(note, f"older than {_days(rules.expire_days)}"))
+    if not rules.history_days:
+        return Plan(to_trash)
+    before = now - rules.history_days * _DAY
+    reason = f"in the trash for over {_days(rules.history_days)}"
+    to_erase = [Expired(n, reason) for n in book.ledger.notes.trash() if (n.trashed or now) < before]
+    going = {each.note.id for each in to_erase}
+    return Plan(
+        to_trash, to_erase, [each for each in book.ledger.notes.outdated(before) if each[0] not in going]
+    )
+
+
+def carry_out(book: Book, planned: Plan, by: Actor) -> Plan:
+    """Returns what was taken: a note that has changed since the plan was made is spared."""
+    if not planned:
+        return planned
+    with book.writing():
+        notes = book.ledger.notes
+        to_trash = [each for each in planned.to_trash if notes.get(each.note.id) == each.note]
+        to_erase = [each for each in planned.to_erase if notes.get(each.note.id) == each.note]
+        for each in to_trash:
+            trash.remove(book, [each.note], by=by, why=each.reason)
+        for each in to_erase:
+            notes.erase(each.note.id)
+        if to_erase:
+            book.record("purged", by, detail=str(len(to_erase)))
+        if to_erase or planned.revisions:
+            notes.erase_revisions(planned.revisions)
+            book.ledger.passages.erase_unused()
+    return Plan(to_trash, to_erase, planned.revisions)
+
+
+def run(book: Book) -> None:
+    """Apply the saved rules, as a sync loop does when it starts."""
+    if book.project.on:
+        carry_out(book, plan(book, book.project.settings, book.clock()), Actor("carnet", book.actor.checkout))
+
+
+def _unfresh_everywhere(book: Book) -> dict[str, Note]:
+    """The notes that are stale in every checkout, or aging in every one."""
+    if not all(folder.is_dir() for folder in book.project.folders):
+        return {}  # A folder that was moved or is not mounted says nothing about its code.
+    views = [judging.judged(book, checkout).by_id for checkout in judging.checkouts(book)]
+    return {
+        note.id: note
+        for note in (views[0].values() if views else ())
+        if note.freshness != "fresh"
+        and all(note.id in view and view[note.id].freshness == note.freshness for view in views)
+    }
+
+
+def _days(number: int) -> str:
+    return f"{number:,} day{'s' * (number != 1)}"

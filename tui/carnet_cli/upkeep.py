@@ -1,0 +1,77 @@
+"""Commands that stop a notebook rotting."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from carnet.errors import BadAnchor, Invalid
+from carnet.notebook import reading, verifying
+from carnet.upkeep import retention
+from carnet.upkeep.retention import Expired, Plan
+from carnet_cli import output
+from carnet_cli.context import Invocation, command
+from carnet_cli.writing import report_written
+from carnet_tui.words import count
+
+
+@command("verify")
+@click.argument("name")
+@click.option("--files", multiple=True, metavar="SPEC", help="Anchor it to these instead. Repeats.")
+def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
+    """Confirm that a note holds, and anchor it to the code as it is."""
+    with call.notebook(changes=True) as book:
+        try:
+            written = verifying.verify(book, reading.named(book, name), files)
+        except BadAnchor as fault:
+            if files:
+                raise
+            raise Invalid(
+                f"Cannot verify it: {fault.spec}: {fault.cause}. "
+                "Say where the code is now with --files, or retire the note with `carnet rm`."
+            ) from None
+        report_written(call, written)
+        if not call.json:
+            output.say(*(f"Evidence  {anchor.spec}" for anchor in written.note.evidence.anchors))
+
+
+@command("gc")
+@click.option("--dry-run", is_flag=True, help="List them, and change nothing.")
+def gc_command(call: Invocation, dry_run: bool) -> None:
+    """Move the stale notes to the trash.
+
+    It spares pinned notes, and those that still hold in any checkout.
+    """
+    with call.notebook(changes=not dry_run) as book:
+        planned = retention.plan(book, retention.GC, book.clock())
+        if not dry_run:
+            book.require_person("trash the stale notes")
+            planned = retention.carry_out(book, planned, book.actor)
+        taken = {each.note.id for each in planned.to_trash}
+        spared = [n for n in reading.notes(book, reading.Filter(freshness="stale")) if n.id not in taken]
+    lines = plan_lines(planned, done=not dry_run) or ["Nothing to trash."]
+    lines += [
+        f'Spared "{n.name}": {"pinned" if n.pinned else "it holds in another checkout"}.' for n in spared
+    ]
+    call.report(expired_records(planned.to_trash), *lines)
+
+
+def expired_records(expired: Sequence[Expired]) -> list[dict[str, str]]:
+    return [{"name": each.note.name, "reason": each.reason} for each in expired]
+
+
+def plan_lines(planned: Plan, *, done: bool) -> list[str]:
+    lines = []
+    for expired, did, would, where in (
+        (planned.to_trash, "Moved", "Would move", "to the trash"),
+        (planned.to_erase, "Erased", "Would erase", "for good"),
+    ):
+        if expired:
+            lines.append(f"{did if done else would} {count(len(expired), 'note')} {where}:")
+            lines += output.table([("", each.note.name, each.reason) for each in expired])
+    if planned.revisions:
+        lines.append(
+            f"{'Erased' if done else 'Would erase'} {count(len(planned.revisions), 'old revision')}."
+        )
+    return lines
