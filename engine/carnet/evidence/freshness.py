@@ -1,0 +1,200 @@
+"""Whether notes still hold in one checkout. This runs on every read, so it mostly only stats files."""
+
+from __future__ import annotations
+
+import stat
+import threading
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from carnet.evidence import git, tracing
+from carnet.evidence.memory import Memory, Watch
+from carnet.evidence.tracing import Missing
+from carnet.evidence.tree import Tree
+from carnet.notes.model import Anchor, Evidence, Freshness
+
+_GONE = "is gone"
+_SPARE_ROOM = 5_000
+_SHORT = 7
+
+
+@dataclass(frozen=True)
+class Verdict:
+    freshness: Freshness
+    reason: str | None = None
+    places: tuple[str | None, ...] = ()
+    """Each anchor's present spec; None where it does not hold."""
+
+
+class Judge:
+    def __init__(self, tree: Tree, cache: Path | None) -> None:
+        self.tree = tree
+        self._cache = cache
+        self._lock = threading.Lock()
+        self._memory: Memory | None = None
+        self._asked: tuple[list[Evidence], int] | None = None
+        self._watch = Watch()
+        self._verdicts: list[Verdict] = []
+
+    def verdicts(self, evidences: Sequence[Evidence], window: int) -> list[Verdict]:
+        """One verdict each. The same question gets the same list object until a verdict changes.
+
+        A note ages once its commit is not among the last `window`; 0 switches that off.
+        """
+        with self._lock:
+            asked = (list(evidences), window)
+            again = asked == self._asked
+            if again and self._watch.holds():
+                return self._verdicts
+            self._memory = self._memory or Memory(self._cache, f"{self.tree.checkout} {self.tree.folders}")
+            hearing = _Hearing(self.tree, self._memory)
+            verdicts = hearing.verdicts(evidences, window)
+            self._memory.save(_SPARE_ROOM + 2 * len(hearing.watch.statuses))
+            self._asked, self._watch = asked, hearing.watch
+            if not again or verdicts != self._verdicts:
+                self._verdicts = verdicts
+            return self._verdicts
+
+
+class _Hearing:
+    """One round of verdicts."""
+
+    def __init__(self, tree: Tree, memory: Memory) -> None:
+        self.tree = tree
+        self.memory = memory
+        self.watch = Watch()
+        self.faults: dict[str, str] = {}
+        """By path, why a file could not be looked into."""
+        self.lines: dict[str, dict[str, str | None]] = {}
+        """By path and anchor, the `:10-20` of where it is; "" for a whole file, None if it does not hold."""
+
+    def verdicts(self, evidences: Sequence[Evidence], window: int) -> list[Verdict]:
+        self._examine((anchor.path, anchor) for evidence in evidences for anchor in evidence.anchors)
+        moved = self._moved(evidences) if self.faults else {}
+        old = self._old_commits(evidences, window) if window > 0 else set()
+        verdicts = []
+        for evidence in evidences:
+            places = tuple(
+                self._place(anchor.path, anchor) or moved.get((anchor, evidence.commit))
+                for anchor in evidence.anchors
+            )
+            if None in places:
+                verdicts.append(Verdict("stale", self._why(evidence.anchors, places), places))
+            elif evidence.caveat:
+                verdicts.append(Verdict("aging", evidence.caveat, places))
+            elif (evidence.scope, evidence.commit) in old:
+                last = f"among the last {window} commits" if window > 1 else "the last commit"
+                reason = f"learned at {evidence.commit[:_SHORT]}, which is not {last}"
+                verdicts.append(Verdict("aging", reason, places))
+            else:
+                verdicts.append(Verdict("fresh", None, places))
+        return verdicts
+
+    def _place(self, path: str, anchor: Anchor) -> str | None:
+        lines = self.lines[path].get(_key(anchor))
+        return None if lines is None else path + lines
+
+    def _why(self, anchors: Sequence[Anchor], places: Sequence[str | None]) -> str:
+        first, *more = dict.fromkeys(
+            f"{anchor.path} {self.faults[anchor.path]}"
+            if anchor.path in self.faults
+            else f"{anchor.spec} changed"
+            for anchor, place in zip(anchors, places, strict=True)
+            if place is None
+        )
+        # Reasons are printed, and a path may hold anything.
+        first = "".join(character if character.isprintable() else "?" for character in first)
+        first = first if len(first) <= 200 else f"…{first[-199:]}"
+        return f"{first}, and {len(more)} more" if more else first
+
+    def _examine(self, trials: Iterable[tuple[str, Anchor]]) -> None:
+        by_path: dict[str, list[Anchor]] = {}
+        for path, anchor in trials:
+            by_path.setdefault(path, []).append(anchor)
+        for path, anchors in by_path.items():
+            self.lines.setdefault(path, {})
+            if fault := self._examine_file(path, anchors):
+                self.faults[path] = fault
+                self.memory.put("files", path, None)
+
+    def _examine_file(self, path: str, anchors: Sequence[Anchor]) -> str | None:
+        if (spot := self.tree.spot(path)) is None:
+            return "is outside the project"
+        signature = self.watch.look(spot)
+        status = self.watch.statuses[spot]
+        if status is None or not stat.S_ISREG(status.st_mode):
+            return _GONE
+        known = self.memory.get("files", path)
+        lines = self.lines[path]
+        if known and known[0] == signature:
+            lines.update(known[1])
+        if new := [anchor for anchor in anchors if _key(anchor) not in lines]:
+            from carnet.evidence.matching import File
+
+            file = File(self.tree, path, status.st_size)
+            try:
+                lines.update({_key(anchor): file.lines(anchor) for anchor in new})
+            except OSError:
+                self.watch.expires = 0  # The cause may pass and leave the file's signature as it is.
+                return "cannot be read"
+            if self.watch.is_settled(spot):
+                self.memory.put("files", path, [signature, dict(lines)])
+        return None
+
+    def _moved(self, evidences: Sequence[Evidence]) -> dict[Missing, str | None]:
+        """The present specs of anchors whose files are gone."""
+        missing = dict.fromkeys(
+            (anchor, evidence.commit)
+            for evidence in evidences
+            for anchor in evidence.anchors
+            if self.faults.get(anchor.path) == _GONE
+        )
+        recalled = {
+            each: path for each in missing if (path := self.memory.get("moved", tracing.key_of(each)))
+        }
+        places = self._places(recalled)
+        lost = [each for each in missing if not places.get(each)]
+        return places | self._places(tracing.trace(self.tree, self.memory, self.watch, lost))
+
+    def _places(self, paths: dict[Missing, str]) -> dict[Missing, str | None]:
+        self._examine((path, anchor) for (anchor, _), path in paths.items())
+        return {each: self._place(path, each[0]) for each, path in paths.items()}
+
+    def _old_commits(self, evidences: Sequence[Evidence], window: int) -> set[tuple[str, str]]:
+        by_scope: dict[str, set[str]] = {}
+        for evidence in evidences:
+            by_scope.setdefault(evidence.scope, set()).add(evidence.commit)
+        old = set()
+        for scope, named in by_scope.items():
+            commits = set(filter(git.is_commit, named))
+            if commits and (recent := self._recent(scope, commits, window)):
+                starts = {size: {each[:size] for each in recent} for size in {len(c[:12]) for c in commits}}
+                old |= {(scope, each) for each in commits if each[:12] not in starts[len(each[:12])]}
+        return old
+
+    def _recent(self, scope: str, commits: Collection[str], window: int) -> list[str] | None:
+        """As many of a repository's last commits as it takes to judge `commits`; None if there are none."""
+        repository = self.tree.repository(scope)
+        if repository is None:
+            if spot := self.tree.spot(scope):
+                self.watch.look(f"{spot}/.git")
+            return None
+        head = git.head_from_files(repository, self.watch.look)
+        if head == "" or (head and all(commit == head for commit in commits)):
+            return [head] if head else None
+        spots = [f"{repository.common}/shallow"]
+        if head is None:
+            spots += [f"{each}/reftable/tables.list" for each in (repository.git, repository.common)]
+        state = [head, window, *map(self.watch.look, spots)]
+        known = self.memory.get("commits", scope)
+        if known and known[0] == state:
+            return list(known[1])
+        recent = git.last_commits(repository, head or "HEAD", window)
+        if recent and (head or any(state[3:])) and all(map(self.watch.is_settled, spots)):
+            self.memory.put("commits", scope, [state, [commit[:12] for commit in recent]])
+        return recent
+
+
+def _key(anchor: Anchor) -> str:
+    return f"{anchor.mark} {anchor.start}"

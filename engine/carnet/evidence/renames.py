@@ -1,0 +1,190 @@
+"""Looking for the file that a vanished one became. The search is bounded, and stays in one repository."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from carnet.evidence import git, marks
+from carnet.evidence.matching import File
+from carnet.evidence.memory import signature, signature_of, status_of
+from carnet.evidence.tree import Tree, join
+from carnet.notes.model import Anchor
+from carnet.store import disk
+
+MOST_LISTED = 20_000
+MOST_READ = 1_000
+MOST_BYTES = 32 << 20
+MOST_TRIALS = 50_000
+MOST_FOLDERS = 200
+_NEWEST = 16
+_HINTED_COMMITS = 8
+_SLACK = 3.0
+# Where there is no git to say what is ignored. These hold copies of the sources, or other people's.
+_DERIVED = frozenset(("node_modules", "__pycache__", "venv", "build", "dist", "target"))
+
+
+@dataclass(frozen=True)
+class Lost:
+    anchor: Anchor
+    commit: str
+
+
+class Search:
+    """One listing of the repository, or plain folder, at tree path `home`."""
+
+    def __init__(self, tree: Tree, home: str, lost: Sequence[Lost]) -> None:
+        self.tree = tree
+        self.home = home
+        self.folder = tree.real(home)
+        self.in_git = tree.repository(home) is not None
+        paths = (git.files(self.folder) if self.in_git else []) or list(_walk(self.folder))
+        self._gone = [PurePosixPath(each.anchor.path) for each in lost]
+        self._names = {path.name for path in self._gone}
+        self._stems = {path.stem for path in self._gone}
+        self._suffixes = {path.suffix for path in self._gone}
+        self._added: set[str] = set()
+        if self.in_git and len(paths) > MOST_READ:
+            for commit in sorted({each.commit for each in lost})[:_HINTED_COMMITS]:
+                self._added.update(git.added_since(self.folder, commit))
+        if len(paths) > MOST_LISTED:
+            paths = sorted(paths, key=self._promise, reverse=True)[:MOST_LISTED]
+        statuses = ((path, _regular(f"{self.folder}/{path}")) for path in paths)
+        self.files = {path: status for path, status in statuses if status}
+
+    def lookouts(self) -> dict[str, str]:
+        """The signatures, by path from `home`, of the places where a file is likeliest to turn up."""
+        near = {_parent(str(path)[len(self.home) :].lstrip("/")) for path in self._gone}
+        folders = {"", *(above for path in (*self.files, *near) for above in _ancestors(path))}
+        for folder in sorted(folders, key=_depth)[:MOST_FOLDERS]:  # Git lists no empty folder.
+            folders.update(join(folder, entry.name) for entry in _children(self.folder / folder)[0])
+        chosen = [*sorted(near), *sorted(folders - near, key=_depth)][:MOST_FOLDERS]
+        # The newest files may be half written, or about to have an edit undone.
+        newest = sorted(self.files, key=lambda path: self.files[path].st_ctime_ns)[-_NEWEST:]
+        signatures = {folder: signature_of(f"{self.folder}/{folder}") for folder in chosen}
+        return signatures | {path: signature(self.files[path]) for path in newest}
+
+    def changed_since(self, moment: float, known: Mapping[str, str]) -> set[str]:
+        """Files that an earlier search did not see as they are: written, moved, or in a folder that was."""
+        folders = {folder for path in self.files for folder in _ancestors(path)} - set(known)
+        statuses = ((folder, status_of(f"{self.folder}/{folder}")) for folder in folders)
+        moved = {folder for folder, status in statuses if status and status.st_ctime > moment - _SLACK}
+        return {
+            path
+            for path, status in self.files.items()
+            if status.st_ctime > moment - _SLACK or not moved.isdisjoint(_ancestors(path))
+        }
+
+    def candidates(self, among: set[str] | None = None) -> Iterator[File]:
+        """The likeliest files first, until the budget is spent."""
+        paths = list(self.files if among is None else among)
+        paths.sort(key=lambda path: (self._promise(path), self.files[path].st_ctime_ns, path), reverse=True)
+        budget = MOST_BYTES
+        for path in paths[:MOST_READ]:
+            size = self.files[path].st_size
+            yield File(self.tree, join(self.home, path), size)
+            if size <= marks.TEXT_LIMIT and (budget := budget - size) < 0:
+                return
+
+    def find(self, lost: Sequence[Lost], among: set[str] | None = None) -> dict[Lost, str]:
+        """The new tree path of each anchor that has one."""
+        matches: list[tuple[int, Lost, str]] = []
+        wanted, trials = dict.fromkeys(lost), 0
+        for file in self.candidates(among):
+            if not wanted or trials > MOST_TRIALS:
+                break
+            trials += len(wanted)
+            with suppress(OSError):
+                for each in list(wanted):
+                    if likeness := _likeness(file, each.anchor):
+                        matches.append((likeness, each, file.path))
+                        if likeness == _SAME_NAME and len(lost) > _NEWEST:
+                            del wanted[each]  # A whole folder was moved: spare the budget for the rest.
+        matches.sort(key=lambda match: -match[0])
+        found: dict[Lost, str] = {}
+        existed = self.existed([(each.commit, path) for _, each, path in matches])
+        for (likeness, each, path), was_there in zip(matches, existed, strict=True):
+            if was_there is False or (was_there is None and likeness >= _ALIKE):
+                found.setdefault(each, path)
+        return found
+
+    def existed(self, pairs: Sequence[tuple[str, str]]) -> list[bool | None]:
+        """Whether each tree path was already in its commit, and so is no rename; None if unknown."""
+        if not self.in_git:
+            return [None] * len(pairs)
+        return git.existed(self.folder, [(commit, within(self.home, path)) for commit, path in pairs])
+
+    def _promise(self, path: str) -> tuple[bool, ...]:
+        stem, suffix = os.path.splitext(name := path.rpartition("/")[2])  # noqa: PTH122
+        return name in self._names, path in self._added, stem in self._stems, suffix in self._suffixes
+
+
+_IF_NEW, _ALIKE, _SAME_NAME = 1, 2, 3
+
+
+def _likeness(file: File, anchor: Anchor) -> int:
+    """How surely this is the anchor's file under another name; 0 if it is not."""
+    if file.lines(anchor) is None:
+        return 0
+    alike = _SAME_NAME if PurePosixPath(file.path).name == PurePosixPath(anchor.path).name else _ALIKE
+    if not anchor.start:
+        return alike if marks.whole_size(anchor.mark) else 0  # One empty file is like another.
+    passage, source = marks.Passage.read(anchor.mark), file.source
+    assert passage and source
+    rest = sum(map(len, source.bare)) - passage.length
+    if source.resembles(passage) or (not passage.sample and rest <= passage.length):
+        return alike
+    return _IF_NEW if passage.length >= marks.TELLING else 0
+
+
+def within(home: str, path: str) -> str:
+    return path.removeprefix(f"{home}/") if home else path
+
+
+def _regular(spot: str) -> os.stat_result | None:
+    try:
+        status = os.lstat(spot)
+    except OSError:
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
+
+
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _depth(path: str) -> tuple[int, str]:
+    return path.count("/"), path
+
+
+def _ancestors(path: str) -> Iterator[str]:
+    while path := _parent(path):
+        yield path
+
+
+def _children(folder: Path) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
+    """The subfolders worth a look, and the files."""
+    try:
+        entries = disk.entries(folder)
+        folders = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
+        files = [entry for entry in entries if entry.is_file(follow_symlinks=False)]
+    except OSError:
+        return [], []
+    return [each for each in folders if each.name not in _DERIVED and each.name[0] != "."], files
+
+
+def _walk(top: Path) -> Iterator[str]:
+    queue, seen = [""], 0
+    for folder in queue:
+        if seen > MOST_LISTED:
+            return
+        if folder and os.path.lexists(top / folder / ".git"):
+            continue
+        folders, files = _children(top / folder)
+        seen += len(folders) + len(files)
+        queue += [join(folder, entry.name) for entry in folders]
+        yield from (join(folder, entry.name) for entry in files)

@@ -1,0 +1,120 @@
+"""A project's files as one checkout sees them.
+
+A tree path is a posix path from the project's first folder; a further folder is `../<its name>`. Tree
+paths come from files that anyone can edit, so none is trusted to stay in the project.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+from carnet.errors import BadAnchor
+from carnet.store.repositories import Repository, repository_around, repository_at
+
+OUTSIDE = "it is outside the project"
+
+
+def join(folder: str, rest: str) -> str:
+    return f"{folder}/{rest}" if folder and rest else folder or rest
+
+
+class Tree:
+    """A linked worktree stands in for its main repository, wherever in the project that lies."""
+
+    def __init__(self, folders: Sequence[Path], checkout: Path) -> None:
+        self.folders = tuple(folders)
+        self.checkout = checkout
+        self._tops = {"": str(folders[0])}
+        for number, folder in enumerate(folders[1:], 2):
+            top = f"../{folder.name}"
+            self._tops[f"{top}~{number}" if top in self._tops else top] = str(folder)
+        linked = None if checkout in self.folders else repository_at(checkout)
+        self._main = f"{linked.main}/" if linked and linked.main != checkout else None
+
+    def real(self, path: str) -> Path:
+        """Where a tree path is in this checkout, there or not. BadAnchor if it leads out of the project."""
+        spot = self.spot(path)
+        if spot is None or self.path_of(Path(os.path.realpath(spot))) is None:
+            raise BadAnchor(path, OUTSIDE)
+        return Path(spot)
+
+    def spot(self, path: str) -> str | None:
+        """`real` from the spelling alone: enough for a stat, not for a read."""
+        top, rest = self._split(path)
+        if top not in self._tops or (rest and not _plain(rest)):
+            return None
+        spot = join(self._tops[top], rest)
+        if self._main and f"{spot}/".startswith(self._main):
+            return join(str(self.checkout), spot[len(self._main) :])
+        return spot
+
+    def path_of(self, real: Path) -> str | None:
+        """The tree path of an absolute path in any checkout of the project."""
+        for folder in (real, *real.parents):
+            if folder in self.folders:
+                break
+            linked = repository_at(folder)
+            if linked and linked.main != folder:
+                twin = self._from_main(linked.main / real.relative_to(folder))
+                if twin is not None:
+                    return twin
+        return self._from_main(real)
+
+    def open(self, path: str) -> BinaryIO:
+        """A regular file of the project. Anything else is an OSError, and is not so much as opened."""
+        spot = self.spot(path)
+        target = Path(os.path.realpath(spot)) if spot else None
+        if target is None or self.path_of(target) is None:
+            raise PermissionError(0, OUTSIDE)
+        seen = target.lstat()
+        if stat.S_ISREG(seen.st_mode):
+            file = os.fdopen(os.open(target, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")
+            if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                return file
+            file.close()
+        raise OSError(0, "it is a folder" if stat.S_ISDIR(seen.st_mode) else "it is not a regular file")
+
+    def top_of(self, path: str) -> str:
+        """The tree path of the project folder that holds `path`."""
+        return self._split(path)[0]
+
+    def scope_of(self, path: str) -> str:
+        """The innermost sub-repository that holds a file or folder; "" for the project's own, or none."""
+        top, rest = self._split(path)
+        while rest:
+            if self.repository(join(top, rest)):
+                return join(top, rest)
+            rest = rest.rpartition("/")[0]
+        return top if top and self.repository(top) not in (None, self.repository("")) else ""
+
+    def repository(self, scope: str) -> Repository | None:
+        try:
+            folder = self.real(scope)
+        except BadAnchor:
+            return None
+        return repository_around(folder) if scope in self._tops else repository_at(folder)
+
+    def _split(self, path: str) -> tuple[str, str]:
+        if not path.startswith("../"):
+            return "", path
+        name, _, rest = path[3:].partition("/")
+        return f"../{name}", rest
+
+    def _from_main(self, real: Path) -> str | None:
+        for top, folder in self._tops.items():
+            if real.is_relative_to(folder):
+                rest = "/".join(real.relative_to(folder).parts)
+                return join(top, rest) if not rest or _plain(rest) else None
+        return None
+
+
+def _plain(path: str) -> bool:
+    try:
+        parts = os.fsencode(path).lower().split(b"/")
+    except UnicodeError:
+        return False
+    return "\0" not in path and {b"", b".", b"..", b".git"}.isdisjoint(parts)
