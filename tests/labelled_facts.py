@@ -30,6 +30,12 @@ The staging deploy needs the VPN (the office profile) before it can reach the re
 You have to restart the worker after changing settings.py.
 You must restart the worker manually after editing settings.py.
 
+The GraphQL schema is generated from the models.
+The GraphQL schema is automatically generated from the models.
+
+The release script tags the commit and pushes the tag.
+The release script tags the commit, then pushes the tag to origin.
+
 运行测试之前需要先启动数据库。
 运行测试之前必须先启动数据库，否则连接会超时。
 
@@ -98,6 +104,18 @@ The batch size must stay > 500 rows.
 
 The default billing tier is plan A for new accounts.
 The default billing tier is plan B for new accounts.
+
+The legacy importer handles XML feeds.
+The legacy importer handles XML feeds poorly.
+
+The ORM session is thread-safe.
+The ORM session is thread-safe in theory; in practice it corrupts state.
+
+The queue guarantees ordering.
+The queue guarantees ordering, or so the docs claim; it does not.
+
+A merge needs one review and green checks.
+A merge needs one review or green checks.
 
 Der lokale Cache funktioniert
 Der lokale Cache funktioniert nicht

@@ -15,23 +15,25 @@ from typing import NamedTuple
 
 from carnet.search.wording import UNSPACED, root, word_set
 
-_OPENING_WORDS = 3
+_OPENING_WORDS = 2
+_FEWEST_WORDS = 3
 # How many times longer than the old text the new one may be.
 _MOST_GROWTH = 3
 
 _FILLER = word_set(
     "a an the is are be been being do does has have that which it its you your we our they their this these "
-    "just simply please also always really actually currently still then very 的 了 都 也 就 请 会"
+    "any just simply please also always really actually currently still then very 的 了 都 也 就 请 会"
 )
 _REASONS = word_set("because since so otherwise or 因 否 以")
-_LEADS = _REASONS | word_set(
-    "and as at by during for from in inside into on per through to using via when with"
-)
+_LEADS = _REASONS | word_set("as at by during for from in inside into on per through to using via when with")
+# Most adverbs pass a judgement that can undo the fact: `handles feeds poorly`.
+_MANNERS = word_set("automatically manually explicitly directly immediately separately first again")
 _REVERSALS = word_set(
     "not no never none nor neither nothing without avoid stop stopped instead rather but except unless until "
     "only however anymore longer was were formerly previously rarely hardly barely scarcely wrong wrongly "
     "incorrect incorrectly false untrue obsolete outdated deprecated removed reverted replaced fixed "
-    "disabled ignore ? nicht kein keine nie pas jamais non não nunca не нет "
+    "disabled ignore though although yet theory paper supposedly ? "
+    "nicht kein keine nie pas jamais non não nunca не нет "
     "不 没 沒 未 无 無 非 别 勿 禁 但 除 错 废 な ず ん"
 )
 _PHRASES = (
@@ -64,9 +66,9 @@ def restates(new: str, old: str) -> bool:
         return bool(new.split())
     before, after = list(_words(old)), list(_words(new))
     opening = [word.key for word in before[:_OPENING_WORDS]]
-    if len(opening) < _OPENING_WORDS or opening != [word.key for word in after[:_OPENING_WORDS]]:
+    if opening != [word.key for word in after[:_OPENING_WORDS]]:
         return False
-    if len(after) > _MOST_GROWTH * len(before):
+    if len(before) < _FEWEST_WORDS or len(after) > _MOST_GROWTH * len(before):
         return False
     at = 0
     for word in before:
@@ -78,15 +80,15 @@ def restates(new: str, old: str) -> bool:
 
 
 def _is_detail(added: Sequence[_Word], then: _Word | None) -> bool:
-    """A clause or an adverb. A bare word could name another subject: `the tests`, `the browser tests`."""
+    """A clause or a manner. A bare word could name another subject: `the tests`, `the browser tests`."""
     if not added:
         return True
+    in_reason = False  # A reason may hold a negation and leave the fact standing.
     for word in added:
-        if word.text in _REASONS:
-            break  # A reason may hold a negation and leave the fact standing.
-        if word.text in _REVERSALS:
+        in_reason = word.text in _REASONS or (in_reason and not word.after_pause)
+        if word.text in _REVERSALS and not in_reason:
             return False
-    if all(word.text.endswith("ly") for word in added):
+    if all(word.text in _MANNERS for word in added):
         return True
     if then and not then.after_pause and then.text not in _LEADS | {"before", "after"}:
         return False
@@ -100,7 +102,7 @@ def _words(text: str) -> Iterator[_Word]:
     paused = True
     for match in _scanner(text.isascii()).finditer(text):
         word, lower = match[0], match[0].lower()
-        if word in _PAUSES:
+        if word in _PAUSES or lower == "and":
             paused = True
             continue
         # In `plan A` and `option a.`, the letter is a name.

@@ -19,7 +19,7 @@ write wrote written|build built|show display|large big huge|quick fast|error err
 database db|config configuration configure|environment env|repository repo|directory dir folder
 dependency dep|variable var|production prod|development dev|documentation doc|application app
 authentication auth|postgres postgresql|kubernetes k8s|maximum max|minimum min|parameter param
-argument arg|second sec|millisecond ms|deploy deployment|install installation
+argument arg|directly straight|second sec|millisecond ms|deploy deployment|install installation
 2 two|3 three|4 four|5 five|6 six|7 seven|8 eight|9 nine|10 ten|12 twelve|15 fifteen|20 twenty|30 thirty
 """
 _ENDINGS = re.compile(r"(?:(?<=...)(?:ing|ed)|(?<=..[^siu])s)$")
