@@ -31,9 +31,9 @@ _STYLES = {suffix: style for style, suffixes in _SUFFIXES.items() for suffix in 
 
 _WORD = rb"[\w$\x80-\xff]"
 # An apostrophe in the middle of a word opens nothing.
-_QUOTED = rb""""(?:\\.|[^"\\])*+"|(?<!\w)[bfrtuBFRTU]{0,2}'(?:\\.|[^'\\])*+'"""
+_QUOTED = rb"""(?<!\\)"(?:\\.|[^"\\])*"|(?<![\w\\])[bfrtuBFRTU]{0,2}'(?:\\.|[^'\\])*'"""
 _CODE = _QUOTED + rb"|" + _WORD + rb"+|\+\+|--|&&|\|\||\*\*|//|==|\S"
-_WORDS = rb"(?:" + _QUOTED + rb"|\S)++"
+_WORDS = rb"(?:" + _QUOTED + rb"|\S)+"
 _TOKENS = {
     "c": rb"(?P<comment>//+|#+(?!\S))|(?P<opener>/\*|`|\"\"\")|" + _CODE,
     "p": rb"(?P<comment>#+)|(?P<opener>(?:(?<!\w)[bfrtuBFRTU]{1,2})?(?:\"\"\"|'''))|" + _CODE,

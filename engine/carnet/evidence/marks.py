@@ -110,7 +110,7 @@ class Source:
         self.lines = data.removeprefix(BOM).splitlines()
         self.numbers = [number for number, line in enumerate(self.lines, 1) if line.strip()]
         self.rows = [self.lines[number - 1] for number in self.numbers]
-        self.bare = [row.translate(None, _LOOSE) or b"#" for row in self.rows]
+        self.bare = [_bare(row) for row in self.rows]
         self._stream = b"".join(self.bare)
         self._offsets = [0, *accumulate(map(len, self.bare))]
         self._row_at = {offset: row for row, offset in enumerate(self._offsets)}
@@ -224,6 +224,11 @@ def source_of(file: BinaryIO) -> Source | None:
     """None for a file that has no passages: binary, or too large."""
     data = file.read(TEXT_LIMIT + 1)
     return None if len(data) > TEXT_LIMIT or is_binary(data) else Source(data)
+
+
+def _bare(row: bytes) -> bytes:
+    """A row without anything that layout can move. Never empty, so that each row has its own offset."""
+    return row.replace(b"/*", b"#!").replace(b"*/", b"#!").translate(None, _LOOSE) or b"#"
 
 
 def _digits(value: int, width: int) -> str:

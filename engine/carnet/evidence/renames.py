@@ -138,7 +138,7 @@ def _likeness(file: File, anchor: Anchor) -> int:
     rest = sum(map(len, source.bare)) - passage.length
     if source.resembles(passage) or (not passage.sample and rest <= passage.length):
         return alike
-    return _IF_NEW if passage.length >= marks.TELLING else 0
+    return _IF_NEW if passage.length >= min(marks.TELLING, rest) else 0
 
 
 def within(home: str, path: str) -> str:

@@ -21,10 +21,12 @@ _LINES = re.compile(
 
 def resolve(tree: Tree, spec: str, bases: Sequence[Path]) -> tuple[str, tuple[int, int] | None]:
     """The tree path of something that exists, and the lines asked for."""
-    if len(spec) > _LONGEST or "\0" in spec or not spec.strip(_WRAPPING):
+    if len(spec) > _LONGEST or "\0" in spec:
         raise BadAnchor(spec, "it is not a path")
     inside = False
     for name, lines in _readings(spec):
+        if not name:
+            raise BadAnchor(spec, "it is not a path")
         for path in _paths(tree, name, bases):
             try:
                 real = tree.real(path)
@@ -44,7 +46,7 @@ def _readings(spec: str) -> Iterator[tuple[str, tuple[int, int] | None]]:
         readings.append((text[: found.start()].strip(_WRAPPING), (int(found[1]), int(found[2] or found[1]))))
     for name, lines in readings:
         yield name.removeprefix("file://"), lines
-        if name.startswith("@"):
+        if name.startswith("@") and name[1:]:
             yield name[1:], lines
 
 
