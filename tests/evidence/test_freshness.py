@@ -212,3 +212,13 @@ def test_judging_imports_nothing_heavy_until_it_is_needed():
         "import sys, carnet.evidence.freshness; print({'subprocess', 'difflib', 'hashlib'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_whole_folder_can_move_and_change_suffix_within_the_budget(plain, monkeypatch):
+    monkeypatch.setattr(renames, "MOST_TRIALS", 10)
+    for number in range(10):
+        plain.write(f"src/{number}.js", f"export const value = {number};\n")
+    evidence = plain.learn(*(f"src/{number}.js:1" for number in range(10)))
+    for number in range(10):
+        plain.move(f"src/{number}.js", f"lib/{number}.ts")
+    assert plain.verdict(evidence).freshness == "fresh"

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 
+from carnet.evidence.layout import indent
 from carnet.evidence.marks import Passage, Source
 
 ENOUGH = 0.45
 _PER_NEIGHBOUR = 0.15
 # Code grows more than it is replaced, so an added token costs less than a lost one.
 _ADDED_COST = 0.25
+_LONGEST_HEADING = 8
 
 
 def likest(source: Source, passage: Passage | None, old: str | None, near: int) -> tuple[float, range] | None:
@@ -40,7 +42,35 @@ def likest(source: Source, passage: Passage | None, old: str | None, near: int) 
     best = max([*spans, *(_gaps(source, passage, 3 * size + 10) if passage else ())], key=score, default=None)
     if best is None or (value := score(best)[0]) < ENOUGH:
         return None
-    return value, range(best.start, source.block_end(best)) if passage and passage.is_block else best
+    best = _from_opening(source, before, best)
+    return value, _to_block_end(source, before, best) if passage and passage.is_block else best
+
+
+def _from_opening(source: Source, before: Source, span: range) -> range:
+    """Start at the nearest line that begins as the passage did: likeness alone strays at the edges."""
+    opening = before.rows[0].lstrip().partition(b"(")[0]
+    rows = range(max(0, span.start - _LONGEST_HEADING), span.stop)
+    alike = [row for row in rows if source.rows[row].lstrip().partition(b"(")[0] == opening]
+    return range(min(alike, key=lambda row: abs(row - span.start), default=span.start), span.stop)
+
+
+def _to_block_end(source: Source, before: Source, span: range) -> range:
+    """End after as many outermost statements as the passage had."""
+
+    def statements(rows: Sequence[bytes], start: int) -> Iterator[int]:
+        column = indent(rows[start])
+        return (
+            row for row in range(start, len(rows)) if indent(rows[row]) <= column and not is_aside(rows[row])
+        )
+
+    def is_aside(row: bytes) -> bool:
+        return row.lstrip().startswith((b"#", b"@", b")", b"]", b"}"))
+
+    count = len(list(statements(before.rows, 0)))
+    stop = next(islice(statements(source.rows, span.start), count, None), len(source.rows))
+    while stop - 1 > span.start and source.rows[stop - 1].lstrip().startswith((b"#", b"@")):
+        stop -= 1
+    return range(span.start, max(stop, span.start + 1))
 
 
 def shared_lines(source: Source, old: str) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -19,7 +19,7 @@ from carnet.store import disk
 MOST_LISTED = 20_000
 MOST_READ = 1_000
 MOST_BYTES = 32 << 20
-MOST_TRIALS = 50_000
+MOST_TRIALS = 20_000
 MOST_FOLDERS = 200
 _NEWEST = 16
 _HINTED_COMMITS = 8
@@ -92,18 +92,27 @@ class Search:
 
     def find(self, lost: Sequence[Lost], among: set[str] | None = None) -> dict[Lost, str]:
         """The new tree path of each anchor that has one."""
+        # Namesakes first, so that a whole folder can move, or change its suffix, within the budget.
+        by_stem: dict[str, list[Lost]] = {}
+        for each in lost:
+            by_stem.setdefault(PurePosixPath(each.anchor.path).stem, []).append(each)
+        found = self._try(
+            (file, by_stem.get(PurePosixPath(file.path).stem)) for file in self.candidates(among)
+        )
+        rest = [each for each in lost if each not in found]
+        return found | self._try((file, rest) for file in self.candidates(among)) if rest else found
+
+    def _try(self, trials: Iterable[tuple[File, Sequence[Lost] | None]]) -> dict[Lost, str]:
         matches: list[tuple[int, Lost, str]] = []
-        wanted, trials = dict.fromkeys(lost), 0
-        for file in self.candidates(among):
-            if not wanted or trials > MOST_TRIALS:
-                break
-            trials += len(wanted)
+        budget = MOST_TRIALS
+        for file, wanted in trials:
             with suppress(OSError):
-                for each in list(wanted):
+                for each in wanted or ():
+                    budget -= 1
                     if likeness := _likeness(file, each.anchor):
                         matches.append((likeness, each, file.path))
-                        if likeness == _SAME_NAME and len(lost) > _NEWEST:
-                            del wanted[each]  # A whole folder was moved: spare the budget for the rest.
+            if budget < 0:
+                break
         matches.sort(key=lambda match: -match[0])
         found: dict[Lost, str] = {}
         existed = self.existed([(each.commit, path) for _, each, path in matches])
