@@ -6,12 +6,15 @@ import time
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+from textual import events
+
 from carnet.gate import drafts
 from carnet.notebook import sessions, writing
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.store import enrolment
 from carnet.store.home import Home
+from carnet_tui import preferences
 from carnet_tui.app import CarnetApp
 
 NOW = 1_780_000_000.0
@@ -54,11 +57,15 @@ async def until(pilot, condition):
         await pilot.pause(0.01)
 
 
+def _read_and_synced(app):
+    return app.state and app.desk.passes and app.desk.idle
+
+
 async def settle(pilot):
     """The screen, once no work is left. A result may start more work, so one quiet look is not enough."""
     app = pilot.app
     for _ in range(3):
-        await until(pilot, lambda: app.state and app.desk.passes and app.desk.idle and app.painter.idle)
+        await until(pilot, lambda: app.painter.idle and (not app.has_book or _read_and_synced(app)))
         await pilot.pause()
     return screen_of(app)
 
@@ -68,13 +75,39 @@ async def press(pilot, *keys):
     return await settle(pilot)
 
 
+async def burst(pilot, *keys):
+    """Keys that come in one piece, as over a slow link."""
+    for key in keys:
+        name = {":": "colon", "/": "slash", " ": "space"}.get(key, key)
+        pilot.app.post_message(events.Key(name, key if len(key) == 1 else None))
+    return await settle(pilot)
+
+
+async def opens(pilot, dialog):
+    pilot.app.open_dialog(dialog)
+    return await settle(pilot)
+
+
+def words_of(screen):
+    """The screen's text with borders and line breaks gone, to find a phrase that may be wrapped."""
+    return " ".join(screen.replace("│", " ").split())
+
+
+def prefer(text, file="tui.toml"):
+    """Write a file in the scratch HOME's config folder."""
+    path = preferences.folder() / file
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
 async def sees(pilot, text):
     await until(pilot, lambda: text in screen_of(pilot.app))
     return await settle(pilot)
 
 
 @asynccontextmanager
-async def running(book, size=SIZES["wide"]):
-    async with CarnetApp(book).run_test(size=size, notifications=True) as pilot:
+async def running(book, size=SIZES["wide"], **options):
+    async with CarnetApp(book, **options).run_test(size=size, notifications=True) as pilot:
         await settle(pilot)
         yield pilot

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import queue
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
 import click
 
-from carnet.errors import Invalid
+from carnet.errors import Invalid, NoProject
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.context import Invocation, ascii_option, command
 
 if TYPE_CHECKING:
     from carnet.notebook.book import Book
@@ -22,14 +22,21 @@ _RECENT = 10
 
 
 def open_notebook(call: Invocation) -> None:
-    with call.open() as book:
+    try:
+        book, folder = call.open(), None
+    except NoProject as error:
+        if not _at_terminal():
+            raise
+        book, folder = None, error.folder
+    with book or nullcontext():
         _require_terminal("`carnet list`, `carnet search` and `carnet watch --plain` print instead.")
         from carnet_tui.launch import open_tui
 
-        open_tui(book)
+        open_tui(book, home=call.home, folder=folder, ascii=call.ascii)
 
 
 @command("demo", json=False)
+@ascii_option
 def demo_command(call: Invocation) -> None:
     """Try Carnet on a throwaway project.
 
@@ -39,11 +46,12 @@ def demo_command(call: Invocation) -> None:
     _require_terminal("Run it in one.")
     from carnet_tui.demo import run_demo
 
-    run_demo()
+    run_demo(ascii=call.ascii)
 
 
 @command("watch")
 @click.option("--plain", is_flag=True, help="Print a line for each event.")
+@ascii_option
 def watch_command(call: Invocation, plain: bool) -> None:
     """Keep syncing, and show what happens.
 
@@ -84,9 +92,14 @@ def _print_event(call: Invocation, event: Event) -> None:
         output.dump({"time": moment(event.time), **what}, indent=None)
     else:
         sign, headline, detail = happening(event)
-        output.say(f"{time.strftime('%H:%M:%S', time.localtime(event.time))} {sign} {headline} ({detail})")
+        line = f"{time.strftime('%H:%M:%S', time.localtime(event.time))} {sign} {headline} ({detail})"
+        output.say(output.safe(line).encode("ascii", "replace").decode() if call.ascii else line)
+
+
+def _at_terminal() -> bool:
+    return os.isatty(0) and os.isatty(1)
 
 
 def _require_terminal(advice: str) -> None:
-    if not (os.isatty(0) and os.isatty(1)):
+    if not _at_terminal():
         raise Invalid(f"This needs a terminal. {advice}")

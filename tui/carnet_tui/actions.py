@@ -1,14 +1,18 @@
-"""The registry of named actions. Bindings, the footer and help all come from it.
+"""The registry of named actions. Bindings, the footer, help and the palette all come from it.
 
 A widget declares its own, as `BINDINGS = declare("notes", "Notes", Action("search", ...))`. That action has
 the id `notes.search`, which `App.set_keymap` remaps, and it runs the widget's `action_search`. To withdraw
-an action for a while, return False from the widget's `check_action` and call `refresh_bindings`.
+an action for a while, return False from the widget's `check_action` and call `refresh_bindings`. A
+method such as `hint_search` words the footer's hint for the moment.
 """
 
 from __future__ import annotations
 
 import asyncio
+import pkgutil
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Any
 
 from textual.app import App
@@ -18,7 +22,9 @@ from textual.events import Key
 from textual.keys import format_key
 from textual.screen import Screen
 
-_KEY_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
+_KEY_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "shift+tab": "S-tab"}
+_NO_KEY = "none:"
+"""Textual has no binding without a key, so such an action gets one that no keyboard sends."""
 _MOST_TURNS = 1_000
 
 
@@ -26,7 +32,10 @@ _MOST_TURNS = 1_000
 class Action:
     name: str
     keys: str
-    """Textual's key names, with commas between them. The footer shows the first that works."""
+    """Textual's key names, with commas between them. The footer shows the first that works.
+
+    An action without any is run from the palette.
+    """
     help: str
     hint: str = ""
     """Its word in the footer. Without one, it is only in help."""
@@ -49,9 +58,8 @@ def declare(scope: str, group: str, *actions: Action) -> list[BindingType]:
         action = replace(each, id=f"{scope}.{each.name}", call=each.call or each.name, group=group)
         if REGISTRY.setdefault(action.id, action) != action:
             raise ValueError(f"Two actions have the id {action.id}.")
-        bindings.append(
-            Binding(action.keys, action.call, action.help, id=action.id, priority=action.priority)
-        )
+        keys = action.keys or _NO_KEY + action.id
+        bindings.append(Binding(keys, action.call, action.help, id=action.id, priority=action.priority))
     return bindings
 
 
@@ -62,6 +70,15 @@ class Offer:
     action: Action
     node: DOMNode
     keys: list[str] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return " ".join(map(key_label, self.keys[:2]))
+
+    @property
+    def hint(self) -> str:
+        worded = getattr(self.node, f"hint_{self.action.name}", None)
+        return str(worded()) if worded else self.action.hint
 
 
 def offers(screen: Screen[Any]) -> list[Offer]:
@@ -74,11 +91,30 @@ def offers(screen: Screen[Any]) -> list[Offer]:
             and screen.focused.check_consume_key(key, label)
         )
         if active.enabled and not typed and (action := REGISTRY.get(active.binding.id or "")):
-            found.setdefault(action.id, Offer(action, active.node)).keys.append(key)
+            offer = found.setdefault(action.id, Offer(action, active.node))
+            offer.keys += [] if key.startswith(_NO_KEY) else [key]
     for offer in found.values():
         declared = offer.action.keys.split(",")
         offer.keys.sort(key=[*declared, *offer.keys].index)
-    return list(found.values())
+    nodes, ids = [offer.node for offer in found.values()], list(REGISTRY)
+    return sorted(found.values(), key=lambda offer: (nodes.index(offer.node), ids.index(offer.action.id)))
+
+
+def keymap_problems(keymap: Mapping[str, str]) -> list[str]:
+    """Ids that name no action, and actions that lose their last key to a neighbour."""
+    if not keymap:
+        return []
+    package = import_module(__name__.partition(".")[0])
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)  # A view declares its actions only when it is imported.
+    problems = [f"keys.{id} is not an action. The palette shows ids." for id in keymap if id not in REGISTRY]
+    for action in list(REGISTRY.values()):
+        scope = action.id.removesuffix(action.name)
+        rivals = (keys for id, keys in keymap.items() if id != action.id and id.startswith(scope))
+        taken = {key_label(key) for keys in rivals for key in keys.split(",")}
+        if action.id not in keymap and taken.issuperset(map(key_label, action.keys.split(","))):
+            problems.append(f"{action.id} is left without a key.")
+    return problems
 
 
 def key_label(key: str) -> str:

@@ -6,24 +6,24 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from textual import events, on
-from textual.app import App, ComposeResult
+from textual import on
+from textual.app import ComposeResult
 from textual.containers import Container
 from textual.notifications import SeverityLevel
 
 from carnet.notebook.book import Book
 from carnet.store.event_table import Event
-from carnet_tui import look, words
-from carnet_tui.actions import Action, declare, offers, run_at_once
+from carnet.store.home import Home
+from carnet_tui import words
+from carnet_tui.actions import Action, Offer, declare, offers
+from carnet_tui.base_app import BaseApp
 from carnet_tui.desk import Desk
-from carnet_tui.lane import Lane
-from carnet_tui.state import State
-from carnet_tui.text import shown
+from carnet_tui.state import State, read_state
+from carnet_tui.views import catalogue
 from carnet_tui.views.base import View
-from carnet_tui.views.catalogue import VIEWS
+from carnet_tui.views.catalogue import TABS, WELCOME
 from carnet_tui.widgets.bars import Footer, Header, StatusLine
 
-_STYLES = sorted(Path(__file__).parent.rglob("*.tcss"))
 _TICK = 15
 _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
     "quarantine": ("Held back in Quarantine", "error"),
@@ -31,71 +31,125 @@ _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
 }
 
 
-class CarnetApp(App[None]):
+class CarnetApp(BaseApp):
     TITLE = "Carnet"
-    AUTO_FOCUS = ".dialog, .dialog *"
-    ENABLE_COMMAND_PALETTE = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-medium"), (100, "-wide")]  # noqa: RUF012 (Textual's type)
     BINDINGS = declare(
         "app",
         "Everywhere",
         *(
-            Action(f"show_{each.name}", str(each.digit), f"Go to {each.name}", call=f"view({each.name!r})")
-            for each in VIEWS
+            Action(f"show_{tab.name}", str(tab.digit), f"Go to {tab.name}", call=f"view({tab.name!r})")
+            for tab in TABS
         ),
-        Action("help", "question_mark,f1", "Show this help", "help"),
+        Action("palette", "colon,f2", "Find an action by its name", "actions", rank=90),
+        Action("theme", "", "Choose a theme"),
+        Action("help", "question_mark,f1", "Show the keys", "help"),
+        Action("return", "q", "Back to where you started", "back", rank=5),
         Action("quit", "q,ctrl+q", "Quit", "quit"),
         Action("interrupt", "ctrl+c", "Quit, even while typing", call="quit", priority=True),
     )
 
-    def __init__(self, book: Book) -> None:
-        super().__init__(css_path=[*_STYLES])
-        self.register_theme(look.THEME)
-        self.theme = look.THEME.name
-        self.animation_level = "none"
+    def __init__(
+        self,
+        book: Book | None,
+        *,
+        home: Home | None = None,
+        folder: Path | None = None,
+        view: str = TABS[0].name,
+        ascii: bool = False,
+    ) -> None:
+        """Without a `book`, it needs the `home` and the `folder` that has no project."""
+        home, folder = (book.home, folder or book.actor.checkout) if book else (home, folder)
+        if home is None or folder is None:
+            raise ValueError("Give a book, or else a home and a folder.")
+        super().__init__(ascii=ascii)
+        self.home: Home = home
+        self.folder: Path = folder
+        """Where the app was started, whatever project it shows now."""
         self.state: State | None = None
-        self.desk = Desk(self, book, self._follow, self._complain)
-        self.painter = Lane("painter")
-        """For slow work that needs no notebook, such as laying out markdown."""
         self.views: dict[str, View] = {}
-        self._entry = VIEWS[0]
+        self._first_book = book
+        self._desk: Desk | None = None
+        self._closing_desks: list[asyncio.Task[None]] = []
+        self._start = self._entry = catalogue.entry(view)
         self._header, self._stage, self._status_line = Header(), Container(id="stage"), StatusLine()
 
     @property
     def view(self) -> View:
         return self.views[self._entry.name]
 
-    def get_css_variables(self) -> dict[str, str]:
-        self.theme_variables = look.with_roles(super().get_css_variables())
-        return self.theme_variables
+    @property
+    def has_book(self) -> bool:
+        return self._desk is not None
+
+    @property
+    def desk(self) -> Desk:
+        if self._desk is None:
+            raise RuntimeError("No notebook is open.")
+        return self._desk
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self._stage, self._status_line, Footer())
 
     async def on_mount(self) -> None:
-        self.painter.start()
-        self.desk.open()
-        await self.action_view(self._entry.name)
-        self.set_interval(_TICK, lambda: self.view.tick())
+        await self._open_book(self._first_book)
+        self.set_interval(_TICK, self._tick)
 
     async def on_unmount(self) -> None:
-        await asyncio.to_thread(self.painter.close)
-        await asyncio.to_thread(self.desk.close)
+        self._close_desk()
+        await asyncio.gather(asyncio.to_thread(self.painter.close), *self._closing_desks)
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            self.app_focus = True
-            if await run_at_once(self, event):
-                return
-        await super().on_event(event)
+    def open_book(self, book: Book | None) -> None:
+        """Show another project, or none. Every view starts afresh.
 
-    def say(self, message: str, *, title: str = "", severity: SeverityLevel = "information") -> None:
-        """A toast. Use this and not `notify`, which reads markup. The title must be our own words."""
-        timeout = 5 if severity == "information" else 8
-        self.notify(shown(message).plain, title=title, severity=severity, timeout=timeout, markup=False)
+        The app works on twins of `book`, so it may come from any thread and may be closed already.
+        """
+        self.call_next(self._open_book, book)
 
-    def _complain(self, problem: str) -> None:
-        self.say(problem, severity="error")
+    def show_view(self, name: str, target: str | None = None) -> None:
+        """Switch to a view, which then gets `target` in its `reveal`."""
+        self.call_next(self.action_view, name, target)
+
+    def show_note(self, note_id: str) -> None:
+        def listed() -> bool:
+            return any(note.id == note_id for note in (self.state.notes if self.state else ()))
+
+        def with_state(state: State) -> None:
+            if desk is self._desk:
+                self._follow(state)
+                if listed():
+                    self.show_view("notes", note_id)
+                else:
+                    self.say("That note is no longer in the notebook.", severity="warning")
+
+        desk = self.desk
+        if listed():
+            self.show_view("notes", note_id)
+        else:  # It may have been written a moment ago.
+            desk.ask(self, read_state, with_state)
+
+    async def _open_book(self, book: Book | None) -> None:
+        with self.batch_update():
+            while self.screen_stack[1:]:
+                await self.pop_screen()
+            await self._stage.remove_children()
+            self._close_desk()
+            self.state, self.views = None, {}
+            if book:
+                self._desk = Desk(self, book, self._follow, self.complain)
+                self._desk.open()
+            await self.action_view(self._start.name if book else WELCOME.name)
+        self.refresh_bindings()
+
+    def _close_desk(self) -> None:
+        """In the background, since it first finishes the changes that it was given."""
+        if desk := self._desk:
+            self._desk = None
+            desk.mute()
+            self._closing_desks.append(asyncio.create_task(asyncio.to_thread(desk.close)))
+
+    def _tick(self) -> None:
+        if view := self.views.get(self._entry.name):  # There is none between two projects.
+            view.tick()
 
     def _follow(self, state: State) -> None:
         if state == self.state:
@@ -103,7 +157,8 @@ class CarnetApp(App[None]):
         news, self.state = state.events_since(self.state), state
         for view in self.views.values():
             view.follow(state, news)
-        self._alert(news)
+        if self.view.ALERTS:
+            self._alert(news)
         self._draw_bars()
 
     def _alert(self, news: Sequence[Event]) -> None:
@@ -115,13 +170,24 @@ class CarnetApp(App[None]):
 
     @on(View.Remarked)
     def _draw_bars(self) -> None:
+        self._header.display = self._status_line.display = bool(self._entry.digit)
         if self.state:
             status = self.state.status
-            self._header.show(status, [(each.digit, each.title(status)) for each in VIEWS], self._entry.digit)
+            self._header.show(status, [(tab.digit, tab.title(status)) for tab in TABS], self._entry.digit)
             self._status_line.show(status, self.view.remark())
 
-    async def action_view(self, name: str) -> None:
-        entry = next(each for each in VIEWS if each.name == name)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        match action:
+            case "view":
+                return self.has_book
+            case "return":
+                return bool(self._entry.digit and not self._start.digit)
+            case "theme":
+                return not self.no_color
+        return True
+
+    async def action_view(self, name: str, target: str | None = None) -> None:
+        entry = catalogue.entry(name)
         if name not in self.views:
             view = entry.build()
             await self._stage.mount(view)
@@ -132,10 +198,23 @@ class CarnetApp(App[None]):
         for view in self.views.values():
             view.display = view is self.view
         self.view.enter()
+        if target is not None:
+            self.view.reveal(target)
         self.view.tick()
         self._draw_bars()
+
+    async def action_return(self) -> None:
+        await self.action_view(self._start.name)
 
     def action_help(self) -> None:
         from carnet_tui.help import Help
 
-        self.push_screen(Help(offers(self.screen), self.view.LEGEND))
+        self.open_dialog(Help(offers(self.screen), self.view.LEGEND))
+
+    def action_palette(self) -> None:
+        from carnet_tui.palette import Palette
+
+        self.open_dialog(Palette(offers(self.screen), lambda offer: self.call_next(self._run_offer, offer)))
+
+    async def _run_offer(self, offer: Offer) -> None:
+        await self.run_action(offer.action.call, offer.node)

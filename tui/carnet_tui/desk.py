@@ -40,6 +40,7 @@ class Desk:
         self._on_state = on_state
         self._on_problem = on_problem
         self._problems: set[str] = set()
+        self._muted = False
         self._opened = ExitStack()
         self._lane = Lane("desk")
 
@@ -48,6 +49,10 @@ class Desk:
         self._lane.start()
         self.refresh()
         self.ask(self._app, lambda book: self._opened.enter_context(Watcher(book, self._after_pass)))
+
+    def mute(self) -> None:
+        """The screen has moved on, and wants no more states from this notebook."""
+        self._muted = True
 
     def close(self) -> None:
         self._lane.submit(self._app, self._opened.close, _ignore)
@@ -97,8 +102,12 @@ class Desk:
 
     def refresh(self) -> None:
         self.ask(
-            self._app, read_state, self._on_state, key="state", failed=lambda error: self._tell([str(error)])
+            self._app, read_state, self._pass_on, key="state", failed=lambda error: self._tell([str(error)])
         )
+
+    def _pass_on(self, state: State) -> None:
+        if not self._muted:
+            self._on_state(state)
 
     def _after_pass(self, _: Book, outcome: Outcome) -> None:
         self._app.post_message(Callback(partial(self._tell, outcome.problems)))
@@ -108,7 +117,7 @@ class Desk:
     def _tell(self, problems: list[str]) -> None:
         """A problem that lasts is met on every pass, and told once."""
         for problem in problems:
-            if problem not in self._problems:
+            if problem not in self._problems and not self._muted:
                 self._on_problem(problem)
         self._problems = self._problems.union(problems) if problems else set()
 

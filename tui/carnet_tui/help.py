@@ -5,35 +5,32 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 
-from carnet_tui.actions import Action, Offer, declare, key_label
-from carnet_tui.widgets.document import SCROLLING
-from carnet_tui.widgets.label import Label
-
-
-class Sheet(VerticalScroll):
-    BINDINGS = SCROLLING
+from carnet_tui.actions import Action, Offer, declare
+from carnet_tui.dialogs import Dialog
+from carnet_tui.widgets.text_pane import TextPane
 
 
-class Help(ModalScreen[None]):
-    BINDINGS = declare("help", "Help", Action("close", "q,escape,question_mark,f1", "Close", call="dismiss"))
+class Help(Dialog):
+    BINDINGS = declare("help", "Help", Action("close", "question_mark,f1", "Close help", call="cancel"))
 
     def __init__(self, offers: Sequence[Offer], legend: Sequence[tuple[Content, str]]) -> None:
-        super().__init__()
+        super().__init__("Help")
         self._groups: dict[str, list[tuple[Content, str]]] = {}
         for offer in offers:
-            keys = Content.styled(" ".join(map(key_label, offer.keys[:2])), "bold $accent")
+            keys = Content.styled(offer.label, "bold $accent") or Content.styled("palette", "$muted")
             self._groups.setdefault(offer.action.group, []).append((keys, offer.action.help))
         if legend:
             self._groups["Signs"] = list(legend)
 
-    def compose(self) -> ComposeResult:
-        with Sheet(classes="dialog") as sheet:
-            sheet.border_title, sheet.border_subtitle = "Help", "j k scroll, q close"
-            for group, lines in self._groups.items():
-                yield Label(Content(group), classes="group")
-                for keys, meaning in lines:
-                    yield Horizontal(Label(keys, classes="keys"), Label(Content(meaning), classes="meaning"))
+    def parts(self) -> ComposeResult:
+        column = max(keys.cell_length for rows in self._groups.values() for keys, _ in rows) + 2
+        lines = []
+        for group, rows in self._groups.items():
+            lines += [Content(), Content.styled(group, "bold $primary")]
+            lines += [keys.truncate(column, pad=True) + meaning for keys, meaning in rows]
+        yield TextPane(Content("\n").join(lines[1:]), gutter=column)
+
+    def hint_cancel(self) -> str:
+        return "close"

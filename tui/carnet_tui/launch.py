@@ -7,14 +7,27 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from carnet.notebook.book import Book
+from carnet.store.home import Home
 from carnet_tui.app import CarnetApp
+from carnet_tui.plain import speaks_utf8
 
 
-def open_tui(book: Book) -> None:
-    """Show an open notebook until the person quits. The caller still owns `book`."""
-    app = CarnetApp(book)
+def open_tui(
+    book: Book | None,
+    *,
+    home: Home | None = None,
+    folder: Path | None = None,
+    view: str = "notes",
+    ascii: bool = False,
+) -> None:
+    """Run the app until the person quits. The caller still owns `book`.
+
+    Where there is no project, give the `home` and the `folder` instead.
+    """
+    app = CarnetApp(book, home=home, folder=folder, view=view, ascii=ascii or not speaks_utf8(os.environ))
     asyncio.run(_run(app))
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -2,67 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from zlib import crc32
 
+from textual.color import Color
 from textual.theme import Theme
 
-from carnet.notes.model import TYPES
-
-THEME = Theme(
-    name="carnet",
-    primary="#7fb2f0",
-    secondary="#b99cf2",
-    accent="#f2b866",
-    success="#8fd19a",
-    warning="#f2b866",
-    error="#f2808a",
-    foreground="#d9dee8",
-    background="#161a22",
-    surface="#1d222d",
-    panel="#262d3b",
-    variables={
-        "muted": "#8a94a8",
-        "frame": "#3b4459",
-        "cursor": "#2c3f5e",
-        "type-reference": "#6fd0cf",
-        "type-feedback": "#ee9fd0",
-    },
-)
-
-# The roles that Textual's themes lack, each with the colour of theirs that stands in for it.
-_ROLES = {
-    "muted": "foreground",
-    "frame": "panel",
-    "cursor": "panel",
-    "match": "accent",
-    **{f"type-{each}": "accent" for each in TYPES},
-    "type-decision": "secondary",
-    "type-finding": "primary",
-    "type-pitfall": "error",
-    "type-convention": "success",
-}
+import carnet_themes
 
 
-def with_roles(variables: Mapping[str, str]) -> dict[str, str]:
-    """A theme's variables, with a colour for every role that it leaves out."""
-    return {role: variables[stand_in] for role, stand_in in _ROLES.items()} | dict(variables)
+def textual_theme(theme: carnet_themes.Theme) -> Theme:
+    """Each role becomes a variable, such as `$muted`."""
+    colours = {
+        role: colour if colour.startswith("#") else f"ansi_{colour.replace('-', '_')}"
+        for role, colour in theme.colours.items()
+    }
+    variables = colours | {
+        "cursor-style": "reverse" if theme.colours["cursor"] == "default" else "none",
+        "ansi-background": colours["background"],
+        "ansi-foreground": colours["foreground"],
+    }
+    return Theme(
+        # Textual makes a CSS class of the name, and repaints only when the name changes.
+        name=f"carnet-{crc32(repr(colours).encode()):08x}",
+        primary=colours["primary"],
+        secondary=colours["secondary"],
+        accent=colours["accent"],
+        success=colours["success"],
+        warning=colours["warning"],
+        error=colours["error"],
+        foreground=colours["foreground"],
+        background=colours["background"],
+        surface=colours["surface"],
+        panel=colours["panel"],
+        dark=Color.parse(colours["background"]).brightness < 0.5,
+        ansi=any(colour.startswith("ansi_") for colour in colours.values()),
+        variables=variables,
+    )
 
 
 @dataclass(frozen=True)
 class Signs:
+    """Each is one cell wide, and has a stand-in in `ASCII`."""
+
     fresh: str = "●"
     aging: str = "◐"
     stale: str = "○"
     new: str = "+"
     pin: str = "◆"
     cursor: str = "▌"
+    mark: str = "✓"
     dot: str = "·"
     link_out: str = "→"
     link_in: str = "←"
+    filled: str = "█"
+    unfilled: str = "░"
 
 
 SIGNS = Signs()
+ASCII = {
+    SIGNS.fresh: "*",
+    SIGNS.aging: "~",
+    SIGNS.stale: "o",
+    SIGNS.pin: "^",
+    SIGNS.cursor: ">",
+    SIGNS.mark: "x",
+    SIGNS.dot: "-",
+    SIGNS.link_out: ">",
+    SIGNS.link_in: "<",
+    SIGNS.filled: "#",
+    SIGNS.unfilled: ".",
+}
 FRESHNESS = {
     "fresh": (SIGNS.fresh, "$success"),
     "aging": (SIGNS.aging, "$warning"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from textual.content import Content, Span
 
 from carnet.notes.text import one_line, printable
+from carnet_tui.look import SIGNS
 
 MATCH = "bold $match underline"
 
@@ -35,3 +36,14 @@ def fitted(content: Content, width: int) -> Content:
 def spread(left: Content, right: Content, width: int) -> Content:
     """One line with a part at each end. The left one gives way."""
     return fitted(left, width - right.cell_length) + right
+
+
+def as_content(text: str | Content, *, lines: bool = False) -> Content:
+    return shown(text, lines=lines) if isinstance(text, str) else text
+
+
+def bar(part: float, whole: float, width: int, style: str = "$primary") -> Content:
+    """Any part shows as at least one cell, and only the whole fills the bar."""
+    cells = width if part >= whole else min(width - 1, max(1, round(width * part / whole)))
+    cells = cells if part > 0 else 0
+    return Content.assemble((SIGNS.filled * cells, style), (SIGNS.unfilled * (width - cells), "$frame"))

@@ -27,19 +27,20 @@ from carnet_tui.launch import on_termination, open_tui
 _KEPT = ("PATH", "TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_", "TZ", "TMUX", "EDITOR", "VISUAL", "TEXTUAL")
 
 
-def run_demo() -> None:
+def run_demo(*, ascii: bool = False) -> None:
     with (
         on_termination(lambda number: sys.exit(128 + number)),
-        _sandbox() as root,
+        sandbox() as root,
         set_stage(root) as book,
         chdir(book.actor.checkout),
         writers(book, story.drops()),
     ):
-        open_tui(book)
+        open_tui(book, ascii=ascii)
 
 
 @contextmanager
-def _sandbox() -> Iterator[Path]:
+def sandbox() -> Iterator[Path]:
+    """Meanwhile, HOME and Carnet's home are in a temporary folder."""
     before = dict(os.environ)
     folder = TemporaryDirectory(prefix="carnet-demo-")
     try:

@@ -27,6 +27,9 @@ class View(Widget):
     LEGEND: ClassVar[Sequence[tuple[Content, str]]] = ()
     """The signs that help explains."""
 
+    ALERTS: ClassVar[bool] = True
+    """Whether files that did not get in raise a toast while this view is in sight."""
+
     class Remarked(Message):
         """`remark` has changed."""
 
@@ -47,6 +50,9 @@ class View(Widget):
     def enter(self) -> None:
         """Called on coming into sight, to take the focus."""
         self.screen.set_focus(next((each for each in self.query("*") if each.focusable), None))
+
+    def reveal(self, target: str) -> None:
+        """Called after `enter`, with what `app.show_view` was asked to go to."""
 
     def remark(self) -> Content:
         """The view's part of the status line. Post `Remarked` when it changes."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Entry:
     digit: int
+    """Its key and its tab. With 0 it has neither, and is shown without the header and the status line."""
     name: str
     """Its module in this package, which holds a class such as `NotesView`."""
     badge: Callable[[Status], int] = lambda _: 0
@@ -32,4 +33,13 @@ class Entry:
         return view
 
 
-VIEWS = (Entry(1, "notes"),)
+WELCOME = Entry(0, "welcome")
+VIEWS = (
+    Entry(1, "notes"),
+    WELCOME,
+)
+TABS = sorted((each for each in VIEWS if each.digit), key=lambda each: each.digit)
+
+
+def entry(name: str) -> Entry:
+    return {each.name: each for each in VIEWS}[name]

@@ -22,6 +22,7 @@ from carnet_tui.text import shown
 from carnet_tui.views.base import View
 from carnet_tui.views.note_pane import NotePane
 from carnet_tui.views.note_row import LEGEND, note_row
+from carnet_tui.widgets.field import Field
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows
 
@@ -32,7 +33,7 @@ _FIRST_STEPS = (
 )
 
 
-class SearchBox(Input):
+class SearchBox(Field):
     BINDINGS = declare(
         "search",
         "Search",
@@ -42,13 +43,8 @@ class SearchBox(Input):
     )
 
     def __init__(self, rows: Rows[Note]) -> None:
-        super().__init__(placeholder="search", compact=True, select_on_focus=False)
-        self.cursor_blink = False  # A blinking cursor never stops sending.
+        super().__init__(placeholder="search")
         self._rows = rows
-
-    def validate_value(self, value: str) -> str:
-        """What is pasted may hold control characters."""
-        return shown(value, lines=True).plain
 
     def action_accept(self) -> None:
         self.screen.set_focus(self._rows)
@@ -88,6 +84,12 @@ class NotesView(View):
 
     def enter(self) -> None:
         self._turn_to(note=False)
+
+    def reveal(self, target: str) -> None:
+        self.box.value = ""
+        self._find()
+        if self.rows.go_to(target):
+            self._open()
 
     def follow(self, state: State, news: Sequence[Event]) -> None:
         if state.notes == self._notes:

@@ -9,10 +9,9 @@ from textual.widget import Widget
 
 from carnet.gate.limits import LIVE_NOTES
 from carnet.upkeep.status import Status
-from carnet_tui.actions import key_label, offers
+from carnet_tui.actions import Offer, key_label, offers
 from carnet_tui.text import fitted, shown, spread
 
-_ALWAYS = ("app.help", "app.quit")
 _GAP = Content("  ")
 _NEARLY_FULL = 0.9
 
@@ -51,7 +50,9 @@ class Header(Widget):
 
 def _tab(digit: int, title: str, active: bool) -> Content:
     if active:
-        return Content.assemble((f" {digit} ", "$accent"), (f"{title} ", "bold")).stylize("on $cursor")
+        return Content.assemble((f" {digit} ", "$accent"), (title, "bold underline"), " ").stylize(
+            "on $cursor"
+        )
     return Content.styled(f" {digit} {title} " if title else f" {digit} ", "$muted")
 
 
@@ -83,9 +84,12 @@ class StatusLine(Widget):
 
 
 class Footer(Widget):
-    """The keys that work just now. Help and quit stay at any width."""
+    """The keys that work just now. The actions in `always` stay at any width."""
 
-    _hints: Sequence[tuple[str, str, str]] = ()
+    def __init__(self, always: Sequence[str] = ("app.help", "app.quit")) -> None:
+        super().__init__()
+        self._always = always
+        self._hints: Sequence[tuple[str, str, str]] = ()
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._gather())
@@ -93,17 +97,22 @@ class Footer(Widget):
 
     def _gather(self) -> None:
         ranked = sorted(offers(self.screen), key=lambda offer: offer.action.rank)
-        hints = [(o.action.id, key_label(o.keys[0]), o.action.hint) for o in ranked if o.action.hint]
+        hints = [(o.action.id, _keys(o), o.hint) for o in ranked if o.keys and o.hint]
         if hints != self._hints:
             self._hints = hints
             self.refresh()
 
     def render(self) -> Content:
         hints = {id: Content.assemble((key, "bold $accent"), f" {word}") for id, key, word in self._hints}
-        right = _GAP.join([hints.pop(id) for id in _ALWAYS if id in hints])
+        right = _GAP.join([hints.pop(id) for id in self._always if id in hints])
         left, room = Content(), self.size.width - right.cell_length
         for hint in hints.values():
             if left.cell_length + hint.cell_length + _GAP.cell_length > room:
                 break
             left += hint + _GAP
         return fitted(left, room) + right
+
+
+def _keys(offer: Offer) -> str:
+    """Esc is slow or taken in some terminals, so the other way out is named too."""
+    return "/".join(map(key_label, offer.keys[: 2 if offer.keys[0] == "escape" else 1]))

@@ -1,0 +1,155 @@
+"""What the app is apart from any notebook: terminal, theme, keys, dialogs, toasts and clipboard."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual import events, on
+from textual.app import App
+from textual.filter import LineFilter, Monochrome, NoColor
+from textual.message_pump import MessagePump
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+import carnet_themes
+from carnet.errors import CarnetError
+from carnet.notes.text import printable
+from carnet.store.faults import explained
+from carnet_tui import clipboard, look, preferences
+from carnet_tui.actions import keymap_problems, run_at_once
+from carnet_tui.driver import Driver
+from carnet_tui.lane import Lane
+from carnet_tui.plain import AsciiOnly
+from carnet_tui.text import shown
+
+T = TypeVar("T")
+_STYLES = sorted(Path(__file__).parent.rglob("*.tcss"))
+_SECONDS: dict[SeverityLevel, int] = {"information": 4, "warning": 8, "error": 8}
+_MOST_PROBLEMS = 3
+
+
+class BaseApp(App[None]):
+    AUTO_FOCUS = ""
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-medium"), (100, "-wide")]  # noqa: RUF012 (Textual's type)
+
+    def __init__(self, *, ascii: bool = False) -> None:
+        super().__init__(driver_class=Driver, css_path=[*_STYLES])
+        self.animation_level = "none"
+        self.no_color = bool(os.environ.get("NO_COLOR"))
+        self.painter = Lane("painter")
+        """For slow work that needs no notebook, such as laying out markdown."""
+        self._last_filters: list[LineFilter] = [NoColor(self.no_color), AsciiOnly(ascii)]
+        self._opening: Awaitable[None] | None = None
+        self._config = preferences.folder()
+        self._preferences = preferences.read(self._config)
+        self._chosen = carnet_themes.TERMINAL if self.no_color else self._preferences.theme
+        self._wear(carnet_themes.load()[0][self._chosen] if self.no_color else self._chosen_theme)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Textual's own answer to NO_COLOR is to paint in greys."""
+        kept = [each for each in super().get_line_filters() if not isinstance(each, Monochrome | NoColor)]
+        return kept + [each for each in self._last_filters if each.enabled]
+
+    @on(events.Mount)
+    def _set_up(self) -> None:
+        self.painter.start()
+        self.set_keymap(self._preferences.keys)
+
+    def on_ready(self) -> None:
+        keys, problems = self._preferences.keys, self._preferences.problems
+        self.painter.submit(
+            self,
+            lambda: [*problems, *(f"{preferences.FILE}: {each}" for each in keymap_problems(keys))],
+            self._report_settings,
+        )
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            if opening := self._opening:  # What is typed ahead belongs to the dialog.
+                self._opening = None
+                await opening
+            self.app_focus = True
+            if isinstance(event, events.Key) and await run_at_once(self, event):
+                return
+        await super().on_event(event)
+
+    def say(self, message: str, *, title: str = "", severity: SeverityLevel = "information") -> None:
+        """A toast. Use this and not `notify`, which reads markup. The title must be our own words."""
+        text = shown(message, lines=True).plain
+        self.notify(text, title=title, severity=severity, timeout=_SECONDS[severity], markup=False)
+
+    def complain(self, problem: str) -> None:
+        self.say(problem, severity="error")
+
+    def open_dialog(self, dialog: Screen[Any]) -> None:
+        self._opening = self.push_screen(dialog)
+
+    def attempt(
+        self, owner: MessagePump, job: Callable[[], T], done: Callable[[T], object] = lambda _: None
+    ) -> None:
+        """Like `Desk.ask`, for work that needs no open notebook."""
+
+        def guarded() -> Callable[[], object]:
+            try:
+                with explained():
+                    return partial(done, job())
+            except CarnetError as error:
+                return partial(self.complain, str(error))
+
+        self.painter.submit(owner, guarded, lambda finish: finish())
+
+    def copy(self, text: str, what: str = "the text") -> None:
+        """To the clipboard of the terminal that the person sits at, through SSH and tmux."""
+        text = printable(text)
+        super().copy_to_clipboard(text)
+
+        def tell(copied: bool) -> None:
+            if copied:
+                self.say(f"Copied {what}.")
+            else:
+                self.complain(f"tmux did not take {what}. Is `tmux` on the PATH?")
+
+        self.attempt(self, lambda: not os.environ.get("TMUX") or clipboard.through_tmux(text), tell)
+
+    def copy_to_clipboard(self, text: str) -> None:
+        self.copy(text, "the selection")
+
+    @property
+    def _chosen_theme(self) -> carnet_themes.Theme:
+        themes = self._preferences.themes
+        return themes.get(self._chosen, themes[carnet_themes.DEFAULT])
+
+    def _wear(self, theme: carnet_themes.Theme) -> None:
+        converted = look.textual_theme(theme)
+        self.register_theme(converted)
+        self.theme = converted.name
+
+    def _report_settings(self, problems: Sequence[str]) -> None:
+        if problems:
+            more = len(problems) - _MOST_PROBLEMS
+            lines = [*problems[:_MOST_PROBLEMS], *([f"And {more} more."] if more > 0 else [])]
+            self.say("\n".join(lines), title="In your config folder", severity="warning")
+
+    def action_theme(self) -> None:
+        from carnet_tui.dialogs import Choice, Menu
+
+        def keep(theme: carnet_themes.Theme) -> None:
+            self._chosen = theme.name
+            self._wear(theme)
+            self.attempt(self, partial(preferences.remember_theme, self._config, theme.name))
+
+        # Read again, so that someone who is writing a theme can try it without a restart.
+        known, self._preferences = self._preferences.problems, preferences.read(self._config)
+        self._report_settings([each for each in self._preferences.problems if each not in known])
+        choices = [Choice(each, each.name, each.description) for each in self._preferences.themes.values()]
+        before = self._chosen_theme
+        self.open_dialog(
+            Menu(
+                "Theme", choices, keep, current=before, moved=self._wear, cancelled=lambda: self._wear(before)
+            )
+        )

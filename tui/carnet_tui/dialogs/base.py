@@ -1,0 +1,79 @@
+"""What all dialogs share: the frame, the line of keys, and the ways out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.events import Resize
+from textual.screen import ModalScreen
+
+from carnet_tui.actions import Action, declare
+from carnet_tui.text import as_content
+from carnet_tui.widgets.bars import Footer
+
+if TYPE_CHECKING:
+    from carnet_tui.app import CarnetApp
+
+_FRAME = 4
+"""The border, the line of keys and the gap above it."""
+_SHORT = 20
+
+
+class Dialog(ModalScreen[None]):
+    """A subclass yields its widgets from `parts`. The last that can take the focus gets it.
+
+    Its list or text gets the height that the frame and `reserved` leave, and scrolls beyond that.
+    An answer goes to a plain call and not to Textual's callback, so that it has taken effect by the next key.
+    """
+
+    AUTO_FOCUS = ""
+    BINDINGS = declare("dialog", "Dialog", Action("cancel", "q,escape,ctrl+q", "Close this", "cancel"))
+
+    def __init__(self, title: str | Content, *, danger: bool = False) -> None:
+        super().__init__()
+        self.frame = Vertical(classes="dialog -danger" if danger else "dialog")
+        self.frame.border_title = as_content(title)
+        self.reserved = 0
+        """How many lines the parts that do not scroll may need."""
+        self._over = False
+
+    @property
+    def shell(self) -> CarnetApp:
+        return cast("CarnetApp", self.app)
+
+    def parts(self) -> ComposeResult:
+        yield from ()
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from self.parts()
+            yield Footer(always=("dialog.cancel",))
+
+    def on_mount(self) -> None:
+        self.set_focus(next((each for each in reversed(self.query("*")) if each.can_focus), None))
+        self._fit(self.app.size.height)
+
+    def on_resize(self, event: Resize) -> None:
+        self._fit(event.size.height)
+
+    def _fit(self, height: int) -> None:
+        """In cells, because Textual sizes the frame as if a limit in percent were not there."""
+        margin = min(6, max(0, height - _SHORT))
+        for part in self.frame.query_children("Rows, TextPane"):
+            part.styles.max_height = max(1, height - margin - _FRAME - self.reserved)
+
+    def close(self) -> None:
+        """Safe at any time. Under another dialog, this one goes when that one does."""
+        self._over = True
+        if self.is_attached and self.is_active:
+            self.dismiss()
+
+    def on_screen_resume(self) -> None:
+        if self._over:
+            self.close()
+
+    def action_cancel(self) -> None:
+        self.close()

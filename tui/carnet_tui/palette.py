@@ -1,0 +1,28 @@
+"""The command palette: every action that works where the person is, found by typing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from carnet_tui.actions import Offer
+from carnet_tui.dialogs import Choice, Menu
+
+_NEEDLESS = ("app.palette", "app.interrupt")
+_MOVES = ("list.", "text.")
+
+
+class Palette(Menu[Offer]):
+    """Each action shows its id, by which its keys are remapped."""
+
+    def __init__(self, offers: Sequence[Offer], run: Callable[[Offer], object]) -> None:
+        # Nobody comes here to move the cursor, so those actions go last.
+        ranked = sorted(offers, key=lambda offer: offer.action.id.startswith(_MOVES) and not offer.hint)
+        choices = [
+            Choice(offer, offer.action.help, offer.action.id, offer.label.partition(" ")[0])
+            for offer in ranked
+            if offer.action.id not in _NEEDLESS
+        ]
+        super().__init__("Actions", choices, run, searchable=True)
+
+    def hint_choose(self) -> str:
+        return "run"
