@@ -55,7 +55,7 @@ def test_the_demo_plays_its_story_and_leaves_nothing_behind(user_home, tmp_path,
     (user_home / ".gitconfig").write_text("[commit]\ngpgsign = true\n[gpg]\nprogram = false\n")
     with Tmux(user_home, TMPDIR=str(scratch), CARNET_HOME=str(user_home / "mine")) as tmux:
         demo = tmux.open("carnet demo", tmp_path)
-        demo.wait_for("shop-api", "Token refresh races", "quarantine 1", "refused 1", "12/1000")
+        demo.wait_for("shop-api", "Token refresh races", "quarantine 1", "refused 1", "14/1000")
         assert len(list(scratch.glob("carnet-demo-*"))) == 1
         demo.type("q")
         assert demo.wait_for_exit() == 0

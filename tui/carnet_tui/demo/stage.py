@@ -10,16 +10,21 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from carnet.errors import Invalid
+from carnet.errors import Invalid, NeedsReview
 from carnet.gate import drafts
-from carnet.notebook import editing, sessions, writing
+from carnet.notebook import editing, reading, rows, sessions
 from carnet.notebook.book import Book, Clock
+from carnet.notebook.submitting import submit
 from carnet.notes.model import Actor
-from carnet.store import enrolment
+from carnet.serve import use
+from carnet.serve.briefing import briefing
+from carnet.store import enrolment, projects
 from carnet.store.home import HOME_VARIABLE, Home
+from carnet.store.session_table import Session
 from carnet_tui.demo import story
 from carnet_tui.launch import on_termination, open_tui
 
@@ -33,7 +38,7 @@ def run_demo(*, ascii: bool = False) -> None:
         sandbox() as root,
         set_stage(root) as book,
         chdir(book.actor.checkout),
-        writers(book, story.drops()),
+        writers(book, (*story.drops(), *story.EDITS)),
     ):
         open_tui(book, ascii=ascii)
 
@@ -59,51 +64,90 @@ def sandbox() -> Iterator[Path]:
 
 
 def set_stage(root: Path, clock: Clock = time.time) -> Book:
-    """A home and a git project under `root`, and their notebook with the story's first notes."""
-    folder = root / story.PROJECT
-    for name, text in story.FILES.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    _git(folder, "init")
-    _git(folder, "add", ".")
-    _git(folder, "commit", "--message", "Start the shop's API")
+    """A home and a git project under `root`, and their notebook after all of the story's past."""
+    folder, now = root / story.PROJECT, clock()
+    first, *rest = story.PAST
+    assert isinstance(first, story.Commit)
+    folder.mkdir()
+    _git(folder, now, "init")
+    _commit(folder, first, now - first.age)
     home = Home(root / "carnet")
-    book = Book(home, enrolment.switch_on(home, folder), Actor(story.PERSON, folder), clock)
-    for seed in story.SEEDS:
-        _plant(book, seed, clock() - seed.age)
-    book.clock = clock
+    project = enrolment.switch_on(home, folder)
+    project = projects.configure(home, project.id, aging_commits=story.AGING_COMMITS)
+    person = Actor(story.PERSON, folder)
+    book = Book(home, project, person, clock)
+    actors = {story.PERSON: person} | {run.id: _begin(book, run, now).actor for run in story.RUNS}
+    for step in rest:
+        when = now - step.age
+        if isinstance(step, story.Commit):
+            _commit(folder, step, when)
+        else:
+            book.actor, book.clock = actors[step.by], partial(float, when)
+            _act(book, step, person)
+    book.actor, book.clock = person, clock
     return book
 
 
-def _plant(book: Book, seed: story.Seed, when: float) -> None:
-    book.clock = lambda: when
-    author = replace(book.actor, label=seed.author, is_agent=seed.author != story.PERSON)
-    note = writing.write(book, drafts.from_text(seed.text, author)).note
-    if seed.pinned:
-        editing.pin(book, note)
+def _begin(book: Book, run: story.Run, now: float) -> Session:
+    """With the story's own id, so that every run of the demo looks the same."""
+    ended = None if run.ended is None else now - run.ended
+    session = Session(run.id, sessions.label_in(run.id), book.actor.checkout, now - run.age, ended)
+    session = replace(session, host=os.uname().nodename, pid=os.getpid(), pane=run.pane)
+    with book.writing():
+        book.ledger.sessions.put(session)
+    sessions.tidy(book)
+    return session
 
 
-def _git(folder: Path, *arguments: str) -> None:
+def _act(book: Book, step: story.Seed | story.Reading | story.Table, person: Actor) -> None:
+    if isinstance(step, story.Reading):
+        use.served(book, briefing(book).named)
+        use.served(book, [reading.named(book, name) for name in step.names], whole=True)
+    elif isinstance(step, story.Table):
+        rows.append(book, step.name, step.columns, step.rows)
+    else:
+        project = book.project
+        book.project = replace(project, settings=replace(project.settings, review=step.reviewed))
+        with suppress(NeedsReview):
+            note = submit(book, drafts.from_text(step.text, book.actor)).note
+            if step.pinned:
+                book.actor = person
+                editing.pin(book, note)
+        book.project = project
+
+
+def _commit(folder: Path, commit: story.Commit, when: float) -> None:
+    for name, text in commit.files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    _git(folder, when, "add", ".")
+    _git(folder, when, "commit", "--message", commit.message)
+
+
+def _git(folder: Path, when: float, *arguments: str) -> None:
     command = ["git", "-c", "user.name=demo", "-c", "user.email=demo@example.invalid", *arguments]
+    dated = os.environ | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{int(when)} +0000")
     try:
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+        subprocess.run(
+            command, cwd=folder, env=dated, check=True, capture_output=True, stdin=subprocess.DEVNULL
+        )
     except (OSError, subprocess.CalledProcessError) as error:
         raise Invalid(f"The demo needs git, which failed: {error}") from error
 
 
 @contextmanager
-def writers(book: Book, drops: Sequence[story.Drop]) -> Iterator[threading.Thread]:
-    """Meanwhile, each file is dropped at its time into the inbox of its agent's session."""
-    labels = dict.fromkeys(drop.agent for drop in drops)
-    inboxes = {each: book.layout.inbox(sessions.start(book, each, pid=os.getpid()).id) for each in labels}
-    stop, began = threading.Event(), time.monotonic()
+def writers(book: Book, script: Sequence[story.Drop | story.Edit]) -> Iterator[threading.Thread]:
+    """Meanwhile, each file is written at its time: into the inbox of its agent's session, or the code."""
+    inboxes = {each.agent: book.layout.inbox(each.id) for each in book.ledger.sessions.live()}
+    checkout, stop, began = book.actor.checkout, threading.Event(), time.monotonic()
 
     def play() -> None:
-        for drop in drops:
-            if stop.wait(max(0, began + drop.at - time.monotonic())):
+        for step in sorted(script, key=lambda step: step.at):
+            if stop.wait(max(0, began + step.at - time.monotonic())):
                 return
+            path = checkout / step.path if isinstance(step, story.Edit) else inboxes[step.agent] / step.file
             with suppress(OSError):  # The person may have deleted the project by now.
-                (inboxes[drop.agent] / drop.file).write_text(drop.text, encoding="utf-8")
+                path.write_text(step.text, encoding="utf-8")
 
     thread = threading.Thread(target=play, name="writers", daemon=True)
     thread.start()

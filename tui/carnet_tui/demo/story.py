@@ -3,21 +3,71 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 PROJECT = "shop-api"
 PERSON = "you"
+AGING_COMMITS = 3
+"""The project is young, so its notes age sooner than most."""
 _MINUTE, _HOUR, _DAY = 60, 3_600, 86_400
 
 
 @dataclass(frozen=True)
+class Run:
+    """An agent's session, from `age` seconds ago until `ended` seconds ago. Without an end, it still runs."""
+
+    id: str
+    age: float
+    ended: float | None = None
+    pane: str = ""
+
+
+@dataclass(frozen=True)
 class Seed:
-    """A note that is there from the start, written `age` seconds ago."""
+    """A note written `age` seconds ago, by a session or the person. If `reviewed`, it waits in Pending."""
 
     age: float
-    author: str
+    by: str
     text: str
     pinned: bool = False
+    reviewed: bool = False
+
+
+@dataclass(frozen=True)
+class Commit:
+    age: float
+    message: str
+    files: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A session gets its briefing, and then reads these notes whole."""
+
+    age: float
+    by: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A session adds rows to a row document."""
+
+    age: float
+    by: str
+    name: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change to the project's code, `at` seconds after the start."""
+
+    at: float
+    path: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -35,10 +85,42 @@ def _note(name: str, kind: str, description: str, body: str, file: str = "") -> 
     return f"---\nname: {name}\ntype: {kind}\ndescription: {description}\n{files}---\n{body}\n"
 
 
-FILES = {
+_PAYMENTS = """\
+RETRIES = 3
+
+
+def idempotency_key(order):
+    return f"order-{order.id}"
+
+
+def charge(gateway, order):
+    for attempt in range(RETRIES):
+        answer = gateway.charge(order.cents, key=idempotency_key(order))
+        if answer.status not in (429, 503):
+            break
+    return answer
+"""
+
+_SEARCH = """\
+def products(index, cache, query):
+    if query not in cache:
+        cache[query] = index.find(fold(query))
+    return cache[query]
+"""
+
+_CART = """\
+from datetime import timedelta
+
+
+def is_expired(cart, now):
+    idle = now - cart.touched
+    return idle > timedelta(minutes=30)
+"""
+
+_FILES = {
     "src/money.py": "def total(lines):\n    return sum(line.cents * line.quantity for line in lines)\n",
-    "src/payments.py": "RETRIES = 3\n\n\ndef idempotency_key(order):\n    return f'order-{order.id}'\n",
     "src/auth.py": "def refresh(session):\n    session.renew()\n",
+    "src/cart.py": _CART,
     "compose.yml": "services:\n  db:\n    image: postgres:16\n    ports: ['5433:5432']\n",
     "Makefile": "debug:\n\tpython -m shop.build --debug\n\ne2e:\n\tpytest tests/e2e\n",
 }
@@ -73,36 +155,80 @@ Amounts are as in [[Money is whole cents]]."""
 
 _UPLOAD = "`test_upload_image` fails about one run in ten."
 
+_CLAUDE_THEN, _CODEX_THEN, _OPENCODE_THEN = "claude-41c9b2", "codex-8a07f3", "opencode-d25e60"
+_CLAUDE, _CODEX, _OPENCODE = "claude-6ed1a4", "codex-b3907c", "opencode-2f84e9"
+RUNS = (
+    Run(_CODEX_THEN, 23 * _DAY + _HOUR, 2 * _DAY - _HOUR),
+    Run(_CLAUDE_THEN, 12 * _DAY + _HOUR, 6 * _DAY - _HOUR),
+    Run(_OPENCODE_THEN, 9 * _DAY + _HOUR, 9 * _DAY - _HOUR),
+    Run(_CLAUDE, 6 * _HOUR, pane="%1"),
+    Run(_OPENCODE, 2 * _HOUR, pane="%2"),
+    Run(_CODEX, 40 * _MINUTE, pane="%3"),
+)
+
 # fmt: off
-SEEDS = (
+PAST: tuple[Seed | Commit | Reading | Table, ...] = (
+    Commit(45 * _DAY, "Start the shop's API", _FILES),
     Seed(41 * _DAY, PERSON, _note(
         "Small pull requests", "feedback", "One change at a time, with its test",
         "Keep a refactoring apart from the fix that needed it. Say in the description how it was checked.")),
-    Seed(23 * _DAY, "codex", _note(
+    Seed(23 * _DAY, _CODEX_THEN, _note(
         "Staging dashboard", "reference", "Where to look when staging misbehaves",
-        "Latency and errors are at https://grafana.example.com/d/shop. It resets every night at 03:00 UTC.")),
-    Seed(12 * _DAY, "claude", _note(
+        "Latency and errors are at https://grafana.example.com/d/shop. It resets every night at 03:00 UTC.",
+        "compose.yml")),
+    Commit(14 * _DAY, "Charge cards", {"src/payments.py": _PAYMENTS}),
+    Seed(12 * _DAY, _CLAUDE_THEN, _note(
         "Money is whole cents", "decision", "No floats anywhere near a price", _MONEY, "src/money.py"),
         pinned=True),
-    Seed(9 * _DAY, "opencode", _note(
+    Seed(9 * _DAY, _OPENCODE_THEN, _note(
         "Migrations only add", "convention", "Drop a column one release after its last use",
         "Old and new code run side by side during a deploy.\n\n1. Add the new column.\n"
         "2. Write to both.\n3. Drop the old one in the *next* release.")),
-    Seed(6 * _DAY, "claude", _note(
+    Seed(8 * _DAY, _CODEX_THEN, _note(
+        "Payment retries", "decision", "Retry until it goes through", "Retry a failed charge 5 times.")),
+    Seed(7 * _DAY, _CLAUDE_THEN, _note(
+        "Carts expire in 30 minutes", "finding", "Counted from the last change",
+        "An idle cart is emptied after half an hour, even during [[Payment retries]].", "src/cart.py:4-6")),
+    Seed(6 * _DAY, _CLAUDE_THEN, _note(
         "Checkout rewrite", "project", "The new flow ships behind a flag",
-        "Both flows stay alive until `new_checkout` is on for everyone. They share [[Payment retries]].")),
-    Seed(2 * _DAY, "codex", _note(
+        "Both flows stay alive until `new_checkout` is on for everyone. They share [[Payment retries]], "
+        "and [[Migrations only add]]. The switch is described in [[Feature flags]].")),
+    Commit(3 * _DAY, "Search products", {"src/search.py": _SEARCH}),
+    Seed(2 * _DAY, _CODEX_THEN, _note(
         "Postgres is on port 5433", "pitfall", "5432 is a different, empty database",
         "Compose maps the database to **5433**. On 5432 the tests connect, find no tables and fail oddly.",
         "compose.yml")),
-    Seed(5 * _HOUR, "claude", _note(
-        "Payment retries", "decision", "Always with the idempotency key", _RETRIES, "src/payments.py")),
-    Seed(70 * _MINUTE, "opencode", _note(
+    Reading(6 * _HOUR, _CLAUDE, ("Payment retries", "Money is whole cents", "Carts expire in 30 minutes")),
+    Seed(5 * _HOUR, _CLAUDE, _note(
+        "Payment retries", "decision", "Always with the idempotency key", _RETRIES, "src/payments.py:8-13")),
+    Table(4 * _HOUR, _CLAUDE, "Checkout tasks", ("task", "owner", "status"), (
+        ("Put the new flow behind a flag", "claude", "complete"),
+        ("Send the idempotency key with every charge", "claude", "complete"),
+        ("Move the address form to the new flow", "codex", "in progress"),
+        ("Refund a part of an order", "", "todo"),
+        ("Remove the old flow", "", "blocked"))),
+    Commit(3 * _HOUR, "Keep carts for a week", {"src/cart.py": _CART.replace("minutes=30", "days=7")}),
+    Reading(2 * _HOUR, _OPENCODE, ("Postgres is on port 5433", "Money is whole cents")),
+    Seed(70 * _MINUTE, _OPENCODE, _note(
         "Upload test is flaky", "finding", "Cause not known yet", f"{_UPLOAD} A retry gets it through.")),
-    Seed(9 * _MINUTE, "codex", _note(
+    Table(60 * _MINUTE, _OPENCODE, "Flaky tests", ("test", "fails", "status"), (
+        ("test_upload_image", "1 in 10", "open"),
+        ("test_invoice_date", "around midnight", "complete"))),
+    Reading(40 * _MINUTE, _CODEX, ("Checkout rewrite", "Payment retries", "Money is whole cents")),
+    Seed(25 * _MINUTE, _CODEX, _note(
+        "Prices are whole cents", "convention", "No floats anywhere near a price",
+        "Every amount is an integer number of cents, from the database to the JSON. Name the field "
+        "`*_cents`, and round once, per line, after the discount.")),
+    Seed(15 * _MINUTE, _OPENCODE, _note(
+        "Skip slow tests", "convention", "To save time before a push",
+        "Run `pytest -m 'not slow'` before a push, and leave the rest to CI."), reviewed=True),
+    Seed(9 * _MINUTE, _CODEX, _note(
         "Search ignores accents", "finding", "The index folds them, and the cache does not",
-        "`crème` and `creme` find the same products, but are cached apart. Fold the cache key too.")),
+        "`crème` and `creme` find the same products, but are cached apart. Fold the cache key too.",
+        "src/search.py:1-4")),
 )
+
+EDITS = (Edit(6, "src/search.py", _SEARCH.replace(":\n    if", ":\n    query = fold(query)\n    if")),)
 
 
 def drops() -> tuple[Drop, ...]:
