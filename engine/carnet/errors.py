@@ -45,6 +45,11 @@ class ProjectOff(CarnetError):
         super().__init__(f"Carnet is off for {project}. A person can switch it on with `carnet on`.")
 
 
+class Private(CarnetError):
+    def __init__(self, project: str) -> None:
+        super().__init__(f"{project} is private: only sessions started inside it can reach it.")
+
+
 class PersonOnly(CarnetError):
     def __init__(self, act: str) -> None:
         super().__init__(f"Only a person may {act}. Ask the user to do it from their own terminal.")

@@ -6,10 +6,11 @@ import time
 import pytest
 
 from carnet.errors import BadAnchor, Withheld
-from carnet.notebook import editing, find, history, reading, trash, verifying
+from carnet.gate import drafts
+from carnet.notebook import editing, find, history, reading, trash, verifying, writing
 from carnet.notebook.book import Book
 from carnet.sources import folder
-from carnet.store import projects
+from carnet.store import enrolment, projects
 from carnet.sync import sync
 from carnet.upkeep import export
 from carnet.watch import Watcher
@@ -154,7 +155,42 @@ def test_a_bad_anchor_refuses_a_direct_write_but_not_an_inbox_note(book, code, s
     sync(book)
     (note,) = book.notes()
     assert (note.files, len(note.evidence.anchors)) == ((spec, "src/auth.py"), 1)
-    assert f"Bad anchor, so not checked: {spec}" in session.receipts()
+    assert f"Bad anchor: {spec}" in session.receipts()
+    assert verdicts(book) == {"Dropped": "aging"}
+
+
+def test_an_inbox_note_whose_file_was_deleted_before_its_intake_is_stale(book, code, session):
+    session.drop("note.md", f"---\nname: Late\nfiles: [src/auth.py:3-6]\n---\n{TEXT}")
+    code.unlink()
+    sync(book)
+    assert verdicts(book) == {"Late": "stale"}
+
+
+def test_leaving_out_files_does_not_make_a_stale_text_fresh(book, code, note):
+    code.write_text(CHANGED)
+    said = writing.write(book, drafts.from_text(TEXT, book.actor, name="Retries"))
+    assert "still withheld" in str(said) and verdicts(book) == {"Retries": "stale"}
+    said = writing.write(book, drafts.from_text("Five times now.", book.actor, name="Retries"))
+    assert "no longer anchored" in str(said) and verdicts(book) == {"Retries": "fresh"}
+
+
+def test_an_old_file_put_back_by_hand_brings_its_old_anchors(book, code, note):
+    old = book.path(note).read_bytes()
+    code.write_text(CHANGED)
+    add(book, "Retries", "Five times now.", files=["src/auth.py:3-6"])
+    settled(book.path(note), old)
+    sync(book)
+    assert verdicts(book) == {"Retries": "stale"}
+
+
+def test_anchors_hold_after_an_added_folder_is_renamed_and_re_attached(book, tmp_path):
+    path = settled(make_repo(tmp_path / "lib") / "auth.py", CODE)
+    book.project = enrolment.add_folder(book.home, book.project.id, path.parent)
+    add(book, "Retries", TEXT, files=[f"{path}:3-6"])
+    book.project = enrolment.reattach(
+        book.home, book.project.id, path.parent, path.parent.rename(tmp_path / "lib2")
+    )
+    assert verdicts(book) == {"Retries": "fresh"}
 
 
 def test_an_inbox_note_whose_file_changed_before_its_intake_is_aging(book, code, session):

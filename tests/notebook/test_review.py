@@ -1,9 +1,10 @@
 import pytest
 
-from carnet.errors import NeedsReview
+from carnet.errors import Conflict, NeedsReview
 from carnet.gate import drafts
 from carnet.notebook import release, submitting, trays
 from carnet.sync import sync
+from carnet.upkeep import undoing
 from fake_secrets import fake_key
 from support import add, bodies, configure, in_trays, settled, verdicts
 
@@ -46,3 +47,28 @@ def test_a_note_whose_code_changed_while_it_waited_is_stale_once_accepted(book, 
     (repo / "db.py").write_text("PORT = 6000\n")
     release.release(book, trays.kept(book)[0])
     assert verdicts(book) == {"Ports": "stale"}
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+def test_an_older_text_never_silently_replaces_a_newer_one(book, session, newest_first):
+    add(book, "Ports", "first")
+    for text in ("second", "third"):
+        session.drop("ports.md", f"# Ports\n\n{text}")
+        sync(book)
+    newer, older = trays.kept(book)
+    assert "-first\n+# Ports" in release.preview(book, older)
+    if newest_first:
+        release.release(book, newer)
+        with pytest.raises(Conflict):
+            release.release(book, older)
+    else:
+        release.release(book, older)
+        release.release(book, newer)
+    assert bodies(book)["Ports"].endswith("third")
+
+
+def test_undoing_a_session_takes_its_notes_out_of_pending(book, session):
+    session.drop("ports.md", "# Ports\n\n5433")
+    sync(book)
+    undoing.undo(book, session.record)
+    assert in_trays(book) == [("refused", "its session was undone")]

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from carnet.errors import Invalid, ProjectOff
+from carnet.errors import Invalid, Private, ProjectOff
 from carnet.notebook import sessions
 from carnet.notebook.opening import open_book
 from carnet.store import projects
@@ -57,5 +57,5 @@ def test_in_a_session_only_a_terminal_shows_a_person(book, repo, session, at_ter
 def test_a_private_project_is_closed_to_sessions_of_another(book, repo, session, tmp_path):
     with switched_on(book.home, make_repo(tmp_path / "payroll")) as other:
         projects.configure(book.home, other.project.id, private=True)
-    with pytest.raises(Invalid, match="private"):
+    with pytest.raises(Private, match="private"):
         open_book(book.home, "payroll", repo, session.environ, at_terminal=False)

@@ -21,7 +21,7 @@ def filled(book, session):
 def test_the_wrong_name_clears_nothing(book):
     with pytest.raises(Invalid):
         clearing.clear(book, "shoe")
-    assert clearing.holdings(book) == clearing.Holdings(notes=1, trashed=1, revisions=2, tray_items=2)
+    assert clearing.holdings(book) == clearing.Holdings(notes=1, trashed=1, revisions=2, rows=0, tray_items=2)
     assert status(book) == Status("shop", True, notes=1, pending=1, refused=1, quarantine=0, sessions=1)
 
 

@@ -59,7 +59,7 @@ class Invocation:
     @contextmanager
     def notebook(self, *, changes: bool = False) -> Iterator[Book]:
         """The notebook after a sync pass. With `changes`, the agents' views follow what the command did."""
-        from carnet.serve import views
+        from carnet.serve import use, views
         from carnet.sync import sync
 
         with self.open() as book:
@@ -67,8 +67,11 @@ class Invocation:
                 book.require_on()
             for problem in sync(book).problems:
                 output.warn(problem)
+            for notice in use.notices(book):
+                output.warn(notice)
             try:
-                yield book
+                with use.counting_refusals(book):
+                    yield book
             finally:
                 if changes:
                     views.refresh(book)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -31,7 +32,13 @@ SECTIONS: dict[str, dict[str, str]] = {
         "import": "transfer",
         "export": "transfer",
     },
-    "Agents": {**dict.fromkeys(("run", "env", "instructions"), "sessions"), "session": "past_sessions"},
+    "Agents": {
+        **dict.fromkeys(("run", "env", "instructions"), "sessions"),
+        **dict.fromkeys(("mcp", "context"), "serving"),
+        "rows": "rows",
+        "setup": "setup",
+        "session": "past_sessions",
+    },
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
 
@@ -85,6 +92,9 @@ def carnet(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # Note files are named in UTF-8, whatever the locale of the process that reads them.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A note may hold what the terminal's encoding does not.
             stream.reconfigure(errors="replace")

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import click
 
+from carnet.notebook import sessions
+from carnet.serve import use
 from carnet.serve.records import moment
+from carnet.serve.use import Activity
 from carnet.upkeep import undoing
 from carnet_cli import output
 from carnet_cli.context import Invocation, command, group
@@ -15,6 +18,8 @@ _WOULD = {
     "reverted": "would revert",
     "restored": "would restore",
     "spared": "would spare",
+    "refused": "would refuse",
+    "removed": "would remove",
 }
 
 
@@ -39,31 +44,50 @@ def _undo(call: Invocation, session_id: str, dry_run: bool) -> None:
     What others have changed since is spared. Nothing is erased: its texts stay in the history and the trash.
     """
     with call.notebook(changes=not dry_run) as book:
-        session = undoing.find(book, session_id)
+        session = sessions.find(book, session_id)
         steps = undoing.plan(book, session) if dry_run else undoing.undo(book, session)
-    rows = [(_WOULD[s.action] if dry_run else s.action, s.note.name, s.reason) for s in steps]
+    said = list(map(undoing.described, steps))
+    rows = [(_WOULD[action] if dry_run else action, name, reason) for name, action, reason in said]
     call.report(
-        [{"name": step.note.name, "action": step.action, "reason": step.reason} for step in steps],
+        [{"name": name, "action": action, "reason": reason} for name, action, reason in said],
         *output.table(rows) or [f"{session.id} has left nothing to undo."],
     )
 
 
 def _list_sessions(call: Invocation) -> None:
     with call.notebook() as book:
-        sessions, writes = book.ledger.sessions.every(), book.ledger.notes.written_by_session()
-    records = [
-        {"id": each.id, "agent": each.agent, "checkout": each.checkout, "started": moment(each.started)}
-        | {"ended": moment(each.ended) if each.ended else None, "writes": writes.get(each.id, 0)}
-        for each in sessions
-    ]
-    rows = [
-        (
-            s.id,
-            output.when(s.started),
-            "ended" if s.ended else "open",
-            count(writes.get(s.id, 0), "write"),
-            str(s.checkout),
-        )
-        for s in sessions
-    ]
-    call.report(records, *output.table(rows) or ["No sessions yet. `carnet run -- COMMAND` starts one."])
+        found = use.activity(book)
+    call.report(
+        list(map(_record, found)),
+        *output.table(list(map(_row, found))) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
+    )
+
+
+def _record(activity: Activity) -> dict[str, object]:
+    session = activity.session
+    times = {
+        "started": session.started,
+        "ended": session.ended,
+        "last_read": activity.last_read,
+        "last_write": activity.last_write,
+    }
+    who = {
+        "id": session.id,
+        "agent": session.agent,
+        "checkout": session.checkout,
+        "pane": session.pane or None,
+    }
+    counts = {"writes": activity.writes, "refusals": activity.refusals}
+    return {**who, **{key: time and moment(time) for key, time in times.items()}, **counts}
+
+
+def _row(activity: Activity) -> tuple[str, ...]:
+    session = activity.session
+    did = count(activity.writes, "write") + f", {activity.refusals} refused" * bool(activity.refusals)
+    return (
+        session.id,
+        output.when(session.started),
+        "ended" if session.ended else "open",
+        did,
+        str(session.checkout),
+    )

@@ -10,10 +10,11 @@ import click
 from carnet.notebook import reading
 from carnet.notebook.book import Book
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Note
+from carnet.serve import use
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
 from carnet_cli.context import Invocation, command
-from carnet_tui.words import age, ago
+from carnet_tui.words import age, ago, count
 
 
 def _filters(function: Callable[..., None]) -> Callable[..., None]:
@@ -77,6 +78,7 @@ def search_command(
             found = find.Found(find.search(book, query, limit=limit, wanted=wanted), [])
         else:
             found = find.servable(book, query, limit, wanted)
+        use.served(book, found.notes)
         _report(call, book, found.notes, "No note matches.")
     for note in found.withheld:
         output.warn(f'Withheld as stale: "{note.name}" ({note.reason})')
@@ -94,16 +96,19 @@ def show_command(call: Invocation, name: str) -> None:
     with call.notebook() as book:
         page = reading.page(book, reading.resolve(book, name))
         note, content = page.note, page.content
+        use.served(book, [note], whole=True)
+        reads = book.usage.reads(note.id)
         exhibits = verifying.exhibits(book, note) if note.files else []
         diff = "\n".join(each.diff for each in exhibits if each.diff)
         if call.json:
-            output.dump(vars(page_record(book, page)) | {"diff": diff or None})
+            output.dump(vars(page_record(book, page)) | {"diff": diff or None, "reads": reads})
             return
         kind = (
             note.type if content.type_word.casefold() == note.type else f"{note.type} ({content.type_word})"
         )
         output.say(note.name, bold=True)
         facts = f"{kind}, revision {note.revision}, by {note.author} {ago(book.clock() - note.updated)}"
+        facts += f", read {count(reads, 'time')}" * bool(reads)
         output.say(
             facts + f", at {note.evidence.commit[:7]}" * bool(note.evidence.commit) + ", pinned" * note.pinned
         )

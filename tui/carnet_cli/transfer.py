@@ -12,7 +12,7 @@ from carnet.notebook import find, reading
 from carnet.sources import claude_import, folder
 from carnet.sources.claude import Store
 from carnet.sources.folder import VERDICTS, Candidate
-from carnet.upkeep import export
+from carnet.upkeep import export, row_files
 from carnet_cli import output
 from carnet_cli.context import Invocation, command
 from carnet_tui.words import count
@@ -53,10 +53,14 @@ def import_command(
                 results = folder.take(book, found, replacing=replacing, progress=progress)
             with output.progress("Indexing ") as progress:
                 find.prepare(book, progress)
+        documents = row_files.take(book, source.resolve(), dry_run=dry_run) if source else []
     lines = _result_lines(results, dry_run=dry_run, replace=replace)
     if source and not results:
         lines = [f"There are no markdown notes in {source}."]
-    call.report(_record(results, stores), *([] if source else _store_lines(stores)), *lines)
+    lines += [
+        f"A row document: {each.verdict.replace('_', ' ')}. {each.reason}".strip() for each in documents
+    ]
+    call.report(_record([*results, *documents], stores), *([] if source else _store_lines(stores)), *lines)
 
 
 def _record(results: Sequence[Candidate], stores: Sequence[Store]) -> dict[str, object]:
@@ -110,7 +114,7 @@ def export_command(call: Invocation, path: Path) -> None:
     """
     with call.notebook() as book:
         notes = [n for n in reading.notes(book) if n.freshness != "stale" or not book.actor.is_agent]
-        planned = export.files(book, notes, path)
+        planned = export.files(book, notes, path, rows=True)
     if taken := export.in_the_way(planned):
         others = f" and {count(len(taken) - 1, 'other file')}" if taken[1:] else ""
         call.confirm(f"This would overwrite {taken[0]}{others}. Go on?")

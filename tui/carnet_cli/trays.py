@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from carnet.errors import Conflict, Invalid
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
 from carnet.store.intake_tables import TrayItem
@@ -18,7 +19,7 @@ from carnet_cli.writing import report_written
 from carnet_tui.words import count
 
 _ADVICE = {
-    "pending": "`carnet trays release ID` accepts one, and `carnet trays drop ID` deletes it.",
+    "pending": "`carnet trays show ID` prints one; `release` accepts it, and `drop` deletes it.",
     "refused": "`carnet trays release ID` lets one in, and `carnet trays drop ID` deletes it.",
     "quarantine": "Write it again without the value, then `carnet trays drop ID`. "
     "For a false alarm, `carnet secret allow ID`.",
@@ -79,14 +80,30 @@ def trays_command(call: Invocation) -> None:
             output.say("The trays are empty.")
 
 
-@command("release", under=trays_command)
+@command("show", under=trays_command)
+@click.argument("item_id", metavar="ID")
+def _show(call: Invocation, item_id: str) -> None:
+    """Print an item's text, or its diff if it would replace a note. Never from Quarantine."""
+    with call.notebook() as book:
+        item = tray_desk.require_kept(book, tray_desk.find(book, item_id))
+        if (text := release.preview(book, item)) is None:
+            raise Invalid(f"{item.id} is not shown: {item.reason}. Its file is {trays.path_of(book, item)}.")
+        call.report(tray_record(book, item) | {"text": text}, text)
+
+
+@command("release", under=trays_command, asks=True)
 @click.argument("item_id", metavar="ID")
 def _release(call: Invocation, item_id: str) -> None:
     """Let an item in. It passes the gate again, with a person's limit of 32 KiB."""
     with call.notebook(changes=True) as book:
-        report_written(
-            call, release.release(book, tray_desk.require_kept(book, tray_desk.find(book, item_id)))
-        )
+        item = tray_desk.require_kept(book, tray_desk.find(book, item_id))
+        try:
+            written = release.release(book, item)
+        except Conflict:
+            output.warn(release.preview(book, item) or "")
+            call.confirm("That note has been written since this text arrived. Replace the newer text?")
+            written = release.release(book, item, overrule=True)
+        report_written(call, written)
 
 
 @command("drop", under=trays_command)

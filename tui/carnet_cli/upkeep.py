@@ -52,7 +52,8 @@ def gc_command(call: Invocation, dry_run: bool) -> None:
         spared = [n for n in reading.notes(book, reading.Filter(freshness="stale")) if n.id not in taken]
     lines = plan_lines(planned, done=not dry_run) or ["Nothing to trash."]
     lines += [
-        f'Spared "{n.name}": {"pinned" if n.pinned else "it holds in another checkout"}.' for n in spared
+        f'Spared "{n.name}": {"pinned" if n.pinned else "not known to be stale in every checkout"}.'
+        for n in spared
     ]
     call.report(expired_records(planned.to_trash), *lines)
 

@@ -24,20 +24,14 @@ from carnet_tui.words import count
 
 
 def report_written(call: Invocation, written: Written) -> None:
-    note, said = written.note, str(written)
-    data = {
-        "name": note.name,
-        "revision": note.revision,
-        "outcome": written.outcome,
-        "replaced": written.replaced,
-        "twins": written.twins,
-    }
-    call.report(data, f"{said[0].upper()}{said[1:]}.")
+    said = str(written)
+    call.report(submitting.record(written), f"{said[0].upper()}{said[1:]}.")
 
 
 def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
-    data = {"name": name, "revision": None, "outcome": "pending", "replaced": None, "twins": ()}
-    call.report(data, f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}')
+    call.report(
+        submitting.waiting_record(name), f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}'
+    )
 
 
 @command("add", cls=TextCommand)

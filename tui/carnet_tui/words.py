@@ -6,7 +6,7 @@ from carnet.store.event_table import Event
 
 _UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
 _SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}
-_SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?", "verified": "~"}
+_SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?", "verified": "~", "rows": "="}
 
 
 def count(number: int, noun: str) -> str:
@@ -44,6 +44,8 @@ def happening(event: Event) -> tuple[str, str, str]:
             headline, detail = f"refused: {detail}", agent
         case "pending":
             headline, detail = detail, agent
+        case "rows":
+            detail = f"{agent} {detail}"
         case "recovered":
             headline = "ledger recovered"
         case _:

@@ -81,6 +81,19 @@ def _passage(file: BinaryIO, spec: str, path: str, start: int, end: int) -> tupl
     return Anchor(path, source.mark(span, layout.style_of(path)), start, end), source.text(start, end)
 
 
+def vanished(tree: Tree, spec: str) -> Anchor | None:
+    """An anchor that never holds, if the spec names a file that is committed but no longer there."""
+    path = spec.strip().partition(":")[0].removeprefix("./")
+    if not path.isprintable() or not (spot := tree.spot(path)) or os.path.lexists(spot):
+        return None
+    home = home_of(tree, path)
+    if (repository := tree.repository(home)) and (commit := git.head(repository)):
+        return (
+            Anchor(path, "gone") if git.existed(tree.real(home), [(commit, within(home, path))])[0] else None
+        )
+    return None
+
+
 def provenance(tree: Tree, anchors: Sequence[Anchor], where: Path) -> tuple[str, str]:
     """The commit and scope of a new note. Where anchors span several repositories, the first one's."""
     path = anchors[0].path if anchors else tree.path_of(where)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,12 +25,15 @@ def join(folder: str, rest: str) -> str:
 class Tree:
     """A linked worktree stands in for its main repository, wherever in the project that lies."""
 
-    def __init__(self, folders: Sequence[Path], checkout: Path) -> None:
+    def __init__(
+        self, folders: Sequence[Path], checkout: Path, names: Mapping[str, str] | None = None
+    ) -> None:
+        """`names` has the earlier names of folders that were renamed."""
         self.folders = tuple(folders)
         self.checkout = checkout
         self._tops = {"": str(folders[0])}
         for number, folder in enumerate(folders[1:], 2):
-            top = f"../{folder.name}"
+            top = f"../{(names or {}).get(str(folder), folder.name)}"
             self._tops[f"{top}~{number}" if top in self._tops else top] = str(folder)
         linked = None if checkout in self.folders else repository_at(checkout)
         self._main = f"{linked.main}/" if linked and linked.main != checkout else None

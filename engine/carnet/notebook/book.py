@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from carnet.errors import NotFound, PersonOnly, ProjectOff
+from carnet.evidence.tree import Tree
 from carnet.notes.graph import Graph
 from carnet.notes.model import Actor, Content, Note
 from carnet.store import backups, disk, projects
@@ -22,6 +23,7 @@ from carnet.store.home import Home, Layout
 from carnet.store.ledger import Ledger, is_damage
 from carnet.store.note_files import Staging
 from carnet.store.projects import Place, Project
+from carnet.store.usage import Usage
 
 if TYPE_CHECKING:
     from carnet.gate.screen import Screen
@@ -44,6 +46,9 @@ class Book:
         self.actor = actor
         self.clock = clock
         self.layout = Layout(home.projects / project.id)
+        self.patience = disk.LOCK_PATIENCE
+        """How many seconds to wait for a lock that does not change hands."""
+        self.usage = Usage(self.layout.usage)
         self._holds_lock = False
         self._listed: tuple[str, list[Note]] | None = None
         self._graph: tuple[list[Note], Graph] | None = None
@@ -99,7 +104,7 @@ class Book:
         if self._holds_lock:
             yield
             return
-        with explained(), disk.locked(self.layout.lock):
+        with explained(), disk.locked(self.layout.lock, self.patience):
             self._holds_lock = True
             try:
                 yield
@@ -144,6 +149,10 @@ class Book:
         if not self._graph or self._graph[0] is not notes:
             self._graph = (notes, Graph(notes))
         return self._graph[1]
+
+    def tree(self, checkout: Path | None = None) -> Tree:
+        """The project's files as a checkout sees them, by default the actor's."""
+        return Tree(self.project.folders, checkout or self.actor.checkout, self.project.first_names)
 
     def content(self, note: Note) -> Content:
         if revision := self.ledger.notes.revision(note.id, note.revision):

@@ -11,6 +11,7 @@ from carnet.gate.drafts import Draft
 from carnet.notebook.book import Book
 from carnet.notes.model import Anchor, Content, Evidence, Note
 from carnet.notes.stamp import MOST_ANCHORS, is_plain
+from carnet.notes.text import one_line, printable
 
 # These start from the stored text, whose line numbers are those of an earlier day.
 _FROM_STORED_TEXT = ("edit", "by hand", "verify")
@@ -33,6 +34,13 @@ def ground(book: Book, draft: Draft, current: Note | None) -> Grounds:
     stamp = draft.stamp if draft.trusted else None
     if stamp and (current is None or draft.action != "by hand" or stamp.revision > current.revision):
         return _anew(book, draft, None, stamp.evidence)
+    if current and stamp and stamp.id == current.id:  # An older file may have been put back.
+        earlier = book.ledger.notes.revision(current.id, stamp.revision)
+        if earlier and (earlier.content.body, earlier.content.files) == (
+            draft.content.body,
+            draft.content.files,
+        ):
+            return Grounds(draft.content, earlier.evidence)
     if current and draft.action in _FROM_STORED_TEXT:
         before = book.content(current)
         if draft.action != "verify" and (before.body, before.files) == (
@@ -41,6 +49,13 @@ def ground(book: Book, draft: Draft, current: Note | None) -> Grounds:
         ):
             return Grounds(draft.content, current.evidence)  # A new name or type confirms nothing.
         return _anew(book, draft, current, None)
+    if (
+        current
+        and current.files
+        and not draft.content.files
+        and book.content(current).body == draft.content.body
+    ):
+        return Grounds(replace(draft.content, files=book.content(current).files), current.evidence)
     return _anew(book, draft, None, None)
 
 
@@ -54,7 +69,7 @@ def keep_passages(book: Book, grounds: Grounds) -> None:
 def _anew(book: Book, draft: Draft, followed: Note | None, brought: Evidence | None) -> Grounds:
     """`followed` has anchors to look for where they are now; those `brought` along are taken as they are."""
     author = draft.author
-    tree, where = Tree(book.project.folders, author.checkout), author.folder or author.checkout
+    tree, where = book.tree(author.checkout), author.folder or author.checkout
     known = {each.spec: each for each in (followed.evidence if followed else brought or Evidence()).anchors}
     entries: dict[str, Anchor | None] = {}
     faults, passages, caveat = [], {}, ""
@@ -77,8 +92,12 @@ def _anew(book: Book, draft: Draft, followed: Note | None, brought: Evidence | N
             )
             if draft.written is None and not inherited:
                 raise
-            entries[spec] = known.get(spec)  # An anchor that is gone stays, and so the note stays stale.
+            # An anchor to code that is gone makes the note stale; any other bad one leaves it in doubt.
+            gone = known.get(spec) or anchoring.vanished(tree, spec)
+            entries[gone.spec if gone else spec] = gone
             faults.append(f"{spec}: {fault.cause}")
+            if not (gone or caveat or draft.action == "verify"):
+                caveat = one_line(printable(f"{spec[:200]} could not be checked: {fault.cause}"))
             continue
         entries[made.anchor.spec] = made.anchor
         if made.text is not None:
@@ -87,7 +106,9 @@ def _anew(book: Book, draft: Draft, followed: Note | None, brought: Evidence | N
             caveat = caveat or f"{made.anchor.path} changed between the note's writing and its intake"
     anchors = tuple(filter(None, entries.values()))
     if brought:
-        evidence = replace(brought, anchors=anchors, caveat=brought.caveat or caveat)
+        evidence = replace(
+            brought, anchors=anchors, caveat=brought.caveat or caveat * (anchors != brought.anchors)
+        )
     else:
         evidence = Evidence(*anchoring.provenance(tree, anchors, where), anchors, caveat)
     return Grounds(replace(draft.content, files=tuple(entries)), evidence, tuple(faults), passages)

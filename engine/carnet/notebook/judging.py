@@ -10,7 +10,6 @@ from zlib import crc32
 
 from carnet.errors import Withheld
 from carnet.evidence.freshness import Judge, Verdict
-from carnet.evidence.tree import Tree
 from carnet.notebook.book import Book
 from carnet.notes.model import Evidence, Note
 from carnet.store import disk
@@ -65,7 +64,7 @@ def one(book: Book, note: Note) -> Note:
 
 
 def verdict_on(book: Book, evidence: Evidence) -> Verdict:
-    judge = Judge(Tree(book.project.folders, book.actor.checkout), None)
+    judge = Judge(book.tree(), None)
     return judge.verdicts([evidence], book.project.settings.aging_commits)[0]
 
 
@@ -110,7 +109,7 @@ def _is_checkout(path: Path, folders: tuple[Path, ...]) -> bool:
 def _bench(book: Book, checkout: Path) -> _Bench:
     benches, key = _BENCHES.setdefault(book, {}), (checkout, *book.project.folders)
     if key not in benches:
-        benches[key] = _Bench(Judge(Tree(book.project.folders, checkout), book.layout.check(checkout)))
+        benches[key] = _Bench(Judge(book.tree(checkout), book.layout.check(checkout)))
     return benches[key]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from carnet.errors import Invalid, NoProject
+from carnet.errors import NoProject, Private
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
@@ -50,7 +50,7 @@ def _as_actor(
         checkout = session.checkout if session else own.folders[0]
     else:
         if not at_terminal and place.project.settings.private and place.project.id != address.project:
-            raise Invalid(f"{place.project.name} is private: only sessions started inside it can reach it.")
+            raise Private(place.project.name)
         book, checkout = Book.at(home, place), place.checkout
     if not at_terminal:
         book.actor = Actor(sessions.label_in(address.session), checkout, address.session, is_agent=True)

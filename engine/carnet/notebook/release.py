@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import replace
+from difflib import unified_diff
 
-from carnet.errors import Invalid, Refused, SecretFound
+from carnet.errors import Conflict, Invalid, Refused, SecretFound
 from carnet.gate import admission, drafts
 from carnet.gate.drafts import Draft
 from carnet.gate.fingerprints import Fingerprints
 from carnet.notebook import receipts, trays
 from carnet.notebook.book import Book
+from carnet.notebook.held import Held
 from carnet.notebook.writing import Written, write
-from carnet.notes.model import Actor
-from carnet.notes.stamp import evidence_from
+from carnet.notes.model import Actor, Note
+from carnet.notes.render import render
 from carnet.store.intake_tables import TrayItem
 
 
-def release(book: Book, item: TrayItem) -> Written:
-    """The note stays its author's. If the gate still refuses, the file stays in a tray."""
+def release(book: Book, item: TrayItem, *, overrule: bool = False) -> Written:
+    """The note stays its author's. If the gate still refuses, the file stays in a tray.
+
+    A text that waited for review is a `Conflict` if its note has been written since, unless `overrule`.
+    """
     book.require_person("release a tray item")
     session = book.ledger.sessions.get(item.session)
     author = Actor(item.agent, book.actor.checkout, item.session)
     if session and session.checkout.is_dir():
         author = replace(session.actor, is_agent=False)
     with book.locked():
-        path = trays.path_of(book, trays.find(book, item.id))
+        item = trays.find(book, item.id)
+        path = trays.path_of(book, item)
         try:
             draft = replace(drafts.from_file(path, author, name=item.file), action="release")
-            written = write(book, _as_held(draft, item.held) if item.held else draft)
+            written = _accept(book, item, draft, overrule) if item.held else write(book, draft)
         except SecretFound as refusal:
             if item.tray != "quarantine":
                 trays.keep(book, path, item.file, author, refusal)
@@ -39,12 +44,40 @@ def release(book: Book, item: TrayItem) -> Written:
     return written
 
 
-def _as_held(draft: Draft, held: str) -> Draft:
-    """A note that waited for review rests on the code as it was when it arrived, not as it is now."""
-    kept = json.loads(held)
-    content = replace(draft.content, files=tuple(kept["files"]))
-    draft = replace(draft, content=content, size=drafts.weight(content), evidence=evidence_from(kept))
-    return replace(draft, replaces=kept["replaces"], supersedes=kept["supersedes"])
+def preview(book: Book, item: TrayItem) -> str | None:
+    """The item's text or, if it would replace a note, the diff. None for what may not be shown."""
+    book.require_person("read a tray item")
+    text = trays.text_of(book, item)
+    if text is None or not item.held or (current := _replaced_by(book, Held.read(item.held))) is None:
+        return text
+    draft = Held.read(item.held).apply(drafts.from_text(text, book.actor), current)
+    before, after = (render(each).splitlines() for each in (book.content(current), draft.content))
+    labels = (f"revision {current.revision}, {current.author}", f"pending, {item.agent}")
+    return "\n".join(unified_diff(before, after, *labels, lineterm="", n=1_000)) or text
+
+
+def _replaced_by(book: Book, held: Held) -> Note | None:
+    note = book.ledger.notes.get(held.note) if held.note else None
+    if note and note.trashed is None:
+        return note
+    return book.ledger.notes.named(held.name) if held.replaces else None
+
+
+def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Written:
+    held = Held.read(item.held)
+    current = _replaced_by(book, held)
+    if current and current.revision != held.revision and not overrule:
+        raise Conflict(current.name, held.revision, current.revision, current.author)
+    with book.writing():
+        written = write(book, held.apply(draft, current))
+        for later in (each for each in trays.kept(book) if each.held and each.time > item.time):
+            # Accepting texts in the order of their writing is no conflict.
+            other = Held.read(later.held)
+            if other.revision == held.revision and _replaced_by(book, other) == written.note:
+                book.ledger.trays.put(
+                    replace(later, held=replace(other, revision=written.note.revision).text)
+                )
+    return written
 
 
 def allow(book: Book, item: TrayItem) -> Written:

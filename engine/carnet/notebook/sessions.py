@@ -7,8 +7,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from carnet.errors import Invalid
+from carnet.errors import Invalid, NotFound, SecretFound
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
@@ -23,19 +24,25 @@ _LABEL = r"\w[\w.+ -]{0,31}"
 _UNKNOWN = "unknown"
 
 
-def start(book: Book, label: str, *, pid: int | None = None) -> Session:
+def start(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = True) -> Session:
     book.require_on()
     label = label.strip()
     if not re.fullmatch(_LABEL, label):
         raise Invalid("An agent's label has 1 to 32 letters, digits, spaces or . + - _, as in codex-2.")
+    # No secret is as short as the usual labels, which are spared the screen's start-up.
+    if len(label) > len("opencode") and (hit := book.screen.check(label)):
+        raise SecretFound(hit.rule, None, "label")
     with book.writing():
         # The label is in the id so that an inbox names its author even if the ledger is lost.
         while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}"):
             pass
         actor, host = book.actor, os.uname().nodename
         session = Session(session_id, label, actor.checkout, book.clock(), None, host, pid, actor.folder)
+        pane = re.fullmatch(r"%\d{1,9}", os.environ.get("TMUX_PANE", ""))
+        session = replace(session, has_inbox=has_inbox, pane=pane[0] if pane else "")
         book.ledger.sessions.put(session)
-        _make_inbox(book, session)
+        if has_inbox:
+            _make_inbox(book, session)
     return session
 
 
@@ -47,6 +54,19 @@ def label_from(program: str) -> str:
 def label_in(session_id: str) -> str:
     found = re.fullmatch(rf"({_LABEL})-[0-9a-f]{{6}}", session_id.replace("~", " "))
     return found[1] if found else _UNKNOWN
+
+
+def find(book: Book, typed: str) -> Session:
+    """By its id, or by a part that only one id has."""
+    typed = typed.strip()
+    if session := book.ledger.sessions.get(typed):
+        return session
+    found = [each for each in book.ledger.sessions.every() if typed and typed in each.id]
+    if len(found) > 1:
+        raise Invalid(f"{len(found)} sessions match {typed[:40]!r}. `carnet session list` gives their ids.")
+    if not found:
+        raise NotFound("session", typed, "`carnet session list` lists them.")
+    return found[0]
 
 
 def author_of(book: Book, inbox: str) -> Actor:
@@ -66,13 +86,23 @@ def variables(book: Book, session: Session) -> dict[str, str]:
 
 def follow(book: Book, session: Session, pid: int) -> None:
     """Let the session live as long as that process does."""
-    with book.writing():
-        book.ledger.sessions.put(replace(session, pid=pid))
+    _amend(book, session.id, pid=pid)
+
+
+def note_conversation(book: Book, session_id: str, conversation: str) -> None:
+    """Record the agent's own id for the run. What does not look like an id is ignored."""
+    if re.fullmatch(r"\w[\w.-]{0,99}", conversation, re.ASCII):
+        _amend(book, session_id, conversation=conversation)
 
 
 def end(book: Book, session: Session) -> None:
+    _amend(book, session.id, ended=book.clock())
+
+
+def _amend(book: Book, session_id: str, **changes: Any) -> None:
     with book.writing():
-        book.ledger.sessions.put(replace(session, ended=book.clock()))
+        if session := book.ledger.sessions.get(session_id):
+            book.ledger.sessions.put(replace(session, **changes))
 
 
 def tidy(book: Book) -> None:
@@ -80,8 +110,11 @@ def tidy(book: Book) -> None:
     for session in book.ledger.sessions.live():
         if _is_over(book, session):
             end(book, session)
-        elif not book.layout.inbox(session.id).is_dir():
+        elif session.has_inbox and not book.layout.inbox(session.id).is_dir():
             _make_inbox(book, session)
+    for entry in disk.entries(book.layout.scratch):
+        if (owner := book.ledger.sessions.get(entry.name)) and owner.ended:
+            disk.remove(Path(entry.path))
     if _abandoned(book):
         with book.locked():
             for inbox in _abandoned(book):

@@ -32,3 +32,14 @@ def with_twins(book: Book, written: Written) -> Written:
     if written.outcome != "added":
         return written
     return replace(written, twins=tuple(note.name for note in twins.of(book, written.note)))
+
+
+def record(written: Written) -> dict[str, object]:
+    """What programs are told of a write, by the CLI and by MCP alike."""
+    note = written.note
+    result = {"outcome": written.outcome, "replaced": written.replaced, "twins": written.twins}
+    return {"name": note.name, "revision": note.revision, **result}
+
+
+def waiting_record(name: str) -> dict[str, object]:
+    return {"name": name, "revision": None, "outcome": "pending", "replaced": None, "twins": ()}

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from carnet.evidence import anchoring
-from carnet.evidence.tree import Tree
 from carnet.gate import drafts
 from carnet.notebook import judging
 from carnet.notebook.book import Book
@@ -26,7 +25,7 @@ class Exhibit:
 
 
 def exhibits(book: Book, note: Note) -> list[Exhibit]:
-    evidence, tree = note.evidence, Tree(book.project.folders, book.actor.checkout)
+    evidence, tree = note.evidence, book.tree()
     found = {}
     for anchor, place in zip(evidence.anchors, judging.verdict_on(book, evidence).places, strict=True):
         if place:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -12,12 +11,13 @@ from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFou
 from carnet.gate import limits
 from carnet.gate.admission import admit
 from carnet.gate.drafts import Draft, weight
-from carnet.notebook import grounding, twins
+from carnet.notebook import grounding, judging, twins
 from carnet.notebook.book import Book
+from carnet.notebook.held import Held
 from carnet.notes.links import link_targets
 from carnet.notes.model import DEFAULT_TYPE, Content, Evidence, Note, Revision
 from carnet.notes.names import MAX_NAME, clean_name, file_name, free_name, name_key
-from carnet.notes.stamp import MOST_ALIASES, evidence_keys
+from carnet.notes.stamp import MOST_ALIASES
 from carnet.notes.text import one_line, printable
 from carnet.store import disk
 
@@ -30,8 +30,8 @@ class Written:
     outcome: Literal["added", "replaced", "renewed", "unchanged"]
     replaced: str | None = None
     """The author whose text it replaced."""
-    faults: tuple[str, ...] = ()
-    """The `files` entries that could not be anchored, and why."""
+    remarks: tuple[str, ...] = ()
+    """What its author should know of its anchors."""
     twins: tuple[str, ...] = ()
     """The names of notes that say nearly the same."""
 
@@ -42,7 +42,7 @@ class Written:
             "unchanged": f'"{name}" already says this (revision {revision})',
             "renewed": f'"{name}" now rests on the code as it is (revision {revision})',
         }.get(self.outcome, f'saved as "{name}", revision {revision}{whose}')
-        remarks = [f"Bad anchor, so not checked: {fault}" for fault in self.faults]
+        remarks = list(self.remarks)
         if self.twins:
             names = " and ".join(f'"{twin}"' for twin in self.twins)
             remarks.append(f"Possible near-duplicate of {names}: reuse a name to correct that note")
@@ -67,14 +67,14 @@ def write(book: Book, draft: Draft) -> Written:
                 return Written(current, "unchanged")
         if draft.supersedes and draft.note is None:
             draft, current = _superseding(book, draft, current)
+        remarks = _remarks(book, draft, current, grounds.faults)
         if current and (book.content(current), current.evidence) == (draft.content, draft.evidence):
-            return Written(current, "unchanged", faults=grounds.faults)
+            return Written(current, "unchanged", remarks=remarks)
         if draft.author.is_agent and book.project.settings.review:
-            held = {**evidence_keys(grounds.evidence), "files": grounds.content.files}
-            raise NeedsReview(json.dumps(held | {"replaces": draft.replaces, "supersedes": draft.supersedes}))
+            raise NeedsReview(Held.of(draft, current).text)
         grounding.keep_passages(book, grounds)
         written = _replace(book, draft, current) if current else _add(book, draft)
-        return replace(written, faults=grounds.faults)
+        return replace(written, remarks=remarks)
 
 
 def same_text_beside(book: Book, content: Content) -> Note | None:
@@ -147,6 +147,20 @@ def _superseding(book: Book, draft: Draft, same: Note | None) -> tuple[Draft, No
     return replace(draft, content=content), older
 
 
+def _remarks(book: Book, draft: Draft, current: Note | None, faults: tuple[str, ...]) -> tuple[str, ...]:
+    remarks = [f"Bad anchor: {fault}" for fault in faults]
+    if current and current.evidence.anchors and draft.action == "write":
+        if not draft.content.files:
+            remarks.append(
+                f"It is no longer anchored to {', '.join(current.files[:3])}: give `files` to keep that"
+            )
+        elif (
+            draft.evidence == current.evidence and (judged := judging.one(book, current)).freshness == "stale"
+        ):
+            remarks.append(f"It is still withheld as stale ({judged.reason}): give `files` to anchor it anew")
+    return tuple(remarks)
+
+
 def _check_base(draft: Draft, current: Note | None) -> None:
     base = draft.base_revision
     if base is None or base == (current.revision if current else 0):
@@ -186,7 +200,11 @@ def _replace(book: Book, draft: Draft, current: Note) -> Written:
         aliases = [alias for alias in earlier if name_key(alias) != name_key(content.name)]
         note = replace(note, aliases=tuple(aliases[-MOST_ALIASES:]))
     note = _store(book, draft, note, content)
-    if replace(before, files=content.files) == content and note.evidence != current.evidence:
+    if (
+        replace(before, files=content.files) == content
+        and note.evidence != current.evidence
+        and (content.files or not before.files)
+    ):
         book.record("verified", draft.author, note)
         return Written(note, "renewed")
     if replace(before, name=content.name) == content:

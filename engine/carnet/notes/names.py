@@ -18,7 +18,7 @@ _OPENING_LENGTH = 60
 _SEPARATORS = re.compile(r"[\s_-]+")
 _PLAIN_KEY = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _RESERVED = {
-    *("memory", "all-notes"),
+    *("memory", "all-notes", "open-rows"),
     # Where case is ignored, agents would load these files as their instructions.
     *("claude", "agents", "gemini"),
     # Devices on Windows, whatever the extension.

@@ -9,6 +9,7 @@ from carnet.notes.model import Note
 
 INDEX = "MEMORY.md"
 FULL_LIST = "ALL-NOTES.md"
+OPEN_ROWS = "OPEN-ROWS.md"
 MOST_LINES = 200
 MOST_BYTES = 25_000
 
@@ -22,31 +23,34 @@ _PREAMBLE = (
 )
 
 
-def index(project: str, notes: Sequence[Note]) -> str:
+def index(project: str, notes: Sequence[Note], *, has_rows: bool = False) -> str:
     """`notes` are judged, and in the order in which they deserve the room."""
     head = [f"# Memory of {plain(project)}", "", *_PREAMBLE, ""]
+    if has_rows:
+        head += [f"The open rows of the shared documents are in [{OPEN_ROWS}]({OPEN_ROWS}).", ""]
     if not notes:
         return "\n".join([*head, "There are no notes yet.", ""])
-    served, stale = _apart(notes)
-    withheld = _withheld(stale[:_MOST_WITHHELD])
-    lines = fitting([entry(note) for note in served[:MOST_LINES]], [*head, *withheld])
+    served, stale = apart(notes)
+    named = withheld(stale[:_MOST_WITHHELD])
+    lines = fitting([entry(note) for note in served[:MOST_LINES]], [*head, *named])
     left_out = len(served) - len(lines) + len(stale[_MOST_WITHHELD:])
-    lines += withheld
+    lines += named
     if left_out:
         lines += ["", f"{left_out:,} more: see [{FULL_LIST}]({FULL_LIST}), or grep this folder."]
     return "\n".join([*head, *lines, ""])
 
 
 def full_list(project: str, notes: Sequence[Note]) -> str:
-    served, stale = _apart(notes)
-    return "\n".join([f"# Every note of {plain(project)}", "", *map(entry, served), *_withheld(stale), ""])
+    served, stale = apart(notes)
+    return "\n".join([f"# Every note of {plain(project)}", "", *map(entry, served), *withheld(stale), ""])
 
 
-def _apart(notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
+def apart(notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
+    """Those that may be served, and the stale."""
     return [n for n in notes if n.freshness != "stale"], [n for n in notes if n.freshness == "stale"]
 
 
-def _withheld(stale: Sequence[Note]) -> list[str]:
+def withheld(stale: Sequence[Note]) -> list[str]:
     lines = [f"- {plain(_cut(note.name))}: {plain(_cut(note.reason or ''))}" for note in stale]
     return ["", "## Withheld as stale: their code has changed", "", *lines] if lines else []
 
@@ -55,10 +59,11 @@ def _cut(text: str) -> str:
     return text if len(text) <= _SUMMARY else text[: _SUMMARY - 1].rstrip() + "…"
 
 
-def entry(note: Note) -> str:
+def entry(note: Note, *, linked: bool = True) -> str:
     summary = _cut(note.summary)
     marks = note.type + ", pinned" * note.pinned + ", aging" * (note.freshness == "aging")
-    return f"- [{plain(note.name)}]({note.file}) ({marks}){': ' if summary else ''}{plain(summary)}"
+    name = f"[{plain(note.name)}]({note.file})" if linked else plain(note.name)
+    return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"
 
 
 def fitting(entries: Sequence[str], others: Sequence[str]) -> list[str]:

@@ -25,7 +25,8 @@ class Note:
     reason: str | None
     """Why it is not fresh."""
     revision: int
-    path: Path
+    path: Path | None
+    """Its file. An agent is not told that of a stale note."""
     pinned: bool
     updated: datetime
     files: tuple[str, ...]
@@ -62,7 +63,8 @@ def moment(time: float) -> datetime:
 def note_record(book: Book, note: model.Note) -> Note:
     what = (note.name, note.type, note.description, note.author, note.freshness, note.reason, note.revision)
     rests_on = (note.files, note.evidence.commit or None, note.evidence.scope or None)
-    return Note(*what, book.path(note), note.pinned, moment(note.updated), *rests_on)
+    path = None if book.actor.is_agent and note.freshness == "stale" else book.path(note)
+    return Note(*what, path, note.pinned, moment(note.updated), *rests_on)
 
 
 def page_record(book: Book, page: reading.Page) -> Page:

@@ -16,7 +16,7 @@ from carnet.notebook.judging import Judged
 from carnet.notes.graph import Graph
 from carnet.notes.model import Actor, Note
 from carnet.notes.render import render
-from carnet.serve import contents
+from carnet.serve import contents, team_memory
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import time_to_settle
 from carnet.store import disk
@@ -27,6 +27,7 @@ KEPT_FOR = 7 * 86_400
 # Each file carries a checksum of itself, so ours can be told from a stranger's with no record at all.
 _SEAL = "carnet-view:"
 _BLANK = "0" * 12
+_ROOM_FOR_ROWS = 200_000
 
 
 @dataclass
@@ -57,7 +58,7 @@ def _live(book: Book) -> dict[Path, Path]:
 
 
 def _state(book: Book, judged: Judged) -> str:
-    return f"{book.ledger.generation()} {judged.token} {book.project.name}"
+    return f"{book.ledger.generation()} {book.ledger.rows_generation()} {judged.token} {book.project.name}"
 
 
 def _is_level(book: Book, view: Path, checkout: Path) -> bool:
@@ -119,8 +120,14 @@ def _wanted(book: Book, judged: Judged) -> dict[str, tuple[str, Callable[[], str
     notes, graph = sorted(judged.notes, key=lambda note: not note.pinned), book.graph()
     served = {note.file: note for note in notes if note.freshness != "stale"}
     wanted = {file: _note_file(book, note, graph, served) for file, note in served.items()}
-    for name, make in ((contents.FULL_LIST, contents.full_list), (contents.INDEX, contents.index)):
-        text = f"{make(book.project.name, notes)}<!-- {_SEAL}{_BLANK} -->\n"
+    seal = f"<!-- {_SEAL}{_BLANK} -->\n"
+    if has_rows := book.ledger.rows.any_open():
+        tag = book.ledger.rows_generation()
+        wanted[contents.OPEN_ROWS] = (tag, lambda: f"{team_memory.block(book, _ROOM_FOR_ROWS).text}\n{seal}")
+    for name, text in (
+        (contents.FULL_LIST, contents.full_list(book.project.name, notes) + seal),
+        (contents.INDEX, contents.index(book.project.name, notes, has_rows=has_rows) + seal),
+    ):
         wanted[name] = (_digest(text.encode()), text.__str__)
     return wanted
 

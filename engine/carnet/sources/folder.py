@@ -23,7 +23,7 @@ from carnet.store.intake_tables import Imported
 Verdict = Literal["imported", "unchanged", "held_back", "refused"]
 VERDICTS: tuple[Verdict, ...] = ("imported", "unchanged", "held_back", "refused")
 
-_INDEXES = ("MEMORY.md", "ALL-NOTES.md")
+_INDEXES = ("MEMORY.md", "ALL-NOTES.md", "OPEN-ROWS.md")
 _WITHHELD = "(name withheld)"
 # Claude Code stamps this key on every write, so it is no sign of change.
 _MODIFIED = re.compile(r"^\s*modified:.*\n?", re.MULTILINE)

@@ -78,6 +78,7 @@ def reattach(home: Home, project_id: str, old: Path, path: Path) -> Project:
             folders=tuple(folder if each == old else each for each in project.folders),
             marks=marks | {str(folder): _marks(folder)},
             worktrees=(*project.worktrees, old),
+            first_names={**project.first_names, str(folder): project.first_names.get(str(old), old.name)},
         )
 
     return projects.change(home, project_id, moved)

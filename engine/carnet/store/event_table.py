@@ -10,7 +10,7 @@ KEPT = 5_000
 
 Kind = Literal[
     "added", "replaced", "renamed", "verified", "trashed", "restored", "purged", "pinned", "unpinned",
-    "pending", "refused", "quarantine", "cleared", "recovered",
+    "pending", "refused", "quarantine", "cleared", "recovered", "rows",
 ]  # fmt: skip
 
 
@@ -42,6 +42,11 @@ class EventTable:
             "WHERE id > ? ORDER BY id DESC LIMIT ?"
         )
         return [Event(*row) for row in self._db.execute(query, (after, limit))][::-1]
+
+    def refusals(self) -> dict[str, int]:
+        """By session, how many of its files went to Refused or Quarantine."""
+        query = "SELECT session, count(*) FROM event WHERE kind IN ('refused', 'quarantine') GROUP BY session"
+        return dict(self._db.execute(query))
 
     def last_id(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(id), 0) FROM event").fetchone()[0])

@@ -102,6 +102,7 @@ class Layout:
         self.backups = root / "backups"
         self.scratch = root / "scratch"
         self.ledger = root / "ledger.sqlite"
+        self.usage = root / "usage.sqlite"
         self.lock = root / "lock"
 
     def tray(self, name: str) -> Path:

@@ -13,10 +13,11 @@ from carnet.store.event_table import EventTable
 from carnet.store.intake_tables import ClaimTable, ImportTable, TrayTable
 from carnet.store.note_table import NoteTable
 from carnet.store.passage_table import PassageTable
+from carnet.store.row_table import RowTable
 from carnet.store.session_table import SessionTable
 
 # Columns of free text outside the notes themselves, which a secret could have reached before it was stored.
-_FREE_TEXT = {"event": ("name", "detail"), "tray_item": ("file", "reason"), "claim": ("receipt",)}
+_FREE_TEXT = {"event": ("name", "detail"), "tray_item": ("file", "reason", "held"), "claim": ("receipt",)}
 
 
 def is_damage(error: BaseException) -> bool:
@@ -47,6 +48,7 @@ class Ledger:
             raise
         self.notes = NoteTable(self._db)
         self.passages = PassageTable(self._db)
+        self.rows = RowTable(self._db)
         self.sessions = SessionTable(self._db)
         self.trays = TrayTable(self._db)
         self.claims = ClaimTable(self._db)
@@ -103,6 +105,12 @@ class Ledger:
     def advance(self) -> None:
         self.set_fact("generation", disk.token(8))
 
+    def rows_generation(self) -> str:
+        return self.fact("rows generation")
+
+    def advance_rows(self) -> None:
+        self.set_fact("rows generation", disk.token(8))
+
     def empty(self) -> None:
         """Forget everything but the running sessions, whose agents keep the paths they have."""
         query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN (?, ?)"
@@ -113,6 +121,8 @@ class Ledger:
 
     def redact(self, redacted: Callable[[str], str]) -> None:
         """Pass all free text outside the notes through a function."""
+        self.rows.redact(redacted)
+        self.advance_rows()
         for table, columns in _FREE_TEXT.items():
             for column in columns:
                 for (text,) in self._db.execute(f"SELECT DISTINCT {column} FROM {table}").fetchall():

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 
-# Lists of one-line strings (aliases, links, files) are stored joined by line feeds; evidence is JSON.
+# Lists of one-line strings (aliases, links, files, columns) are stored joined by line feeds.
+# Evidence and cells are JSON.
 STEPS: tuple[str, ...] = (
     """
     CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -29,13 +30,27 @@ STEPS: tuple[str, ...] = (
     CREATE INDEX revision_session ON revision (session);
     CREATE TABLE session (
         id TEXT PRIMARY KEY, agent TEXT NOT NULL, checkout BLOB NOT NULL, started REAL NOT NULL,
-        ended REAL, host TEXT NOT NULL, pid INTEGER, folder BLOB NOT NULL
+        ended REAL, host TEXT NOT NULL, pid INTEGER, folder BLOB NOT NULL, has_inbox INTEGER NOT NULL,
+        pane TEXT NOT NULL, conversation TEXT NOT NULL
     );
     CREATE INDEX session_ended ON session (ended);
     CREATE TABLE tray_item (
         id TEXT PRIMARY KEY, tray TEXT NOT NULL, reason TEXT NOT NULL, agent TEXT NOT NULL,
         session TEXT NOT NULL, time REAL NOT NULL, file TEXT NOT NULL, held TEXT NOT NULL
     );
+    CREATE TABLE document (key TEXT PRIMARY KEY, name TEXT NOT NULL, columns TEXT NOT NULL);
+    CREATE TABLE row (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, document TEXT NOT NULL, status TEXT NOT NULL,
+        revision INTEGER NOT NULL, author TEXT NOT NULL, session TEXT NOT NULL, updated REAL NOT NULL,
+        cells TEXT NOT NULL
+    );
+    CREATE INDEX row_document ON row (document, status);
+    CREATE INDEX row_open ON row (document, id) WHERE status != 'complete';
+    CREATE TABLE row_revision (
+        row INTEGER NOT NULL, document TEXT NOT NULL, number INTEGER NOT NULL, author TEXT NOT NULL,
+        session TEXT NOT NULL, time REAL NOT NULL, cells TEXT, PRIMARY KEY (row, number)
+    );
+    CREATE INDEX row_revision_session ON row_revision (session);
     CREATE TABLE claim (id TEXT PRIMARY KEY, receipt TEXT NOT NULL);
     CREATE TABLE import (
         source TEXT PRIMARY KEY, digest TEXT NOT NULL, note TEXT NOT NULL, revision INTEGER NOT NULL

@@ -118,10 +118,6 @@ class NoteTable:
         where = "trashed_in = ?1 OR id IN (SELECT note FROM revision WHERE session = ?1) ORDER BY created"
         return self._select(where, session)
 
-    def written_by_session(self) -> dict[str, int]:
-        """How many revisions each session has made."""
-        return dict(self._db.execute("SELECT session, count(*) FROM revision GROUP BY session"))
-
     def outdated(self, before: float) -> list[tuple[str, int]]:
         """The revisions that a later one had replaced by that time, as note id and number."""
         query = (

@@ -28,6 +28,8 @@ class Project:
     """By folder, what it is known by after a move."""
     worktrees: tuple[Path, ...] = ()
     """Every other place that it has been checked out, gone or not."""
+    first_names: Mapping[str, str] = field(default_factory=dict)
+    """By renamed folder, the name that anchors know it by."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ def load(home: Home, project_id: str) -> Project:
             Settings.read(record.get("settings", {})),
             dict(record.get("marks", {})),
             tuple(map(Path, record.get("worktrees", ()))),
+            dict(record.get("first_names", {})),
         )
         if not project.folders:
             raise ValueError("it names no folder")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 from carnet.notes.model import Actor
 
@@ -24,10 +25,24 @@ class Session:
     """The process whose end is the session's end. A session of `carnet env` has none."""
     folder: Path | None = field(default=None, compare=False)
     """Where it was started."""
+    has_inbox: bool = True
+    """An agent that only talks MCP has no inbox, and needs no view."""
+    pane: str = ""
+    """Its tmux pane."""
+    conversation: str = ""
+    """The agent's own id for this run."""
 
     @property
     def actor(self) -> Actor:
         return Actor(self.agent, self.checkout, self.id, is_agent=True, folder=self.folder)
+
+
+_COLUMNS = [each.name for each in fields(Session)]
+
+
+def _session(row: Any) -> Session:
+    values: list[Any] = [Path(os.fsdecode(each)) if isinstance(each, bytes) else each for each in row]
+    return Session(*values)
 
 
 class SessionTable:
@@ -35,13 +50,8 @@ class SessionTable:
         self._db = db
 
     def _select(self, where: str, *values: object) -> list[Session]:
-        query = f"SELECT id, agent, checkout, started, ended, host, pid, folder FROM session WHERE {where}"
-        return [
-            Session(
-                id_, agent, Path(os.fsdecode(checkout)), started, ended, host, pid, Path(os.fsdecode(folder))
-            )
-            for id_, agent, checkout, started, ended, host, pid, folder in self._db.execute(query, values)
-        ]
+        query = f"SELECT {', '.join(_COLUMNS)} FROM session WHERE {where}"
+        return list(map(_session, self._db.execute(query, values)))
 
     def get(self, session_id: str) -> Session | None:
         return next(iter(self._select("id = ?", session_id)), None)
@@ -53,12 +63,21 @@ class SessionTable:
         return self._select("ended IS NULL ORDER BY started DESC")
 
     def checkouts(self, since: float) -> list[Path]:
-        """Where a session is running, or has run since then."""
-        query = "SELECT DISTINCT checkout FROM session WHERE ended IS NULL OR ended > ?"
+        """Where a session that reads a view is running, or has run since then."""
+        query = "SELECT DISTINCT checkout FROM session WHERE has_inbox AND (ended IS NULL OR ended > ?)"
         return [Path(os.fsdecode(path)) for (path,) in self._db.execute(query, (since,))]
 
     def put(self, session: Session) -> None:
-        where = (session.id, session.agent, os.fsencode(session.checkout))
-        values = (*where, session.started, session.ended, session.host, session.pid)
-        folder = os.fsencode(session.folder or session.checkout)
-        self._db.execute("INSERT OR REPLACE INTO session VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*values, folder))
+        values = dict(zip(_COLUMNS, astuple(session), strict=True), folder=session.folder or session.checkout)
+        self._db.execute(
+            f"INSERT OR REPLACE INTO session ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})",
+            [os.fsencode(each) if isinstance(each, Path) else each for each in values.values()],
+        )
+
+    def writes(self) -> dict[str, tuple[int, float]]:
+        """By session: how many revisions of notes and rows it has made, and when it made the last."""
+        query = (
+            "SELECT session, count(*), max(time) FROM (SELECT session, time FROM revision "
+            "UNION ALL SELECT session, time FROM row_revision) WHERE session != '' GROUP BY session"
+        )
+        return {session: (count, time) for session, count, time in self._db.execute(query)}

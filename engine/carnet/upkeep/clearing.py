@@ -24,11 +24,13 @@ class Holdings:
     notes: int
     trashed: int
     revisions: int
+    rows: int
     tray_items: int
 
     def __str__(self) -> str:
         return (
             f"notes: {self.notes:,}, in the trash: {self.trashed:,}, revisions: {self.revisions:,}, "
+            f"rows: {self.rows:,}, "
             f"files in inboxes and trays: {self.tray_items:,}"
         )
 
@@ -36,7 +38,13 @@ class Holdings:
 def holdings(book: Book) -> Holdings:
     ledger = book.ledger
     items = len(ledger.trays.every()) + len(inbox.pending(book))
-    return Holdings(ledger.notes.count(), len(ledger.notes.trash()), ledger.notes.count_revisions(), items)
+    return Holdings(
+        ledger.notes.count(),
+        len(ledger.notes.trash()),
+        ledger.notes.count_revisions(),
+        ledger.rows.count(),
+        items,
+    )
 
 
 def clear(book: Book, typed_name: str) -> None:
@@ -66,6 +74,7 @@ def finish(book: Book) -> None:
             layout.backups,
             layout.scratch,
             layout.checks,
+            layout.usage,
             *map(layout.tray, TRAYS),
         )
         for path in (*waiting, *kept):

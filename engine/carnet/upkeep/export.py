@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from carnet.errors import Invalid
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
+from carnet.notes.text import one_line, printable
 from carnet.serve.contents import plain
 from carnet.store import disk
 from carnet.store.note_files import file_bytes
+from carnet.upkeep import row_files
 
 
-def files(book: Book, notes: Sequence[Note], target: Path) -> dict[Path, bytes]:
+def files(book: Book, notes: Sequence[Note], target: Path, *, rows: bool = False) -> dict[Path, bytes]:
     """What an export would write. A target that ends in `.md` is one file; any other is a folder."""
     if target.resolve().is_relative_to(book.home.projects):
         raise Invalid(f"{target} is inside Carnet's own folder. Export somewhere else.")
     if target.suffix.lower() == ".md" and not target.is_dir():
-        return {target: _document(book, notes).encode()}
+        return {target: (_document(book, notes) + _tables(book) * rows).encode()}
     if target.exists() and not target.is_dir():
         raise Invalid(f"{target} is a file. Name a folder, or a file that ends in .md.")
-    return {target / note.file: file_bytes(note, book.content(note)) for note in notes}
+    planned = {target / note.file: file_bytes(note, book.content(note)) for note in notes}
+    if rows and (data := row_files.file_bytes(book)):
+        planned[target / row_files.FILE] = data
+    return planned
 
 
 def in_the_way(planned: dict[Path, bytes]) -> list[Path]:
@@ -47,6 +52,7 @@ def _document(book: Book, notes: Sequence[Note]) -> str:
         day = datetime.fromtimestamp(note.updated).date()
         facts = f"{note.type}, revision {note.revision}, by {plain(note.author)} on {day}"
         facts += "".join(f", {plain(spec)}" for spec in note.files)
+        facts += f"; {note.freshness}: {plain(note.reason)}" if note.reason else ""
         parts += [
             "---",
             f"## {plain(note.name)}",
@@ -55,3 +61,29 @@ def _document(book: Book, notes: Sequence[Note]) -> str:
             book.content(note).body,
         ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _tables(book: Book) -> str:
+    def line(cells: Iterable[object]) -> str:
+        return (
+            "| "
+            + " | ".join(plain(one_line(printable(str(each)))).replace("|", "\\|") for each in cells)
+            + " |"
+        )
+
+    lines = []
+    for document in book.ledger.rows.documents():
+        columns = document.columns
+        lines += [
+            "",
+            "---",
+            "",
+            f"## Rows: {plain(document.name)}",
+            "",
+            line(columns),
+            line(["---"] * len(columns)),
+        ]
+        lines += [
+            line(row.cells.get(each, "") for each in columns) for row in book.ledger.rows.of(document.name)
+        ]
+    return "".join(f"{each}\n" for each in lines)

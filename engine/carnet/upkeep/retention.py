@@ -75,8 +75,12 @@ def carry_out(book: Book, planned: Plan, by: Actor) -> Plan:
 
 def run(book: Book) -> None:
     """Apply the saved rules, as a sync loop does when it starts."""
+    rules, now = book.project.settings, book.clock()
     if book.project.on:
-        carry_out(book, plan(book, book.project.settings, book.clock()), Actor("carnet", book.actor.checkout))
+        carry_out(book, plan(book, rules, now), Actor("carnet", book.actor.checkout))
+    if book.project.on and rules.history_days:
+        with book.writing():
+            book.ledger.rows.erase_outdated(now - rules.history_days * _DAY)
 
 
 def _unfresh_everywhere(book: Book) -> dict[str, Note]:

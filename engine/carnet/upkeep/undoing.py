@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from carnet.errors import Invalid, NotFound, Refused
+from carnet.errors import Refused
 from carnet.gate import drafts
-from carnet.notebook import trash, writing
+from carnet.notebook import rows, trash, trays, writing
 from carnet.notebook.book import Book
 from carnet.notes.model import Note, Revision
+from carnet.store.intake_tables import TrayItem
+from carnet.store.row_table import Row
 from carnet.store.session_table import Session
 
 _ACTION = "undo"
@@ -23,32 +25,60 @@ class Step:
     back_to: Revision | None = None
 
 
-def find(book: Book, typed: str) -> Session:
-    """By its id, or by a part that only one id has."""
-    typed = typed.strip()
-    if session := book.ledger.sessions.get(typed):
-        return session
-    found = [each for each in book.ledger.sessions.every() if typed and typed in each.id]
-    if len(found) > 1:
-        raise Invalid(f"{len(found)} sessions match {typed[:40]!r}. `carnet session list` gives their ids.")
-    if not found:
-        raise NotFound("session", typed, "`carnet session list` lists them.")
-    return found[0]
+@dataclass(frozen=True)
+class RowStep:
+    row: Row
+    """Its last revision."""
+    action: Literal["removed", "reverted", "spared"]
+    reason: str
+    back_to: Row | None = None
 
 
-def plan(book: Book, session: Session) -> list[Step]:
+@dataclass(frozen=True)
+class TrayStep:
+    item: TrayItem
+    action: Literal["refused"] = "refused"
+    reason: str = "it was waiting for review"
+
+
+def described(step: Step | RowStep | TrayStep) -> tuple[str, str, str]:
+    """What it is about, what is done, and why."""
+    if isinstance(step, TrayStep):
+        return step.item.file, step.action, step.reason
+    name = step.note.name if isinstance(step, Step) else f"{step.row.document}, row {step.row.id}"
+    return name, step.action, step.reason
+
+
+def plan(book: Book, session: Session) -> list[Step | RowStep | TrayStep]:
     steps = (_step(book, session, note) for note in book.ledger.notes.touched_in(session.id))
     # Removals come first: they free the names and the room that the rest may need.
-    return sorted(filter(None, steps), key=lambda step: step.action != "trashed")
+    for_notes = sorted(filter(None, steps), key=lambda step: step.action != "trashed")
+    for_rows = (_row_step(book, session, row_id) for row_id in book.ledger.rows.touched_in(session.id))
+    waiting = [item for item in trays.kept(book) if (item.tray, item.session) == ("pending", session.id)]
+    return [*for_notes, *filter(None, for_rows), *map(TrayStep, waiting)]
 
 
-def undo(book: Book, session: Session) -> list[Step]:
+def undo(book: Book, session: Session) -> list[Step | RowStep | TrayStep]:
     """Each step is a revision or a move to the trash, so an undo loses nothing either."""
     book.require_person("undo a session")
     book.screen.ready()
-    done = []
-    with book.writing():
+    done: list[Step | RowStep | TrayStep] = []
+    with book.locked():
         for step in plan(book, session):
+            if isinstance(step, TrayStep):
+                item, why = step.item, "its session was undone"
+                trays.put(
+                    book, trays.path_of(book, item), item.file, session.actor, "refused", why, item.held
+                )
+                trays.reconcile(book)
+                done.append(step)
+                continue
+            if isinstance(step, RowStep):
+                if step.action != "spared":
+                    with book.writing():
+                        rows.revise(book, step.row, step.back_to.cells if step.back_to else {})
+                done.append(step)
+                continue
             try:
                 with book.writing():
                     _take(book, session, step)
@@ -83,6 +113,25 @@ def _step(book: Book, session: Session, note: Note) -> Step | None:
     if note.pinned:
         return Step(note, "spared", "a person has pinned it since")
     return Step(note, "trashed", "the session had added it")
+
+
+def _row_step(book: Book, session: Session, row_id: int) -> RowStep | None:
+    revisions = book.ledger.rows.revisions(row_id)
+    last = revisions[-1]
+    # An undo left the cells of an earlier revision, so the row counts as being at that one.
+    same = (place for place, each in enumerate(revisions) if each.cells == last.cells)
+    standing = revisions if last.session else revisions[: next(same) + 1]
+    if not (last.cells and any(each.session == session.id for each in standing)):
+        return None
+    if standing[-1].session != session.id:
+        return RowStep(last, "spared", f"{standing[-1].author} has changed it since")
+    while standing and standing[-1].session == session.id:
+        standing.pop()
+    if standing:
+        return RowStep(last, "reverted", f"back to what {standing[-1].author} wrote", standing[-1])
+    if (first := book.ledger.rows.revisions(row_id)[0]).revision > 1:
+        return RowStep(first, "spared", "its earlier revisions are no longer kept")
+    return RowStep(last, "removed", "the session had added it")
 
 
 def _standing(revisions: list[Revision]) -> list[Revision]:

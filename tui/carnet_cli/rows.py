@@ -1,0 +1,56 @@
+"""`carnet rows`: the tables that agents keep together."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+import click
+
+from carnet.notebook import rows
+from carnet.serve import use
+from carnet_cli import output
+from carnet_cli.context import Invocation, command
+from carnet_tui.words import count
+
+
+@command("rows", asks=True)
+@click.argument("document", required=False)
+@click.option(
+    "--status", default="", metavar="WORD", help='Only rows with this status; "open" is any but complete.'
+)
+@click.option("--complete", multiple=True, type=int, metavar="ID", help="Mark that row complete. Repeats.")
+@click.option("--remove", is_flag=True, help="Remove the rows that would be listed.")
+def rows_command(
+    call: Invocation, document: str | None, status: str, complete: Sequence[int], remove: bool
+) -> None:
+    """List the row documents, or the rows of one."""
+    if document is None and (status or complete or remove):
+        raise click.UsageError("Name a document. `carnet rows` lists them.")
+    if complete and remove:
+        raise click.UsageError("--complete and --remove cannot go together.")
+    with call.notebook(changes=bool(complete or remove)) as book:
+        if document is None:
+            every = book.ledger.rows.documents()
+            lines = output.table(
+                [(d.name, count(d.rows, "row"), f"{d.open:,} open", ", ".join(d.columns)) for d in every]
+            )
+            call.report(every, *lines or ["No row documents yet. Agents make them with document_write."])
+            return
+        if complete:
+            found = rows.update(book, document, [{"id": each, "status": "complete"} for each in complete])
+        else:
+            found = list(book.ledger.rows.of(rows.document(book, document).name, status.strip().casefold()))
+            use.served(book, [])
+        columns = rows.document(book, document).columns
+        table = [(str(row.id), *(_shown(row.cells.get(column, "")) for column in columns)) for row in found]
+        lines = output.table([("id", *columns), *table])
+        if remove and found:
+            book.require_person("remove rows")
+            call.confirm(f"Remove {count(len(found), 'row')}?")
+            lines = [f"Removed {count(len(rows.remove(book, document, [row.id for row in found])), 'row')}."]
+        call.report([{"id": row.id, **row.cells} for row in found], *lines)
+
+
+def _shown(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
