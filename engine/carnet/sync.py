@@ -9,7 +9,7 @@ from carnet.errors import DiskError
 from carnet.notebook import judging, sessions, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
-from carnet.sources import by_hand, inbox
+from carnet.sources import by_hand, inbox, team
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import QUIET
 from carnet.store import backups, projects
@@ -32,6 +32,8 @@ def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY
     while True:
         outcome.retry_in = None
         with explained():
+            if book.globals:
+                _mending(book.globals, outcome, backup_every)
             _mending(book, outcome, backup_every)
         if outcome.retry_in is None or time.monotonic() + outcome.retry_in > deadline:
             return outcome
@@ -57,9 +59,11 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
     by_hand.take(book, outcome)
     secrets.sweep_if_due(book, outcome)
     inbox.take(book, outcome)
+    team.take(book, outcome)
     sessions.tidy(book)
     views.refresh(book, outcome)
-    _remember_worktrees(book)
+    if not book.is_global:
+        _remember_worktrees(book)
     judging.forget_vanished(book)
     if backups.due(book.layout, book.ledger, book.clock(), backup_every):
         with book.locked():

@@ -11,6 +11,7 @@ from typing import Self
 from carnet.errors import CarnetError
 from carnet.notebook import find, judging
 from carnet.notebook.book import Book
+from carnet.sources import team
 from carnet.sources.outcome import Outcome
 from carnet.store.faults import explained
 from carnet.store.intake_tables import TRAYS
@@ -61,18 +62,19 @@ class Watcher:
         while not self._stop.is_set():
             self._wake.clear()
             with self._passing:
-                verdicts, outcome = self._verdicts(), self._pass()
+                outside, outcome = self._outside(), self._pass()
             due = time.monotonic() + min(INTERVAL, outcome.retry_in or INTERVAL)
             while (left := due - time.monotonic()) > 0 and not self._wake.wait(min(left, _CODE_POLL)):
-                if self._verdicts() != verdicts:
+                if self._outside() != outside:
                     break
 
-    def _verdicts(self) -> list[int]:
-        """Changes when the code changes what is said of a note, here or where an agent is at work."""
+    def _outside(self) -> list[object]:
+        """Changes with what lies outside the project's folder: code, global notes and the team folder."""
         book = self._book
         with suppress(CarnetError), explained():
             checkouts = dict.fromkeys([book.actor.checkout, *book.ledger.sessions.checkouts(book.clock())])
-            return [judging.judged(book, checkout).token for checkout in checkouts]
+            verdicts = [judging.judged(book, checkout).token for checkout in checkouts]
+            return [*verdicts, book.globals and book.globals.generation(), team.state(book)]
         return []
 
     def _pass(self) -> Outcome:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class Invocation:
     project: str | None = None
     home_option: str | None = None
+    is_global: bool = False
     json: bool = False
     yes: bool = False
     ascii: bool = False
@@ -54,6 +55,12 @@ class Invocation:
         """The notebook as it is, with no sync pass."""
         from carnet.notebook.opening import open_book
 
+        if self.is_global:
+            from carnet.notebook.book import Book
+            from carnet.store.projects import global_place
+
+            self.require_person("use --global")
+            return Book.at(self.home, global_place(self.home))
         return open_book(self.home, self.project, self.cwd, os.environ, at_terminal=self.at_terminal)
 
     @contextmanager
@@ -130,7 +137,12 @@ ascii_option = click.option(
 )
 
 
-def global_options(*, hidden: bool) -> list[click.Parameter]:
+global_option = click.option(
+    "--global", is_flag=True, help="The global notes, which every project is served.", **_sets("is_global")
+)
+
+
+def common_options(*, hidden: bool) -> list[click.Parameter]:
     project = "The project to use, instead of the current folder's."
     home = "Where Carnet keeps its state. [default: $CARNET_HOME, else your data folder]"
     return [
@@ -150,7 +162,7 @@ def command(
             if ctx.invoked_subcommand is None:
                 function(ctx.find_root().ensure_object(Invocation), **arguments)
 
-        params = [*reversed(getattr(function, "__click_params__", [])), *global_options(hidden=True)]
+        params = [*reversed(getattr(function, "__click_params__", [])), *common_options(hidden=True)]
         if json:
             params.append(click.Option(["--json"], is_flag=True, help="Print JSON.", **_sets("json")))
         # Scripts may pass it to any command, so that one which starts asking later does not break them.

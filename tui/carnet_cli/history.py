@@ -7,12 +7,13 @@ import click
 from carnet.notebook import history, reading
 from carnet.serve.records import revision_record
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.context import Invocation, command, global_option
 from carnet_cli.writing import report_written
 
 
 @command("history")
 @click.argument("name")
+@global_option
 def history_command(call: Invocation, name: str) -> None:
     """List a note's revisions, oldest first."""
     with call.notebook() as book:
@@ -25,6 +26,7 @@ def history_command(call: Invocation, name: str) -> None:
 @click.argument("name")
 @click.argument("old", type=int, required=False)
 @click.argument("new", type=int, required=False)
+@global_option
 def diff_command(call: Invocation, name: str, old: int | None, new: int | None) -> None:
     """Show what changed between two revisions.
 
@@ -42,6 +44,7 @@ def diff_command(call: Invocation, name: str, old: int | None, new: int | None) 
 @command("rollback")
 @click.argument("name")
 @click.argument("revision", type=int)
+@global_option
 def rollback_command(call: Invocation, name: str, revision: int) -> None:
     """Make an earlier text the next revision."""
     with call.notebook(changes=True) as book:

@@ -13,12 +13,16 @@ import click
 from carnet.errors import CarnetError
 from carnet.store.faults import explained
 from carnet_cli import output
-from carnet_cli.context import Invocation, ascii_option, global_options
+from carnet_cli.context import Invocation, ascii_option, common_options
 
 # By heading in the help: each command and the module that defines it.
 SECTIONS: dict[str, dict[str, str]] = {
-    "Look": {"watch": "look", "demo": "look", "status": "status", "storage": "storage"},
-    "Project": {**dict.fromkeys(("on", "off", "project", "clear", "reset"), "project"), "config": "config"},
+    "Look": {"watch": "look", "demo": "look", "status": "status", "storage": "storage", "doctor": "doctor"},
+    "Project": {
+        **dict.fromkeys(("on", "off", "project", "clear", "reset"), "project"),
+        **dict.fromkeys(("share", "unshare"), "sharing"),
+        "config": "config",
+    },
     "Notes": {
         **dict.fromkeys(("list", "search", "show"), "reading"),
         **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "writing"),
@@ -31,6 +35,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "secret": "secrets",
         "import": "transfer",
         "export": "transfer",
+        "sql": "sql",
     },
     "Agents": {
         **dict.fromkeys(("run", "env", "instructions"), "sessions"),
@@ -74,7 +79,7 @@ class _Carnet(click.Group):
     "carnet",
     cls=_Carnet,
     invoke_without_command=True,
-    params=global_options(hidden=False),
+    params=common_options(hidden=False),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @ascii_option

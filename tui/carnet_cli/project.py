@@ -9,6 +9,7 @@ import click
 
 from carnet.errors import Invalid
 from carnet.notebook.book import Book
+from carnet.sources import team_folder
 from carnet.store import enrolment, projects
 from carnet.store.projects import Place, Project
 from carnet.sync import sync
@@ -40,11 +41,22 @@ def on_command(call: Invocation, new: bool) -> None:
     with Book.at(
         home, projects.locate([project], path.resolve()) or Place(project, project.folders[0])
     ) as book:
-        sync(book)
+        try:
+            source = team_folder.adopt(book)
+        except Invalid as error:
+            source = None
+            output.warn(f"The team folder is not read yet: {error}")
+        for problem in sync(book, patience=1).problems:
+            output.warn(problem)
         notes = book.ledger.notes.count()
     call.report(
         _described(project),
         f"Carnet is on for {project.name} ({project.folders[0]}), with {count(notes, 'note')}.",
+        *(
+            [f"The team's notes are read from {source.folder}, on the branch {source.branch}."]
+            if source
+            else []
+        ),
         "Start an agent with `carnet run -- COMMAND`. One that is running now joins only after a restart.",
         "`carnet instructions` prints what to tell agents.",
     )

@@ -13,7 +13,7 @@ from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Note
 from carnet.serve import use
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.context import Invocation, command, global_option
 from carnet_tui.words import age, ago, count
 
 
@@ -34,6 +34,7 @@ def _filters(function: Callable[..., None]) -> Callable[..., None]:
 @_filters
 @click.option("--twins", is_flag=True, help="List the notes that say nearly the same as another.")
 @click.option("--trash", is_flag=True, help="List the trash instead.")
+@global_option
 def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> None:
     """List the notes: pinned ones, then the newest."""
     if twins and trash:
@@ -61,6 +62,7 @@ def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> 
 )
 @click.option("--include-stale", is_flag=True, help="Also the notes whose code has changed.")
 @_filters
+@global_option
 def search_command(
     call: Invocation, words: Sequence[str], limit: int, include_stale: bool, **filters: Any
 ) -> None:
@@ -86,6 +88,7 @@ def search_command(
 
 @command("show")
 @click.argument("name")
+@global_option
 def show_command(call: Invocation, name: str) -> None:
     """Print one note, with its evidence and links.
 
@@ -108,7 +111,7 @@ def show_command(call: Invocation, name: str) -> None:
         )
         output.say(note.name, bold=True)
         facts = f"{kind}, revision {note.revision}, by {note.author} {ago(book.clock() - note.updated)}"
-        facts += f", read {count(reads, 'time')}" * bool(reads)
+        facts += ", global" * note.is_global + f", read {count(reads, 'time')}" * bool(reads)
         output.say(
             facts + f", at {note.evidence.commit[:7]}" * bool(note.evidence.commit) + ", pinned" * note.pinned
         )
@@ -163,7 +166,7 @@ def _row(book: Book, note: Note) -> tuple[str, ...]:
         note.freshness, note.summary
     )
     return (
-        "^ " * note.pinned + note.name,
+        "^ " * note.pinned + note.name + " (global)" * note.is_global,
         note.type,
         note.author,
         age(book.clock() - note.updated),

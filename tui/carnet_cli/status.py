@@ -19,17 +19,20 @@ def status_command(call: Invocation, short: bool) -> None:
             call.report(found, _line(found))
             return
         from carnet.sync import sync
+        from carnet.upkeep.sharing import unshared
 
         problems = sync(book).problems
-        found, project = status(book), book.project
+        found, project, to_share = status(book), book.project, unshared(book)
         trays = f"{found.pending} pending, {found.refused} refused, {found.quarantine} in quarantine"
         call.report(
             vars(found)
-            | {"id": project.id, "folders": project.folders, "path": book.layout.root, "problems": problems},
+            | {"id": project.id, "folders": project.folders, "path": book.layout.root, "problems": problems}
+            | {"unshared": to_share},
             f"{project.name} is {'on' if project.on else 'off: `carnet on` switches it on again'}",
             *(f"  Folder    {folder}" for folder in project.folders),
             f"  Notes     {found.notes:,} of {LIVE_NOTES:,}",
             f"  Trays     {trays}",
+            *([] if to_share is None else [f"  Team      {to_share:,} not yet shared"]),
             f"  Sessions  {found.sessions} open",
             f"  Kept in   {book.layout.root}",
             *(f"  Problem   {problem}" for problem in problems),

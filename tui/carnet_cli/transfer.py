@@ -14,7 +14,7 @@ from carnet.sources.claude import Store
 from carnet.sources.folder import VERDICTS, Candidate
 from carnet.upkeep import export, row_files
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.context import Invocation, command, global_option
 from carnet_tui.words import count
 
 
@@ -25,6 +25,7 @@ from carnet_tui.words import count
     "--replace", is_flag=True, help="Replace notes of the same name, instead of going in beside them."
 )
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+@global_option
 def import_command(
     call: Invocation, source: Path | None, everything: bool, replace: bool, dry_run: bool
 ) -> None:
@@ -107,13 +108,15 @@ def _result_lines(results: Sequence[Candidate], *, dry_run: bool, replace: bool)
 
 @command("export", asks=True)
 @click.argument("path", type=click.Path(path_type=Path))
+@global_option
 def export_command(call: Invocation, path: Path) -> None:
     """Write the notes to a folder, or to one .md file.
 
     `carnet import` reads the folder back. The single file is for reading.
     """
     with call.notebook() as book:
-        notes = [n for n in reading.notes(book) if n.freshness != "stale" or not book.actor.is_agent]
+        own = [note for note in reading.notes(book) if book.keeper(note) is book]
+        notes = [note for note in own if note.freshness != "stale" or not book.actor.is_agent]
         planned = export.files(book, notes, path, rows=True)
     if taken := export.in_the_way(planned):
         others = f" and {count(len(taken) - 1, 'other file')}" if taken[1:] else ""

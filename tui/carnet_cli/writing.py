@@ -18,7 +18,7 @@ from carnet.notebook.writing import Written
 from carnet.notes.model import TYPES, Note
 from carnet.notes.text import decode
 from carnet_cli import output
-from carnet_cli.context import Invocation, TextCommand, command
+from carnet_cli.context import Invocation, TextCommand, command, global_option
 from carnet_tui import editor
 from carnet_tui.words import count
 
@@ -43,6 +43,7 @@ def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
     "--files", multiple=True, metavar="SPEC", help="The code it is about: PATH or PATH:10-20. Repeats."
 )
 @click.option("--base-revision", type=click.IntRange(0), metavar="N", help="Refuse unless the note is at N.")
+@global_option
 def add_command(
     call: Invocation,
     text: str,
@@ -74,6 +75,7 @@ def add_command(
 
 @command("edit")
 @click.argument("name")
+@global_option
 def edit_command(call: Invocation, name: str) -> None:
     """Edit a note in $VISUAL or $EDITOR.
 
@@ -143,6 +145,7 @@ def _abandoned(book: Book, note: Note, text: str, refusal: CarnetError) -> Carne
 @command("rename")
 @click.argument("name")
 @click.argument("new_name")
+@global_option
 def rename_command(call: Invocation, name: str, new_name: str) -> None:
     """Rename a note. Links to its old name keep working."""
     with call.notebook(changes=True) as book:
@@ -154,6 +157,7 @@ def rename_command(call: Invocation, name: str, new_name: str) -> None:
 @command("pin")
 @click.argument("name")
 @click.option("--off", is_flag=True, help="Unpin it.")
+@global_option
 def pin_command(call: Invocation, name: str, off: bool) -> None:
     """Put a note first in what agents are given."""
     with call.notebook(changes=True) as book:
@@ -167,6 +171,7 @@ def pin_command(call: Invocation, name: str, off: bool) -> None:
 @command("rm", asks=True)
 @click.argument("names", nargs=-1, required=True, metavar="NAME...")
 @click.option("--purge", is_flag=True, help="Erase them and their history for good, from the trash too.")
+@global_option
 def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
     """Move notes to the trash."""
     with call.notebook(changes=True) as book:
@@ -185,6 +190,7 @@ def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
 
 @command("restore")
 @click.argument("name")
+@global_option
 def restore_command(call: Invocation, name: str) -> None:
     """Bring a note back from the trash."""
     with call.notebook(changes=True) as book:

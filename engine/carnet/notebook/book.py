@@ -19,7 +19,7 @@ from carnet.notes.model import Actor, Content, Note
 from carnet.store import backups, disk, projects
 from carnet.store.event_table import Event, Kind
 from carnet.store.faults import explained
-from carnet.store.home import Home, Layout
+from carnet.store.home import GLOBAL, Home, Layout
 from carnet.store.ledger import Ledger, is_damage
 from carnet.store.note_files import Staging
 from carnet.store.projects import Place, Project
@@ -52,6 +52,8 @@ class Book:
         self._holds_lock = False
         self._listed: tuple[str, list[Note]] | None = None
         self._graph: tuple[list[Note], Graph] | None = None
+        self._visible: tuple[list[Note], list[Note], list[Note]] | None = None
+        self._globals: Book | None = None
         self.ledger = self._open_ledger()
 
     @classmethod
@@ -65,6 +67,8 @@ class Book:
 
     def close(self) -> None:
         self.ledger.close()
+        if self._globals:
+            self._globals.close()
 
     def __enter__(self) -> Self:
         return self
@@ -77,6 +81,27 @@ class Book:
         from carnet.gate.screen import Screen
 
         return Screen(self.home.secrets)
+
+    @property
+    def is_global(self) -> bool:
+        return self.project.id == GLOBAL
+
+    @property
+    def globals(self) -> Book | None:
+        """The notebook of global notes, if a person has written one."""
+        if (
+            self._globals is None
+            and not self.is_global
+            and (self.home.projects / GLOBAL / projects.RECORD).exists()
+        ):
+            self._globals = Book(self.home, projects.load(self.home, GLOBAL), self.actor, self.clock)
+        if self._globals:
+            self._globals.actor = self.actor
+        return self._globals
+
+    def keeper(self, note: Note) -> Book:
+        """The notebook that holds the note."""
+        return (note.is_global and self.globals) or self
 
     def reload(self) -> None:
         """Notice what other processes did to the project: its settings, or the ledger's very file."""
@@ -93,6 +118,12 @@ class Book:
     def require_person(self, act: str) -> None:
         if self.actor.is_agent:
             raise PersonOnly(act)
+
+    def require_writer(self, author: Actor) -> None:
+        if author.is_agent:
+            self.require_on()
+            if self.is_global:
+                raise PersonOnly("change a global note")
 
     def require_on(self) -> None:
         if not self.project.on:
@@ -144,8 +175,23 @@ class Book:
             self._listed = (generation, self.ledger.notes.live())
         return self._listed[1]
 
+    def visible(self) -> list[Note]:
+        """The live notes, and the global ones whose names are not taken here. Do not alter the list."""
+        own = self.notes()
+        if not (shared := self.globals.notes() if self.globals else []):
+            return own
+        if not self._visible or self._visible[0] is not own or self._visible[1] is not shared:
+            taken = {note.file for note in own}
+            both = [*own, *(note for note in shared if note.file not in taken)]
+            self._visible = (own, shared, sorted(both, key=lambda note: -note.updated))
+        return self._visible[2]
+
+    def generation(self) -> str:
+        """Changes with every change to a visible note."""
+        return self.ledger.generation() + (self.globals.ledger.generation() if self.globals else "")
+
     def graph(self) -> Graph:
-        notes = self.notes()
+        notes = self.visible()
         if not self._graph or self._graph[0] is not notes:
             self._graph = (notes, Graph(notes))
         return self._graph[1]
@@ -155,12 +201,12 @@ class Book:
         return Tree(self.project.folders, checkout or self.actor.checkout, self.project.first_names)
 
     def content(self, note: Note) -> Content:
-        if revision := self.ledger.notes.revision(note.id, note.revision):
+        if revision := self.keeper(note).ledger.notes.revision(note.id, note.revision):
             return revision.content
         raise NotFound("note", note.name, "It has just been erased.")
 
     def path(self, note: Note) -> Path:
-        return self.layout.notes / note.file
+        return self.keeper(note).layout.notes / note.file
 
     def _open_ledger(self) -> Ledger:
         with explained():

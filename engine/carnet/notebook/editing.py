@@ -27,7 +27,7 @@ def save(book: Book, note: Note, text: str) -> Written:
     content = draft.content if draft.replaces else replace(draft.content, name=note.name)
     size = min(draft.size, drafts.weight(content))
     draft = replace(draft, content=content, size=size, note=note.id, base_revision=note.revision)
-    return submit(book, replace(draft, action="edit"))
+    return submit(book.keeper(note), replace(draft, action="edit"))
 
 
 def rename(book: Book, note: Note, name: str) -> Written:
@@ -37,12 +37,13 @@ def rename(book: Book, note: Note, name: str) -> Written:
         book.require_person("rename a note in review mode")
     content = tidy(replace(book.content(note), name=name))
     draft = drafts.from_content(content, book.actor, note.id, "rename", note.evidence)
-    return write(book, replace(draft, base_revision=note.revision))
+    return write(book.keeper(note), replace(draft, base_revision=note.revision))
 
 
 def pin(book: Book, note: Note, *, pinned: bool = True) -> None:
     """A pin is not a revision: it changes no text, and so never conflicts with an edit."""
     book.require_person("pin or unpin a note")
+    book = book.keeper(note)
     with book.writing():
         current = book.ledger.notes.get(note.id)
         if current and current.pinned != pinned:

@@ -67,13 +67,13 @@ class _Corpus:
         self._book = book
 
     def generation(self) -> str:
-        return self._book.ledger.generation()
+        return self._book.generation()
 
     def versions(self) -> Mapping[str, str]:
-        return {note.id: f"{note.revision}:{note.updated}" for note in self._book.notes()}
+        return {note.id: f"{note.revision}:{note.updated}" for note in self._book.visible()}
 
     def documents(self, ids: Sequence[str]) -> Iterator[Document]:
-        notes = {note.id: note for note in self._book.notes()}
+        notes = {note.id: note for note in self._book.visible()}
         for note in filter(None, map(notes.get, ids)):
-            if revision := self._book.ledger.notes.revision(note.id, note.revision):
+            if revision := self._book.keeper(note).ledger.notes.revision(note.id, note.revision):
                 yield Document(note.id, note.name, note.description, revision.content.body, note.files)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from carnet.errors import BadAnchor
+from carnet.errors import BadAnchor, Invalid
 from carnet.evidence import anchoring
 from carnet.evidence.tree import Tree
 from carnet.gate.drafts import Draft
@@ -29,6 +29,10 @@ class Grounds:
 
 def ground(book: Book, draft: Draft, current: Note | None) -> Grounds:
     """Raises `BadAnchor` if the author is there to correct it."""
+    if book.is_global:
+        if draft.content.files and draft.written is None and draft.action == "write":
+            raise Invalid("A global note belongs to no project, so it cannot be anchored to files.")
+        return Grounds(draft.content, Evidence())
     if draft.evidence is not None:
         return Grounds(draft.content, draft.evidence)
     stamp = draft.stamp if draft.trusted else None

@@ -18,12 +18,12 @@ def revisions(book: Book, note: Note) -> list[Revision]:
     """Oldest first. An agent gets no text of those whose evidence is gone."""
     return [
         replace(each, content=Content(each.content.name, "")) if _withheld(book, each) else each
-        for each in book.ledger.notes.revisions(note.id)
+        for each in book.keeper(note).ledger.notes.revisions(note.id)
     ]
 
 
 def revision(book: Book, note: Note, number: int) -> Revision:
-    if found := book.ledger.notes.revision(note.id, number):
+    if found := book.keeper(note).ledger.notes.revision(note.id, number):
         return found
     raise NotFound("revision", str(number), f"`carnet history` lists those of {note.name!r}.")
 
@@ -51,7 +51,7 @@ def rollback(book: Book, note: Note, number: int) -> Written:
     earlier = revision(book, note, number)
     content = replace(earlier.content, name=note.name)
     draft = drafts.from_content(content, book.actor, note.id, "rollback", earlier.evidence)
-    return write(book, replace(draft, base_revision=note.revision))
+    return write(book.keeper(note), replace(draft, base_revision=note.revision))
 
 
 def _withheld(book: Book, revision: Revision) -> str | None:

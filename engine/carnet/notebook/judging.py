@@ -45,7 +45,7 @@ _BENCHES: WeakKeyDictionary[Book, dict[tuple[Path, ...], _Bench]] = WeakKeyDicti
 
 def judged(book: Book, checkout: Path | None = None) -> Judged:
     """As the code stands this instant in that checkout, by default the reader's own."""
-    bench, notes = _bench(book, checkout or book.actor.checkout), book.notes()
+    bench, notes = _bench(book, checkout or book.actor.checkout), book.visible()
     changed = notes is not bench.notes
     if changed:
         bench.notes, bench.evidences = notes, [note.evidence for note in notes]

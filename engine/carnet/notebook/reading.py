@@ -63,6 +63,10 @@ def named(book: Book, name: str) -> Note:
     if _among(book.ledger.notes.trash(), name):
         raise NotFound("note", name, "It is in the trash; `carnet restore` brings it back.")
     if note := book.graph().resolve(name):
+        if book.keeper(note) is not book:
+            raise NotFound(
+                "note of this project named", name, "It is global: a person changes it with --global."
+            )
         raise NotFound("note", name, similar=[note.name])
     raise _missing(book.notes(), name, "note", "`carnet search` finds notes by their words.")
 

@@ -10,17 +10,18 @@ from carnet.notebook import receipts
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor, Note
 from carnet.search import index
-from carnet.store import backups
+from carnet.store import backups, projects
+from carnet.store.home import Layout
 
 
 def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: str = "") -> list[Note]:
     """Move notes to the trash. Returns those that were not there already."""
     by = by or book.actor
-    if by.is_agent:
-        book.require_on()
-    removed = []
+    book.require_writer(by)
+    elsewhere = [note for note in notes if book.keeper(note) is not book]
+    removed = remove(book.keeper(elsewhere[0]), elsewhere, by=by, why=why) if elsewhere else []
     with book.writing():
-        for note in notes:
+        for note in (each for each in notes if each not in elsewhere):
             current = book.ledger.notes.get(note.id)
             if current and current.trashed is None:
                 removed.append(
@@ -31,12 +32,13 @@ def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: s
     return removed
 
 
-def restore(book: Book, note: Note) -> Note:
+def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
     """Bring a note back with its history. If its name has been taken since, it goes in beside that note."""
     from carnet.gate import drafts
     from carnet.notebook import writing
 
-    if book.project.settings.review:
+    book, by = book.keeper(note), by or book.actor
+    if book.project.settings.review and by.is_agent:
         book.require_person("restore a note in review mode")
     with book.writing():
         trashed = book.ledger.notes.get(note.id)
@@ -47,15 +49,17 @@ def restore(book: Book, note: Note) -> Note:
         live = writing.describing(replace(trashed, trashed=None, trashed_by="", trashed_in=""), content)
         book.ledger.notes.put(live)
         # Its text meets the gate again, and a new name becomes a revision.
-        draft = drafts.from_content(content, book.actor, live.id, "rename", live.evidence)
+        draft = drafts.from_content(content, by, live.id, "rename", live.evidence)
         restored = writing.write(book, draft).note
-        book.record("restored", book.actor, restored)
+        book.record("restored", by, restored)
     return restored
 
 
 def purge(book: Book, notes: Sequence[Note]) -> None:
     """Erase notes and their past from the ledger, its backups, the index and the receipts."""
     book.require_person("erase a note for good")
+    if elsewhere := [note for note in notes if book.keeper(note) is not book]:
+        purge(book.keeper(elsewhere[0]), elsewhere)
     names = {f'"{name}"' for note in notes for name in (note.name, *note.aliases)}
     with book.locked():
         backups.discard(book.layout)
@@ -64,5 +68,11 @@ def purge(book: Book, notes: Sequence[Note]) -> None:
                 book.ledger.notes.erase(note.id)
             book.ledger.passages.erase_unused()
             book.record("purged", book.actor, detail=str(len(notes)))
-        index.erase(book.layout.index)
+        erase_index(book)
         receipts.erase(book, lambda line: any(name in line for name in names))
+
+
+def erase_index(book: Book) -> None:
+    """The words of a global note are in every project's index."""
+    for project in (book.project, *(projects.every(book.home) if book.is_global else ())):
+        index.erase(Layout(book.home.projects / project.id).index)

@@ -43,4 +43,4 @@ def verify(book: Book, note: Note, files: Sequence[str] = ()) -> Written:
     if files:
         content = tidy(replace(content, files=tuple(files)))
     draft = drafts.from_content(content, book.actor, note.id, "anchor" if files else "verify", None)
-    return write(book, replace(draft, base_revision=note.revision, credit=note.author))
+    return write(book.keeper(note), replace(draft, base_revision=note.revision, credit=note.author))

@@ -51,8 +51,7 @@ class Written:
 
 def write(book: Book, draft: Draft) -> Written:
     """Pass the draft through the gate and store it. On any refusal nothing is stored."""
-    if draft.author.is_agent:
-        book.require_on()
+    book.require_writer(draft.author)
     book.screen.ready()  # The slow part, done before others have to wait for the lock.
     with book.writing():
         # Screened under the lock, so that a secret stored meanwhile is either seen here or swept after.
@@ -174,10 +173,23 @@ def _add(book: Book, draft: Draft) -> Written:
     require_room(book)
     content = replace(draft.content, name=untaken_name(book, draft.content.name))
     now, stem = round(book.clock(), 3), clean_name(Path(draft.file).stem)[:MAX_NAME]
-    note = Note(disk.token(6), author=draft.author.label, created=now, updated=now, stem=stem)
+    note = Note(
+        disk.token(6),
+        is_global=book.is_global,
+        author=draft.author.label,
+        created=now,
+        updated=now,
+        stem=stem,
+    )
     if stamp := draft.stamp if draft.trusted else None:
         note_id = note.id if book.ledger.notes.get(stamp.id) else stamp.id
-        note = Note(note_id, author=stamp.author, created=stamp.created, updated=stamp.updated)
+        note = Note(
+            note_id,
+            is_global=book.is_global,
+            author=stamp.author,
+            created=stamp.created,
+            updated=stamp.updated,
+        )
         note = replace(
             note, revision=stamp.revision, pinned=stamp.pinned, stem=stamp.stem, aliases=stamp.aliases
         )

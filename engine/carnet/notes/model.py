@@ -119,6 +119,8 @@ class Note:
     trashed_in: str = ""
     """The session that moved it to the trash."""
     evidence: Evidence = Evidence()
+    is_global: bool = False
+    """Whether it belongs to no project, and is served in all."""
     freshness: Freshness = "fresh"
     """Like `reason`, true only of a note that has been judged in a checkout."""
     reason: str | None = None

@@ -61,7 +61,12 @@ def _cut(text: str) -> str:
 
 def entry(note: Note, *, linked: bool = True) -> str:
     summary = _cut(note.summary)
-    marks = note.type + ", pinned" * note.pinned + ", aging" * (note.freshness == "aging")
+    marks = (
+        note.type
+        + ", global" * note.is_global
+        + ", pinned" * note.pinned
+        + ", aging" * (note.freshness == "aging")
+    )
     name = f"[{plain(note.name)}]({note.file})" if linked else plain(note.name)
     return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"
 

@@ -34,6 +34,7 @@ class Note:
     """The commit that it was learned at."""
     scope: str | None
     """The sub-repository of its anchors, in a hub."""
+    is_global: bool
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def moment(time: float) -> datetime:
 
 def note_record(book: Book, note: model.Note) -> Note:
     what = (note.name, note.type, note.description, note.author, note.freshness, note.reason, note.revision)
-    rests_on = (note.files, note.evidence.commit or None, note.evidence.scope or None)
+    rests_on = (note.files, note.evidence.commit or None, note.evidence.scope or None, note.is_global)
     path = None if book.actor.is_agent and note.freshness == "stale" else book.path(note)
     return Note(*what, path, note.pinned, moment(note.updated), *rests_on)
 

@@ -78,16 +78,19 @@ def _fate(book: Book, given: Served, note: Note | None) -> str | None:
     """None if what was given still stands; "" if the session changed it itself."""
     session = book.actor.session
     if note is None:
-        if (trashed := book.ledger.notes.get(given.note)) is None:
+        trashed = book.ledger.notes.get(given.note) or (
+            book.globals and book.globals.ledger.notes.get(given.note)
+        )
+        if not trashed:
             return "A note that you were given has since been erased."
-        if trashed.trashed_in == session:
+        if trashed.trashed_in == session or trashed.trashed is None:
             return ""
         return f'"{trashed.name}", which you were given, has been deleted by {trashed.trashed_by}.'
     if note.freshness == "stale":
         return f'"{note.name}", which you were given, has gone stale: {note.reason}. Do not rely on it.'
     if note.revision == given.revision:
         return None
-    then, now = book.ledger.notes.revision(note.id, given.revision), book.content(note)
+    then, now = book.keeper(note).ledger.notes.revision(note.id, given.revision), book.content(note)
     if then and (then.content.body, then.content.description) == (now.body, now.description):
         return None
     if note.session == session:

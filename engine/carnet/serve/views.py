@@ -58,7 +58,7 @@ def _live(book: Book) -> dict[Path, Path]:
 
 
 def _state(book: Book, judged: Judged) -> str:
-    return f"{book.ledger.generation()} {book.ledger.rows_generation()} {judged.token} {book.project.name}"
+    return f"{book.generation()} {book.ledger.rows_generation()} {judged.token} {book.project.name}"
 
 
 def _is_level(book: Book, view: Path, checkout: Path) -> bool:
@@ -135,6 +135,8 @@ def _wanted(book: Book, judged: Judged) -> dict[str, tuple[str, Callable[[], str
 def _note_file(book: Book, note: Note, graph: Graph, served: Container[str]) -> tuple[str, Callable[[], str]]:
     # All that a view adds is on the stamp's line, which the gate drops if an agent sends the file back.
     stamp: dict[str, object] = {"author": note.author, "revision": note.revision}
+    if note.is_global:
+        stamp["global"] = True
     if note.reason:
         stamp |= {"freshness": note.freshness, "reason": note.reason}
     if links := {

@@ -12,6 +12,8 @@ from carnet.errors import Invalid, NewerFormat
 from carnet.store import disk
 
 FORMAT = 1
+GLOBAL = "global"
+"""Global notes are kept like a project's, under this id."""
 HOME_VARIABLE = "CARNET_HOME"
 VIEW_VARIABLE = "CARNET_MEMORY"
 INBOX_VARIABLE = "CARNET_MEMORY_INBOX"

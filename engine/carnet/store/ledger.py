@@ -10,14 +10,22 @@ from pathlib import Path
 from carnet.errors import NewerFormat
 from carnet.store import disk, migrations
 from carnet.store.event_table import EventTable
+from carnet.store.home import GLOBAL
 from carnet.store.intake_tables import ClaimTable, ImportTable, TrayTable
 from carnet.store.note_table import NoteTable
 from carnet.store.passage_table import PassageTable
 from carnet.store.row_table import RowTable
 from carnet.store.session_table import SessionTable
+from carnet.store.team_table import TeamTable
 
 # Columns of free text outside the notes themselves, which a secret could have reached before it was stored.
-_FREE_TEXT = {"event": ("name", "detail"), "tray_item": ("file", "reason", "held"), "claim": ("receipt",)}
+_FREE_TEXT = {
+    "event": ("name", "detail"),
+    "tray_item": ("file", "reason", "held"),
+    "claim": ("receipt",),
+    "shared": ("file", "name"),
+    "team_file": ("file",),
+}
 
 
 def is_damage(error: BaseException) -> bool:
@@ -46,9 +54,10 @@ class Ledger:
         except BaseException:
             self._db.close()
             raise
-        self.notes = NoteTable(self._db)
+        self.notes = NoteTable(self._db, is_global=path.parent.name == GLOBAL)
         self.passages = PassageTable(self._db)
         self.rows = RowTable(self._db)
+        self.team = TeamTable(self._db)
         self.sessions = SessionTable(self._db)
         self.trays = TrayTable(self._db)
         self.claims = ClaimTable(self._db)

@@ -59,6 +59,33 @@ STEPS: tuple[str, ...] = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, kind TEXT NOT NULL, agent TEXT NOT NULL,
         session TEXT NOT NULL, note TEXT NOT NULL, name TEXT NOT NULL, detail TEXT NOT NULL
     );
+    CREATE TABLE shared (
+        note TEXT PRIMARY KEY, file TEXT NOT NULL, name TEXT NOT NULL, version TEXT NOT NULL,
+        earlier TEXT NOT NULL, digest TEXT NOT NULL, revision INTEGER NOT NULL, depth INTEGER NOT NULL
+    );
+    CREATE TABLE team_file (
+        key TEXT PRIMARY KEY, signature TEXT NOT NULL, file TEXT NOT NULL, fault TEXT NOT NULL,
+        tray TEXT NOT NULL, time REAL NOT NULL
+    );
+
+    CREATE VIEW notes AS SELECT
+        id, note.name, type, note.description, body, note.author, nullif(note.session, '') AS session,
+        note.revision, pinned, note.files, json_extract(note.evidence, '$.commit') AS git_commit,
+        datetime(created, 'unixepoch') AS created, datetime(updated, 'unixepoch') AS updated
+    FROM note JOIN revision ON revision.note = id AND number = note.revision WHERE trashed IS NULL;
+    CREATE VIEW revisions AS SELECT
+        revision.note AS note_id, revision.name, number AS revision, revision.author,
+        nullif(revision.session, '') AS session, datetime(time, 'unixepoch') AS time, action,
+        revision.description, body, trashed IS NOT NULL AS trashed
+    FROM revision JOIN note ON id = revision.note;
+    CREATE VIEW rows AS SELECT
+        id, name AS document, status, cells, revision, author, nullif(session, '') AS session,
+        datetime(updated, 'unixepoch') AS updated
+    FROM row JOIN document ON key = row.document;
+    CREATE VIEW sessions AS SELECT
+        id, agent, CAST(checkout AS TEXT) AS checkout, datetime(started, 'unixepoch') AS started,
+        datetime(ended, 'unixepoch') AS ended
+    FROM session;
     """,
 )
 

@@ -36,11 +36,11 @@ def _stored(value: object) -> object:
     return "\n".join(value) if isinstance(value, tuple) else value
 
 
-def _note(row: Any) -> Note:
+def _note(row: Any, is_global: bool) -> Note:
     *head, pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence = row
     lists = _lines(aliases), _lines(links), _lines(files)
     values: list[Any] = [*head, bool(pinned), file, stem, *lists, trashed, trashed_by, trashed_in]
-    values.append(_evidence(evidence))
+    values += [_evidence(evidence), is_global]
     return Note(*values)
 
 
@@ -51,11 +51,15 @@ def _revision(row: Any) -> Revision:
 
 
 class NoteTable:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, *, is_global: bool) -> None:
         self._db = db
+        self._is_global = is_global
 
     def _select(self, where: str, *values: object) -> list[Note]:
-        return [_note(row) for row in self._db.execute(f"SELECT {_NOTE} FROM note WHERE {where}", values)]
+        return [
+            _note(row, self._is_global)
+            for row in self._db.execute(f"SELECT {_NOTE} FROM note WHERE {where}", values)
+        ]
 
     def live(self) -> list[Note]:
         """Newest first."""

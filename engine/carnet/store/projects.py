@@ -10,7 +10,7 @@ from pathlib import Path
 
 from carnet.errors import Invalid, NoProject, NotFound
 from carnet.store import disk
-from carnet.store.home import Home
+from carnet.store.home import GLOBAL, Home
 from carnet.store.repositories import repository_at
 from carnet.store.settings import Settings
 
@@ -66,7 +66,7 @@ def load(home: Home, project_id: str) -> Project:
 def survey(home: Home) -> tuple[list[Project], list[Invalid]]:
     """Every project by name, and the records that cannot be read: one of those must not stop the rest."""
     projects, damaged = [], []
-    for entry in disk.entries(home.projects):
+    for entry in (each for each in disk.entries(home.projects) if each.name != GLOBAL):
         try:
             projects.append(load(home, entry.name))
         except NotFound:
@@ -108,6 +108,16 @@ def find(home: Home, wanted: str | Path | None, cwd: Path) -> Place:
     if place := here if wanted is None else locate(projects, path):
         return place
     raise damaged[0] if damaged else NoProject(path)
+
+
+def global_place(home: Home) -> Place:
+    """Where the global notes are kept, made if need be."""
+    folder = home.projects / GLOBAL
+    if not (folder / RECORD).exists():
+        home.create()
+        with home.locked():
+            save(home, Project(GLOBAL, "global notes", (folder,)))
+    return Place(load(home, GLOBAL), folder)
 
 
 def save(home: Home, project: Project) -> Project:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from carnet.notebook import trays
 from carnet.notebook.book import Book
-from carnet.sources import inbox
+from carnet.sources import inbox, team
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Status:
 
 
 def status(book: Book) -> Status:
-    counts = trays.counts(trays.kept(book))
+    counts = trays.counts([*trays.kept(book), *team.faults(book)])
     return Status(
         book.project.name,
         book.project.on,

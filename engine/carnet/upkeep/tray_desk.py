@@ -1,4 +1,4 @@
-"""The three trays as a person sees them: what is kept, together with what still waits in an inbox."""
+"""The three trays as a person sees them: what is kept, and what waits in an inbox or the team folder."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 from carnet.errors import Invalid, NotFound, ScreenUnavailable
 from carnet.notebook import trays
 from carnet.notebook.book import Book
-from carnet.sources import inbox
+from carnet.sources import inbox, team
 from carnet.store import disk
 from carnet.store.intake_tables import TRAYS, TrayItem
 
@@ -23,7 +23,10 @@ def items(book: Book) -> list[TrayItem]:
             waiting = [
                 replace(item, reason=f"the secret screen cannot run: {error.cause}") for item in waiting
             ]
-    return sorted([*waiting, *trays.kept(book)], key=lambda item: (TRAYS.index(item.tray), -item.time))
+    return sorted(
+        [*waiting, *trays.kept(book), *team.faults(book)],
+        key=lambda item: (TRAYS.index(item.tray), -item.time),
+    )
 
 
 def find(book: Book, item_id: str) -> TrayItem:
@@ -38,14 +41,21 @@ def is_kept(book: Book, item: TrayItem) -> bool:
 
 
 def require_kept(book: Book, item: TrayItem) -> TrayItem:
+    _require_ours(book, item)
     if not is_kept(book, item):
         raise Invalid(f"{item.id} is still in its inbox ({item.reason}). It goes in by itself after that.")
     return item
 
 
 def drop(book: Book, item: TrayItem) -> None:
+    _require_ours(book, item)
     trays.drop(book, item)
     with book.locked():
         for waiting, path in inbox.pending(book):
             if waiting.id == item.id:
                 disk.remove(path)
+
+
+def _require_ours(book: Book, item: TrayItem) -> None:
+    if item in team.faults(book):
+        raise Invalid(f"{item.file or item.id} is {item.reason}. Mend or remove it there, and commit that.")

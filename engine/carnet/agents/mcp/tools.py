@@ -243,6 +243,7 @@ def _head(note: Note) -> Reply:
         "freshness": note.freshness,
         "reason": note.reason,
         "revision": note.revision,
+        "is_global": note.is_global,
         "files": [_cut(spec, _DESCRIPTION) for spec in note.files[:10]],
     }
 

@@ -1,0 +1,196 @@
+"""`carnet doctor`: what is in memory, whether agents use it, and whether all is sound."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from carnet.agents import setup
+from carnet.errors import CarnetError, ScreenUnavailable
+from carnet.gate import limits
+from carnet.notebook import find, reading, trays
+from carnet.notebook.book import Book
+from carnet.serve import use
+from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
+from carnet.store import backups, projects
+from carnet.store.faults import explained
+from carnet.sync import sync
+from carnet.upkeep import tray_desk
+
+_INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_USERS_OWN = (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md", ".config/opencode/AGENTS.md")
+_MENTIONS = (b"carnet_memory", b"recall_memory", b"search_memory", b"carnet search", b"carnet context")
+_RECENT = 30 * 86_400
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    state: Literal["ok", "advice", "fault"]
+    message: str
+    mend: str | None = None
+
+
+def examine(book: Book, environ: Mapping[str, str]) -> list[Finding]:
+    """A check that itself fails is a fault, and does not stop the others."""
+    found: dict[str, list[Finding]] = {}
+    for topic, check in (
+        ("store", _store(book)),
+        ("screen", _screen(book)),
+        ("memory", _memory(book)),
+        ("use", _use(book)),
+        ("instructions", _instructions(book, environ)),
+        ("wiring", _wiring(book, environ)),
+    ):
+        found[topic] = []
+        try:
+            with explained():
+                found[topic].extend(check)
+        except CarnetError as error:
+            found[topic].append(Finding(topic, "fault", "It could not be checked.", str(error)))
+    return [
+        each
+        for topic in ("memory", "use", "instructions", "store", "screen", "wiring")
+        for each in found[topic]
+    ]
+
+
+def wording(book: Book) -> str:
+    """What to tell this project's agents."""
+    names = ", ".join(f"`{each.name}`" for each in book.ledger.rows.documents()[:10])
+    return "\n\n".join([INSTRUCTIONS, TOOLS, ROWS + f" This project has: {names}." * bool(names)])
+
+
+def _memory(book: Book) -> Iterator[Finding]:
+    notes, documents = reading.notes(book), book.ledger.rows.documents()
+    types = ", ".join(f"{count} {word}" for word, count in Counter(note.type for note in notes).most_common())
+    rows = f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
+    yield Finding(
+        "memory", "ok", f"Notes: {len(notes):,}{f' ({types})' * bool(types)}.{rows * bool(documents)}"
+    )
+    if not book.project.on:
+        yield Finding("memory", "fault", "Carnet is off here, so agents get nothing.", "Run `carnet on`.")
+    if stale := sum(note.freshness == "stale" for note in notes):
+        mend = "See `carnet list --freshness stale`; then `carnet verify NAME`, or `carnet gc`."
+        yield Finding("memory", "advice", f"Stale, and withheld from agents: {stale:,}.", mend)
+    if (live := book.ledger.notes.count()) >= 0.9 * limits.LIVE_NOTES:
+        mend = "Make room with `carnet gc` and `carnet list --twins`."
+        yield Finding("memory", "advice", f"{live:,} of {limits.LIVE_NOTES:,} places are taken.", mend)
+    for tray, count in trays.counts(tray_desk.items(book)).items():
+        if count:
+            yield Finding("memory", "advice", f"In {tray.capitalize()}: {count:,}.", "See `carnet trays`.")
+
+
+def _use(book: Book) -> Iterator[Finding]:
+    recent = [
+        each
+        for each in use.activity(book)
+        if not each.session.ended or book.clock() - each.session.ended < _RECENT
+    ]
+    if not recent:
+        mend = "Start one with `carnet run -- claude`, or register it with `carnet setup AGENT`."
+        yield Finding("use", "advice", "No agent has had a session in the last 30 days.", mend)
+    for agent in sorted({each.session.agent for each in recent}):
+        own = [each for each in recent if each.session.agent == agent]
+        read, wrote = sum(bool(each.last_read) for each in own), sum(bool(each.writes) for each in own)
+        said = f"{agent}, sessions in the last 30 days: {len(own)}; {read} were seen to read, {wrote} wrote."
+        if read or wrote:
+            yield Finding("use", "ok", said)
+        else:
+            mend = "Plain file reads cannot be seen. If it never writes either, give it the wording below."
+            yield Finding("use", "advice", said, mend)
+
+
+def _instructions(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
+    here = [book.actor.checkout / name for name in _INSTRUCTION_FILES]
+    own = [Path(environ["HOME"], name) for name in _USERS_OWN] if "HOME" in environ else []
+    texts = {path: _start_of(path) for path in (*here, *own) if path.is_file()}
+    telling = [path for path, text in texts.items() if any(word in text for word in _MENTIONS)]
+    mend = "Add the wording below; `carnet instructions` prints its first paragraph."
+    for path, text in texts.items():
+        if path in telling or any(f"@{other.name}".lower().encode() in text for other in telling):
+            yield Finding("instructions", "ok", f"{path} mentions the notebook.")
+        elif path in here:
+            yield Finding("instructions", "advice", f"{path} does not mention the notebook.", mend)
+    if not telling and texts.keys().isdisjoint(here):
+        yield Finding("instructions", "advice", "There is no CLAUDE.md, AGENTS.md or GEMINI.md here.", mend)
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(1 << 20).lower().replace(b"\0", b"")
+
+
+def _store(book: Book) -> Iterator[Finding]:
+    if not book.ledger.sound():
+        book.recover()
+    faults = [
+        Finding("store", "fault", "The last sync pass was not whole.", each) for each in sync(book).problems
+    ]
+    faults += [
+        Finding("store", "fault", "A project's record is damaged.", str(e))
+        for e in projects.survey(book.home)[1]
+    ]
+    for folder in (each for each in book.project.folders if not each.is_dir()):
+        mend = "If it has moved, run `carnet on` in its new place."
+        faults.append(Finding("store", "fault", f"The folder {folder} is gone.", mend))
+    if not os.access(book.layout.root, os.W_OK):
+        faults.append(
+            Finding("store", "fault", f"{book.layout.root} cannot be written.", "Mend its owner or mode.")
+        )
+    yield from faults
+    if book.layout.root.stat().st_mode & book.home.root.stat().st_mode & 0o077:
+        yield Finding(
+            "store", "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
+        )
+    for event in book.ledger.events.latest():
+        if event.kind == "recovered" and (
+            book.clock() - event.time < _RECENT or backups.damaged(book.layout)
+        ):
+            said = f"On {datetime.fromtimestamp(event.time):%Y-%m-%d at %H:%M}, {event.detail}."
+            mend = "The notes are whole. Revisions and rows since that backup are only in the kept file."
+            yield Finding("store", "advice", said, mend)
+    find.prepare(book)
+    if not faults:
+        yield Finding(
+            "store",
+            "ok",
+            f"Files, ledger and index agree. Ledger backups: {len(backups.every(book.layout))}.",
+        )
+
+
+def _screen(book: Book) -> Iterator[Finding]:
+    from carnet.gate.fingerprints import Fingerprints
+
+    try:
+        if not book.screen.check(f"ghp_{os.urandom(18).hex()}"):
+            raise ScreenUnavailable("it let a made-up GitHub token through")
+    except ScreenUnavailable as error:
+        mend = f"Reinstall Carnet if its libraries are at fault; else mend or remove {book.home.secrets}."
+        yield Finding("screen", "fault", str(error), mend)
+    else:
+        stored = len(Fingerprints(book.home.secrets).names())
+        yield Finding("screen", "ok", f"The secret screen caught a made-up key. Stored secrets: {stored}.")
+
+
+def _wiring(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
+    standings = [
+        each for each in setup.survey(book.home, environ) if each.on_path or each.registered or each.problem
+    ]
+    for each in standings:
+        again = f"Run `carnet setup {each.label}`."
+        if each.problem:
+            yield Finding("wiring", "fault", f"{each.title}: {each.problem}", again)
+        elif each.registered:
+            yield Finding("wiring", "ok", f"{each.title} is registered.")
+        elif each.needs_setup:
+            yield Finding("wiring", "advice", f"{each.title} gets no tools until it is registered.", again)
+        else:
+            yield Finding("wiring", "ok", f"{each.title} is wired by `carnet run`.")
+    if not standings:
+        yield Finding("wiring", "ok", "No known agent is on PATH. Any command gets the two variables.")

@@ -1,0 +1,215 @@
+"""Two people, each with a home and a clone of one bare repository."""
+
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from carnet.errors import Invalid
+from carnet.gate import limits
+from carnet.notebook import editing, reading, release, trash, trays
+from carnet.sources import team, team_folder
+from carnet.store.home import Home
+from carnet.sync import sync
+from carnet.upkeep import sharing
+from fake_secrets import fake_key
+from support import add, bodies, commit, git, holders, settled, switched_on, verdicts
+
+
+class Person:
+    def __init__(self, stack, root, origin):
+        self.repo = root / "shop"
+        git(origin, "clone", "-q", origin, self.repo)
+        self.book = stack.enter_context(switched_on(Home(root / "state"), self.repo))
+        self.folder = self.repo / team_folder.PATH
+        team_folder.start(self.book, team_folder.proposed(self.book))
+
+    def sync(self):
+        return sync(self.book, patience=5)
+
+    def share(self):
+        self.sync()
+        planned = sharing.plan(self.book)
+        sharing.share(self.book, planned)
+        commit(self.repo)
+        return planned
+
+    def pull(self):
+        git(self.repo, "pull", "-q", "--no-rebase", "--no-edit")
+        self.sync()
+
+    def push(self):
+        self.share()
+        self.pull()
+        git(self.repo, "push", "-q")
+
+    def withheld(self):
+        return sorted(
+            item.reason.removeprefix("in the team folder: ")[:15] for item in team.faults(self.book)
+        )
+
+
+@pytest.fixture
+def people(repo, tmp_path):
+    settled(repo / "db.py", "PORT = 5433\n")
+    commit(repo)
+    git(repo, "clone", "-q", "--bare", repo, tmp_path / "origin.git")
+    with ExitStack() as stack:
+        yield [Person(stack, tmp_path / name, tmp_path / "origin.git") for name in ("one", "two")]
+
+
+@pytest.fixture
+def both(people):
+    """Both have the note "Ports"."""
+    add(people[0].book, "Ports", "first", files=["db.py:1"])
+    people[0].push()
+    people[1].pull()
+    return people
+
+
+def test_notes_anchors_edits_and_deletions_travel(both):
+    one, two = both
+    (two.repo / "db.py").write_text("PORT = 6000\n")
+    assert (bodies(two.book), verdicts(two.book)) == ({"Ports": "first"}, {"Ports": "stale"})
+    editing.rename(two.book, add(two.book, "Ports", "second", files=["db.py:1"]), "Database")
+    assert sharing.unshared(two.book) == 1
+    two.push()
+    one.pull()
+    assert (bodies(one.book), verdicts(one.book)) == ({"Database": "second"}, {"Database": "fresh"})
+    (gone,) = trash.remove(one.book, one.book.notes())
+    one.push()
+    two.pull()
+    assert bodies(two.book) == {} and holders(two.folder, "second") == []
+    trash.restore(one.book, gone)
+    one.push()
+    two.pull()
+    assert bodies(two.book) == {"Database": "second"}
+    assert [each.share().changes for each in both] == [[], []]
+
+
+def test_two_people_adding_the_same_name_never_conflict_and_settle_alike(people):
+    for number, person in enumerate(people):
+        add(person.book, "Ports", f"text {number}")
+        add(person.book, "Mine", "I like tabs.", type_word="user")
+    for person in (*people, *people):
+        person.push()
+    expected = {"Ports": "text 0", "Ports 2": "text 1", "Mine": "I like tabs."}
+    assert [bodies(each.book) for each in people] == [expected] * 2
+    assert [sharing.unshared(each.book) for each in people] == [0, 0]
+    assert holders(people[0].folder, "tabs") == []
+
+
+@pytest.mark.parametrize(("choose", "winner"), [(release.release, "one's"), (trays.drop, "two's")])
+def test_when_both_changed_a_note_both_texts_are_kept_and_a_person_is_asked(both, choose, winner):
+    one, two = both
+    add(one.book, "Ports", "one's")
+    add(two.book, "Ports", "two's")
+    one.push()
+    two.pull()
+    (item,) = trays.kept(two.book)
+    assert "-two's\n+one's" in release.preview(two.book, item)
+    assert [change.name for change in two.share().skipped] == ["Ports"]
+    choose(two.book, item)
+    two.push()
+    one.pull()
+    assert bodies(one.book) == bodies(two.book) == {"Ports": winner}
+    assert trays.kept(one.book) == trays.kept(two.book) == []
+
+
+def test_a_file_with_conflict_markers_is_listed_and_left_until_it_is_resolved(both):
+    one, two = both
+    add(one.book, "Ports", "one's")
+    add(one.book, "Other", "arrives")
+    add(two.book, "Ports", "two's")
+    one.push()
+    two.share()
+    with pytest.raises(subprocess.CalledProcessError):
+        two.pull()
+    two.sync()
+    assert (bodies(two.book), two.withheld()) == ({"Ports": "two's", "Other": "arrives"}, ["it holds confli"])
+    assert [change.name for change in sharing.plan(two.book).skipped] == ["Ports"]
+    git(two.repo, "checkout", "--ours", ".")
+    commit(two.repo)
+    two.push()
+    one.pull()
+    # Git's side won in the folder, so the other side's person is asked.
+    assert (two.withheld(), bodies(one.book)["Ports"], len(trays.kept(one.book))) == ([], "one's", 1)
+
+
+def test_bad_files_are_withheld_and_listed_while_the_rest_is_served(both, monkeypatch):
+    two = both[1]
+    monkeypatch.setattr(limits, "LIVE_NOTES", 2)
+    monkeypatch.setattr(team, "_FULL", "notebook full (2 notes)")
+    key = fake_key()
+    for name, text in {
+        "key": key,
+        key: "named so",
+        "big": "x " * 20_000,
+        "a": "fits",
+        "b": "no room now",
+    }.items():
+        settled(two.folder / f"{name}.md", text)
+    (two.folder / "link.md").symlink_to(two.repo / "db.py")
+    before = git(two.repo, "status", "--porcelain")
+    two.sync()
+    assert two.withheld() == [
+        "not text (a sym",
+        "notebook full (",
+        *["possible secret"] * 2,
+        "too large (40,0",
+    ]
+    assert holders(two.book.home.root, key) == [] and git(two.repo, "status", "--porcelain") == before
+    trash.remove(two.book, [reading.named(two.book, "Ports")])
+    two.sync()
+    assert bodies(two.book) == {"a": "fits", "b": "no room now"}
+
+
+def test_an_edit_by_hand_in_the_folder_is_the_next_version(both):
+    one, two = both
+    (path,) = one.folder.iterdir()
+    path.write_bytes(path.read_bytes().replace(b"first", b"edited").replace(b"\n", b"\r\n"))
+    one.push()
+    two.pull()
+    assert bodies(one.book) == bodies(two.book) == {"Ports": "edited"}
+
+
+def test_an_older_commit_or_another_branch_neither_loses_notes_nor_brings_any_in(both):
+    one, two = both
+    add(one.book, "Ports", "second")
+    add(one.book, "Later", "kept")
+    one.push()
+    git(two.repo, "checkout", "-q", "-b", "theirs")
+    add(two.book, "Unreviewed", "only on a branch")
+    two.share()
+    git(two.repo, "push", "-q", "origin", "theirs")
+    git(one.repo, "fetch", "-q")
+    for move in (
+        ("checkout", "theirs"),
+        ("checkout", "-"),
+        ("reset", "--hard", "HEAD~"),
+        ("checkout", "HEAD~"),
+    ):
+        git(one.repo, *move)
+        one.sync()
+        assert (bodies(one.book), trays.kept(one.book)) == ({"Ports": "second", "Later": "kept"}, [])
+
+
+@pytest.mark.parametrize("link", [".carnet", ".carnet/memory"])
+def test_a_symbolic_link_in_the_path_is_refused(people, tmp_path, link):
+    one = people[0]
+    outside = settled(tmp_path / "outside/planted.md", "planted").parent
+    settled(outside / "memory/planted.md", "planted")
+    (one.repo / link).parent.mkdir(exist_ok=True)
+    (one.repo / link).symlink_to(outside)
+    assert "symbolic link" in one.sync().problems[0] and bodies(one.book) == {}
+    with pytest.raises(Invalid, match="symbolic link"):
+        sharing.plan(one.book)
+
+
+def test_unshare_stops_reading(both):
+    one, two = both
+    team_folder.stop(two.book)
+    add(one.book, "Later", "unread")
+    one.push()
+    two.pull()
+    assert team_folder.adopt(two.book) is None and list(bodies(two.book)) == ["Ports"]
