@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import queue
 import time
 from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
@@ -11,14 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 from carnet.errors import Invalid, NoProject
-from carnet_cli import output
 from carnet_cli.context import Invocation, ascii_option, command
 
 if TYPE_CHECKING:
     from carnet.notebook.book import Book
-    from carnet.store.event_table import Event
-
-_RECENT = 10
 
 
 def open_notebook(call: Invocation) -> None:
@@ -50,50 +45,38 @@ def demo_command(call: Invocation) -> None:
 
 
 @command("watch")
-@click.option("--plain", is_flag=True, help="Print a line for each event.")
+@click.option("--all", "everywhere", is_flag=True, help="Every project, and not only this one.")
+@click.option("--plain", is_flag=True, help="Print a line for each event. [default: without a terminal]")
 @ascii_option
-def watch_command(call: Invocation, plain: bool) -> None:
+def watch_command(call: Invocation, everywhere: bool, plain: bool) -> None:
     """Keep syncing, and show what happens.
 
-    With --json, each line is one object.
+    It is made for a narrow pane beside your agents. With --json, each line is one object.
     """
-    with call.open() as book, suppress(KeyboardInterrupt):
-        _print_feed(call, book)
+    if everywhere:
+        call.require_person("watch every project")
+    with _open_any(call) if everywhere else call.open() as book:
+        if plain or call.json or not _at_terminal():
+            from carnet_cli.plain_feed import print_feed
+
+            with suppress(KeyboardInterrupt):
+                print_feed(call, book, everywhere=everywhere)
+        else:
+            from carnet_tui.launch import open_tui
+
+            open_tui(book, view="everywhere" if everywhere else "monitor", ascii=call.ascii)
 
 
-def _print_feed(call: Invocation, book: Book) -> None:
-    from carnet.watch import Watcher
+def _open_any(call: Invocation) -> Book:
+    from carnet.store import projects
+    from carnet_tui.feed import book_of
 
-    passes: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
-    events = book.ledger.events.latest(_RECENT)
-    last = 0
-    problems: list[str] = []
-    output.warn(f"Watching {book.project.name}{'' if book.project.on else ', which is off'}. Ctrl+C stops.")
-    with Watcher(book, lambda _, outcome: passes.put(outcome.problems)):
-        while True:
-            for event in events:
-                _print_event(call, event)
-                last = event.id
-            before, problems = problems, passes.get()
-            book.reload()
-            for problem in problems:
-                if problem not in before:
-                    output.warn(problem)
-            last = min(last, book.ledger.events.last_id())  # A restored ledger counts from further back.
-            events = book.ledger.events.latest(after=last)
-
-
-def _print_event(call: Invocation, event: Event) -> None:
-    from carnet.serve.records import moment
-    from carnet_tui.words import happening
-
-    if call.json:
-        what = {"event": event.kind, "agent": event.agent, "name": event.name or None, "detail": event.detail}
-        output.dump({"time": moment(event.time), **what}, indent=None)
-    else:
-        sign, headline, detail = happening(event)
-        line = f"{time.strftime('%H:%M:%S', time.localtime(event.time))} {sign} {headline} ({detail})"
-        output.say(output.safe(line).encode("ascii", "replace").decode() if call.ascii else line)
+    try:
+        return call.open()
+    except NoProject:
+        if call.project or not (every := projects.every(call.home)):
+            raise
+        return book_of(call.home, every[0], time.time)
 
 
 def _at_terminal() -> bool:

@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import click
 
+from carnet.errors import NoProject
 from carnet.gate.limits import LIVE_NOTES
 from carnet.upkeep.status import Status, status
 from carnet_cli.context import Invocation, command
 
 
 @command("status")
-@click.option("--short", is_flag=True, help="One line for a status bar. It only counts, and does not sync.")
+@click.option(
+    "--short", is_flag=True, help="One line for a status bar, or none outside a project. It does not sync."
+)
 def status_command(call: Invocation, short: bool) -> None:
     """Show the project, its notes and its trays."""
-    with call.open() as book:
+    try:
+        book = call.open()
+    except NoProject:
+        if not short or call.json or call.project:
+            raise
+        return  # A status line follows its pane into folders that have no notebook.
+    with book:
         if short:
             found = status(book)
             call.report(found, _line(found))

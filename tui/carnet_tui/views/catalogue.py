@@ -36,6 +36,11 @@ class Entry:
 WELCOME = Entry(0, "welcome")
 VIEWS = (
     Entry(1, "notes"),
+    Entry(2, "graph"),
+    Entry(4, "agents"),
+    Entry(7, "rows"),
+    Entry(0, "monitor"),
+    Entry(0, "everywhere"),
     WELCOME,
 )
 TABS = sorted((each for each in VIEWS if each.digit), key=lambda each: each.digit)

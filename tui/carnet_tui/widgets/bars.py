@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from textual.content import Content
 from textual.widget import Widget
@@ -38,22 +39,38 @@ class Header(Widget):
         )
         name = shown(status.project).truncate(max(8, width // 4), ellipsis=True).pad(1, 1)
         name = name.stylize("bold reverse $primary") + " "
-        choices = (
-            [_tab(digit, title, digit == active) for digit, title in views],
-            [_tab(digit, title if digit == active else "", digit == active) for digit, title in views],
-            [_tab(digit, title, True) for digit, title in views if digit == active],
-        )
-        lines = [name + Content("").join(tabs) for tabs in choices]
-        room = width - right.cell_length
-        return spread(next((line for line in lines if line.cell_length <= room), lines[-1]), right, width)
+        room = width - right.cell_length - name.cell_length
+        return spread(name + tabs(views, active, room), right, width)
 
 
-def _tab(digit: int, title: str, active: bool) -> Content:
-    if active:
-        return Content.assemble((f" {digit} ", "$accent"), (title, "bold underline"), " ").stylize(
-            "on $cursor"
-        )
-    return Content.styled(f" {digit} {title} " if title else f" {digit} ", "$muted")
+def tabs(views: Sequence[tuple[int, str]], active: int, room: int) -> Content:
+    """Titles give way from the last to the first, and then the digits that are farthest from the active one.
+
+    A title that counts something, as `Trays(2)` does, is the last to go.
+    """
+    named = sorted(views, key=lambda view: (view[0] != active, "(" not in view[1]))
+    near = sorted(views, key=lambda view: abs(view[0] - active))
+    choices = chain(
+        [_tabs(views, views, active, "  ")],
+        (_tabs(views, named[:size], active, " ") for size in range(len(views), 0, -1)),
+        (_tabs(sorted(near[:size]), named[:1], active, " ") for size in range(len(views) - 1, 1, -1)),
+    )
+    return next((line for line in choices if line.cell_length <= room), _tabs(near[:1], near, active, ""))
+
+
+def _tabs(
+    listed: Sequence[tuple[int, str]], titled: Sequence[tuple[int, str]], active: int, gap: str
+) -> Content:
+    line = Content()
+    for digit, title in listed:
+        if digit == active:
+            tab = Content.assemble((f" {digit} ", "$accent"), (title, "bold underline"), " ")
+            line += Content(gap[1:] if line else "") + tab.stylize("on $cursor")
+        else:
+            lead = (gap[1:] if line.plain.endswith(" ") else gap) if line else " "
+            words = f"{digit} {title}" if (digit, title) in titled else str(digit)
+            line += Content.styled(lead + words, "$muted")
+    return line
 
 
 class StatusLine(Widget):

@@ -1,0 +1,100 @@
+"""`carnet watch --plain`: a line for each thing that happens."""
+
+from __future__ import annotations
+
+import os
+import queue
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+import click
+
+from carnet.errors import CarnetError
+from carnet.notebook import reading
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.serve.records import moment
+from carnet.sources.outcome import Outcome
+from carnet.store.faults import explained
+from carnet.watch import Watcher
+from carnet_cli import output
+from carnet_cli.context import Invocation
+from carnet_tui import feed
+from carnet_tui.feed import Happening, Neighbours
+
+_RECENT = 10
+_LOOK_AROUND = 15
+"""How often, in seconds, to look for projects that have been switched on meanwhile."""
+
+
+@dataclass(frozen=True)
+class _Reading:
+    last_event: int
+    notes: Sequence[Note]
+    problems: Sequence[str]
+
+
+@dataclass(frozen=True)
+class _News:
+    project: str
+    happenings: Sequence[Happening]
+    problems: Sequence[str] = ()
+    past: bool = False
+
+
+def print_feed(call: Invocation, book: Book, *, everywhere: bool) -> None:
+    """Until it is interrupted, or its one project is deleted."""
+    arrivals: queue.SimpleQueue[_News] = queue.SimpleQueue()
+    readings: dict[str, _Reading] = {}
+
+    def after_pass(book: Book, outcome: Outcome) -> None:
+        news = _News(book.project.name, ())
+        with suppress(CarnetError), explained():  # The pass has met the same fault, and reports it.
+            news = _read(book, readings, outcome.problems)
+        arrivals.put(news)
+
+    off = "" if book.project.on else ", which is off"
+    output.warn(f"Watching {'every project' if everywhere else book.project.name + off}. Ctrl+C stops.")
+    arrivals.put(_read(book, readings, ()))
+    due = 0.0
+    with Watcher(book, after_pass), closing(Neighbours(after_pass)) as neighbours:
+        while True:
+            if everywhere and time.monotonic() >= due:
+                due = time.monotonic() + _LOOK_AROUND
+                for problem in neighbours.gather(book.home, book.project.id, book.clock)[1]:
+                    output.warn(problem)
+            with suppress(queue.Empty):
+                _print(call, arrivals.get(timeout=_LOOK_AROUND), everywhere)
+            if not everywhere:
+                book.reload()
+
+
+def _read(book: Book, readings: dict[str, _Reading], problems: Sequence[str]) -> _News:
+    project, events = book.project, book.ledger.events
+    before, notes = readings.get(project.id), reading.notes(book)
+    # A restored ledger counts from further back.
+    last = min(before.last_event, events.last_id()) if before else 0
+    new = events.latest(after=last) if before else events.latest(_RECENT)
+    readings[project.id] = _Reading(new[-1].id if new else last, notes, problems)
+    turns = feed.turns(project, before.notes if before else (), notes, book.clock())
+    untold = [each for each in problems if not before or each not in before.problems]
+    return _News(project.name, [*feed.of_events(project, new), *turns], untold, past=not before)
+
+
+def _print(call: Invocation, news: _News, everywhere: bool) -> None:
+    for problem in news.problems:
+        output.warn(problem)
+    for each in news.happenings:
+        if call.json:
+            agent, detail = (each.event.agent, each.event.detail) if each.event else (None, each.reason)
+            what = {"event": each.kind, "agent": agent, "name": each.name or None, "detail": detail}
+            output.dump({"time": moment(each.time), "project": news.project, **what}, indent=None)
+            continue
+        sign, headline, detail = each.said
+        where = f" {news.project}:" if everywhere else ""
+        line = f"{time.strftime('%H:%M:%S', time.localtime(each.time))}{where} {sign} {headline} ({detail})"
+        output.say(output.safe(line).encode("ascii", "replace").decode() if call.ascii else line)
+        if each.kind == "quarantine" and not news.past and os.isatty(1):
+            click.echo("\a", nl=False)

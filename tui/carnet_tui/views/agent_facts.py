@@ -1,0 +1,124 @@
+"""What the Agents view reads about one session."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from carnet.notebook import judging
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.notes.names import name_key
+from carnet.serve.briefing import Briefing, briefing
+from carnet.store.session_table import Session
+from carnet.store.usage import Served
+from carnet.upkeep import undoing
+from carnet_tui import words
+
+_HOOK_LIMIT = 10_000
+"""Every agent gets its briefing from `carnet context --hook`, which stops at this many characters."""
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A note or a row document, and what there is to say of it under a heading."""
+
+    heading: str
+    name: str = ""
+    """Empty for the heading's own line."""
+    remark: str = ""
+    note: Note | None = None
+    time: float | None = None
+    warns: bool = False
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.heading, self.note.id if self.note else self.name
+
+
+@dataclass(frozen=True)
+class Dossier:
+    session: Session
+    activity: list[Fact]
+    briefing: str
+    """Empty while the project is off."""
+    left_out: list[Fact]
+
+
+def dossier(book: Book, session: Session) -> Dossier:
+    """Nothing is recorded as served."""
+    live = judging.judged(book, session.checkout).by_id
+    served = [_served(book, each, live.get(each.note)) for each in book.usage.served(session.id)]
+    served_first = sorted(filter(None, served), key=lambda fact: (not fact.warns, fact.remark == "named"))
+    activity = [*_headed(_written(book, session, live)), *_headed(served_first)]
+    if not book.project.on:
+        return Dossier(session, activity, "", [])
+    person, book.actor = book.actor, session.actor
+    try:
+        given = briefing(book, _HOOK_LIMIT)
+    finally:
+        book.actor = person
+    return Dossier(session, activity, given.text, _left_out(given))
+
+
+def plan_lines(book: Book, steps: Sequence[undoing.Step | undoing.RowStep]) -> list[tuple[str, str, str]]:
+    """As `undoing.described`, with the rows that fare alike counted together."""
+    names = _document_names(book)
+    alike = Counter(
+        (step.row.document, step.action, step.reason) for step in steps if isinstance(step, undoing.RowStep)
+    )
+    return [undoing.described(step) for step in steps if isinstance(step, undoing.Step)] + [
+        (f"{words.count(number, 'row')} of {names.get(document, document)}", action, reason)
+        for (document, action, reason), number in alike.items()
+    ]
+
+
+def _headed(facts: list[Fact]) -> list[Fact]:
+    return [Fact(facts[0].heading, remark=f"{len(facts):,}"), *facts] if facts else []
+
+
+def _document_names(book: Book) -> dict[str, str]:
+    return {name_key(each.name): each.name for each in book.ledger.rows.documents()}
+
+
+def _written(book: Book, session: Session, live: dict[str, Note]) -> list[Fact]:
+    facts = []
+    for note in book.ledger.notes.touched_in(session.id):
+        own = [each for each in book.ledger.notes.revisions(note.id) if each.session == session.id]
+        if note.trashed is not None and note.trashed_in == session.id:
+            remark, time = "deleted", note.trashed
+        elif own:
+            remark, time = "added" if own[0].number == 1 else "revised", own[-1].time
+            remark += ", in the trash" if note.trashed else ", changed since" * (note.session != session.id)
+        else:
+            continue
+        facts.append(Fact("Wrote", note.name, remark, live.get(note.id, note), time))
+    rows = filter(None, map(book.ledger.rows.get, book.ledger.rows.touched_in(session.id)))
+    names = _document_names(book)
+    return sorted(facts, key=lambda fact: -(fact.time or 0)) + [
+        Fact("Wrote", names.get(document, document), words.count(number, "row"))
+        for document, number in Counter(row.document for row in rows).items()
+    ]
+
+
+def _served(book: Book, served: Served, note: Note | None) -> Fact | None:
+    if note is None:
+        trashed = book.ledger.notes.get(served.note)
+        return trashed and Fact("Was served", trashed.name, "deleted since", trashed, served.time, warns=True)
+    since = (
+        "stale since" if note.freshness == "stale" else "changed since" * (note.revision != served.revision)
+    )
+    how = f"read {served.reads}×" if served.reads > 1 else "read" if served.reads else "named"
+    return Fact(
+        "Was served", note.name, ", ".join(filter(None, (how, since))), note, served.time, bool(since)
+    )
+
+
+def _left_out(given: Briefing) -> list[Fact]:
+    rows = Fact("Left out", words.count(given.rows_left_out, "open row"), "no room")
+    return [
+        *(Fact("Left out", note.name, f"stale: {note.reason}", note, warns=True) for note in given.withheld),
+        *[rows] * bool(given.rows_left_out),
+        *(Fact("Left out", note.name, "no room", note) for note in given.left_out),
+    ]

@@ -1,0 +1,106 @@
+"""The Agents view's lines: a session, a fact about it, and the plan of an undo."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from carnet.serve.use import Activity
+from carnet_tui import words
+from carnet_tui.look import SIGNS
+from carnet_tui.text import fitted, shown, spread
+from carnet_tui.views.agent_facts import Fact
+from carnet_tui.views.agent_names import session_name
+from carnet_tui.views.graph_labels import label
+from carnet_tui.views.graph_web import Node
+
+_RUNNING, _ENDED = Content.styled(SIGNS.fresh, "$success"), Content.styled(SIGNS.dot, "$muted")
+LEGEND = ((_RUNNING, "Running"), (_ENDED, "Ended"))
+# Each column's title, its width, and the least room in which it is shown.
+_COLUMNS = (
+    ("pane", 5, 56),
+    ("started", 8, 72),
+    ("read", 5, 0),
+    ("wrote", 6, 0),
+    ("writes", 7, 50),
+    ("refused", 8, 0),
+)
+_NAME, _ROOM_FOR_CHECKOUT = 20, 10
+_VERBS = {
+    "trashed": ("trash", "$error"),
+    "removed": ("remove", "$error"),
+    "reverted": ("revert", "$warning"),
+    "restored": ("restore", "$success"),
+    "spared": ("spare", "$muted"),
+}
+
+
+def heading(width: int) -> Content:
+    titles = [Content(title) for title, _, _ in _COLUMNS]
+    return _columns(Content("  session"), Content("checkout"), titles, width).stylize("bold $muted")
+
+
+def session_line(activity: Activity, width: int, now: float) -> Content:
+    session = activity.session
+
+    def since(time: float | None) -> Content:
+        return Content.styled("-", "$muted") if time is None else Content(words.age(now - time))
+
+    def number(count: int, style: str = "") -> Content:
+        return Content.styled(f"{count:,}", style) if count else Content.styled("-", "$muted")
+
+    cells = [
+        shown(session.pane, "$secondary") if session.pane and not session.ended else shown("-", "$muted"),
+        *map(since, (session.started, activity.last_read, activity.last_write)),
+        number(activity.writes),
+        number(activity.refusals, "bold $warning"),
+    ]
+    name = shown(session_name(session.id), "" if session.ended else "bold")
+    name = (_ENDED if session.ended else _RUNNING) + " " + name
+    line = _columns(name, shown(session.checkout.name, "$primary"), cells, width)
+    return line.stylize("$muted") if session.ended else line
+
+
+def _columns(name: Content, checkout: Content, cells: Sequence[Content], width: int) -> Content:
+    right = Content("").join(
+        cell.pad_left(max(1, size - cell.cell_length))
+        for cell, (_, size, least) in zip(cells, _COLUMNS, strict=True)
+        if width >= least
+    )
+    if width - right.cell_length - _NAME > _ROOM_FOR_CHECKOUT:
+        name = fitted(name, _NAME) + " " + checkout
+    return spread(name, right + " ", width)
+
+
+def fact_line(fact: Fact, width: int, now: float) -> Content:
+    if not fact.name:
+        title = Content.assemble((fact.heading, "bold $primary"), (f" {fact.remark} ", "$muted"))
+        return title + Content.styled("─" * (width - title.cell_length - 1), "$frame")
+    note = fact.note
+    name = (
+        label(Node("note", note.id, note=note))
+        if note
+        else Content.styled("[=] ", "$secondary") + shown(fact.name)
+    )
+    age = Content.styled(f" {'' if fact.time is None else words.age(now - fact.time):>3} ", "$muted")
+    age = Content(" ") if fact.heading == "Left out" else age
+    remark = shown(fact.remark, "$warning" if fact.warns else "$muted")
+    room = max(width // 2, width - name.cell_length - 1) - age.cell_length
+    return spread(name, " " + remark.truncate(max(1, room), ellipsis=True) + age, width)
+
+
+def briefing_text(text: str) -> Content:
+    """Word for word. Only its headings and tags stand out."""
+    styles = {"#": "bold $primary", "<": "$secondary"}
+    return Content("\n").join(shown(line, styles.get(line[:1], ""), lines=True) for line in text.split("\n"))
+
+
+def plan_text(steps: Sequence[tuple[str, str, str]], *, running: bool) -> Content:
+    lines = []
+    for name, action, reason in steps:
+        verb, colour = _VERBS[action]
+        lines += [Content.styled(f"{verb:<8}", colour) + shown(name), shown(reason, "$muted").pad_left(8)]
+    last = "Nothing is erased: its texts stay in the history and the trash."
+    last += " It is still running, and can write again." * running
+    return Content("\n").join([*lines, Content(), Content(last)])

@@ -1,0 +1,229 @@
+"""The Agents view: the sessions, what one was served and wrote, and what it would be given now."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.widget import Widget
+
+from carnet.notebook.book import Book
+from carnet.serve import use
+from carnet.serve.use import Activity
+from carnet.store.event_table import Event
+from carnet.store.session_table import Session
+from carnet.upkeep import undoing
+from carnet_tui import words
+from carnet_tui.actions import Action, declare
+from carnet_tui.dialogs import Confirm
+from carnet_tui.state import State
+from carnet_tui.text import shown
+from carnet_tui.views import agent_lines
+from carnet_tui.views.agent_facts import Dossier, Fact, dossier, plan_lines
+from carnet_tui.views.agent_names import session_name
+from carnet_tui.views.base import View
+from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.text_pane import TextPane
+from carnet_tui.widgets.titles import entitle
+
+_EMPTY = Content.assemble(
+    ("No sessions yet\n\n", "bold $primary"),
+    ("Start an agent with the notebook:\n", "$muted"),
+    ("carnet run -- claude", "$accent"),
+)
+_IDLE = Content.styled(
+    "It has not written or been served anything. Plain file reads cannot be seen.", "$muted"
+)
+_OFF = Content.styled("Nothing: the project is off.", "$warning")
+
+
+class AgentsView(View):
+    LEGEND = agent_lines.LEGEND
+    BINDINGS = declare(
+        "agents",
+        "Agents",
+        Action("briefing", "b", "What it would be given now", "briefing", rank=15),
+        Action("undo", "u", "Undo the session, after showing the plan", "undo session", rank=20),
+        Action("next_pane", "tab", "Next pane", "pane", rank=40, call="turn(1)"),
+        Action("previous_pane", "shift+tab", "Previous pane", call="turn(-1)"),
+        Action("copy", "y", "Copy the briefing", "copy", rank=60),
+        Action("back", "q,escape", "Back to the sessions", "back", rank=5),
+    )
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.rows: Rows[Activity] = Rows(
+            lambda each: each.session.id,
+            lambda each, width: agent_lines.session_line(each, width, self.desk.clock()),
+            moved=self._look,
+            opened=lambda: self._turn_to(self.activity),
+        )
+        self.activity, self.left_out = self._facts(_IDLE), self._facts(Content())
+        self.activity.verb = self.left_out.verb = "read"
+        self.briefing = TextPane(gutter=2)
+        self._dossier: Dossier | None = None
+        self._wanted: str | None = None
+        self._heading = Label(id="heading")
+        self._panes: dict[Widget, Vertical] = {
+            self.rows: Vertical(self._heading, self.rows, id="sessions", classes="pane"),
+            self.activity: Vertical(self.activity, id="activity", classes="pane"),
+            self.briefing: Vertical(self.briefing, id="briefing", classes="pane"),
+            self.left_out: Vertical(self.left_out, id="left-out", classes="pane"),
+        }
+
+    def _facts(self, empty: Content) -> Rows[Fact]:
+        rows: Rows[Fact] = Rows(
+            lambda fact: fact.key,
+            lambda fact, width: agent_lines.fact_line(fact, width, self.desk.clock()),
+            opened=lambda: self._open(rows.current),
+            inert=lambda fact: not fact.name,
+            empty=empty,
+        )
+        return rows
+
+    def compose(self) -> ComposeResult:
+        sessions, activity, briefing, left_out = self._panes.values()
+        yield sessions
+        yield Container(activity, Vertical(briefing, left_out, id="given"), classes="panes")
+        yield Label(_EMPTY, classes="notice")
+
+    def enter(self) -> None:
+        self._turn_to(self.rows)
+
+    def reveal(self, target: str) -> None:
+        self._wanted = target
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        if self.display:
+            self.tick()
+
+    def tick(self) -> None:
+        """An agent's read wakes nothing, so the view has to ask."""
+        self.desk.ask(self, _sessions, self._list, key="sessions")
+
+    def remark(self) -> Content:
+        if not (session := self._session):
+            return Content()
+        return shown(f"{session.id} in {session.checkout.name}", "$muted")
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw_heading)
+
+    @property
+    def _session(self) -> Session | None:
+        return self.rows.current.session if self.rows.current else None
+
+    def _draw_heading(self) -> None:
+        if width := self.rows.scrollable_content_region.width:
+            self._heading.show(" " + agent_lines.heading(width - 1))
+
+    def _list(self, found: list[Activity]) -> None:
+        self.set_class(not found, "-bare")
+        if found != self.rows.items:
+            self._panes[self.rows].styles.height = len(found) + 3
+            self.rows.show(found)
+            self.call_after_refresh(self._draw_heading)
+        running = sum(not each.session.ended for each in found)
+        entitle(self._panes[self.rows], Content(words.count(len(found), "session")), f"{running} running")
+        wanted, self._wanted = self._wanted, None
+        if wanted and not self.rows.go_to(wanted):
+            self.shell.say("There is no record of that session in this notebook.", severity="warning")
+        self.rows.redraw()
+        self._look()
+
+    def _look(self) -> None:
+        if session := self._session:
+            self.desk.ask(self, partial(dossier, session=session), self._show, key="dossier")
+        self.post_message(self.Remarked())
+
+    def _show(self, found: Dossier) -> None:
+        before, self._dossier = self._dossier, found
+        if found != before:
+            other = not before or before.session.id != found.session.id
+            self.activity.show(found.activity, from_top=other)
+            self.left_out.show(found.left_out, from_top=other)
+            self.briefing.show(agent_lines.briefing_text(found.briefing) or _OFF)
+            name, left_out = session_name(found.session.id), self._panes[self.left_out]
+            entitle(self._panes[self.activity], shown(name))
+            size = f"{len(found.briefing):,} characters"
+            entitle(self._panes[self.briefing], shown(f"{name} would be given now"), size)
+            entitle(left_out, Content(f"Left out: {len(found.left_out):,}"))
+            if not found.left_out and self.left_out.has_focus:
+                self._turn_to(self.briefing)
+            left_out.display, left_out.styles.height = bool(found.left_out), len(found.left_out) + 2
+            self.refresh_bindings()
+        self.activity.redraw()
+
+    def _open(self, fact: Fact | None) -> None:
+        if fact and fact.note:
+            self.shell.show_note(fact.note.id)
+        elif fact:
+            self.shell.show_view("rows", fact.name)
+
+    def _turn_to(self, widget: Widget) -> None:
+        self.set_class(widget is not self.rows, "-inside")
+        self.set_class(widget in (self.briefing, self.left_out), "-given")
+        self.screen.set_focus(widget)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        focused = self.screen.focused
+        match action:
+            case "back":
+                return focused is not self.rows
+            case "briefing":
+                return bool(self._dossier) and focused is not self.briefing
+            case "copy":
+                return bool(self._dossier and self._dossier.briefing) and focused is self.briefing
+        return self._session is not None
+
+    def action_turn(self, steps: int) -> None:
+        order = [widget for widget, pane in self._panes.items() if pane.display]
+        at = order.index(self.screen.focused) if self.screen.focused in order else 0
+        self._turn_to(order[(at + steps) % len(order)])
+
+    def action_briefing(self) -> None:
+        self._turn_to(self.briefing)
+
+    def action_back(self) -> None:
+        self._turn_to(self.rows)
+
+    def action_copy(self) -> None:
+        if self._dossier:
+            self.shell.copy(self._dossier.briefing, "the briefing")
+
+    def action_undo(self) -> None:
+        if session := self._session:
+            self.desk.ask(
+                self,
+                lambda book: plan_lines(book, undoing.plan(book, session)),
+                partial(self._propose, session),
+                key="plan",
+            )
+
+    def _propose(self, session: Session, steps: list[tuple[str, str, str]]) -> None:
+        name = session_name(session.id)
+
+        def told(done: Sequence[undoing.Step | undoing.RowStep]) -> None:
+            spared = sum(step.action == "spared" for step in done)
+            taken = words.count(len(done) - spared, "change")
+            self.shell.say(f"Undid {taken} of {name}{f', and spared {spared:,}' * bool(spared)}.")
+            self.tick()
+
+        def undo() -> None:
+            self.desk.change(self, partial(undoing.undo, session=session), told)
+
+        if all(action == "spared" for _, action, _ in steps):
+            why = f" {steps[0][0]}: {steps[0][2]}." if steps else ""
+            self.shell.say(f"{name} has left nothing to undo.{why}")
+        else:
+            body = agent_lines.plan_text(steps, running=not session.ended)
+            self.shell.open_dialog(Confirm(f"Undo {name}?", body, undo, verb="undo", danger=True))
+
+
+def _sessions(book: Book) -> list[Activity]:
+    """Running ones first."""
+    return sorted(use.activity(book), key=lambda each: bool(each.session.ended))

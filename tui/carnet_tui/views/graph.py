@@ -1,0 +1,231 @@
+"""The Graph view: an overview, and a focus that walks from note to note."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.store.event_table import Event
+from carnet_tui import words
+from carnet_tui.actions import Action, declare
+from carnet_tui.dialogs import Choice, Menu
+from carnet_tui.look import SIGNS
+from carnet_tui.state import State
+from carnet_tui.text import shown
+from carnet_tui.views import graph_labels as labels
+from carnet_tui.views import graph_overview as overview
+from carnet_tui.views.base import View
+from carnet_tui.views.graph_canvas import Canvas
+from carnet_tui.views.graph_layout import Place, Spot
+from carnet_tui.views.graph_overview import Line, Section
+from carnet_tui.views.graph_web import Node, Web, read_web
+from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.titles import entitle
+
+_CRUMBS, _CRUMB = 3, 24
+_EMPTY = Content.assemble(
+    ("No notes yet\n", "bold $primary"),
+    "A note links to another by naming it as ",
+    ("[[Name]]", "$accent"),
+    ".",
+)
+
+
+class GraphView(View):
+    LEGEND = labels.LEGEND
+    BINDINGS = declare(
+        "graph",
+        "Graph",
+        Action("read", "r", "Open in Notes or Agents", "read", rank=15),
+        Action("find", "slash", "Focus on a note by its name", "find", rank=30),
+        Action("overview", "o", "Back to the overview", "overview", rank=40),
+        Action("back", "q,escape,backspace", "Back to the last focus", "back", rank=5),
+    )
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.web = Web({}, {})
+        self.rows: Rows[Line] = Rows(
+            lambda line: line.key,
+            lambda line, width: overview.draw(self.web, line, width),
+            moved=self._look,
+            opened=self._open_line,
+            inert=lambda line: line.is_heading,
+        )
+        self.canvas = Canvas(self._describe, self._open_node)
+        self._sections: list[Section] = []
+        self._unfolded: set[str] = set()
+        self._trail: list[Place] = []
+        self._walking = False
+        self._notes: Sequence[Note] | None = None
+        self._outdated = True
+        self._wanted: Node | None = None
+        """What to focus on once the graph has been read."""
+        self._listing = Vertical(id="overview", classes="pane")
+        self._frame = Vertical(id="focus", classes="pane")
+        self._about = Label(id="about", classes="pane")
+        self._listing.border_title, self._frame.border_title = "Overview", "Focus"
+
+    def compose(self) -> ComposeResult:
+        with Container(classes="panes"):
+            with self._listing:
+                yield self.rows
+            with Vertical(id="side"):
+                with self._frame:
+                    yield self.canvas
+                yield self._about
+        yield Label(_EMPTY, classes="notice")
+
+    def show_note(self, note_id: str) -> None:
+        """Start a walk at that note."""
+        self._wanted = Node("note", note_id)
+        self._read()
+
+    def reveal(self, target: str) -> None:
+        self.show_note(target)
+
+    def enter(self) -> None:
+        self.screen.set_focus(self.canvas if self._walking else self.rows)
+        if self._outdated:
+            self._read()
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        if state.notes != self._notes:
+            self._notes, self._outdated = state.notes, True
+            if self.display:
+                self._read()
+
+    def tick(self) -> None:
+        self._describe()
+
+    def remark(self) -> Content:
+        if not (self._walking and self.canvas.place):
+            links = sum(len(nodes) for (_, side), nodes in self.web.edges.items() if side == "in")
+            return Content.styled(words.count(links, "link"), "$muted")
+        steps = [place.focus for place in (*self._trail, self.canvas.place)]
+        shown_steps = steps[-(_CRUMBS if self.size.width >= 100 else 1) :]
+        crumbs = [shown(node.name).truncate(_CRUMB, ellipsis=True) for node in shown_steps]
+        earlier = len(steps) - len(shown_steps)
+        first = Content(f"{earlier} before" if earlier else "overview")
+        return Content(f" {SIGNS.link_out} ").join([first, *crumbs]).stylize("$muted")
+
+    @property
+    def current(self) -> Node | None:
+        if self._walking:
+            return self.canvas.current
+        return line.node if (line := self.rows.current) else None
+
+    def _read(self) -> None:
+        self._outdated = False
+        self.desk.ask(self, _survey, self._take, key="web")
+
+    def _take(self, survey: tuple[Web, list[Section]]) -> None:
+        self.web, self._sections = survey
+        self.rows.show(overview.lines(self._sections, self._unfolded))
+        self.set_class(not self.web.nodes, "-bare")
+        wanted, self._wanted = self._wanted, None
+        if wanted and wanted not in self.web.nodes:
+            self.shell.say("That note is no longer in the notebook.", severity="warning")
+        elif wanted:
+            self._trail.clear()
+            self._walk(Place(wanted, Spot(node=wanted)))
+            return
+        self._walk(self.canvas.place if self._walking else None)
+
+    def _walk(self, place: Place | None) -> None:
+        """To that place or, if it is gone, back along the trail. None is the overview."""
+        while place and place.focus not in self.web.nodes:
+            place = self._trail.pop() if self._trail else None
+        self._walking = place is not None
+        self.set_class(self._walking, "-walking")
+        if self.display:
+            self.screen.set_focus(self.canvas if place else self.rows)
+        if place:
+            self.canvas.show(self.web, replace(place, focus=self.web.nodes[place.focus]))
+            self._describe()
+        else:
+            self._trail.clear()
+            self._look()
+
+    def _look(self) -> None:
+        """Beside the overview, the focus that its row leads to."""
+        if not self._walking:
+            self.canvas.show(self.web, Place(node) if (node := self.current) else None)
+            self._describe()
+
+    def _describe(self) -> None:
+        node = self.current
+        lines = labels.about(self.web, node, self.desk.clock()) if node else []
+        self._about.show(
+            Content("\n").join(lines or [Content.styled("Open the fold to see these.", "$muted")])
+        )
+        entitle(self._about, shown(node.name if node else "Folded"))
+        self.refresh_bindings()
+        self.post_message(self.Remarked())
+
+    def _open_line(self) -> None:
+        if (line := self.rows.current) and line.node:
+            self._focus_on(line.node)
+        elif line:
+            self._unfolded.add(line.section.title)
+            self.rows.show(overview.lines(self._sections, self._unfolded))
+            self.rows.go_to((line.section.title, line.section.nodes[line.section.shown]))
+
+    def _open_node(self, node: Node) -> None:
+        if self.canvas.place and node == self.canvas.place.focus:
+            self.action_read()
+        else:
+            self._focus_on(node)
+
+    def _focus_on(self, node: Node) -> None:
+        if self._walking and self.canvas.place:
+            self._trail.append(self.canvas.place)
+        self._walk(Place(node, Spot(node=node)))
+
+    def on_descendant_focus(self) -> None:
+        """A click on the picture beside the overview starts a walk there."""
+        if self.screen.focused is self.canvas and not self._walking:
+            self._walk(Place(node, Spot(node=node)) if (node := self.current) else None)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        match action:
+            case "back" | "overview":
+                return self._walking
+            case "read":
+                return bool(self.current and self.current.kind in ("note", "session"))
+            case "find":
+                return bool(self.web.nodes)
+        return True
+
+    def hint_read(self) -> str:
+        return "session" if self.current and self.current.kind == "session" else "read"
+
+    def action_read(self) -> None:
+        if (node := self.current) and node.kind == "note":
+            self.shell.show_note(node.id)
+        elif node and node.kind == "session":
+            self.shell.show_view("agents", node.id)
+
+    def action_find(self) -> None:
+        choices = [
+            Choice(node, node.name, aside=labels.tally(self.web, node)) for node in self.web.ranked("note")
+        ]
+        self.shell.open_dialog(Menu("Focus on", choices, self._focus_on, searchable=True))
+
+    def action_overview(self) -> None:
+        self._walk(None)
+
+    def action_back(self) -> None:
+        self._walk(self._trail.pop() if self._trail else None)
+
+
+def _survey(book: Book) -> tuple[Web, list[Section]]:
+    web = read_web(book)
+    return web, overview.sections(web)

@@ -1,0 +1,97 @@
+"""How the graph writes a node, a fold, and what it knows of the node under the cursor."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from carnet.notes.model import TYPES
+from carnet_tui import words
+from carnet_tui.look import FRESHNESS, SIGNS
+from carnet_tui.text import shown
+from carnet_tui.views.graph_web import Node, Web
+
+_LETTERS = {each: each[0].upper() for each in TYPES} | {"feedback": "B", "project": "J"}
+_MOST_NAMED = 12
+
+
+def tag(type: str) -> Content:
+    return Content.styled(f"[{_LETTERS[type]}]", f"$type-{type}")
+
+
+LEGEND = (
+    *((tag(each), each.capitalize()) for each in TYPES),
+    (Content.styled("(a 1f)", "$secondary"), "A session"),
+    (Content.styled("?>", "$warning"), "A link to no note"),
+    (Content.styled("+3", "$muted"), "Its other links"),
+    *((Content.styled(*FRESHNESS[each]), each.capitalize()) for each in ("aging", "stale")),
+)
+
+
+def label(node: Node) -> Content:
+    if note := node.note:
+        sign, colour = FRESHNESS[note.freshness]
+        warning = (f"{sign} " if note.freshness != "fresh" else "", colour)
+        return Content.assemble(tag(note.type), " ", warning, shown(note.name))
+    if node.kind == "type":
+        return tag(node.id) + f" {node.name}"
+    return shown(f"({node.name})", "$secondary") if node.kind == "session" else shown(node.name, "$warning")
+
+
+def aside(web: Web, node: Node, focus: Node) -> Content:
+    """What lies beyond a neighbour, apart from the edge that leads to it."""
+    if node.kind == "missing":
+        return Content.styled(" missing", "$muted")
+    more = web.degree(node) - (node.kind == "session" or focus.kind in ("note", "missing"))
+    return Content.styled(f" +{more}" if more else "", "$muted")
+
+
+def fold(nodes: Sequence[Node], word: str, width: int) -> Content:
+    """As many of the commonest types as there is room for."""
+    head = Content.styled(f"+{len(nodes):,} {word}", "$accent")
+    types = Counter(node.note.type for node in nodes if node.note).most_common()
+    for size in range(len(types), 0, -1):
+        parts = [
+            Content.styled(f"{number}{_LETTERS[each]}", f"$type-{each}") for each, number in types[:size]
+        ]
+        parts += [Content("…")] * (size < len(types))
+        if (line := Content.assemble(head, " (", Content(" ").join(parts), ")")).cell_length <= width:
+            return line
+    return head
+
+
+def tally(web: Web, node: Node) -> str:
+    out, into = len(web.around(node, "out")), len(web.around(node, "in"))
+    return {
+        "note": f"{out:,} out, {into:,} in",
+        "session": f"wrote {words.count(out, 'note')}",
+        "type": words.count(out, "note"),
+        "missing": f"missing, {into:,} in",
+    }[node.kind]
+
+
+def about(web: Web, node: Node, now: float) -> list[Content]:
+    """Three lines, to be cut to the width."""
+    if note := node.note:
+        sign, colour = FRESHNESS[note.freshness]
+        first = Content.assemble(
+            (note.type, f"$type-{note.type}"),
+            shown(f"{SIGNS.dot} {note.author} {words.ago(now - note.updated)}", "$muted").pad(1, 2),
+            shown(f"{sign} {note.freshness}: {note.reason}", colour) if note.reason else "",
+        )
+        second = shown(note.summary)
+    elif node.kind == "missing":
+        first = Content.styled("No note has this name.", "$warning")
+        second = Content("Write it, or mend the links to it.")
+    else:
+        first, second = Content.styled(f"{node.kind} {SIGNS.dot} {tally(web, node)}", "$muted"), Content()
+    sides = ((SIGNS.link_out, web.around(node, "out")), (SIGNS.link_in, web.around(node, "in")))
+    links = [
+        Content.styled(f"{sign} ", "$primary")
+        + shown(", ".join(each.name for each in nodes[:_MOST_NAMED]), "$muted")
+        for sign, nodes in sides
+        if nodes
+    ]
+    return [line for line in (first, second, Content("   ").join(links)) if line]

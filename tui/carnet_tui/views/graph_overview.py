@@ -1,0 +1,76 @@
+"""The overview: rankings whose every row leads into the focus."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from carnet_tui.text import bar, spread
+from carnet_tui.views import graph_labels as labels
+from carnet_tui.views.graph_web import Node, Web
+
+_BAR, _ROOM_FOR_BAR = 10, 46
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    nodes: list[Node]
+    shown: int
+    """How many are listed while it is folded."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A section's heading, one of its nodes, or its fold."""
+
+    section: Section
+    node: Node | None = None
+    is_fold: bool = False
+
+    @property
+    def key(self) -> tuple[str, Node | None]:
+        return self.section.title, self.node
+
+    @property
+    def is_heading(self) -> bool:
+        return not (self.node or self.is_fold)
+
+
+def sections(web: Web) -> list[Section]:
+    notes = web.ranked("note")
+    found = (
+        Section("Most linked", [node for node in notes if web.degree(node)], 6),
+        Section("By type", web.ranked("type"), 8),
+        Section("Sessions, by notes written", web.ranked("session"), 3),
+        Section("Missing targets", web.ranked("missing"), 3),
+        Section("Unlinked", [node for node in notes if not web.degree(node)], 3),
+    )
+    return [each for each in found if each.nodes]
+
+
+def lines(sections: list[Section], unfolded: Collection[str]) -> list[Line]:
+    found = []
+    for each in sections:
+        folded = each.title not in unfolded and len(each.nodes) > each.shown + 1
+        nodes = each.nodes[: each.shown] if folded else each.nodes
+        found += [Line(each), *(Line(each, node) for node in nodes), *[Line(each, is_fold=True)] * folded]
+    return found
+
+
+def draw(web: Web, line: Line, width: int) -> Content:
+    section, node = line.section, line.node
+    if line.is_fold:
+        return " " + labels.fold(section.nodes[section.shown :], "more", width - 2)
+    if node is None:
+        title = Content.assemble((section.title, "bold $primary"), (f" {len(section.nodes):,} ", "$muted"))
+        return title + Content.styled("─" * (width - title.cell_length - 1), "$frame")
+    right = Content(" ")
+    if degree := web.degree(node):
+        right = Content(f" {degree:>3} ")
+        if width >= _ROOM_FOR_BAR:
+            colours = {"session": "$secondary", "missing": "$warning", "type": f"$type-{node.id}"}
+            right += bar(degree, web.degree(section.nodes[0]), _BAR, colours.get(node.kind, "$primary")) + " "
+    return spread(" " + labels.label(node), right, width)

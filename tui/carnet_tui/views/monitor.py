@@ -1,0 +1,255 @@
+"""The monitor, `carnet watch`: a live feed for a narrow pane beside the agents."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import ClassVar
+from weakref import WeakKeyDictionary
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.events import Callback
+
+from carnet.errors import CarnetError
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.sources.outcome import Outcome
+from carnet.store.event_table import Event
+from carnet.store.faults import explained
+from carnet.store.intake_tables import TRAYS
+from carnet_tui import feed
+from carnet_tui.actions import Action, declare, offers
+from carnet_tui.feed import Happening, Neighbours
+from carnet_tui.lane import Lane
+from carnet_tui.state import State, read_state
+from carnet_tui.views import monitor_lines
+from carnet_tui.views.base import View
+from carnet_tui.views.monitor_lines import Line
+from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.rows import Rows
+
+_KEPT = 200
+_EMPTY = Content.styled("Nothing has happened yet. What agents write shows here as it arrives.", "$muted")
+
+
+@dataclass
+class _Memory:
+    """What outlasts the view, which is built anew when a happening leads into another project."""
+
+    everywhere: bool
+    unseen: set[object] = field(default_factory=set)
+    turns: list[Happening] = field(default_factory=list)
+
+
+_MEMORIES: WeakKeyDictionary[object, _Memory] = WeakKeyDictionary()
+
+
+class MonitorView(View):
+    ALERTS = False
+    LEGEND = monitor_lines.LEGEND
+    EVERYWHERE: ClassVar[bool] = False
+    BINDINGS = declare(
+        "monitor",
+        "Monitor",
+        Action("seen", "s", "Mark all as seen", "seen", rank=15),
+        Action("follow", "f", "Keep the cursor on the newest", "follow", rank=12),
+        Action("everywhere", "a", "All projects, or this one", "all", rank=20),
+        Action("trays", "t", "Open the trays", "trays", rank=30),
+    )
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.rows: Rows[Line] = Rows(
+            lambda line: line.of.key,
+            self._line,
+            moved=self._look,
+            opened=self._open,
+            inert=lambda line: line.part != "headline",
+            empty=_EMPTY,
+        )
+        self._memory = _MEMORIES.setdefault(self.app, _Memory(self.EVERYWHERE))
+        self._following = True
+        self._own = ""
+        self._states: dict[str, State] = {}
+        self._notes: dict[tuple[str, str], Note] = {}
+        self._neighbours = Neighbours(self._after_pass)
+        self.lane = Lane("neighbours")
+        """Stopping a project's sync can take a second, which the desk must not wait for."""
+        self._title, self._alerts = Label(id="title"), Label(id="alerts")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self._alerts, self.rows)
+
+    def on_mount(self) -> None:
+        self.lane.start()
+
+    async def on_unmount(self) -> None:
+        self.lane.submit(self, self._neighbours.close, lambda _: None)
+        await asyncio.to_thread(self.lane.close)
+
+    def on_resize(self) -> None:
+        self._list()
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        first, self._own = not self._own, state.project.id
+        self._take(state)
+        if first:
+            self._gather()
+
+    def tick(self) -> None:
+        self._gather()
+        self._draw()
+
+    def _gather(self) -> None:
+        if self._memory.everywhere and self._own:
+            job = partial(self._neighbours.gather, self.shell.home, self._own, self.desk.clock)
+            self.lane.submit(self, job, self._gathered, key="gather")
+
+    def _gathered(self, found: tuple[set[str], list[str]]) -> None:
+        ids, problems = found
+        for problem in problems:
+            self.shell.complain(problem)
+        self._keep_only(ids)
+
+    def _keep_only(self, neighbours: set[str]) -> None:
+        if gone := set(self._states) - {self._own, *neighbours}:
+            self._states = {id: state for id, state in self._states.items() if id not in gone}
+            self._list()
+
+    def _after_pass(self, book: Book, _: Outcome) -> None:
+        with suppress(CarnetError), explained():  # A project that has just been deleted has no news.
+            self.post_message(Callback(partial(self._take, read_state(book))))
+
+    def _take(self, state: State) -> None:
+        project, memory = state.project, self._memory
+        before = self._states.get(project.id)
+        if state == before or not (memory.everywhere or project.id == self._own):
+            return
+        self._states[project.id] = state
+        turns = feed.turns(project, before.notes if before else (), state.notes, self.desk.clock())
+        news = feed.of_events(project, state.events_since(before))
+        memory.turns = [*memory.turns, *turns][-_KEPT:]
+        # What a person did, they have seen.
+        memory.unseen |= {each.key for each in (*news, *turns) if not each.event or each.event.session}
+        if any(each.kind == "quarantine" for each in news):
+            self.shell.bell()
+        self._list()
+
+    def _list(self) -> None:
+        states, memory = self._states.values(), self._memory
+        self._notes = {(state.project.id, note.id): note for state in states for note in state.notes}
+        # Read from the states each time, so that what is erased or redacted goes from here too.
+        found = [each for state in states for each in feed.of_events(state.project, state.events)]
+        found += [
+            replace(turn, name=note.name)
+            for turn in memory.turns
+            if (note := self._notes.get((turn.project, turn.note)))
+        ]
+        newest = sorted(found, key=lambda each: each.time)[-_KEPT:][::-1]
+        self.rows.show(monitor_lines.lines(newest, memory.unseen, wide=self._wide), from_top=self._following)
+        self._draw()
+
+    @property
+    def _wide(self) -> bool:
+        return self.size.width >= monitor_lines.ONE_LINE
+
+    @property
+    def _unseen(self) -> int:
+        return sum(line.part == "headline" and line.of.key in self._memory.unseen for line in self.rows.items)
+
+    def _draw(self) -> None:
+        if states := list(self._states.values()):
+            width, everywhere = self.size.width, self._memory.everywhere
+            key = next((each.label for each in offers(self.screen) if each.action.id == "monitor.trays"), "")
+            self._title.show(monitor_lines.title(states, width, everywhere=everywhere, unseen=self._unseen))
+            self._alerts.show(monitor_lines.alerts(states, width, key))
+        self.rows.redraw()
+
+    def _line(self, line: Line, width: int) -> Content:
+        note = self._notes.get((line.of.project, line.of.note))
+        project = self._states[line.of.project].project.name if self._memory.everywhere else ""
+        more = monitor_lines.detail(line.of, note.summary if note and note.revision == 1 else "", project)
+        unseen = line.of.key in self._memory.unseen
+        return monitor_lines.draw(line, more, width, self.desk.clock(), unseen=unseen, wide=self._wide)
+
+    def _look(self) -> None:
+        rows = self.rows
+        self._following = False
+        if (line := rows.current) and line.of.key in self._memory.unseen:
+            self._memory.unseen.remove(line.of.key)
+            self._list()
+        if not self._wide and rows.index + 1 >= rows.scroll_offset.y + rows.size.height:
+            rows.scroll_to(y=rows.index + 2 - rows.size.height, animate=False, immediate=True)
+        self.refresh_bindings()
+
+    def _open(self) -> None:
+        if not (line := self.rows.current):
+            return
+        happening, following = line.of, self._following
+        self._look()
+        self._following = following
+        if happening.kind in TRAYS:
+            self._go(happening.project, "trays")
+        elif happening.kind == "rows":
+            self._go(happening.project, "rows", happening.name)
+        elif (happening.project, happening.note) in self._notes:
+            self._go(happening.project, "notes", happening.note)
+        else:
+            gone = (
+                "That note is no longer in the notebook." if happening.note else "There is nothing to open."
+            )
+            self.shell.say(gone, severity="warning")
+
+    def _go(self, project_id: str, view: str, target: str | None = None) -> None:
+        shell, project, clock = self.shell, self._states[project_id].project, self.desk.clock
+
+        def show() -> None:
+            if view == "notes" and target:
+                shell.show_note(target)
+            else:
+                shell.show_view(view, target)
+
+        def other_book() -> Book:
+            with feed.book_of(shell.home, project, clock) as book:
+                return book
+
+        def switch(book: Book) -> None:
+            shell.open_book(book)
+            shell.call_next(show)
+
+        if project_id == self._own:
+            show()
+        else:
+            shell.attempt(self, other_book, switch)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"seen": bool(self._unseen), "follow": not self._following}.get(action, True)
+
+    def hint_everywhere(self) -> str:
+        return "one" if self._memory.everywhere else "all"
+
+    def action_seen(self) -> None:
+        self._memory.unseen.clear()
+        self._list()
+
+    def action_follow(self) -> None:
+        self._following = True
+        self._list()
+
+    def action_everywhere(self) -> None:
+        self._memory.everywhere = not self._memory.everywhere
+        if not self._memory.everywhere:
+            self.lane.submit(self, self._neighbours.close, lambda _: None, key="gather")
+            self._keep_only(set())
+        self._gather()
+        self._list()
+
+    def action_trays(self) -> None:
+        """Those of the project with the gravest item, which is what the alert counts first."""
+        if states := list(self._states.values()):
+            needs = [(s.status.quarantine > 0, s.status.refused > 0, s.status.pending > 0) for s in states]
+            self._go(states[needs.index(max(needs))].project.id, "trays")

@@ -1,0 +1,122 @@
+"""The monitor's lines: made for 40 columns, where a happening takes two."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from textual.content import Content
+
+from carnet.gate.limits import LIVE_NOTES
+from carnet_tui import words
+from carnet_tui.feed import Happening
+from carnet_tui.look import FRESHNESS, SIGNS
+from carnet_tui.state import State
+from carnet_tui.text import fitted, shown, spread
+
+ONE_LINE = 90
+"""From this width on, a happening's detail goes beside its headline."""
+_UNSEEN = Content.styled("•", "bold $accent")
+_COLOURS = {
+    "+": "$success",
+    "~": "$primary",
+    "-": "$muted",
+    "^": "$accent",
+    "?": "$primary",
+    "=": "$secondary",
+}
+_ALARMS = {"quarantine": "$error", "refused": "$warning"}
+_DAY, _HEADLINE = 86_400, 48
+
+LEGEND = (
+    (_UNSEEN, "Not seen yet"),
+    *(
+        (Content.styled(sign, _COLOURS[sign]), meaning)
+        for sign, meaning in zip(
+            "+~-^=?", ("Added", "Changed", "Removed", "A pin", "Rows", "Waits for review"), strict=True
+        )
+    ),
+    (Content.styled("!", "$error"), "Did not get in"),
+    (Content.styled(*FRESHNESS["stale"]), "Went stale"),
+    (Content.styled(*FRESHNESS["fresh"]), "Fresh again"),
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    part: Literal["headline", "detail", "rule"]
+    of: Happening
+    """For the rule, the last happening above it."""
+
+
+def lines(happenings: Sequence[Happening], unseen: Collection[object], *, wide: bool) -> list[Line]:
+    last = next((each for each in reversed(happenings) if each.key in unseen), None)
+    found = []
+    for each in happenings:
+        found += [Line("headline", each), *[Line("detail", each)] * (not wide)]
+        found += [Line("rule", each)] * (each is last)
+    return found
+
+
+def detail(happening: Happening, summary: str, project: str) -> Content:
+    text = happening.said[2] + (f": {summary}" if summary and happening.kind == "added" else "")
+    return (shown(project, "$secondary") + " " if project else Content()) + shown(text, "$muted")
+
+
+def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wide: bool) -> Content:
+    if line.part == "rule":
+        return Content.assemble(("── ", "$frame"), ("seen ", "$muted"), ("─" * (width - 9), "$frame"))
+    if line.part == "detail":
+        return more.pad_left(6)
+    happening, (sign, headline, _) = line.of, line.of.said
+    alarm = _ALARMS.get(happening.kind, "")
+    sign, colour = FRESHNESS.get(happening.kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
+    ago = now - happening.time
+    when = time.strftime("%H:%M", time.localtime(happening.time)) if ago < _DAY else words.age(ago)
+    left = Content.assemble(
+        (f"{when:>5} ", "$accent" if unseen else "$muted"),
+        (f"{sign} ", f"bold {colour}"),
+        shown(headline, f"{'bold' * unseen} {alarm}".strip()),
+    )
+    if wide:
+        left = fitted(left, _HEADLINE) + "  " + more
+    return spread(left, " " + _UNSEEN if unseen else Content(), width)
+
+
+def title(states: Sequence[State], width: int, *, everywhere: bool, unseen: int) -> Content:
+    status = states[0].status
+    if everywhere:
+        name, right = "all projects", Content.styled(f"{words.count(len(states), 'project')} ", "$muted")
+    else:
+        name = status.project
+        right = Content.assemble(str(status.notes), (f"/{LIVE_NOTES} ", "$muted"))
+        right += "" if status.on else Content.styled(" off ", "bold reverse $error")
+    right = Content.styled(f" {unseen} new  " if unseen else " ", "bold $accent") + right
+    left = shown(name).truncate(max(3, width - right.cell_length - 2), ellipsis=True).pad(1, 1)
+    return spread(left.stylize("bold reverse $primary"), right, width)
+
+
+def alerts(states: Sequence[State], width: int, key: str) -> Content:
+    """What waits for a person, the gravest first, on as many lines as that takes."""
+    quarantine, refused, pending = (
+        sum(getattr(state.status, tray) for state in states) for tray in ("quarantine", "refused", "pending")
+    )
+    stale = sum(note.freshness == "stale" for state in states for note in state.notes)
+    counts = (
+        (quarantine, f"! {quarantine} in quarantine", "bold $error"),
+        (refused, f"! {refused} refused", "$warning"),
+        (pending, f"? {pending} pending", "$primary"),
+        (stale, f"{SIGNS.stale} {stale} stale", "$error"),
+    )
+    hint = Content.assemble((key, "bold $accent"), " trays ")
+    hint = hint if key and (quarantine or refused or pending) else Content()
+    found = [Content()]
+    for number, text, style in counts:
+        if number:
+            if found[-1].cell_length + len(text) + 2 > width - hint.cell_length * (len(found) == 1):
+                found.append(Content())
+            found[-1] += Content.styled(f" {text} ", style)
+    first = found[0] or Content.styled(" Nothing waits for you.", "$muted")
+    return Content("\n").join([spread(first, hint, width), *found[1:]])

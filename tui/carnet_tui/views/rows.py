@@ -1,0 +1,239 @@
+"""The Rows view: the row documents, the rows of one, and a row in full."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.widget import Widget
+
+from carnet.notebook import rows
+from carnet.notebook.book import Book
+from carnet.store.event_table import Event
+from carnet.store.row_table import COMPLETE, Document, Row
+from carnet_tui import words
+from carnet_tui.actions import Action, declare
+from carnet_tui.dialogs import Confirm
+from carnet_tui.state import State
+from carnet_tui.text import shown, spread
+from carnet_tui.views import row_sheet
+from carnet_tui.views.base import View
+from carnet_tui.views.row_sheet import Sheet
+from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.text_pane import TextPane
+from carnet_tui.widgets.titles import entitle
+
+_EMPTY = Content.assemble(
+    ("No row documents yet\n\n", "bold $primary"),
+    "They are small tables that agents keep together, such as a list of tasks.\n",
+    ("Ask an agent to make one with ", "$muted"),
+    ("document_write", "$accent"),
+)
+_MOST_NAMED = 8
+
+
+class RowsView(View):
+    LEGEND = row_sheet.LEGEND
+    BINDINGS = declare(
+        "rows",
+        "Rows",
+        Action("complete", "c", "Mark complete, or reopen", "complete", rank=15),
+        Action("all", "a", "All rows, or the open ones", "all", rank=18),
+        Action("remove", "d", "Remove", "remove", rank=20),
+        Action("copy", "y", "Copy as JSON", "copy", rank=60),
+        Action("next_pane", "tab", "Next pane", call="turn(1)"),
+        Action("previous_pane", "shift+tab", "Previous pane", call="turn(-1)"),
+        Action("back", "q,escape", "Back", "back", rank=5),
+    )
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.documents: Rows[Document] = Rows(
+            lambda each: each.name, _document_line, moved=self._read, opened=partial(self.action_turn, 1)
+        )
+        self.rows: Rows[Row] = Rows(
+            lambda row: row.id,
+            lambda row, width: row_sheet.row_line(self._sheet, row, width),
+            moved=self._look,
+            opened=partial(self.action_turn, 1),
+            marked=self._look,
+            empty=Content.styled("Every row is complete.", "$muted"),
+        )
+        self.full = TextPane(gutter=2)
+        self._sheet = Sheet(Document(""))
+        self._only_open = True
+        self._generation: str | None = None
+        self._wanted: str | None = None
+        self._heading = Label(id="heading")
+        self._panes: dict[Widget, Vertical] = {
+            self.documents: Vertical(self.documents, id="documents", classes="pane"),
+            self.rows: Vertical(self._heading, self.rows, id="table", classes="pane"),
+            self.full: Vertical(self.full, id="full", classes="pane"),
+        }
+
+    def compose(self) -> ComposeResult:
+        documents, table, full = self._panes.values()
+        yield Container(documents, Vertical(table, full, id="sheet"), classes="panes")
+        yield Label(_EMPTY, classes="notice")
+
+    def enter(self) -> None:
+        self._generation = None
+        self._turn_to(self.documents)
+
+    def reveal(self, target: str) -> None:
+        self._wanted = target
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        if self.display:
+            self.tick()
+
+    def tick(self) -> None:
+        """An undo changes rows and leaves no event, so this asks too. Unchanged, that is one small query."""
+        self.desk.ask(self, partial(_documents, known=self._generation), self._list, key="documents")
+
+    def remark(self) -> Content:
+        marked = len(self.rows.marks)
+        return Content.styled(f"{marked:,} marked" if marked else "", "bold $accent")
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._look)
+
+    def _list(self, found: tuple[str, list[Document]] | None) -> None:
+        if found:
+            self._generation, documents = found
+            self.documents.show(documents)
+            self.set_class(not documents, "-bare")
+            entitle(self._panes[self.documents], Content(words.count(len(documents), "document")))
+            if not documents:
+                self._turn_to(self.documents)
+            self._read()
+        wanted, self._wanted = self._wanted, None
+        if wanted and self.documents.go_to(wanted):
+            self._turn_to(self.rows)
+        self._look()
+
+    def _read(self) -> None:
+        if document := self.documents.current:
+            job = partial(row_sheet.read_sheet, document=document, only_open=self._only_open)
+            self.desk.ask(self, job, self._show, key="sheet")
+        else:
+            self._show(Sheet(Document("")))
+
+    def _show(self, sheet: Sheet) -> None:
+        other, self._sheet = sheet.document.name != self._sheet.document.name, sheet
+        if other:
+            self.rows.set_marks()
+        self.rows.show(sheet.rows, from_top=other)
+        self._look()
+        self.call_after_refresh(self._look)  # A scrollbar may have come or gone.
+
+    def _look(self) -> None:
+        sheet, row = self._sheet, self.rows.current
+        width = max(1, self.rows.scrollable_content_region.width - 2)
+        self._heading.show(row_sheet.heading(sheet, width).pad_left(2))
+        document, hidden = sheet.document, row_sheet.hidden_columns(sheet, width)
+        listed = f"{document.open:,} open" if self._only_open else f"all {document.rows:,}"
+        place = [f"+{words.count(hidden, 'column')}"] * bool(hidden)
+        place += [f"{self.rows.index + 1:,}/{len(sheet.rows):,}"] * bool(row)
+        entitle(self._panes[self.rows], shown(f"{document.name}: {listed}"), ", ".join(place))
+        self.full.show(row_sheet.in_full(sheet, row) if row else Content())
+        byline = row_sheet.byline(row, self.desk.clock()) if row else ""
+        entitle(self._panes[self.full], Content(f"Row {row.id}" if row else "Row"), byline)
+        self.refresh_bindings()
+        self.post_message(self.Remarked())
+
+    def _turn_to(self, widget: Widget) -> None:
+        for each, pane in self._panes.items():
+            pane.set_class(each is not widget, "-behind")
+        self.set_class(widget is self.documents, "-choosing")
+        self.set_class(widget is self.full, "-reading")
+        self.screen.set_focus(widget)
+        self.call_after_refresh(self._look)
+
+    @property
+    def _targets(self) -> list[Row]:
+        """None until the person is among the rows, and those of the chosen document are there."""
+        chosen, focused = self.documents.current, self.screen.focused
+        if focused is self.documents or not chosen or chosen.name != self._sheet.document.name:
+            return []
+        return self.rows.targets if focused is self.rows else list(filter(None, [self.rows.current]))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("complete", "remove", "copy"):
+            return bool(self._targets)
+        if action == "back":
+            return self.screen.focused is not self.documents
+        return bool(self.documents.items)
+
+    def _counted(self, verb: str) -> str:
+        return f"{verb} {number:,}" if (number := len(self._targets)) > 1 else verb
+
+    def hint_complete(self) -> str:
+        return self._counted("reopen" if all(row.status == COMPLETE for row in self._targets) else "complete")
+
+    def hint_remove(self) -> str:
+        return self._counted("remove")
+
+    def hint_all(self) -> str:
+        return "all rows" if self._only_open else "open rows"
+
+    def action_turn(self, steps: int) -> None:
+        order = list(self._panes)
+        at = order.index(self.screen.focused) if self.screen.focused in order else 0
+        self._turn_to(order[(at + steps) % len(order)])
+
+    def action_back(self) -> None:
+        self.action_turn(-1)
+
+    def action_all(self) -> None:
+        self._only_open = not self._only_open
+        self._read()
+
+    def action_copy(self) -> None:
+        lines = [json.dumps({"id": row.id, **row.cells}, ensure_ascii=False) for row in self._targets]
+        self.shell.copy("\n".join(lines), words.count(len(lines), "row"))
+
+    def action_complete(self) -> None:
+        still_open = [row for row in self._targets if row.status != COMPLETE]
+        job = partial(
+            row_sheet.set_complete,
+            document=self._sheet.document.name,
+            chosen=still_open or self._targets,
+            complete=bool(still_open),
+        )
+        self.desk.change(self, job, partial(self._changed, "Completed" if still_open else "Reopened"))
+
+    def action_remove(self) -> None:
+        sheet, chosen = self._sheet, self._targets
+        lines = [row_sheet.row_line(sheet, row, 52).rstrip() for row in chosen[:_MOST_NAMED]]
+        lines += [Content(f"and {len(chosen) - _MOST_NAMED:,} more")] * (len(chosen) > _MOST_NAMED)
+        body = Content("\n").join([*lines, Content(), Content("Rows have no trash. This cannot be undone.")])
+        job = partial(rows.remove, name=sheet.document.name, ids=[row.id for row in chosen])
+        remove = partial(self.desk.change, self, job, partial(self._changed, "Removed"))
+        title = f"Remove {words.count(len(chosen), 'row')}?"
+        self.shell.open_dialog(Confirm(title, body, remove, verb="remove", danger=True))
+
+    def _changed(self, verb: str, changed: Sequence[Row]) -> None:
+        self.rows.set_marks()
+        self.shell.say(
+            f"{verb} {words.count(len(changed), 'row') if changed[1:] else f'row {changed[0].id}'}."
+        )
+        self.tick()
+
+
+def _documents(book: Book, known: str | None) -> tuple[str, list[Document]] | None:
+    """None if no row has changed."""
+    generation = book.ledger.rows_generation()
+    return None if generation == known else (generation, book.ledger.rows.documents())
+
+
+def _document_line(document: Document, width: int) -> Content:
+    counts = Content.assemble(
+        (f" {document.open:,}", "$accent" if document.open else "$muted"), (f"/{document.rows:,} ", "$muted")
+    )
+    return spread(shown(document.name), counts, width)
