@@ -26,17 +26,16 @@ from carnet_tui.words import count
 def run_command(call: Invocation, agent: str | None, arguments: Sequence[str]) -> None:
     """Run an agent, or any command, as a session.
 
-    It gets $CARNET_MEMORY and $CARNET_MEMORY_INBOX, and Carnet syncs for as long as it runs. Where Carnet is
-    not on, the command runs without them.
+    It gets $CARNET_MEMORY and $CARNET_MEMORY_INBOX, and Carnet syncs for as long as it runs. For this run
+    only, claude, codex and opencode also get the MCP tools, the briefing and access to those two folders;
+    gemini and Cursor's agent need `carnet setup` once. Where Carnet is not on, the command just runs.
     """
     from carnet.agents import launcher
 
     try:
         if book := _ready(call):
             with book:
-                finished = launcher.run(
-                    book, arguments, agent or sessions.label_from(arguments[0]), os.environ
-                )
+                finished = launcher.run(book, arguments, agent, os.environ, _tell)
                 _sum_up(book, finished.session.id, finished.problems)
             status = finished.status
         else:
@@ -45,6 +44,10 @@ def run_command(call: Invocation, agent: str | None, arguments: Sequence[str]) -
         output.warn(str(error))
         status = error.status
     raise click.exceptions.Exit(status)
+
+
+def _tell(message: str) -> None:
+    output.warn(f"carnet: {message}")
 
 
 def _ready(call: Invocation) -> Book | None:
@@ -63,13 +66,13 @@ def _ready(call: Invocation) -> Book | None:
 def _sum_up(book: Book, session: str, problems: Sequence[str]) -> None:
     """The inbox and its receipts are gone by now, so say here what did not get in."""
     for problem in problems:
-        output.warn(f"carnet: {problem}")
+        _tell(problem)
     with suppress(CarnetError), explained():
         items = [item for item in trays.kept(book) if item.session == session]
         for item in items[:5]:
-            output.warn(f"carnet: {item.tray}: {item.file or 'a file'}: {item.reason}")
+            _tell(f"{item.tray}: {item.file or 'a file'}: {item.reason}")
         if items:
-            output.warn(f"carnet: {count(len(items), 'file')} did not go in. See `carnet trays`.")
+            _tell(f"{count(len(items), 'file')} did not go in. See `carnet trays`.")
 
 
 @command("env")

@@ -8,11 +8,16 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
 
+from carnet.agents import programs, setup
+from carnet.agents.programs import starting
+from carnet.agents.programs.model import Launch, Wiring
 from carnet.errors import CarnetError
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.serve import views
+from carnet.store import disk
 from carnet.store.home import HOME_VARIABLE, INBOX_VARIABLE, VIEW_VARIABLE
 from carnet.store.session_table import Session
 from carnet.sync import sync
@@ -22,6 +27,7 @@ _FROM_TERMINAL = {signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP, signal.SIGWINCH
 _PASSED_ON = _FROM_TERMINAL | {signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2}
 _HANDLED = _PASSED_ON | {signal.SIGCHLD}
 _PYTHON_IGNORES = (signal.SIGPIPE, signal.SIGXFSZ)
+_ABOUT_ITSELF = ("--help", "-h", "--version", "-v", "-V")
 
 
 class CannotStart(CarnetError):
@@ -38,16 +44,29 @@ class Finished:
     problems: tuple[str, ...] = ()
 
 
-def run(book: Book, command: Sequence[str], label: str, environ: Mapping[str, str]) -> Finished:
-    """Sync while the command lives, and once more when it ends. Call it from the main thread."""
+def run(
+    book: Book,
+    command: Sequence[str],
+    label: str | None,
+    environ: Mapping[str, str],
+    tell: Callable[[str], None],
+) -> Finished:
+    """Sync while the command lives, and once more when it ends. Call it from the main thread.
+
+    `tell` hears, before the command starts, of anything that a known agent goes without.
+    """
+    program = programs.recognise(command[0])
+    label = label or (program.label if program else sessions.label_from(command[0]))
     session = sessions.start(book, label, pid=os.getpid())
     environment = {**environ, **sessions.variables(book, session)}
     if HOME_VARIABLE in environment:
         environment[HOME_VARIABLE] = str(book.home.root)
-    with _signals_held():
+    with _signals_held(), _wired(book, session, command, environment) as wiring:
+        if wiring.notice:
+            tell(wiring.notice)
         try:
             views.refresh(book)
-            pid = _spawn(command, environment)
+            pid = _spawn([command[0], *wiring.options, *command[1:]], {**environment, **wiring.variables})
         except CarnetError:
             sessions.end(book, session)
             raise
@@ -60,6 +79,40 @@ def run(book: Book, command: Sequence[str], label: str, environ: Mapping[str, st
         except CarnetError as error:
             problems = [str(error)]
     return Finished(status, session, tuple(problems))
+
+
+@contextmanager
+def _wired(
+    book: Book, session: Session, command: Sequence[str], environ: Mapping[str, str]
+) -> Iterator[Wiring]:
+    """What a known agent is given besides the variables. Its files go when the run ends."""
+    program = programs.recognise(command[0])
+    if program is None or (len(command) == 2 and command[1] in _ABOUT_ITSELF):
+        yield Wiring()
+        return
+    place = ("--home", str(book.home.root), "--project", book.project.id)
+    launch = Launch(
+        arguments=tuple(command[1:]),
+        environ=environ,
+        folder=book.layout.scratch / session.id,
+        view=book.layout.view(session.checkout),
+        inbox=book.layout.inbox(session.id),
+        server=starting.carnet(*place, *starting.SERVER, "--session", session.id),
+        hook=starting.carnet(*place, *starting.HOOK, "--session", session.id),
+        registered=partial(setup.serves, program, book.home, environ),
+    )
+    try:
+        wiring = program.wire(launch)
+    except OSError as error:
+        cause = f"{error.filename or launch.folder}: {error.strerror}"
+        wiring = Wiring(
+            notice=f"{program.title} gets only the two variables, as it cannot be wired: {cause}."
+        )
+    try:
+        yield wiring
+    finally:
+        with suppress(OSError):
+            disk.remove(launch.folder)
 
 
 def run_without_memory(command: Sequence[str], environ: Mapping[str, str]) -> int:

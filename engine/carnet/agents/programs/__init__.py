@@ -1,0 +1,23 @@
+"""The agent CLIs that Carnet knows. All that is peculiar to one of them is in its module."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+from carnet.agents.programs import claude, codex, cursor, gemini, opencode
+from carnet.agents.programs.model import Program
+
+PROGRAMS: dict[str, Program] = {
+    module.PROGRAM.label: module.PROGRAM for module in (claude, codex, gemini, opencode, cursor)
+}
+
+
+def recognise(command: str) -> Program | None:
+    """The agent that a command starts, going by its base name."""
+    name = PurePath(command).name
+    return next((program for program in PROGRAMS.values() if name in program.commands), None)
+
+
+def label_of_client(name: str) -> str | None:
+    """The label of the agent that gives that name in the MCP handshake."""
+    return next((each.label for each in PROGRAMS.values() if name.lower().startswith(each.client)), None)

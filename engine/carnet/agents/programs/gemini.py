@@ -1,0 +1,40 @@
+"""Gemini CLI: folders can be added for one run, but servers and hooks come only from its settings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from carnet.agents.programs.model import (
+    NAME,
+    Entry,
+    Launch,
+    Program,
+    Wiring,
+    hook_entry,
+    server_table,
+    user_folder,
+)
+from carnet.agents.programs.starting import HOOK, SERVER
+
+_VALUED = {"-i", "--prompt-interactive", "-m", "--model", "-p", "--prompt", "-r", "--resume"}
+_SUBCOMMANDS = {"extension", "extensions", "gemma", "hook", "hooks", "mcp", "models", "skill", "skills"}
+
+
+def wire(launch: Launch) -> Wiring:
+    ready = launch.registered(SERVER) and launch.registered(HOOK)
+    notice = "" if ready else "Run `carnet setup gemini` once to give Gemini CLI the tools and the briefing."
+    if launch.first_word(_VALUED) in _SUBCOMMANDS:
+        return Wiring(notice=notice)  # They refuse options that they do not know.
+    # It splits the option at commas, and the first half of a path is somebody else's folder.
+    folders = [folder for folder in (launch.view, launch.inbox) if "," not in str(folder)]
+    return Wiring([f"--include-directories={folder}" for folder in folders], notice=notice)
+
+
+def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
+    settings = user_folder(environ, "GEMINI_CLI_HOME") / ".gemini/settings.json"
+    # Without `trust`, a run with -p is not even shown the tools.
+    server = {**server_table([*carnet, *SERVER]), "trust": True}
+    return [Entry(SERVER, settings, ("mcpServers", NAME), server), hook_entry(settings, carnet)]
+
+
+PROGRAM = Program("gemini", "Gemini CLI", ("gemini",), "gemini-cli", wire, entries, needs_setup=True)

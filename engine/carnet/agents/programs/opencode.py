@@ -1,0 +1,69 @@
+"""OpenCode: a variable adds the server, and a plugin for one run gives the briefing and the permissions."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from carnet.agents import setup_json
+from carnet.agents.programs import starting
+from carnet.agents.programs.model import NAME, Entry, Launch, Program, Wiring, user_folder
+from carnet.agents.programs.starting import SERVER
+
+CONTENT_VARIABLE = "OPENCODE_CONFIG_CONTENT"
+_PLUGIN = "carnet-plugin.mjs"
+
+
+def wire(launch: Launch) -> Wiring:
+    run = {"name": NAME, "hook": launch.hook, "view": str(launch.view), "inbox": str(launch.inbox)}
+    source = Path(__file__).with_name("opencode_plugin.mjs").read_text(encoding="utf-8")
+    plugin = launch.write(_PLUGIN, f"const run = {json.dumps(run)}\n{source}")
+    try:
+        content = _added_to(launch.environ.get(CONTENT_VARIABLE, ""), launch.server, plugin)
+    except ValueError as error:
+        return Wiring(
+            notice=f"OpenCode gets no tools and no briefing: cannot add to ${CONTENT_VARIABLE}: {error}."
+        )
+    return Wiring(variables={CONTENT_VARIABLE: content})
+
+
+def _added_to(content: str, server: Sequence[str], plugin: Path) -> str:
+    """OpenCode merges this over its files, so a registered server is redirected and not doubled."""
+    content = setup_json.put(content, ("mcp", NAME), _server(server))
+    plugins = setup_json.load(content).get("plugin", [])
+    if not isinstance(plugins, list):
+        raise ValueError("'plugin' is not a list")
+    # A run inside another inherits that one's plugin.
+    others = [each for each in plugins if not str(each).endswith(f"/{_PLUGIN}")]
+    return setup_json.put(content, ("plugin",), [*others, plugin.as_uri()])
+
+
+def _server(command: Sequence[str]) -> dict[str, object]:
+    return {"type": "local", "command": starting.verbatim(command)}
+
+
+def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
+    folder = user_folder(environ, "XDG_CONFIG_HOME", ".config") / "opencode"
+    # It reads all three. The one that already names the server is the one to change.
+    files = [folder / name for name in ("opencode.jsonc", "opencode.json", "config.json")]
+    file = next(filter(_names_server, files), None) or next(filter(Path.exists, files), files[1])
+    return [Entry(SERVER, file, ("mcp", NAME), _server([*carnet, *SERVER]))]
+
+
+def _names_server(file: Path) -> bool:
+    with suppress(OSError, ValueError, TypeError):
+        return NAME in setup_json.load(file.read_text(encoding="utf-8-sig")).get("mcp", {})
+    return False
+
+
+PROGRAM = Program(
+    "opencode",
+    "OpenCode",
+    ("opencode",),
+    "opencode",
+    wire,
+    entries,
+    after_setup="It gets the briefing only from `carnet run -- opencode`.",
+)
