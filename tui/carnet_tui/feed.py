@@ -35,7 +35,7 @@ class Happening:
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.project, self.time, self.event.id if self.event else self.note
+        return self.project, self.time, self.kind, self.event.id if self.event else self.note
 
     @property
     def said(self) -> tuple[str, str, str]:

@@ -16,6 +16,8 @@ from carnet.store.usage import Served
 from carnet.upkeep import undoing
 from carnet_tui import words
 
+Steps = Sequence[undoing.Step | undoing.RowStep | undoing.TrayStep]
+
 _HOOK_LIMIT = 10_000
 """Every agent gets its briefing from `carnet context --hook`, which stops at this many characters."""
 
@@ -31,6 +33,8 @@ class Fact:
     note: Note | None = None
     time: float | None = None
     warns: bool = False
+    continues: bool = False
+    """Whether it is only a remark, on the line below what it is about."""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -50,7 +54,9 @@ def dossier(book: Book, session: Session) -> Dossier:
     """Nothing is recorded as served."""
     live = judging.judged(book, session.checkout).by_id
     served = [_served(book, each, live.get(each.note)) for each in book.usage.served(session.id)]
-    served_first = sorted(filter(None, served), key=lambda fact: (not fact.warns, fact.remark == "named"))
+    served_first = sorted(
+        filter(None, served), key=lambda f: (not f.warns, f.remark == "named", -(f.time or 0), f.name)
+    )
     activity = [*_headed(_written(book, session, live)), *_headed(served_first)]
     if not book.project.on:
         return Dossier(session, activity, "", [])
@@ -62,13 +68,13 @@ def dossier(book: Book, session: Session) -> Dossier:
     return Dossier(session, activity, given.text, _left_out(given))
 
 
-def plan_lines(book: Book, steps: Sequence[undoing.Step | undoing.RowStep]) -> list[tuple[str, str, str]]:
+def plan_lines(book: Book, steps: Steps) -> list[tuple[str, str, str]]:
     """As `undoing.described`, with the rows that fare alike counted together."""
     names = _document_names(book)
     alike = Counter(
         (step.row.document, step.action, step.reason) for step in steps if isinstance(step, undoing.RowStep)
     )
-    return [undoing.described(step) for step in steps if isinstance(step, undoing.Step)] + [
+    return [undoing.described(step) for step in steps if not isinstance(step, undoing.RowStep)] + [
         (f"{words.count(number, 'row')} of {names.get(document, document)}", action, reason)
         for (document, action, reason), number in alike.items()
     ]
@@ -105,7 +111,9 @@ def _written(book: Book, session: Session, live: dict[str, Note]) -> list[Fact]:
 def _served(book: Book, served: Served, note: Note | None) -> Fact | None:
     if note is None:
         trashed = book.ledger.notes.get(served.note)
-        return trashed and Fact("Was served", trashed.name, "deleted since", trashed, served.time, warns=True)
+        if trashed is None:
+            return None
+        return Fact("Was served", trashed.name, "deleted since", trashed, served.time, warns=True)
     since = (
         "stale since" if note.freshness == "stale" else "changed since" * (note.revision != served.revision)
     )
@@ -116,9 +124,17 @@ def _served(book: Book, served: Served, note: Note | None) -> Fact | None:
 
 
 def _left_out(given: Briefing) -> list[Fact]:
+    stale = [
+        fact
+        for note in given.withheld
+        for fact in (
+            Fact("Left out", note.name, "stale", note, warns=True),
+            Fact("Left out", remark=note.reason or "", continues=True),
+        )
+    ]
     rows = Fact("Left out", words.count(given.rows_left_out, "open row"), "no room")
     return [
-        *(Fact("Left out", note.name, f"stale: {note.reason}", note, warns=True) for note in given.withheld),
+        *stale,
         *[rows] * bool(given.rows_left_out),
         *(Fact("Left out", note.name, "no room", note) for note in given.left_out),
     ]

@@ -26,12 +26,13 @@ _COLUMNS = (
     ("writes", 7, 50),
     ("refused", 8, 0),
 )
-_NAME, _ROOM_FOR_CHECKOUT = 20, 10
+_NAME, _ROOM_FOR_CHECKOUT, _AIRY = 20, 10, 96
 _VERBS = {
     "trashed": ("trash", "$error"),
     "removed": ("remove", "$error"),
     "reverted": ("revert", "$warning"),
     "restored": ("restore", "$success"),
+    "refused": ("refuse", "$warning"),
     "spared": ("spare", "$muted"),
 }
 
@@ -64,7 +65,7 @@ def session_line(activity: Activity, width: int, now: float) -> Content:
 
 def _columns(name: Content, checkout: Content, cells: Sequence[Content], width: int) -> Content:
     right = Content("").join(
-        cell.pad_left(max(1, size - cell.cell_length))
+        cell.pad_left(max(1, size + 3 * (width >= _AIRY) - cell.cell_length))
         for cell, (_, size, least) in zip(cells, _COLUMNS, strict=True)
         if width >= least
     )
@@ -74,6 +75,8 @@ def _columns(name: Content, checkout: Content, cells: Sequence[Content], width: 
 
 
 def fact_line(fact: Fact, width: int, now: float) -> Content:
+    if fact.continues:
+        return shown(fact.remark, "$muted").pad_left(4)
     if not fact.name:
         title = Content.assemble((fact.heading, "bold $primary"), (f" {fact.remark} ", "$muted"))
         return title + Content.styled("─" * (width - title.cell_length - 1), "$frame")
@@ -100,7 +103,10 @@ def plan_text(steps: Sequence[tuple[str, str, str]], *, running: bool) -> Conten
     lines = []
     for name, action, reason in steps:
         verb, colour = _VERBS[action]
-        lines += [Content.styled(f"{verb:<8}", colour) + shown(name), shown(reason, "$muted").pad_left(8)]
-    last = "Nothing is erased: its texts stay in the history and the trash."
+        lines += [
+            Content.styled(f"{verb} ", f"bold {colour}") + shown(name),
+            shown(reason, "$muted").pad_left(2),
+        ]
+    last = "Its notes stay in the history and the trash."
     last += " It is still running, and can write again." * running
     return Content("\n").join([*lines, Content(), Content(last)])

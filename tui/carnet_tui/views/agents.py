@@ -22,7 +22,7 @@ from carnet_tui.dialogs import Confirm
 from carnet_tui.state import State
 from carnet_tui.text import shown
 from carnet_tui.views import agent_lines
-from carnet_tui.views.agent_facts import Dossier, Fact, dossier, plan_lines
+from carnet_tui.views.agent_facts import Dossier, Fact, Steps, dossier, plan_lines
 from carnet_tui.views.agent_names import session_name
 from carnet_tui.views.base import View
 from carnet_tui.widgets.label import Label
@@ -151,7 +151,7 @@ class AgentsView(View):
             entitle(self._panes[self.activity], shown(name))
             size = f"{len(found.briefing):,} characters"
             entitle(self._panes[self.briefing], shown(f"{name} would be given now"), size)
-            entitle(left_out, Content(f"Left out: {len(found.left_out):,}"))
+            entitle(left_out, Content("Left out, and why"))
             if not found.left_out and self.left_out.has_focus:
                 self._turn_to(self.briefing)
             left_out.display, left_out.styles.height = bool(found.left_out), len(found.left_out) + 2
@@ -207,7 +207,7 @@ class AgentsView(View):
     def _propose(self, session: Session, steps: list[tuple[str, str, str]]) -> None:
         name = session_name(session.id)
 
-        def told(done: Sequence[undoing.Step | undoing.RowStep]) -> None:
+        def told(done: Steps) -> None:
             spared = sum(step.action == "spared" for step in done)
             taken = words.count(len(done) - spared, "change")
             self.shell.say(f"Undid {taken} of {name}{f', and spared {spared:,}' * bool(spared)}.")

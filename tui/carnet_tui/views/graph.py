@@ -58,6 +58,7 @@ class GraphView(View):
             moved=self._look,
             opened=self._open_line,
             inert=lambda line: line.is_heading,
+            verb="focus",
         )
         self.canvas = Canvas(self._describe, self._open_node)
         self._sections: list[Section] = []
@@ -162,11 +163,16 @@ class GraphView(View):
 
     def _describe(self) -> None:
         node = self.current
-        lines = labels.about(self.web, node, self.desk.clock()) if node else []
-        self._about.show(
-            Content("\n").join(lines or [Content.styled("Open the fold to see these.", "$muted")])
-        )
-        entitle(self._about, shown(node.name if node else "Folded"))
+        if node:
+            title, lines = node.name, labels.about(self.web, node, self.desk.clock())
+        else:
+            line = self.rows.current
+            hidden = (
+                self.canvas.hidden if self._walking or not line else line.section.nodes[line.section.shown :]
+            )
+            title, lines = f"{len(hidden):,} folded", labels.folded(hidden)
+        self._about.show(Content("\n").join(lines))
+        entitle(self._about, shown(title))
         self.refresh_bindings()
         self.post_message(self.Remarked())
 

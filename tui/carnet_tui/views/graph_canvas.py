@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from textual.content import Content
@@ -42,6 +42,11 @@ class Canvas(Widget, can_focus=True):
         """None on a fold."""
         spot = self.place and self.place.cursor
         return self._web.nodes.get(spot.node) if self._web and spot and spot.node else None
+
+    @property
+    def hidden(self) -> Sequence[Node]:
+        """What the fold under the cursor holds."""
+        return where[1][where[2]].hidden if (where := self._where()) else ()
 
     def show(self, web: Web, place: Place | None) -> None:
         self._web, self.place = web, place
@@ -88,9 +93,9 @@ class Canvas(Widget, can_focus=True):
             self._moved()
 
     def hint_open(self) -> str:
-        if not (spot := self._cursor) or spot.side:
-            return "unfold" if spot and not spot.node else "focus"
-        return ""
+        if not ((spot := self._cursor) and spot.side):
+            return ""
+        return "focus" if spot.node else "unfold"
 
     def hint_shape(self) -> str:
         return "diagram" if self._as_tree else "tree"

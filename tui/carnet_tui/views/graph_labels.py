@@ -14,7 +14,7 @@ from carnet_tui.text import shown
 from carnet_tui.views.graph_web import Node, Web
 
 _LETTERS = {each: each[0].upper() for each in TYPES} | {"feedback": "B", "project": "J"}
-_MOST_NAMED = 12
+_MOST_NAMED, _FOLDED = 12, 4
 
 
 def tag(type: str) -> Content:
@@ -70,6 +70,12 @@ def tally(web: Web, node: Node) -> str:
         "type": words.count(out, "note"),
         "missing": f"missing, {into:,} in",
     }[node.kind]
+
+
+def folded(nodes: Sequence[Node]) -> list[Content]:
+    """The first of what a fold holds, on three lines."""
+    lines = (nodes[at : at + _FOLDED] for at in range(0, min(len(nodes), 3 * _FOLDED), _FOLDED))
+    return [Content("  ").join(map(label, line)) for line in lines]
 
 
 def about(web: Web, node: Node, now: float) -> list[Content]:

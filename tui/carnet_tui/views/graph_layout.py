@@ -16,7 +16,11 @@ _DIAGRAM = (72, 11)
 """The least room for a diagram. With less, the focus is a tree."""
 _PAGE = 3
 """The fewest lines in which a list can be leafed through: a fold, a node and a fold."""
-_WIDEST_LABEL, _WIDEST_TREE, _ROOM_FOR_SUMMARY, _NAME_LINES = 48, 46, 14, 3
+_WIDEST_LABEL, _ROOM_FOR_SUMMARY, _ROOM_FOR_CROWDS = 48, 14, 96
+_NAME_LINES, _TAG = 3, 4
+_SUMMARY = 40
+_WIRES = 7
+"""The cells that a side needs beside its names: for the cursor, and for the wire to the box."""
 _WIRE = "$muted"
 # By whether a wire leaves up, down, left and right.
 _JOINTS = dict(zip(
@@ -56,9 +60,17 @@ class Picture:
 
 def layout(web: Web, place: Place, width: int, height: int, *, tree: bool = False) -> Picture:
     """No line is wider than `width`. There are at most `height` lines, or what a tree needs for its folds."""
-    if tree or width < _DIAGRAM[0] or height < _DIAGRAM[1]:
+    counts = [len(web.around(place.focus, side)) for side in ("in", "out")]
+    # Between two full columns, names that cannot take a second line would be cut to a few letters.
+    squeezed = all(counts) and width < _ROOM_FOR_CROWDS and _gap(max(counts), height) == 1
+    if tree or squeezed or width < _DIAGRAM[0] or height < _DIAGRAM[1]:
         return _tree(web, place, width, height)
     return _diagram(web, place, width, height)
+
+
+def _gap(count: int, height: int) -> int:
+    """The lines from one neighbour to the next."""
+    return max(1, min(3, height // max(1, count)))
 
 
 def _page(web: Web, place: Place, side: Side, room: int) -> list[Spot]:
@@ -97,6 +109,19 @@ def _cell(web: Web, place: Place, spot: Spot, width: int) -> Content:
     return _under_cursor(spread(*_parts(web, place, spot, width), width), place, spot)
 
 
+def _tall_cell(web: Web, place: Place, spot: Spot, width: int) -> list[Content]:
+    """With a second line, for the rest of a long name or else for what the note is about."""
+    name, aside = _parts(web, place, spot, width)
+    if not (spot.node and spot.node.note):
+        return [_cell(web, place, spot, width)]
+    second, room = shown(spot.node.note.summary, "$muted"), width - aside.cell_length - _TAG
+    if name.cell_length - _TAG > room > 1:
+        end = _TAG + len(name[_TAG:].wrap(room)[0].plain.rstrip())
+        name, second = name[:end], name[end + name.plain[end:].startswith(" ") :]
+    lines = (spread(name, aside, width), fitted(second.pad_left(_TAG), width))
+    return [_under_cursor(line, place, spot) for line in lines]
+
+
 def _arrow(place: Place, spot: Spot) -> Content:
     if spot.node and spot.node.kind == "missing":
         return Content.assemble(("─", _WIRE), ("?>", "$warning"))
@@ -111,21 +136,15 @@ def _tree(web: Web, place: Place, width: int, height: int) -> Picture:
     spots = [spot for side, room in zip(SIDES, rooms, strict=True) for spot in _page(web, place, side, room)]
     focus, tally = Spot(node=place.focus), Content.styled(f" {labels.tally(web, place.focus)}", "$muted")
     name = labels.label(place.focus).stylize("bold")
-    if name.cell_length + tally.cell_length >= width > 0 and len(spots) + 2 <= height:
-        lines = [
-            _under_cursor(fitted(name, width - 1), place, focus),
-            Content.styled(" │"[: 1 + any(counts)], _WIRE) + tally,
-        ]
-    else:
-        lines = [
-            _under_cursor(
-                spread(name, tally, min(width - 1, max(_WIDEST_TREE, name.cell_length + 20))), place, focus
-            )
-        ]
-    column = {focus: 0}
-    room = min(width - 6, _WIDEST_TREE - 5)
+    room = max(_need(web, place, spots), min(_WIDEST_LABEL, name.cell_length + tally.cell_length - 4))
     if width - 6 - room < _ROOM_FOR_SUMMARY:
-        room = width - 6
+        room = width - 7
+    if name.cell_length + tally.cell_length > room + 5 and len(spots) + 2 <= height:
+        below = Content.styled(" │" if spots else "  ", _WIRE) + tally
+        lines = [_under_cursor(fitted(name, width - 1), place, focus), below]
+    else:
+        lines = [_under_cursor(spread(name, tally, room + 5), place, focus)]
+    column = {focus: 0}
     for spot in spots:
         column[spot] = len(lines)
         line = Content.styled(" ╰" if spot is spots[-1] else " ├", _WIRE) + _arrow(place, spot)
@@ -148,61 +167,69 @@ def _share(wants: Sequence[int], room: int, least: Sequence[int]) -> list[int]:
 
 def _diagram(web: Web, place: Place, width: int, height: int) -> Picture:
     into, out = (_page(web, place, side, height) for side in ("in", "out"))
-    by = _page(web, place, "by", _PAGE)
-    focus, name = Spot(node=place.focus), labels.label(place.focus).stylize("bold")
-    tally = Content.styled(labels.tally(web, place.focus), "$muted")
-    # A side takes its cursor, three cells of wire, the joint and two or three more; the box takes four.
-    wires = 4 + 8 * bool(into) + 9 * bool(out)
-    wants = [_need(web, place, into), max(name.cell_length, tally.cell_length, _need(web, place, by))]
-    wants = [wants[0], min(wants[1], _WIDEST_LABEL), _need(web, place, out)]
-    left, inner, right = _share(wants, width - wires, [0, 0, 0])
-    names = name.wrap(inner)
-    if len(names) > _NAME_LINES:
-        names = [*names[: _NAME_LINES - 1], fitted(names[_NAME_LINES - 1].rstrip(), inner - 1).rstrip() + "…"]
+    by, gap = _page(web, place, "by", _PAGE), _gap(max(len(into), len(out)), height)
+    needs = [_need(web, place, spots) for spots in (into, by, out)]
+    needs[1] = max(needs[1], labels.label(place.focus).cell_length, len(labels.tally(web, place.focus)))
+    room = width - 5 - _WIRES * (bool(into) + bool(out))  # The box takes four, and the right margin one.
+    sizes = _share([min(need, _WIDEST_LABEL) for need in needs], room, [0, 0, 0])
+    if gap > 1:
+        sizes = _share([_SUMMARY * bool(into), 0, _SUMMARY * bool(out)], room, sizes)
+    left, inner, right = sizes
     hub = max(height // 2 - 1, len(by) + 1 + bool(by))
-    gap = 2 if 2 * max(len(into), len(out)) - 1 <= height else 1
     ins, outs = (_rows(spots, hub, gap, height) for spots in (into, out))
-
-    middle = {hub - 1: Content.styled(f"╭{'─' * (inner + 2)}╮", "$primary")}
-    inside = [_under_cursor(fitted(line, inner), place, focus) for line in names] + [
-        " " + fitted(tally, inner)
-    ]
-    for y, line in enumerate(inside, hub):
-        exit = "├" if out and y == hub else "│"
-        middle[y] = Content.assemble(("│", "$primary"), line, " ", (exit, "$primary"))
-    middle[hub + len(inside)] = Content.styled(f"╰{'─' * (inner + 2)}╯", "$primary")
     writers = dict(enumerate(by, hub - 2 - len(by)))
-    size = min(inner, _need(web, place, by))
-    for y, spot in writers.items():
-        middle[y] = _cell(web, place, spot, size).pad_left(1 + (inner - size) // 2)
-    if by:
-        middle[hub - 2] = Content.styled(": wrote", _WIRE).pad_left(min(inner // 2 + 1, inner - 3))
+    lefts, rights = _cells(web, place, ins, left, gap), _cells(web, place, outs, right, gap)
+    middle = _middle(web, place, writers, hub, inner)
 
-    margin = Content(" " * ((width - wires - left - inner - right) // 2))
     lines = []
     for y in range(height):
-        line = margin
+        line = Content(" " * ((room - sum(sizes)) // 2))
         if into:
-            line += _cell(web, place, ins[y], left) + " " if y in ins else " " * (left + 2)
             joint = _joint(ins, hub, y, y in ins, y == hub)
-            line += Content.styled(
-                f"{'──' if y in ins else '  '}{joint}{'──>' if y == hub else '   '}", _WIRE
-            )
+            wire = f" {'─' if y in ins else ' '}{joint}{'──>' if y == hub else '   '}"
+            line += fitted(lefts.get(y, Content()), left + 1) + Content.styled(wire, _WIRE)
         line += fitted(middle.get(y, Content()), inner + 4)
         if out:
             joint = _joint(outs, hub, y, y == hub, y in outs)
-            line += Content.styled(f"{'───' if y == hub else '   '}{joint}", _WIRE)
-            if y in outs:
-                line += _arrow(place, outs[y]) + _cell(web, place, outs[y], right)
+            line += Content.styled(f"{'──' if y == hub else '  '}{joint}", _WIRE)
+            line += (_arrow(place, outs[y]) if y in outs else Content("   ")) + rights.get(y, Content())
         lines.append(fitted(line, width))
-    columns = ({spot: y for y, spot in rows.items()} for rows in (ins, writers | {hub: focus}, outs))
+    centre = writers | {hub: Spot(node=place.focus)}
+    columns = ({spot: y for y, spot in rows.items()} for rows in (ins, centre, outs))
     return Picture(lines, [column for column in columns if column])
+
+
+def _middle(web: Web, place: Place, writers: Mapping[int, Spot], hub: int, width: int) -> dict[int, Content]:
+    """By line: the focus in its box, and above it the sessions that wrote it."""
+    names = labels.label(place.focus).stylize("bold").wrap(width)
+    if names[_NAME_LINES:]:
+        last = names[_NAME_LINES - 1].truncate(width - 1).rstrip() + "…"
+        names = [*names[: _NAME_LINES - 1], last]
+    inside = [_under_cursor(fitted(line, width), place, Spot(node=place.focus)) for line in names]
+    inside.append(" " + fitted(Content.styled(labels.tally(web, place.focus), "$muted"), width))
+    lines = {hub - 1: Content.styled(f"╭{'─' * (width + 2)}╮", "$primary")}
+    for y, line in enumerate(inside, hub):
+        wall = "├" if y == hub and web.around(place.focus, "out") else "│"
+        lines[y] = Content.assemble(("│", "$primary"), line, " ", (wall, "$primary"))
+    lines[hub + len(inside)] = Content.styled(f"╰{'─' * (width + 2)}╯", "$primary")
+    size = min(width, _need(web, place, list(writers.values())))
+    for y, spot in writers.items():
+        lines[y] = _cell(web, place, spot, size).pad_left(1 + (width - size) // 2)
+        lines[hub - 2] = Content.styled(": wrote", _WIRE).pad_left(min(width // 2 + 1, width - 3))
+    return lines
 
 
 def _rows(spots: Sequence[Spot], hub: int, gap: int, height: int) -> dict[int, Spot]:
     span = gap * (len(spots) - 1) + 1
-    top = max(0, min(hub - span // 2, height - span))
+    top = max(0, min(hub - span // 2, height - span - (gap > 1)))
     return {top + gap * number: spot for number, spot in enumerate(spots)}
+
+
+def _cells(web: Web, place: Place, rows: Mapping[int, Spot], width: int, gap: int) -> dict[int, Content]:
+    if gap == 1:
+        return {y: _cell(web, place, spot, width) for y, spot in rows.items()}
+    cells = ((y, _tall_cell(web, place, spot, width)) for y, spot in rows.items())
+    return {y: line for top, lines in cells for y, line in enumerate(lines, top)}
 
 
 def _joint(rows: Mapping[int, Spot], hub: int, y: int, left: bool, right: bool) -> str:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from carnet_tui.text import bar, spread
+from carnet_tui.text import fitted, shown, spread
 from carnet_tui.views import graph_labels as labels
 from carnet_tui.views.graph_web import Node, Web
 
-_BAR, _ROOM_FOR_BAR = 10, 46
+_BAR, _ROOM_FOR_BAR, _NAME, _ROOM_FOR_SUMMARY = 10, 46, 36, 18
 
 
 @dataclass(frozen=True)
@@ -72,5 +72,9 @@ def draw(web: Web, line: Line, width: int) -> Content:
         right = Content(f" {degree:>3} ")
         if width >= _ROOM_FOR_BAR:
             colours = {"session": "$secondary", "missing": "$warning", "type": f"$type-{node.id}"}
-            right += bar(degree, web.degree(section.nodes[0]), _BAR, colours.get(node.kind, "$primary")) + " "
-    return spread(" " + labels.label(node), right, width)
+            cells = max(1, round(_BAR * degree / web.degree(section.nodes[0])))
+            right += Content.styled(("━" * cells).ljust(_BAR + 1), colours.get(node.kind, "$primary"))
+    left, room = " " + labels.label(node), width - right.cell_length
+    if node.note and room - _NAME >= _ROOM_FOR_SUMMARY:
+        left = fitted(left, max(_NAME, left.cell_length + 2)) + shown(node.note.summary, "$muted")
+    return spread(left, right, width)

@@ -110,7 +110,7 @@ def alerts(states: Sequence[State], width: int, key: str) -> Content:
         (pending, f"? {pending} pending", "$primary"),
         (stale, f"{SIGNS.stale} {stale} stale", "$error"),
     )
-    hint = Content.assemble((key, "bold $accent"), " trays ")
+    hint = Content.assemble(" ", (key, "bold $accent"), " trays ")
     hint = hint if key and (quarantine or refused or pending) else Content()
     found = [Content()]
     for number, text, style in counts:

@@ -1,0 +1,33 @@
+import pytest
+
+from carnet_tui.app import CarnetApp
+from tui.crowds import crowd
+from tui.driving import SIZES, press, settle
+
+SCENES = {"overview": (), "focus": ("enter", "h", "j")}
+
+
+def shot(snap_compare, app, size, keys):
+    async def play(pilot):
+        await settle(pilot)
+        for key in keys:
+            await press(pilot, key)
+
+    return snap_compare(app, terminal_size=SIZES[size], run_before=play)
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("scene", SCENES)
+def test_graph(snap_compare, shop, scene, size):
+    assert shot(snap_compare, CarnetApp(shop, view="graph"), size, SCENES[scene])
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_crowded_focus(snap_compare, book, size):
+    crowd(book, 120)
+    assert shot(snap_compare, CarnetApp(book, view="graph"), size, ("enter", "h", "G", "enter"))
+
+
+def test_ascii_without_colour(snap_compare, shop, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert shot(snap_compare, CarnetApp(shop, view="graph", ascii=True), "medium", SCENES["focus"])
