@@ -32,8 +32,8 @@ async def test_the_pane_shows_who_when_and_links_both_ways(book):
         screen = screen_of(pilot.app)
     assert "finding · codex 2m ago" in screen
     assert "Mind the [[Ports]]" in screen
-    assert "→ out Ports · Nowhere (missing)" in screen
-    assert "← in  Compose" in screen
+    assert "→ Ports · Nowhere (missing)" in screen
+    assert "← Compose" in screen
 
 
 @in_asyncio
@@ -73,12 +73,12 @@ async def test_a_long_list_keeps_its_cursor_in_sight_across_a_resize(book):
 @in_asyncio
 async def test_search_narrows_as_you_type_and_marks_the_matches(shop):
     async with running(shop) as pilot:
-        assert "1 of 9 notes" in await press(pilot, "slash", *"postg")
+        assert f"1 of {len(shop.notes())} notes" in await press(pilot, "slash", *"postg")
         line = pilot.app.view.rows.render_line(0)
         assert [each.text for each in line if each.style.underline] == ["Postgres"]
         assert "No note matches postgq/?" in await press(pilot, "q", "slash", "question_mark")
         await press(pilot, "backspace", "backspace", "backspace", "enter")
-        assert "─ 9 notes" in await press(pilot, "q")
+        assert f"─ {len(shop.notes())} notes" in await press(pilot, "q")
         assert current(pilot) == "Postgres is on port 5433"
 
 
@@ -135,7 +135,8 @@ async def test_the_cursor_moves_while_the_engine_and_the_renderer_are_busy(shop)
         app = pilot.app
         app.desk.ask(app, lambda _: free.wait())
         app.painter.submit(app, free.wait, bool)
-        await pilot.press("j", "j")
+        names = [note.name for note in app.view.rows.items]
+        await pilot.press(*"j" * names.index("Upload test is flaky"))
         screen = screen_of(app)
         free.set()
         assert "─ Upload test is flaky ─" in screen

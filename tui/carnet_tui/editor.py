@@ -6,11 +6,19 @@ import shlex
 import signal
 import subprocess
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
-from carnet.errors import Invalid
+from carnet.errors import Invalid, NotText
 from carnet.notes.text import decode
 from carnet.store import disk
+
+
+@dataclass(frozen=True)
+class Edited:
+    text: str
+    """What the editor last saved, even if it failed after that."""
+    failed: bool
 
 
 def configured(environ: Mapping[str, str]) -> str | None:
@@ -18,10 +26,13 @@ def configured(environ: Mapping[str, str]) -> str | None:
 
 
 def edit(text: str, command: str, scratch: Path, file: str) -> str | None:
-    """The text as the editor left it, or None if the editor failed or was told to abandon it.
+    """The text as the editor left it, or None if the editor failed or was told to abandon it."""
+    edited = run(text, command, scratch, file)
+    return None if edited.failed else edited.text
 
-    The file has a private folder to itself, which is removed with whatever swap files the editor made.
-    """
+
+def run(text: str, command: str, scratch: Path, file: str) -> Edited:
+    """The file has a private folder to itself, which is removed with whatever swap files the editor made."""
     folder = disk.make_folder(disk.make_folder(scratch) / f"edit-{disk.token()}")
     path = folder / file
     # The terminal's ctrl+c is meant for the editor.
@@ -30,9 +41,18 @@ def edit(text: str, command: str, scratch: Path, file: str) -> str | None:
         path.write_text(text, encoding="utf-8")
         # Through the shell, as git does: $EDITOR may have arguments.
         status = subprocess.run(f"{command} {shlex.quote(str(path))}", shell=True).returncode
-        if status in (126, 127):
+        saved = _read(path) if path.is_file() else text
+        if status in (126, 127) and saved == text:
             raise Invalid(f"Cannot run the editor {command!r}. Set $EDITOR to one that is installed.")
-        return decode(path.read_bytes()) if status == 0 and path.exists() else None
+        return Edited(saved, failed=status != 0 or not path.is_file())
     finally:
         signal.signal(signal.SIGINT, previous)
         disk.remove(folder)
+
+
+def _read(path: Path) -> str:
+    data = path.read_bytes()
+    try:
+        return decode(data)
+    except NotText:  # A stray NUL must not cost the rest.
+        return data.replace(b"\0", b"").decode(errors="replace")

@@ -18,11 +18,12 @@ LEGEND = (
     *((Content.styled(sign, colour), word.capitalize()) for word, (sign, colour) in FRESHNESS.items()),
     (Content.styled(SIGNS.new, "bold $accent"), "New since you looked"),
     (Content.styled(SIGNS.pin, "$accent"), "Pinned"),
+    (Content.styled(SIGNS.mark, "bold $accent"), "Marked"),
 )
 
 
 def note_row(note: Note, width: int, now: float, *, query: str = "", new: bool = False) -> Content:
-    sign, colour = FRESHNESS[note.freshness]
+    sign, colour = FRESHNESS[note.freshness] if note.trashed is None else ("-", "$muted")
     kind = (
         note.type.ljust(_TYPE)
         if width >= _ROOM_FOR_TYPE
@@ -33,6 +34,7 @@ def note_row(note: Note, width: int, now: float, *, query: str = "", new: bool =
         (f" {sign} " if width >= _ROOM_FOR_TYPE else f"{sign} ", colour),
         (f"{kind} ", f"$type-{note.type}"),
         shown(note.name, "bold" if new else "", query=query),
+        (" (global)" if note.is_global else "", "$secondary"),
     )
     right = Content.assemble(
         (f" {SIGNS.pin}" if note.pinned else "", "$accent"),

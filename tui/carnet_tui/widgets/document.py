@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.style import Style
+from textual.content import Content
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.visual import Visual
 
 from carnet_tui.actions import Action, declare
+from carnet_tui.text import fitted
 
 if TYPE_CHECKING:
     from carnet_tui.app import CarnetApp
@@ -31,24 +36,57 @@ SCROLLING = declare(
 )
 
 
+@dataclass(frozen=True)
+class Passage:
+    """Styled text above or below the markdown."""
+
+    content: Content
+    gutter: int = 0
+    """A wrapped line goes on after this many cells."""
+    rule: bool = False
+    """Whether a line fills the rest of the width."""
+
+
 class Document(ScrollView, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"document--{role}" for role in _ROLES}
     BINDINGS = SCROLLING
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.lines: list[Strip] = []
+        self.lines: Sequence[Strip | Content] = []
+        self._heading: Sequence[Passage] = ()
+        self._head: list[Content] = []
         self._source = ""
         self._query = ""
+        self._ending: Callable[[], Sequence[Passage]] | None = None
+        self._version: object = None
         self._from_top = False
         self._request: object = None
 
-    def show(self, source: str, *, query: str = "", from_top: bool = True) -> None:
-        self._source, self._query = source, query
+    def show(
+        self,
+        source: str,
+        *,
+        query: str = "",
+        from_top: bool = True,
+        ending: Callable[[], Sequence[Passage]] | None = None,
+        version: object = None,
+    ) -> None:
+        """`ending` makes what follows the text, in the other thread. `version` changes when that would."""
+        self._source, self._query, self._ending, self._version = source, query, ending, version
         self._from_top |= from_top
         self._lay_out()
 
+    def head(self, heading: Sequence[Passage]) -> None:
+        """A few lines above the text, shown at once."""
+        self._heading = heading
+        lines = _laid_out(heading, self.scrollable_content_region.width)
+        if len(lines) != len(self._head) or not all(map(Content.is_same, lines, self._head)):
+            self._head = lines
+            self._measure()
+
     def on_resize(self) -> None:
+        self.head(self._heading)
         self._lay_out()
 
     def on_unmount(self) -> None:
@@ -59,8 +97,11 @@ class Document(ScrollView, can_focus=True):
         self.call_later(self._lay_out)
 
     def render_line(self, y: int) -> Strip:
-        index, width = self.scroll_offset.y + y, self.scrollable_content_region.width
-        line = self.lines[index] if index < len(self.lines) else Strip([])
+        index, width = self.scroll_offset.y + y - len(self._head), self.scrollable_content_region.width
+        line = self._head[index] if index < 0 else self.lines[index] if index < len(self.lines) else Strip([])
+        if isinstance(line, Content):
+            width, style = max(1, width), self.visual_style
+            return Visual.to_strips(self, fitted(line, width), width, 1, style, apply_selection=False)[0]
         return line.adjust_cell_length(width, Style()).apply_style(self.rich_style)
 
     def _lay_out(self) -> None:
@@ -68,29 +109,50 @@ class Document(ScrollView, can_focus=True):
         if not width:
             return
         styles = {role: self.get_component_rich_style(f"document--{role}", partial=True) for role in _ROLES}
-        request = (source, query, width, styles)
+        request = (source, query, width, styles, self._version)
         if request == self._request:
             return
         self._request = request
 
-        def lay_out(text: str) -> list[Strip]:
+        def lay_out(text: str, ending: Callable[[], Sequence[Passage]] | None) -> list[Strip | Content]:
             from carnet_tui.markdown import draw
 
-            return draw(text, width, styles, query, lambda: self._request is request)
+            lines = draw(text, width, styles, query, lambda: self._request is request)
+            return [*lines, *_laid_out(ending() if ending else (), width)]
 
-        def take(lines: list[Strip]) -> None:
+        def take(lines: list[Strip | Content]) -> None:
             if self._request is request:
                 self._take(lines)
 
         painter = cast("CarnetApp", self.app).painter
         if len(source) > _OPENING and self._from_top:
-            painter.submit(self, partial(lay_out, source[:_OPENING]), take, key="opening")
-        painter.submit(self, partial(lay_out, source), take, key="whole")
+            painter.submit(self, partial(lay_out, source[:_OPENING], None), take, key="opening")
+        painter.submit(self, partial(lay_out, source, self._ending), take, key="whole")
 
-    def _take(self, lines: list[Strip]) -> None:
+    def _take(self, lines: list[Strip | Content]) -> None:
         self.lines = lines
-        self.virtual_size = Size(0, len(lines))
+        self._measure()
         if self._from_top:
             self._from_top = False
             self.scroll_to(y=0, animate=False, immediate=True)
+
+    def _measure(self) -> None:
+        self.virtual_size = Size(0, len(self._head) + len(self.lines))
         self.refresh()
+
+
+def _laid_out(passages: Sequence[Passage], width: int) -> list[Content]:
+    if not width:
+        return []
+    lines = []
+    for passage in passages:
+        content, gutter = passage.content, passage.gutter
+        if passage.rule:
+            content += Content.styled("─" * (width - content.cell_length), "$frame")
+        for line in content.split("\n", allow_blank=True):
+            if line.cell_length <= width:
+                lines.append(line)
+            else:
+                first, *rest = line[gutter:].wrap(max(2, width - gutter))
+                lines += [line[:gutter] + first, *(each.pad_left(gutter) for each in rest)]
+    return lines

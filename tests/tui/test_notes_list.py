@@ -1,0 +1,211 @@
+"""Filters, orders, marks, the trash and undo."""
+
+import threading
+from dataclasses import replace
+
+import pytest
+
+from carnet.notebook import editing, reading, trash
+from carnet.notes.model import Evidence, Note
+from carnet_tui.views.notes.query import parse
+from tui.driving import NOW, SIZES, add, burst, drop, in_asyncio, press, running, sees, settle, words_of
+
+DAY = 86_400
+FOUR = ["Cache", "Deploy", "Auth", "Build"]
+NOTES = (
+    Note("a", type="pitfall", author="codex", updated=NOW - 40 * DAY, freshness="stale"),
+    Note("b", type="decision", author="claude", updated=NOW - 2 * DAY, pinned=True),
+    Note("c", type="finding", author="claude two", updated=NOW - 60, evidence=Evidence(scope="apps/web")),
+)
+
+
+def listed(pilot):
+    return [note.name for note in pilot.app.view.rows.items]
+
+
+def names(book):
+    return sorted(note.name for note in book.notes())
+
+
+@pytest.fixture
+def four(book):
+    return [add(book, name, f"About {name.lower()}s.", age=60 * at) for at, name in enumerate(FOUR)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("type:pitfall", "a"),
+        ("TYPE:Gotcha", "a"),
+        ("type:pit,dec", "ab"),
+        ("by:claude", "b"),
+        ("by:cl", "bc"),
+        ('by:"claude two"', "c"),
+        ("is:stale", "a"),
+        ("is:fresh is:pinned", "b"),
+        ("is:new", "c"),
+        ("scope:web", "c"),
+        ("scope:.", "ab"),
+        ("older:30d", "a"),
+        ("newer:1h", "c"),
+        ("older:1 newer:2w", "b"),
+        ("type:", "abc"),
+    ],
+)
+def test_a_filter_admits_what_it_says(typed, found):
+    query = parse(typed, NOTES, NOW, {"c"})
+    assert "".join(note.id for note in NOTES if query.admits(note)) == found
+
+
+@pytest.mark.parametrize("typed", ["type:bug", "is:old", "by:nobody", "scope:api", "older:soon", "newer:-1d"])
+def test_a_bad_filter_is_named_and_admits_nothing(typed):
+    query = parse(typed, NOTES, NOW)
+    assert typed in query.problem and "Try" in query.problem
+    assert not any(map(query.admits, NOTES))
+
+
+def test_a_colon_that_is_no_filter_is_searched_for():
+    assert parse("src/a.ts:40 is:fresh  prototype:x", NOTES, NOW).words == "src/a.ts:40 prototype:x"
+
+
+@in_asyncio
+async def test_words_and_filters_work_together_and_a_bad_filter_is_explained(book, four):
+    add(book, "Cache keys", "---\ntype: pitfall\n---\nFold them.", by="codex")
+    async with running(book) as pilot:
+        assert "decision finding pitfall" in await burst(pilot, *"/cache type:")
+        assert len(listed(pilot)) == 2
+        assert "1 of 5 notes" in await press(pilot, "p")
+        assert "type:pq is not a type. Try decision" in await press(pilot, "q")
+        await press(pilot, "escape")
+        await burst(pilot, *"fcodex", "enter")
+        assert (pilot.app.view.box.value, listed(pilot)) == ("by:codex", ["Cache keys"])
+
+
+@in_asyncio
+async def test_sorting_keeps_the_cursor_on_its_note(book, four):
+    async with running(book) as pilot:
+        assert "4 notes, by name" in await press(pilot, "o", "j", "j", "enter")
+        assert listed(pilot) == sorted(FOUR)
+        assert pilot.app.view.rows.current.name == "Cache"
+
+
+@in_asyncio
+async def test_a_range_of_marks_outlasts_an_arrival_and_is_trashed_and_brought_back(book, four):
+    async with running(book) as pilot:
+        assert "d trash 2" in await press(pilot, "j", "v", "j", "v")
+        drop(book, "codex", "a.md", "# Arrival\n\nHello.")
+        assert "2 marked" in await sees(pilot, "1 new")
+        assert "Moved 2 notes to the trash" in await press(pilot, "d")
+        assert names(book) == ["Arrival", "Build", "Cache"]
+        screen = await press(pilot, "u")
+        assert len(listed(pilot)) == 5
+        assert "1 new" in screen and "marked" not in screen
+
+
+@in_asyncio
+async def test_keys_in_one_piece_each_hit_their_own_note_and_are_undone_in_turn(book, four):
+    async with running(book) as pilot:
+        await burst(pilot, *"dddu")
+        assert sorted(listed(pilot)) == names(book) == ["Auth", "Build"]
+        assert "Nothing to undo" in await burst(pilot, *"uuu")
+        await burst(pilot, *"du")
+        assert listed(pilot) == FOUR
+
+
+@in_asyncio
+async def test_a_key_typed_before_the_matches_are_in_hits_nothing(book, four):
+    free = threading.Event()
+    async with running(book) as pilot:
+        pilot.app.desk.ask(pilot.app, lambda _: free.wait())
+        await pilot.press(*"/auth", "enter", "d")
+        free.set()
+        assert "Still searching" in await settle(pilot)
+        assert (listed(pilot), len(names(book))) == (["Auth"], 4)
+
+
+@in_asyncio
+async def test_undoing_a_bulk_pin_spares_the_note_that_was_pinned_before(book, four):
+    editing.pin(book, four[2])
+    async with running(book) as pilot:
+        assert "Pinned 3 notes" in await press(pilot, "ctrl+a", "p")
+        await press(pilot, "u")
+        assert [note.name for note in book.notes() if note.pinned] == ["Auth"]
+
+
+@in_asyncio
+async def test_the_trash_is_searched_restored_from_and_erased_only_on_a_yes(book, four):
+    trash.remove(book, four[:3], by=replace(book.actor, label="codex"))
+    async with running(book) as pilot:
+        screen = await press(pilot, "t")
+        assert "Trash: 3 notes" in screen and "Trashed by codex" in screen and "About auths" in screen
+        await burst(pilot, *"/depl", "enter")
+        await press(pilot, "r", "q")
+        assert names(book) == ["Build", "Deploy"]
+        await press(pilot, "ctrl+a", "D", "enter")
+        assert len(book.ledger.notes.trash()) == 2
+        trash.restore(book, four[0])
+        assert "The trash is empty" in await press(pilot, "y")
+        await press(pilot, "q")
+        assert listed(pilot) == ["Cache", "Deploy", "Build"]
+
+
+@in_asyncio
+async def test_an_export_never_overwrites_unasked_and_a_bad_path_is_asked_for_again(book, four):
+    folder = book.actor.checkout / "carnet-notes"
+    folder.mkdir()
+    (mine := folder / four[0].file).write_text("Mine.")
+    async with running(book) as pilot:
+        assert "overwrite 1 file" in await press(pilot, "space", "space", "x", "enter")
+        await press(pilot, "enter", "n")
+        assert (list(folder.iterdir()), mine.read_text()) == ([mine], "Mine.")
+        assert "Exported 2 notes" in await press(pilot, "x", "enter", "y")
+        assert "About caches" in mine.read_text() and len(list(folder.iterdir())) == 2
+        await press(pilot, "x")
+        assert "Cannot use" in await burst(pilot, *"/cache.md/in.md", "enter")
+        assert pilot.app.screen.field.value == "carnet-notes/cache.md/in.md"
+
+
+@in_asyncio
+async def test_a_rename_to_a_taken_name_is_asked_again_and_a_rename_is_undone(book, four):
+    async with running(book) as pilot:
+        await press(pilot, "r", "ctrl+u")
+        assert "another note is named" in await burst(pilot, *"auth", "enter")
+        await burst(pilot, *" cache", "enter")
+        assert "auth cache" in names(book)
+        await press(pilot, "u")
+        assert names(book) == sorted(FOUR)
+
+
+@in_asyncio
+async def test_the_text_and_the_names_are_copied(book, four):
+    async with running(book) as pilot:
+        await press(pilot, "y")
+        assert pilot.app.clipboard == editing.text_of(book, four[0])
+        await press(pilot, "space", "space", "Y")
+        assert pilot.app.clipboard == "Cache\nDeploy"
+
+
+@in_asyncio
+async def test_links_are_followed_past_a_search_and_back_and_a_missing_one_can_be_written(book):
+    add(book, "Ports", "Never in git.", age=900)
+    add(book, "Compose", "See [[Deploys]].", age=600)
+    add(book, "Deploys", "Mind the [[Ports]] and [[Nowhere]].", age=120)
+    async with running(book, SIZES["narrow"]) as pilot:
+        await burst(pilot, *"/mind", "enter")
+        assert "Never in git" in await press(pilot, "l", "enter")
+        await press(pilot, "enter", "enter")
+        assert "See [[Deploys]]" in await press(pilot, "l", "G", "enter")
+        assert "Never in git" in await press(pilot, "b", "b")
+        await press(pilot, "b", "l", "j", "enter", *"Here", "ctrl+s")
+        assert book.content(reading.named(book, "Nowhere")).body == "Here"
+
+
+@in_asyncio
+async def test_the_pane_counts_reads_and_the_graph_opens_at_the_note(book, four):
+    for session in ("one", "two"):
+        book.usage.serve(session, [(four[1].id, 1)], NOW, whole=True)
+    async with running(book) as pilot:
+        assert "read 2 times" in words_of(await press(pilot, "j"))
+        screen = await press(pilot, "m")
+        assert pilot.app.view.id == "graph"
+        assert "Deploy" in screen and "Build" not in screen

@@ -1,0 +1,117 @@
+"""History, stale notes and twins."""
+
+import pytest
+
+from carnet.notebook import reading, trash
+from tui.driving import SIZES, add, burst, in_asyncio, press, running, screen_of, sees, words_of
+
+CODE = "def expired(cart, now):\n    idle = now - cart.touched\n    return idle > minutes(30)\n"
+FACT = "The upload test fails when two workers share one temporary folder, so give each worker its own"
+
+
+def note_of(book, name):
+    return reading.page(book, reading.named(book, name))
+
+
+@pytest.fixture
+def stale(book):
+    """The file that a note rests on, changed since."""
+    path = book.actor.checkout / "cart.py"
+    path.write_text(CODE)
+    add(book, "Carts", "---\nfiles: [cart.py:1-3]\n---\nThey expire when idle.", by="codex")
+    path.write_text("import time\n\n" + CODE.replace("30", "45"))
+    return path
+
+
+@in_asyncio
+async def test_history_shows_each_change_and_a_rollback_can_be_undone(book):
+    for text in ("One.", "Two.", "Three."):
+        add(book, "Ports", text)
+    async with running(book, SIZES["narrow"]) as pilot:
+        screen = await press(pilot, "h", "r")
+        assert "-Two." in screen and "+Three." in screen
+        screen = await press(pilot, "G", "c")
+        assert "-Three." in screen and "+One." in screen
+        await press(pilot, "r")
+        assert note_of(book, "Ports").content.body == "One."
+        await press(pilot, "u")
+        assert note_of(book, "Ports").content.body == "Three."
+
+
+@in_asyncio
+async def test_a_stale_note_shows_its_diff_and_where_confirming_anchors_it(book, stale):
+    async with running(book) as pilot:
+        screen = screen_of(pilot.app)
+        assert "+    return idle > minutes(45)" in screen and "○ cart.py:1-3 changed" in screen
+        assert "anchors it to cart.py:3-5" in await press(pilot, "c")
+        assert "● cart.py:3-5" in await press(pilot, "y")
+        assert (note_of(book, "Carts").note.freshness, note_of(book, "Carts").note.author) == (
+            "fresh",
+            "codex",
+        )
+        assert "1 stale" in await press(pilot, "u")
+
+
+@in_asyncio
+async def test_code_that_changes_again_is_not_confirmed_unseen(book, stale):
+    async with running(book) as pilot:
+        await press(pilot, "c")
+        stale.write_text(CODE.replace("30", "60"))
+        assert "changed again" in await press(pilot, "y")
+        assert note_of(book, "Carts").note.freshness == "stale"
+
+
+@in_asyncio
+async def test_confirming_asks_for_files_when_the_code_is_gone(book, stale):
+    stale.unlink()
+    (book.actor.checkout / "basket.py").write_text("LIFE = 45\n")
+    async with running(book) as pilot:
+        assert "Gone: cart.py:1-3" in await press(pilot, "c")
+        await press(pilot, "y")
+        assert "Cannot anchor" in await burst(pilot, *"basket.p", "enter")
+        await burst(pilot, "y", "enter")
+    assert note_of(book, "Carts").note.files == ("basket.py",)
+
+
+@in_asyncio
+async def test_a_stale_note_is_retired_or_corrected_from_its_diff(book, stale):
+    async with running(book) as pilot:
+        await press(pilot, "c", "d")
+        assert not book.notes()
+        await press(pilot, "u")
+        await press(pilot, "c", "e", *"45", "ctrl+s")
+    assert note_of(book, "Carts").note.freshness == "fresh"
+
+
+@in_asyncio
+async def test_the_pane_follows_the_code(book, stale):
+    async with running(book) as pilot:
+        stale.write_text("\n" + CODE)
+        assert "stale" not in await sees(pilot, "● cart.py:2-4")
+
+
+@in_asyncio
+async def test_twins_are_pointed_out_and_one_is_kept(book):
+    add(book, "Other", "Postgres listens on another port.", age=900)
+    add(book, "Flaky upload", f"{FACT} folder.", age=600)
+    add(book, "Upload flakes", f"{FACT} directory.")
+    async with running(book) as pilot:
+        assert "= Flaky upload" in screen_of(pilot.app)
+        titles = next(line for line in (await press(pilot, "w")).splitlines() if "1 Upload flakes" in line)
+        assert "2 Flaky upload" in titles
+        await press(pilot, "2")
+        assert [note.name for note in book.ledger.notes.trash()] == ["Upload flakes"]
+        assert "No note has a twin" in await press(pilot, "W")
+        await press(pilot, "u")
+        assert "Twins: 1 pair" in await press(pilot, "G", "W")
+
+
+@in_asyncio
+async def test_a_twin_is_not_trashed_for_one_that_has_just_gone(book):
+    add(book, "Flaky upload", f"{FACT} folder.", age=600)
+    newer = add(book, "Upload flakes", f"{FACT} directory.")
+    async with running(book) as pilot:
+        await press(pilot, "W")
+        trash.remove(book, [newer])
+        assert "both were left" in words_of(await press(pilot, "1"))
+    assert [note.name for note in book.notes()] == ["Flaky upload"]

@@ -1,0 +1,160 @@
+"""The list and the note beside it: what is in sight, where the focus is, and the ways between notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+from textual.content import Content
+from textual.widgets import Input
+
+from carnet.notes.model import Note
+from carnet.store.event_table import Event
+from carnet_tui.look import SIGNS
+from carnet_tui.state import State
+from carnet_tui.text import shown
+from carnet_tui.views.base import View
+from carnet_tui.views.notes.keys import SearchBox
+from carnet_tui.views.notes.listing import Listing
+from carnet_tui.views.notes.pane import NotePane
+from carnet_tui.widgets.label import Label
+
+
+class Browser(View):
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.listing = Listing(self.desk, self._show_current, self._open)
+        self.rows = self.listing.rows
+        self.box = SearchBox(self.rows)
+        self.pane = NotePane(self.desk, self._offer)
+        self.trail: list[str] = []
+        """The ids of the notes that links were followed from."""
+        self._offered: object = None
+
+    @property
+    def in_trash(self) -> bool:
+        return self.listing.trash is not None
+
+    @property
+    def reading(self) -> bool:
+        return self.screen.focused is self.pane.document
+
+    @property
+    def targets(self) -> list[Note]:
+        """Marks count in the list, where they can be seen."""
+        return [self.rows.current] if self.reading and self.rows.current else self.rows.targets
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(Label(Content("/"), id="prompt"), self.box, id="search")
+        yield Container(self.listing, self.pane.add_class("-behind"), classes="panes")
+
+    def enter(self) -> None:
+        self._turn_to(note=False)
+
+    def reveal(self, target: str) -> None:
+        if self.in_trash or self.listing.searching or not self.rows.go_to(target):
+            self.show_all()
+        if self.rows.go_to(target):
+            self._open()
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        self.listing.follow(state.notes)
+        self.pane.read()
+
+    def tick(self) -> None:
+        self.rows.redraw()
+        self.pane.read()
+
+    def remark(self) -> Content:
+        if self.listing.asked.advice:
+            return shown(self.listing.asked.advice, "$muted")
+        marks, new = len(self.rows.marks), len(self.listing.unseen)
+        stale = sum(note.freshness == "stale" for note in self.listing.notes or ())
+        facts = (
+            (marks, f"{SIGNS.mark} {marks:,} marked", "bold $accent"),
+            (new, f"{SIGNS.new} {new:,} new", "bold $accent"),
+            (stale, f"{SIGNS.stale} {stale:,} stale", "$error"),
+            (self.listing.searching, "searching", "$muted"),
+        )
+        return Content("  ").join(Content.styled(text, style) for holds, text, style in facts if holds)
+
+    def show_all(self) -> None:
+        self.search_for("")
+        self.listing.show_trash(False)
+
+    def search_for(self, typed: str) -> None:
+        self.box.value = typed
+        self.box.cursor_position = len(typed)
+        self.take_typing()
+
+    @on(Input.Changed)
+    def take_typing(self) -> None:
+        self.listing.search(self.box.value)
+
+    def _show_current(self) -> None:
+        rows = self.rows
+        self.listing.border_subtitle = f"{rows.index + 1}/{len(rows.items)}" if rows.items else None
+        self.set_class(not rows.items, "-empty")
+        self.set_class(not self.listing.source, "-bare")
+        if not rows.items and self.reading:
+            self._turn_to(note=False)
+        self.pane.show(rows.current, self.listing.asked.words)
+        self._offer()
+        self.post_message(self.Remarked())
+
+    def _offer(self) -> None:
+        """The footer is worked out anew only when it may differ, which most moves of the cursor spare."""
+        note, sheet = self.rows.current, self.pane.sheet
+        facts = (
+            note and (note.freshness, note.pinned, bool(note.files)),
+            (self.has_links, bool(sheet and sheet.twins), self.in_trash, bool(self.box.value)),
+        )
+        if facts != self._offered:
+            self._offered = facts
+            self.refresh_bindings()
+
+    @property
+    def has_links(self) -> bool:
+        note, sheet = self.rows.current, self.pane.sheet
+        return bool(note and (note.links or (sheet and sheet.page.links_in)))
+
+    def _open(self) -> None:
+        if self.rows.current:
+            self._turn_to(note=True)
+            self.listing.look()
+
+    def _turn_to(self, *, note: bool) -> None:
+        self.listing.set_class(note, "-behind")
+        self.pane.set_class(not note, "-behind")
+        self.screen.set_focus(self.pane.document if note else self.rows)
+
+    def action_search(self) -> None:
+        self._turn_to(note=False)
+        self.screen.set_focus(self.box)
+
+    def action_other_pane(self) -> None:
+        if self.screen.focused is self.rows:
+            self._open()
+        else:
+            self._turn_to(note=False)
+
+    def action_back(self) -> None:
+        if self.screen.focused is self.rows and not self.box.value:
+            self.listing.show_trash(False)
+        elif not self.reading:
+            self.search_for("")
+        self._turn_to(note=False)
+
+    def action_show_trash(self) -> None:
+        self.search_for("")
+        self.listing.show_trash(not self.in_trash)
+        self._turn_to(note=False)
+
+    def action_retrace(self) -> None:
+        live = {note.id for note in self.listing.notes or ()}
+        self.trail = [each for each in self.trail if each in live]
+        if self.trail:
+            self.reveal(self.trail.pop())
+        self.refresh_bindings()

@@ -1,0 +1,211 @@
+"""One note, whole: who wrote it and when, its text, its evidence and its links."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.timer import Timer
+
+from carnet.notebook import editing, reading, twins, verifying
+from carnet.notebook.book import Book
+from carnet.notebook.reading import Page
+from carnet.notebook.verifying import Exhibit
+from carnet.notes.model import Note
+from carnet.notes.names import name_key
+from carnet_tui import diffs, words
+from carnet_tui.desk import Desk
+from carnet_tui.look import FRESHNESS, SIGNS
+from carnet_tui.text import shown
+from carnet_tui.widgets.document import Document, Passage
+
+DOT = Content.styled(f" {SIGNS.dot} ", "$muted")
+_LABEL = 10
+_MOST_LINKS = 8
+_LONGEST_DESCRIPTION = 600
+_PATIENCE = 0.1
+"""How long the last note's text may stay under a new title. Blanking it at once would flicker."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    page: Page
+    text: str
+    """What an editor opens."""
+    reads: int
+    exhibits: Sequence[Exhibit]
+    twins: Sequence[Note] = ()
+
+
+class NotePane(Vertical):
+    """`changed` is called when there is a new `sheet`."""
+
+    def __init__(self, desk: Desk, changed: Callable[[], object]) -> None:
+        super().__init__(classes="pane")
+        self.note: Note | None = None
+        self.document = Document()
+        self._sheet: Sheet | None = None
+        self._desk, self._changed = desk, changed
+        self._query = ""
+        self._blanking: Timer | None = None
+
+    @property
+    def sheet(self) -> Sheet | None:
+        """None until the text of this very revision has come."""
+        note, read = self.note, self._sheet and self._sheet.page.note
+        return self._sheet if note and read and (note.id, note.revision) == (read.id, read.revision) else None
+
+    def compose(self) -> ComposeResult:
+        yield self.document
+
+    def show(self, note: Note | None, query: str = "") -> None:
+        """The heading changes at once, and the text follows from the engine."""
+        if (note, query) == (self.note, self._query):
+            return
+        self.note, self._query = note, query
+        self.border_title = shown(note.name) if note else None
+        if note is None:
+            self._take(None)
+        elif self._sheet and self._sheet.page.note.id != note.id and not self._blanking:
+            self._blanking = self.set_timer(_PATIENCE, lambda: self._take(None))
+        self.read()
+
+    def read(self) -> None:
+        """Ages, reads, links in and the code all change without the note."""
+        self._head()
+        if note := self.note:
+            # It fails for a note that has just been erased, which the list is about to drop.
+            self._desk.ask(self, partial(_sheet, note), self._take, key="page", failed=lambda _: None)
+
+    def _head(self) -> None:
+        reads = self.sheet.reads if self.sheet else 0
+        self.document.head(_heading(self.note, reads, self._desk.clock(), self._query) if self.note else ())
+
+    def _take(self, sheet: Sheet | None) -> None:
+        if self._blanking:
+            self._blanking.stop()
+            self._blanking = None
+        sheet, before = sheet if self.note else None, self._sheet
+        same = bool(sheet and before and sheet.page.note.id == before.page.note.id)
+        if sheet and sheet.page.note.trashed is None and not sheet.page.note.is_global:
+            note = sheet.page.note
+            self._desk.ask(self, lambda book: twins.of(book, note), partial(self._pair, note), key="twins")
+            sheet = replace(sheet, twins=before.twins) if same and before else sheet
+        self._draw(sheet, from_top=not same)
+
+    def _pair(self, note: Note, found: Sequence[Note]) -> None:
+        if self._sheet and self._sheet.page.note == note and list(found) != list(self._sheet.twins):
+            self._draw(replace(self._sheet, twins=found), from_top=False)
+
+    def _draw(self, sheet: Sheet | None, *, from_top: bool) -> None:
+        self._sheet = sheet
+        self._head()
+        ending = partial(_ending, sheet) if sheet else None
+        body = body_of(sheet.page) if sheet else ""
+        self.document.show(body, query=self._query, from_top=from_top, ending=ending, version=sheet)
+        self.border_subtitle = _link_counts(sheet.page) if sheet else None
+        self._changed()
+
+
+def _sheet(note: Note, book: Book) -> Sheet:
+    page = reading.page(book, note)
+    if page.note.freshness == "stale":
+        exhibits = verifying.exhibits(book, note)
+    else:  # All its anchors hold, so there is nothing to compare.
+        anchored = {anchor.spec for anchor in note.evidence.anchors}
+        places = zip(book.content(note).files, page.note.files, strict=False)
+        exhibits = [Exhibit(now, then in anchored or None) for then, now in places]
+    return Sheet(page, editing.text_of(book, note), book.usage.reads(note.id), exhibits)
+
+
+def byline(note: Note, now: float, reads: int = 0) -> Content:
+    facts = [
+        Content.styled(note.type, f"bold $type-{note.type}"),
+        shown(note.author) + Content.styled(f" {words.ago(now - note.updated)}", "$muted"),
+    ]
+    if note.revision > 1:
+        facts.append(Content.styled(f"revision {note.revision}", "$muted"))
+    if note.is_global:
+        facts.append(Content.styled("global", "$secondary"))
+    if note.pinned:
+        facts.append(Content.styled("pinned", "$accent"))
+    if reads:
+        facts.append(Content.styled(f"read {words.count(reads, 'time')}", "$muted"))
+    return DOT.join(facts)
+
+
+def verdict(note: Note) -> Content:
+    sign, colour = FRESHNESS[note.freshness]
+    return shown(f"{sign} {': '.join(filter(None, (note.freshness, note.reason)))}", f"bold {colour}")
+
+
+def body_of(page: Page) -> str:
+    """Without a first heading that only repeats the note's name."""
+    first, _, rest = page.content.body.partition("\n")
+    repeats = first.startswith("#") and name_key(first.strip("# ")) == name_key(page.note.name)
+    return rest if repeats else page.content.body
+
+
+def _heading(note: Note, reads: int, now: float, query: str) -> list[Passage]:
+    lines = [Passage(byline(note, now, reads))]
+    if note.trashed is not None:
+        lines.append(
+            Passage(shown(f"Trashed by {note.trashed_by} {words.ago(now - note.trashed)}", "$warning"))
+        )
+    elif note.freshness != "fresh":
+        lines.append(Passage(verdict(note), 2))
+    if description := note.description:
+        cut = description[:_LONGEST_DESCRIPTION] + "…" * (len(description) > _LONGEST_DESCRIPTION)
+        lines.append(Passage(shown(cut, "italic $muted", query=query)))
+    return [*lines, Passage(Content())]
+
+
+def _ending(sheet: Sheet) -> list[Passage]:
+    page = sheet.page
+    out = [
+        shown(link.name, "$primary") if link.name else shown(f"{link.target} (missing)", "$warning")
+        for link in page.links_out
+    ]
+    links = ((SIGNS.link_out, out), (SIGNS.link_in, [shown(name, "$primary") for name in page.links_in]))
+    groups = {
+        "Evidence": [_exhibit(each, page.note) for each in sheet.exhibits],
+        "Links": [Content.styled(f"{sign} ", "$muted") + _some(names) for sign, names in links if names],
+        "Twins": [Content.styled("= ", "$muted") + shown(twin.name, "$warning") for twin in sheet.twins],
+    }
+    lines = [
+        Passage(Content.styled(("" if at else label).ljust(_LABEL), "$muted") + line, _LABEL + 2)
+        for label, group in groups.items()
+        for at, line in enumerate(group)
+    ]
+    changes = [Passage(diffs.coloured(each.diff), 1) for each in sheet.exhibits if each.diff]
+    parts = [_section("What changed in the code", changes), _section("", lines)]
+    return [passage for part in parts for passage in part]
+
+
+def _section(title: str, passages: list[Passage]) -> list[Passage]:
+    rule = Passage(Content.styled(f"{title} " if title else "", "bold $error"), rule=True)
+    return [Passage(Content()), rule, *passages] if passages else []
+
+
+def _exhibit(exhibit: Exhibit, note: Note) -> Content:
+    if exhibit.holds is None:
+        return Content.assemble(("? ", "$muted"), shown(exhibit.spec), (" not checked", "$muted"))
+    if not exhibit.holds:
+        return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(exhibit.spec), (" changed", "$error"))
+    sign, colour = FRESHNESS["aging" if note.freshness == "aging" else "fresh"]
+    return Content.styled(f"{sign} ", colour) + shown(exhibit.spec)
+
+
+def _link_counts(page: Page) -> Content:
+    counts = ((SIGNS.link_out, len(page.links_out)), (SIGNS.link_in, len(page.links_in)))
+    return Content("  ".join(f"{sign} {number}" for sign, number in counts if number))
+
+
+def _some(names: Sequence[Content]) -> Content:
+    more = len(names) - _MOST_LINKS
+    rest = [Content.styled(f"+{more} more", "$muted")] if more > 0 else []
+    return DOT.join([*names[:_MOST_LINKS], *rest])

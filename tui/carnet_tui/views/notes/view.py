@@ -1,0 +1,255 @@
+"""What each key of the Notes view does. Dialogs are imported on use, to spare the first screen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from carnet.notebook import editing, reading
+from carnet.notebook.reading import Page
+from carnet.notes.graph import Link
+from carnet.notes.model import Note
+from carnet_tui.views.note_row import LEGEND
+from carnet_tui.views.notes import changes
+from carnet_tui.views.notes.browser import Browser
+from carnet_tui.views.notes.clerk import Clerk
+from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NOTES
+
+if TYPE_CHECKING:
+    from carnet_tui.views.notes.drafting import Drafting
+
+
+class NotesView(Browser):
+    LEGEND = LEGEND
+    BINDINGS = KEYS
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.clerk = Clerk(self)
+        self.drafts: set[Drafting] = set()
+
+    def on_unmount(self) -> None:
+        for draft in self.drafts:
+            draft.rescue()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        note = self.rows.current
+        if action in ON_NOTES and not note:
+            return False
+        if action in (ON_LIVE_NOTES if self.in_trash else IN_THE_TRASH):
+            return False
+        match action:
+            case "back":
+                return bool(self.box.value) or self.in_trash or self.screen.focused is not self.rows
+            case "retrace":
+                return bool(self.trail)
+            case "check":
+                return bool(note and (note.files or note.freshness != "fresh"))
+            case "filter" | "sort":
+                return bool(self.listing.source)
+            case "new":
+                return self.listing.notes is not None
+        return True
+
+    def _aim(self) -> list[Note]:
+        """While a search is under way, nobody can tell which list the key was meant for."""
+        self.take_typing()
+        if self.listing.searching:
+            self.shell.say("Still searching, so that key did nothing.", severity="warning")
+            return []
+        return self.targets
+
+    def _aim_at_one(self) -> Note | None:
+        return self.rows.current if self._aim() else None
+
+    def _take_aim(self) -> list[Note]:
+        """Acting on the marks uses them up."""
+        if (notes := self._aim()) and not self.reading and self.rows.marks:
+            self.rows.set_marks()
+        return notes
+
+    def _counted(self, word: str) -> str:
+        return f"{word} {len(self.targets):,}" if self._bulk else word
+
+    def _single(self, word: str, offered: object = True) -> str:
+        return word if offered and not self._bulk else ""
+
+    @property
+    def _bulk(self) -> bool:
+        return not self.reading and bool(self.rows.marks)
+
+    def hint_trash(self) -> str:
+        return self._counted("trash")
+
+    def hint_restore(self) -> str:
+        return self._counted("restore")
+
+    def hint_erase(self) -> str:
+        return self._counted("erase")
+
+    def hint_export(self) -> str:
+        return self._counted("export")
+
+    def hint_pin(self) -> str:
+        return self._counted("unpin" if all(note.pinned for note in self.targets) else "pin")
+
+    def hint_undo(self) -> str:
+        return "undo" if self.clerk.journal.steps else ""
+
+    def hint_show_trash(self) -> str:
+        return "" if self.in_trash else "show trash"
+
+    def hint_new(self) -> str:
+        return self._single("new", not (self.in_trash or self.reading))
+
+    def hint_edit(self) -> str:
+        return self._single("edit")
+
+    def hint_history(self) -> str:
+        return self._single("history")
+
+    def hint_check(self) -> str:
+        return self._single("check", self.rows.current and self.rows.current.freshness != "fresh")
+
+    def hint_twins(self) -> str:
+        return self._single("twins", self.pane.sheet and self.pane.sheet.twins)
+
+    def hint_links(self) -> str:
+        return self._single("links", self.reading and self.has_links)
+
+    def action_filter(self) -> None:
+        from carnet_tui.views.notes import menus
+
+        def add(term: str) -> None:
+            self.search_for(f"{self.box.value.strip()} {term}".strip())
+            self._turn_to(note=False)
+
+        self.shell.open_dialog(
+            menus.filters(self.listing.source, self.desk.clock(), self.listing.unseen, add)
+        )
+
+    def action_sort(self) -> None:
+        from carnet_tui.views.notes import menus
+
+        self.shell.open_dialog(menus.orders(self.listing.order, self.listing.sort))
+
+    def action_undo(self) -> None:
+        self.clerk.undo()
+
+    def action_trash(self) -> None:
+        if notes := self._take_aim():
+            self.clerk.take_away(changes.remove, notes)
+
+    def action_restore(self) -> None:
+        if notes := self._take_aim():
+            self.clerk.take_away(changes.restore, notes)
+
+    def action_erase(self) -> None:
+        if notes := self._aim():
+            self.clerk.erase(notes)
+
+    def action_pin(self) -> None:
+        if notes := self._take_aim():
+            self.clerk.change(partial(changes.pin, notes))
+
+    def action_export(self) -> None:
+        if notes := self._aim():
+            self.clerk.export(notes)
+
+    def action_copy(self) -> None:
+        if notes := self._aim():
+            self.clerk.copy(notes)
+
+    def action_copy_name(self) -> None:
+        if notes := self._aim():
+            self.shell.copy("\n".join(note.name for note in notes), "the names" if notes[1:] else "the name")
+
+    def action_rename(self) -> None:
+        if note := self._aim_at_one():
+            self.clerk.rename(note)
+
+    def action_new(self, name: str = "") -> None:
+        from carnet_tui.views.notes.drafting import template
+
+        self._draft(None, template(name))
+
+    def action_edit(self) -> None:
+        if note := self._aim_at_one():
+            self.edit(note)
+
+    def edit(self, note: Note) -> None:
+        if note == self.pane.note and self.pane.sheet:  # At once, so that what is typed ahead gets there.
+            self._draft(note, self.pane.sheet.text)
+        else:
+            self.desk.ask(
+                self, lambda book: editing.text_of(book, note), partial(self._draft, note), key="edit"
+            )
+
+    def _draft(self, note: Note | None, text: str) -> None:
+        from carnet_tui.views.notes.drafting import Drafting
+
+        self.drafts.add(draft := Drafting(self.clerk, note, text))
+        draft.edit()
+
+    def action_history(self) -> None:
+        from carnet_tui.views.notes.history import History
+
+        if note := self._aim_at_one():
+            self.shell.open_dialog(History(self.clerk, note))
+
+    def action_check(self) -> None:
+        from carnet_tui.views.notes.checking import Check
+
+        if note := self._aim_at_one():
+            self.shell.open_dialog(Check(self.clerk, note))
+
+    def action_twins(self) -> None:
+        if note := self._aim_at_one():
+            self._compare(note)
+
+    def action_all_twins(self) -> None:
+        self._compare(None)
+
+    def _compare(self, note: Note | None) -> None:
+        from carnet_tui.views.notes.pairing import Pair, Twins, pairs_of
+
+        def show(pairs: Sequence[Pair]) -> None:
+            if pairs:
+                self.shell.open_dialog(Twins(self.clerk, pairs))
+            else:
+                self.shell.say("No other note says nearly the same." if note else "No note has a twin.")
+
+        if note and self.pane.sheet and self.pane.sheet.twins:
+            show([(note, twin) for twin in self.pane.sheet.twins])
+        else:
+            self.desk.ask(self, partial(pairs_of, note), show, key="twins")
+
+    def action_links(self) -> None:
+        note = self._aim_at_one()
+        if note and self.pane.sheet:
+            self._offer_links(self.pane.sheet.page)
+        elif note:
+            self.desk.ask(self, lambda book: reading.page(book, note), self._offer_links, key="links")
+
+    def _offer_links(self, page: Page) -> None:
+        from carnet_tui.views.notes import menus
+
+        if page.links_out or page.links_in:
+            self.shell.open_dialog(menus.links(page, self.listing.notes or (), partial(self._go, page.note)))
+        else:
+            self.shell.say("This note has no links, in or out.")
+
+    def _go(self, source: Note, link: Link) -> None:
+        if link.name is None:
+            self.action_new(link.target)
+        elif target := next((note for note in self.listing.notes or () if note.name == link.name), None):
+            self.trail.append(source.id)
+            self.reveal(target.id)
+            self.refresh_bindings()
+        else:
+            self.shell.say("That note is no longer in the notebook.", severity="warning")
+
+    def action_graph(self) -> None:
+        if note := self._aim_at_one():
+            self.shell.show_view("graph", note.id)
