@@ -136,6 +136,12 @@ def test_a_persons_own_registration_counts_and_is_never_changed(home, user_home)
     assert standing("cursor", home).registered
 
 
+def test_a_persons_broken_hook_is_reported_without_its_variables(home, user_home):
+    hook = {"type": "command", "command": f"KEY={PRIVATE} /gone/carnet context --hook"}
+    settled(user_home / ".claude/settings.json", json.dumps({"hooks": {"SessionStart": [{"hooks": [hook]}]}}))
+    assert "starts /gone/carnet, which is gone. Take that entry out" in standing("claude", home).problem
+
+
 def test_undo_keeps_what_was_added_beside_our_entries_and_shows_no_value_of_theirs(home, user_home):
     register("gemini", home)
     path = user_home / ".gemini/settings.json"

@@ -76,13 +76,13 @@ def _standing(program: Program, home: Home, environ: Mapping[str, str]) -> Stand
         commands = _registered(program, home, environ, [SERVER, HOOK])
     except UnusableSettings as error:
         return Standing(*known, problem=str(error))
-    gone = [command[0] for command in commands.values() if not _exists(command, environ)]
-    fault = ""
-    if gone:
-        fault = f"starts {gone[0]}, which is gone"
-    elif not all(_reaches(command, home) for command in commands.values()):
-        fault = "is registered with another Carnet home"
-    problem = fault and f"{program.title} {fault}. Run `carnet setup {program.label}` again."
+    gone = [command for command in commands.values() if not _exists(command, environ)]
+    astray = [command for command in commands.values() if not _reaches(command, home)]
+    problem = ""
+    if faulty := gone or astray:
+        fault = f"starts {faulty[0][0]}, which is gone" if gone else "is registered with another Carnet home"
+        mend = "Run" if starting.made_by_carnet(faulty[0]) else "Take that entry out of its settings, and run"
+        problem = f"{program.title} {fault}. {mend} `carnet setup {program.label}`."
     return Standing(*known, SERVER in commands, bool(commands) and not gone, problem)
 
 

@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 from collections.abc import Sequence
+from itertools import dropwhile
 from pathlib import PurePath
 
 SERVER = ("mcp",)
@@ -40,7 +41,7 @@ def command_in(entry: object) -> tuple[str, ...]:
     command, arguments = entry.get("command"), entry.get("args")
     try:
         if isinstance(command, str):
-            command = [command, *arguments] if isinstance(arguments, list) else shlex.split(command)
+            command = [command, *arguments] if isinstance(arguments, list) else _words(command)
         if not isinstance(command, list) or not all(isinstance(word, str) for word in command):
             return ()
         if len(command) == 3 and tuple(command[:2]) == _SHELL and command[2].startswith("exec "):
@@ -48,6 +49,11 @@ def command_in(entry: object) -> tuple[str, ...]:
     except ValueError:
         return ()
     return tuple(command)
+
+
+def _words(line: str) -> list[str]:
+    """Without the variables that a person's line may set first, which can be credentials."""
+    return list(dropwhile(re.compile(r"\w+=").match, shlex.split(line)))
 
 
 def made_by_carnet(command: Sequence[str]) -> bool:
