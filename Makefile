@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install-check
+.PHONY: demo test lint install-check agents-check
 
 demo: .venv/.product
 	$(BIN)/carnet demo
@@ -17,6 +17,9 @@ lint: .venv/.tools
 
 install-check: .venv/.tools
 	bash .ci/install-check $(BIN)/python
+
+agents-check: .venv/.tools
+	bash .ci/agents-check $(BIN)/python
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Carnet needs Python 3.11 or later: make PYTHON=python3.11")'
