@@ -157,6 +157,7 @@ class AgentsView(View):
             left_out.display, left_out.styles.height = bool(found.left_out), len(found.left_out) + 2
             self.refresh_bindings()
         self.activity.redraw()
+        self._draw_heading()
 
     def _open(self, fact: Fact | None) -> None:
         if fact and fact.note:

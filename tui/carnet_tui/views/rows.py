@@ -130,7 +130,6 @@ class RowsView(View):
             self.rows.set_marks()
         self.rows.show(sheet.rows, from_top=other)
         self._look()
-        self.call_after_refresh(self._look)  # A scrollbar may have come or gone.
 
     def _look(self) -> None:
         sheet, row = self._sheet, self.rows.current
