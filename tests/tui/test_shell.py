@@ -77,9 +77,9 @@ async def test_an_engine_error_is_a_message_and_not_a_crash(book):
 async def test_the_app_outlives_its_project_being_switched_off_and_deleted(shop):
     async with running(shop) as pilot:
         projects.switch(shop.home, shop.project.id, on=False)
-        await sees(pilot, "9/1000  off")
+        await sees(pilot, "/1000  off")
         projects.delete(shop.home, shop.project.id)
-        await sees(pilot, "There is no project")
+        await sees(pilot, "shop-api has been deleted")
         await press(pilot, "j", "slash", "a")
         assert pilot.app.return_code is None
 

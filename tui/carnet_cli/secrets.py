@@ -8,16 +8,12 @@ from pathlib import Path
 
 import click
 
-from carnet.errors import CarnetError, Invalid, NotFound, NotText
+from carnet.errors import Invalid
 from carnet.gate.fingerprints import Fingerprints
 from carnet.gate.limits import SCREENED_FILE
 from carnet.notebook import release
-from carnet.notebook.book import Book
-from carnet.notes.text import decode
-from carnet.store import projects
-from carnet.store.projects import Place
 from carnet.sync import sync
-from carnet.upkeep import tray_desk
+from carnet.upkeep import stored_secrets, tray_desk
 from carnet_cli import output
 from carnet_cli.context import Invocation, command, group
 from carnet_cli.writing import report_written
@@ -50,22 +46,22 @@ def _add(call: Invocation, name: str | None, file: Path | None) -> None:
     if (name is None) == (file is None):
         raise click.UsageError("Give either a NAME or --file.")
     call.require_person("store a secret")
-    values = _values_in(file) if file else {name or "": _read_value()}
-    call.home.create()
-    stored = []
-    for key, value in values.items():
-        try:
-            Fingerprints(call.home.secrets).add(key, value)
-            stored.append(key)
-        except Invalid as error:
-            if not file:
-                raise
-            output.warn(f"Skipped one entry: {error}")
-    moved, failed = _sweep_every_project(call)
+    if file:
+        stored, skipped = stored_secrets.store_from(call.home, file)
+        for reason in skipped:
+            output.warn(f"Skipped one entry: {reason}")
+    else:
+        stored = [name or ""]
+        stored_secrets.store(call.home, stored[0], _read_value())
+    with output.progress("Erasing it") as progress:
+        swept = stored_secrets.sweep_everywhere(call.home, sync, progress)
+    for failure in swept.failures.values():
+        output.warn(failure)
+    moved = swept.quarantined
     said = f" {count(moved, 'item')} went to Quarantine: see `carnet trays`." if moved else ""
     call.report({"stored": stored, "quarantined": moved}, f"Stored {', '.join(stored)}.{said}")
-    if failed:
-        raise Invalid(f"It is not yet erased from: {', '.join(failed)}. Their next sync tries again.")
+    if swept.failures:
+        raise Invalid(f"It is not yet erased from: {', '.join(swept.failures)}. Their next sync tries again.")
 
 
 @command("rm", under=secret_command)
@@ -73,9 +69,7 @@ def _add(call: Invocation, name: str | None, file: Path | None) -> None:
 def _remove(call: Invocation, name: str) -> None:
     """Forget a stored secret."""
     call.require_person("forget a stored secret")
-    if name not in Fingerprints(call.home.secrets).names():
-        raise NotFound("stored secret", name, "`carnet secret list` shows them.")
-    Fingerprints(call.home.secrets).remove(name)
+    stored_secrets.forget(call.home, name)
     call.report({"name": name}, f"Forgot {name}.")
 
 
@@ -99,7 +93,7 @@ def _allow(call: Invocation, item_id: str | None) -> None:
 
 
 def _list_names(call: Invocation) -> None:
-    names = Fingerprints(call.home.secrets).names()
+    names = stored_secrets.names(call.home)
     call.report(
         [{"name": name} for name in names], *names or ["No stored secrets. `carnet secret add` stores one."]
     )
@@ -108,39 +102,4 @@ def _list_names(call: Invocation) -> None:
 def _read_value() -> str:
     if os.isatty(0):
         return str(click.prompt("Value (not shown)", hide_input=True, err=True))
-    return _text(sys.stdin.buffer.read(SCREENED_FILE), "Standard input").strip()
-
-
-def _values_in(file: Path) -> dict[str, str]:
-    from carnet.gate.dotenv import secret_values
-
-    try:
-        with file.open("rb") as opened:
-            text = _text(opened.read(SCREENED_FILE), str(file))
-    except OSError as error:
-        raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
-    if values := secret_values(text):
-        return values
-    raise Invalid(f"No value in {file} looks like a secret. `carnet secret add NAME` stores any value.")
-
-
-def _text(data: bytes, source: str) -> str:
-    try:
-        return decode(data)
-    except NotText:
-        raise Invalid(f"{source} is not text.") from None
-
-
-def _sweep_every_project(call: Invocation) -> tuple[int, list[str]]:
-    moved, failed = 0, []
-    every = projects.every(call.home)
-    with output.progress("Erasing it") as progress:
-        for done, project in enumerate(every, 1):
-            try:
-                with Book.at(call.home, Place(project, project.folders[0])) as book:
-                    moved += sum(item.tray == "quarantine" for item in sync(book).kept)
-            except CarnetError as error:
-                output.warn(str(error))
-                failed.append(project.name)
-            progress(done, len(every))
-    return moved, failed
+    return stored_secrets.text_from(sys.stdin.buffer.read(SCREENED_FILE), "Standard input").strip()

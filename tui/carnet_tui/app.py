@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import math
+import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.notifications import SeverityLevel
@@ -18,6 +21,7 @@ from carnet_tui import words
 from carnet_tui.actions import Action, Offer, declare, offers
 from carnet_tui.base_app import BaseApp
 from carnet_tui.desk import Desk
+from carnet_tui.importing import offer as import_offer
 from carnet_tui.state import State, read_state
 from carnet_tui.views import catalogue
 from carnet_tui.views.base import View
@@ -25,6 +29,8 @@ from carnet_tui.views.catalogue import TABS, WELCOME
 from carnet_tui.widgets.bars import Footer, Header, StatusLine
 
 _TICK = 15
+_PAUSE = 2.0
+"""How many seconds after a key the person is taken to be still typing."""
 _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
     "quarantine": ("Held back in Quarantine", "error"),
     "refused": ("Refused", "warning"),
@@ -41,6 +47,9 @@ class CarnetApp(BaseApp):
             for tab in TABS
         ),
         Action("palette", "colon,f2", "Find an action by its name", "actions", rank=90),
+        Action("projects", "P,ctrl+o", "Open another project", "projects", rank=95),
+        Action("import_claude", "", "Import Claude Code's memory"),
+        Action("import_folder", "", "Import a folder of notes"),
         Action("theme", "", "Choose a theme"),
         Action("help", "question_mark,f1", "Show the keys", "help"),
         Action("return", "q", "Back to where you started", "back", rank=5),
@@ -67,6 +76,9 @@ class CarnetApp(BaseApp):
         """Where the app was started, whatever project it shows now."""
         self.state: State | None = None
         self.views: dict[str, View] = {}
+        self.import_seen = False
+        """Whether Claude Code's memory has been offered since this project was opened."""
+        self._last_key = -math.inf
         self._first_book = book
         self._desk: Desk | None = None
         self._closing_desks: list[asyncio.Task[None]] = []
@@ -86,6 +98,21 @@ class CarnetApp(BaseApp):
         if self._desk is None:
             raise RuntimeError("No notebook is open.")
         return self._desk
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether a dialog that nobody asked for may open without taking keys meant for something else."""
+        typing = self.focused is not None and self.focused.check_consume_key("a", "a")
+        covered = self.screen_stack[1:] or not self._entry.digit
+        return not (typing or covered) and time.monotonic() - self._last_key > _PAUSE
+
+    def shows(self, desk: Desk) -> bool:
+        return desk is self._desk
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste):
+            self._last_key = time.monotonic()
+        await super().on_event(event)
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self._stage, self._status_line, Footer())
@@ -133,9 +160,9 @@ class CarnetApp(BaseApp):
                 await self.pop_screen()
             await self._stage.remove_children()
             self._close_desk()
-            self.state, self.views = None, {}
+            self.state, self.views, self.import_seen = None, {}, False
             if book:
-                self._desk = Desk(self, book, self._follow, self.complain)
+                self._desk = Desk(self, book, self._follow, partial(self._trouble, book))
                 self._desk.open()
             await self.action_view(self._start.name if book else WELCOME.name)
         self.refresh_bindings()
@@ -147,6 +174,25 @@ class CarnetApp(BaseApp):
             desk.mute()
             self._closing_desks.append(asyncio.create_task(asyncio.to_thread(desk.close)))
 
+    def _trouble(self, book: Book, problem: str) -> None:
+        """A project that another process deletes first shows as some fault in reading it."""
+        from carnet_tui.projects import deleted
+
+        def tell(gone: bool) -> None:
+            if not gone:
+                self.complain(problem)
+            elif desk and self.shows(desk):
+                desk.mute()
+                self.call_next(leave)
+
+        async def leave() -> None:
+            if desk is self._desk:
+                await self._open_book(None)
+                self.say(f"The project {name} has been deleted.", severity="warning")
+
+        desk, name = self._desk, (self.state or book).project.name
+        self.attempt(self, partial(deleted, self.home, book.project.id), tell)
+
     def _tick(self) -> None:
         if view := self.views.get(self._entry.name):  # There is none between two projects.
             view.tick()
@@ -154,12 +200,18 @@ class CarnetApp(BaseApp):
     def _follow(self, state: State) -> None:
         if state == self.state:
             return
+        if self.state is None:
+            self.call_after_refresh(self._offer_import, self.desk)
         news, self.state = state.events_since(self.state), state
         for view in self.views.values():
             view.follow(state, news)
         if self.view.ALERTS:
             self._alert(news)
         self._draw_bars()
+
+    def _offer_import(self, desk: Desk) -> None:
+        if self.shows(desk):
+            import_offer.look(self)
 
     def _alert(self, news: Sequence[Event]) -> None:
         """One toast for each tray, however many files a flood brings."""
@@ -178,7 +230,7 @@ class CarnetApp(BaseApp):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
-            case "view":
+            case "view" | "import_claude" | "import_folder":
                 return self.has_book
             case "return":
                 return bool(self._entry.digit and not self._start.digit)
@@ -205,6 +257,21 @@ class CarnetApp(BaseApp):
 
     async def action_return(self) -> None:
         await self.action_view(self._start.name)
+
+    def action_projects(self) -> None:
+        from carnet_tui.projects import choose
+
+        choose(self)
+
+    def action_import_claude(self) -> None:
+        from carnet_tui.importing.steps import from_claude
+
+        from_claude(self)
+
+    def action_import_folder(self) -> None:
+        from carnet_tui.importing.steps import from_folder
+
+        from_folder(self)
 
     def action_help(self) -> None:
         from carnet_tui.help import Help

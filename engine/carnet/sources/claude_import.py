@@ -13,6 +13,7 @@ from carnet.store import projects
 from carnet.store.repositories import repositories_in
 
 AUTHOR = "claude"
+_ANSWERED = "import answered"
 
 
 def stores(book: Book, environ: Mapping[str, str]) -> list[Store]:
@@ -42,3 +43,18 @@ def survey(book: Book, found: Sequence[Store], progress: Progress | None = None)
     return [
         c for path in importable for c in folder.survey(book, path, AUTHOR, trusted=False, progress=progress)
     ]
+
+
+def unanswered(book: Book, environ: Mapping[str, str]) -> tuple[list[Store], list[Candidate]] | None:
+    """What to offer on opening a project, if there is anything and no person has answered yet."""
+    if book.actor.is_agent or not book.project.on or book.ledger.fact(_ANSWERED):
+        return None
+    found = stores(book, environ)
+    candidates = survey(book, found)
+    return (found, candidates) if any(each.verdict != "unchanged" for each in candidates) else None
+
+
+def answer(book: Book) -> None:
+    """A person has taken some notes, or none. Clearing the notebook forgets this with the other facts."""
+    with book.writing():
+        book.ledger.set_fact(_ANSWERED, "yes")

@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.events import Resize
 from textual.screen import ModalScreen
+from textual.widget import Widget
 
 from carnet_tui.actions import Action, declare
 from carnet_tui.text import as_content
@@ -53,8 +54,11 @@ class Dialog(ModalScreen[None]):
             yield Footer(always=("dialog.cancel",))
 
     def on_mount(self) -> None:
-        self.set_focus(next((each for each in reversed(self.query("*")) if each.can_focus), None))
+        self.set_focus(self.first_focus())
         self._fit(self.app.size.height)
+
+    def first_focus(self) -> Widget | None:
+        return next((each for each in reversed(self.query("*")) if each.can_focus), None)
 
     def on_resize(self, event: Resize) -> None:
         self._fit(event.size.height)

@@ -39,7 +39,8 @@ class Progress(Dialog, Generic[T]):
         yield self._bar
 
     def on_mount(self) -> None:
-        self.shell.desk.change(
+        self._desk = self.shell.desk
+        self._desk.change(
             self.app, lambda book: self._job(book, self._report), self._finish, failed=self._fail
         )
         self.set_interval(_REPAINT, self._paint)
@@ -59,7 +60,8 @@ class Progress(Dialog, Generic[T]):
 
     def _finish(self, result: T) -> None:
         self.close()
-        self._then(result)
+        if self.shell.shows(self._desk):  # Hidden, it may have outlasted its project's time on screen.
+            self._then(result)
 
     def _fail(self, error: CarnetError) -> None:
         self.close()

@@ -37,7 +37,10 @@ WELCOME = Entry(0, "welcome")
 VIEWS = (
     Entry(1, "notes"),
     Entry(2, "graph"),
+    Entry(3, "trays", badge=lambda status: status.pending + status.refused + status.quarantine),
     Entry(4, "agents"),
+    Entry(5, "storage"),
+    Entry(6, "settings"),
     Entry(7, "rows"),
     Entry(0, "monitor"),
     Entry(0, "everywhere"),

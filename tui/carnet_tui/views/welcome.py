@@ -1,23 +1,115 @@
-"""What shows where there is no project."""
+"""What shows where there is no project: what Carnet is, switching it on, and the other projects."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
 from textual.app import ComposeResult
+from textual.containers import Vertical
 from textual.content import Content
 
-from carnet_tui.text import shown
+from carnet.errors import Invalid
+from carnet.store import enrolment, projects
+from carnet_tui import projects as going
+from carnet_tui.phrases import paragraphs, short_path
+from carnet_tui.text import fitted, shown, spread
 from carnet_tui.views.base import View
 from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.split import Heading, is_heading
+
+_ABOUT = (
+    "Carnet is a notebook that a project's coding agents share, so that none has to find out again what "
+    "another has learned."
+)
+_LABEL, _ROOM_FOR_DETAIL = 22, 46
+
+
+@dataclass(frozen=True)
+class Way:
+    id: str
+    label: str
+    detail: str
+    outcome: str
+    take: Callable[[], object] = field(compare=False)
+    aside: str = ""
 
 
 class WelcomeView(View):
-    def compose(self) -> ComposeResult:
-        yield Label(
-            Content.assemble(
-                ("No project here\n", "bold $primary"),
-                shown(str(self.shell.folder), "$muted"),
-                "\n\nTo give it a notebook, run ",
-                ("carnet on", "$accent"),
-            ),
-            classes="notice",
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.rows: Rows[Way | Heading] = Rows(
+            lambda line: line.id if isinstance(line, Way) else line,
+            _row,
+            moved=self._look,
+            opened=self._take,
+            inert=is_heading,
+            verb="choose",
         )
+        self._lead, self._outcome = Label(classes="lead"), Label(classes="outcome")
+
+    def compose(self) -> ComposeResult:
+        card = Vertical(self._lead, self.rows, self._outcome, classes="card")
+        card.border_title = "Carnet"
+        yield card
+
+    def tick(self) -> None:
+        """Someone may run `carnet on` in another terminal meanwhile."""
+        self.shell.attempt(self, self._survey, self._show)
+
+    def _survey(self) -> tuple[Content, list[Way | Heading]]:
+        home, folder = self.shell.home, self.shell.folder
+        every, damaged = projects.survey(home)
+        here = projects.locate(every, folder)
+        lines: list[Way | Heading] = []
+        with suppress(Invalid):  # The folder is gone, or a damaged record may be its project's.
+            lines += [] if here else self._beginnings()
+        if every:
+            lines += [*([Heading()] if lines else []), Heading("Open a project")]
+        for project in every:
+            where, take = going.whereabouts(project), partial(going.switch_to, self.shell, project.id)
+            lines.append(Way(project.id, project.name, where, where, take, "" if project.on else "off"))
+        headline = Content.styled("No project is open" if here else "No project here", "bold $primary")
+        return paragraphs(headline, _ABOUT, *(shown(str(each), "$error") for each in damaged[:1])), lines
+
+    def _beginnings(self) -> list[Way]:
+        shell = self.shell
+        if enrolment.existing(shell.home, shell.folder):
+            return []
+        where = short_path(enrolment.folder_for(shell.folder))
+        outcome = f"Starts an empty notebook for {where}, and writes nothing there."
+        ways = [Way("on", "Switch on here", where, outcome, partial(going.switch_on, shell))]
+        if moved := enrolment.moved_here(shell.home, shell.folder):
+            name, old = moved[0].name, short_path(moved[1])
+            outcome = f"{name} was in {old}, which is gone. Its notebook comes here."
+            take = partial(going.reattach, shell, moved[0].id, moved[1])
+            ways.insert(0, Way("moved", f"Re-attach {name}", f"was in {old}", outcome, take))
+        return ways
+
+    def _show(self, surveyed: tuple[Content, list[Way | Heading]]) -> None:
+        lead, lines = surveyed
+        self._lead.show(lead)
+        if lines != self.rows.items:
+            self.rows.styles.max_height = max(1, len(lines))
+            self.rows.show(lines)
+            self._look()
+
+    def _look(self) -> None:
+        way = self.rows.current
+        self._outcome.show(shown(way.outcome if isinstance(way, Way) else "", "$muted"))
+
+    def _take(self) -> None:
+        if isinstance(way := self.rows.current, Way):
+            way.take()
+
+
+def _row(line: Way | Heading, width: int) -> Content:
+    if isinstance(line, Heading):
+        return shown(line.title, "$muted")
+    left = shown(line.label, "bold")
+    if width >= _ROOM_FOR_DETAIL:
+        left = fitted(left, _LABEL) + " " + shown(line.detail, "$muted")
+    return spread(left, shown(line.aside, "$error").pad(1, 1), width)

@@ -1,0 +1,24 @@
+"""Changing a setting. A retention rule first shows what it would take, and runs when it is saved."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from carnet.notebook.book import Book
+from carnet.store import projects, settings
+from carnet.upkeep import retention
+from carnet.upkeep.retention import Plan
+
+
+def preview(book: Book, key: str, value: Any) -> Plan:
+    if key not in settings.RETENTION or not value:
+        return Plan()
+    return retention.plan(book, replace(book.project.settings, **{key: value}), book.clock())
+
+
+def save(book: Book, key: str, value: Any, previewed: Plan) -> Plan:
+    """Returns what was taken, which is never more than was previewed."""
+    book.require_person("change settings")
+    book.project = projects.configure(book.home, book.project.id, **{key: value})
+    return retention.carry_out(book, previewed, book.actor)

@@ -1,0 +1,149 @@
+"""The Settings view. A new section is a function from a book to its lines, and one entry in `SECTIONS`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+
+from carnet.errors import CarnetError
+from carnet.notebook.book import Book
+from carnet.store.event_table import Event
+from carnet.store.faults import explained
+from carnet_tui.actions import Action, declare
+from carnet_tui.desk import Failed
+from carnet_tui.look import SIGNS
+from carnet_tui.state import State
+from carnet_tui.text import as_content, shown, spread
+from carnet_tui.views import settings_lines, settings_project, settings_secrets
+from carnet_tui.views.base import View
+from carnet_tui.views.settings_lines import Line, Section
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
+
+SECTIONS = (
+    Section("Project", settings_project.project),
+    Section("Notebook", settings_lines.general),
+    Section("Retention", settings_lines.retention),
+    Section("Stored secrets", settings_secrets.secrets),
+    Section("Import", settings_project.imports),
+    Section("Appearance", settings_project.appearance),
+    Section("Start over", settings_project.danger),
+)
+
+
+class SettingsView(View):
+    """`reveal` takes the id of a line."""
+
+    BINDINGS = declare(
+        "settings",
+        "Settings",
+        Action("next_section", "right_square_bracket", "Next section", "section", 60, "section(1)"),
+        Action("previous_section", "left_square_bracket", "Previous section", call="section(-1)"),
+        Action("switch", "", "Switch Carnet on or off", call="line('on')"),
+        Action("instructions", "y", "Copy the instructions for agents", call="line('instructions')"),
+        Action("rename", "", "Rename the project", call="line('name')"),
+        Action("add_secret", "", "Store a secret", call="line('add secret')"),
+        Action("clear", "", "Clear the notebook", call="line('clear')"),
+    )
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.rows: Rows[Line | Heading] = Rows(
+            lambda line: line.id if isinstance(line, Line) else line,
+            _row,
+            moved=self._look,
+            opened=self._act,
+            inert=is_heading,
+        )
+        self.detail = Detail()
+        listing = Vertical(self.rows, classes="pane listing")
+        listing.border_title = "Settings"
+        self.split = Split(listing, self.detail, verb="read")
+        self._wanted: str | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.split
+
+    def enter(self) -> None:
+        self.split.turn(second=False)
+
+    def reveal(self, target: str) -> None:
+        self._wanted = target
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        if self.display:
+            self.reload()
+
+    def tick(self) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        self.desk.ask(self, _read, self._list, key="lines")
+
+    def change(self, job: Callable[[Book], str], *, failed: Failed | None = None) -> None:
+        """Run a line's change. What it returns, if anything, is told to the person."""
+        self.desk.change(self, job, lambda said: self.shell.say(said) if said else None, failed=failed)
+        self.reload()
+
+    def _list(self, lines: list[Line | Heading]) -> None:
+        if lines != self.rows.items:
+            self.rows.show(lines)
+        if self._wanted:
+            self.rows.go_to(self._wanted)
+        self._wanted = None
+        self._look()
+
+    def _look(self) -> None:
+        if isinstance(line := self.rows.current, Line):
+            self.detail.show(line.label, as_content(line.about, lines=True))
+            if self.rows.verb != line.verb:
+                self.rows.verb = line.verb
+                self.refresh_bindings()
+
+    def _act(self) -> None:
+        if isinstance(line := self.rows.current, Line):
+            line.act(self)
+
+    def action_line(self, line_id: str) -> None:
+        if self.rows.go_to(line_id):
+            self._act()
+
+    def action_section(self, step: int) -> None:
+        starts = [
+            at + 1 for at, line in enumerate(self.rows.items) if isinstance(line, Heading) and line.title
+        ]
+        if starts:
+            here = sum(start <= self.rows.index for start in starts) - 1
+            self.rows.move_to(starts[(here + step) % len(starts)])
+
+
+def _read(book: Book) -> list[Line | Heading]:
+    lines: list[Line | Heading] = []
+    for section in SECTIONS:
+        try:
+            with explained():
+                inside = section.lines(book)
+        except CarnetError as error:  # One section's trouble must not hide the rest.
+            tell = partial(_complain, str(error))
+            inside = [Line(section.title, "Cannot be read", "", str(error), tell, "why", danger=True)]
+        lines += [Heading(), Heading(section.title), *inside] if inside else []
+    return lines[1:]
+
+
+def _complain(problem: str, view: SettingsView) -> None:
+    view.shell.complain(problem)
+
+
+def _row(line: Line | Heading, width: int) -> Content:
+    if isinstance(line, Heading):
+        return line.line(width)
+    if isinstance(line.value, bool):
+        value = shown(f"{SIGNS.fresh} on", "bold $success") if line.value else shown("off", "$muted")
+    else:
+        value = shown(line.value, "$secondary") or shown(SIGNS.link_out, "$muted")
+    label = shown(line.label, "$error" if line.danger else "").pad_left(1)
+    return spread(label, value.truncate(width // 2, ellipsis=True).pad(1, 1), width)

@@ -1,0 +1,124 @@
+"""What the Settings view is made of, and the lines that come from the engine's table of settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual.content import Content
+
+from carnet.errors import Invalid
+from carnet.notebook.book import Book
+from carnet.store import settings
+from carnet.upkeep import configuring
+from carnet.upkeep.retention import Plan
+from carnet_tui.dialogs import Confirm, Prompt
+from carnet_tui.phrases import paragraphs, planned
+from carnet_tui.text import shown
+from carnet_tui.words import count
+
+if TYPE_CHECKING:
+    from carnet_tui.views.settings import SettingsView
+
+_LABELS = {
+    "review": "Review mode",
+    "aging_commits": "Aging after (commits)",
+    "expire_days": "Trash after (days)",
+    "expire_stale": "Trash the stale",
+    "expire_aging": "Trash the aging",
+    "history_days": "Erase history after (days)",
+}
+"""Any other setting is labelled by its key."""
+_RETENTION = (
+    "You see what the rule would take before it is saved. It runs then, and each time that Carnet starts "
+    "syncing. Pinned notes are never trashed."
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    id: str
+    label: str
+    value: bool | str
+    about: str | Content
+    act: Callable[[SettingsView], object] = field(compare=False)
+    verb: str = "change"
+    danger: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: Callable[[Book], Sequence[Line]]
+    """Called in the desk's thread whenever the view reloads. A line's `act` is called on the UI thread."""
+
+
+def general(book: Book) -> list[Line]:
+    return [_line(book, key) for key in settings.MEANINGS if key not in settings.RETENTION]
+
+
+def retention(book: Book) -> list[Line]:
+    return [_line(book, key) for key in settings.RETENTION]
+
+
+def _label(key: str) -> str:
+    return _LABELS.get(key, key.replace("_", " ").capitalize())
+
+
+def _worded(value: object) -> str:
+    return "on" if value is True else str(value or "off")
+
+
+def _line(book: Book, key: str) -> Line:
+    value, default = getattr(book.project.settings, key), getattr(settings.Settings(), key)
+    about = paragraphs(
+        settings.MEANINGS[key],
+        _RETENTION if key in settings.RETENTION else "",
+        shown(f"Default: {_worded(default)}\nFrom a shell: carnet config {key}", "$muted", lines=True),
+    )
+    if isinstance(value, bool):
+        act = partial(_propose, key, not value)
+        return Line(key, _label(key), value, about, act, f"switch {_worded(not value)}")
+    return Line(key, _label(key), str(value) if value else False, about, partial(_ask, key, value))
+
+
+def _ask(key: str, value: object, view: SettingsView) -> None:
+    def check(typed: str) -> str | None:
+        try:
+            settings.parse(key, typed or "off")
+        except Invalid as error:
+            return str(error)
+        return None
+
+    def then(typed: str) -> None:
+        _propose(key, settings.parse(key, typed or "off"), view)
+
+    body = f"{settings.MEANINGS[key]} Empty is off."
+    view.shell.open_dialog(Prompt(_label(key), body, then, value=str(value or ""), check=check))
+
+
+def _propose(key: str, value: Any, view: SettingsView) -> None:
+    def save(plan: Plan) -> None:
+        view.change(lambda book: _taken(configuring.save(book, key, value, plan)))
+
+    def ask(plan: Plan) -> None:
+        body = paragraphs(settings.MEANINGS[key], planned(plan) or shown("It takes nothing now.", "bold"))
+        title, danger = f"{_label(key)}: {_worded(value)}", bool(plan.to_erase or plan.revisions)
+        verb = "save and run" if plan else "save"
+        view.shell.open_dialog(Confirm(title, body, partial(save, plan), verb=verb, danger=danger))
+
+    if key in settings.RETENTION and value:
+        view.desk.ask(view, partial(configuring.preview, key=key, value=value), ask, key="preview")
+    else:
+        save(Plan())
+
+
+def _taken(plan: Plan) -> str:
+    parts = (
+        (plan.to_trash, "Moved {} to the trash.", "note"),
+        (plan.to_erase, "Erased {}.", "note"),
+        (plan.revisions, "Erased {}.", "old revision"),
+    )
+    return " ".join(said.format(count(len(taken), noun)) for taken, said, noun in parts if taken)

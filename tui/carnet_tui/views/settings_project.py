@@ -1,0 +1,130 @@
+"""The lines of Settings that are about the project as a whole."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from carnet.notebook.book import Book
+from carnet.serve.instructions import INSTRUCTIONS
+from carnet.store import enrolment, projects
+from carnet.upkeep import clearing
+from carnet_tui.dialogs import Confirm, Prompt, TypeName
+from carnet_tui.phrases import listed, paragraphs
+from carnet_tui.projects import whereabouts
+from carnet_tui.text import shown
+from carnet_tui.views.settings_lines import Line
+from carnet_tui.words import count
+
+if TYPE_CHECKING:
+    from carnet_tui.views.settings import SettingsView
+
+_ON = (
+    "Agents that you start with `carnet run -- COMMAND` read the notebook and write to it. One that was "
+    "running before it was switched on joins only after a restart."
+)
+_OFF = (
+    "Nothing is taken in, agents' tools stop, and new sessions get nothing. The notes stay. A running agent "
+    "keeps the paths that it has until a restart; what it writes stays Pending."
+)
+
+
+def project(book: Book) -> list[Line]:
+    on, name = book.project.on, book.project.name
+    states = [Content.assemble((f"{word}\n", "bold"), text) for word, text in (("On", _ON), ("Off", _OFF))]
+    state = paragraphs(*states if on else reversed(states))
+    named = paragraphs(
+        "The name that you see here, and give to --project.", shown(whereabouts(book.project), "$muted")
+    )
+    telling = paragraphs(shown("Add this to CLAUDE.md, AGENTS.md or GEMINI.md:", "$muted"), INSTRUCTIONS)
+    others = "Open another project. This works from any screen too."
+    return [
+        Line("on", "Carnet", on, state, partial(_switch, not on), "switch off" if on else "switch on"),
+        Line("name", "Name", name, named, partial(_rename, name), "rename"),
+        Line("instructions", "Instructions for agents", "", telling, _copy_instructions, "copy"),
+        Line("projects", "Other projects", "", others, lambda view: view.shell.action_projects(), "choose"),
+    ]
+
+
+def imports(_: Book) -> list[Line]:
+    only_read = "The files are only read, and importing again takes only what has changed."
+    memory = paragraphs("Choose from the notes that Claude Code has kept for this project.", only_read)
+    folder = paragraphs("Choose from any folder of markdown notes, such as an export.", only_read)
+    return [
+        Line(
+            "import", "Claude Code's memory", "", memory, lambda v: v.shell.action_import_claude(), "import"
+        ),
+        Line("folder", "A folder of notes", "", folder, lambda v: v.shell.action_import_folder(), "import"),
+    ]
+
+
+def appearance(_: Book) -> list[Line]:
+    about = "The colours, for every project. Moving through the list tries each one."
+    return [Line("theme", "Theme", "", about, _choose_theme, "choose")]
+
+
+def danger(_: Book) -> list[Line]:
+    about = paragraphs(
+        "Erases the notes, their history, the rows, the trays and what was imported. It cannot be undone.",
+        "The project keeps its folders and settings. You see what goes first, and type its name.",
+    )
+    return [Line("clear", "Clear the notebook", "", about, _clear, "clear", danger=True)]
+
+
+def _switch(on: bool, view: SettingsView) -> None:
+    def switch(book: Book) -> str:
+        book.require_person("switch Carnet on or off")
+        book.project = projects.switch(book.home, book.project.id, on=on)
+        return f"Carnet is on. {_ON}" if on else ""
+
+    if on:
+        view.change(switch)
+        return
+    running = view.shell.state.status.sessions if view.shell.state else 0
+    body = paragraphs(_OFF, shown(f"Running now: {count(running, 'session')}.", "bold") if running else "")
+    view.shell.open_dialog(
+        Confirm("Switch Carnet off?", body, lambda: view.change(switch), verb="switch off")
+    )
+
+
+def _rename(value: str, view: SettingsView, problem: str = "") -> None:
+    def then(typed: str) -> None:
+        def rename(book: Book) -> str:
+            book.require_person("rename a project")
+            book.project = enrolment.rename(book.home, book.project.id, typed)
+            return ""
+
+        view.change(rename, failed=lambda error: _rename(typed, view, str(error)))
+
+    view.shell.open_dialog(
+        Prompt("Rename the project", "", then, value=value, problem=problem, verb="rename")
+    )
+
+
+def _copy_instructions(view: SettingsView) -> None:
+    view.shell.copy(INSTRUCTIONS, "the instructions")
+
+
+def _choose_theme(view: SettingsView) -> None:
+    if view.shell.no_color:
+        view.shell.say("NO_COLOR is set, so no theme applies.")
+    else:
+        view.shell.action_theme()
+
+
+def _clear(view: SettingsView) -> None:
+    def ask(found: tuple[str, clearing.Holdings]) -> None:
+        name, holdings = found
+
+        def clear(book: Book) -> str:
+            clearing.clear(book, name)
+            return f"Cleared {name}."
+
+        body = listed("Erases for good:", ((each, "") for each in str(holdings).split(", ")))
+        view.shell.open_dialog(
+            TypeName("Clear the notebook", body, name, lambda: view.change(clear), verb="clear")
+        )
+
+    view.desk.ask(view, lambda book: (book.project.name, clearing.holdings(book)), ask, key="holdings")

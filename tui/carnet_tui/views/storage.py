@@ -1,0 +1,194 @@
+"""The Storage view: where the bytes are, how near the caps the project is, and ways to free space."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+
+from carnet.gate import limits
+from carnet.notebook.book import Book
+from carnet.store.event_table import Event
+from carnet.upkeep import footprint
+from carnet.upkeep.footprint import Cap, Footprint
+from carnet_tui import dialogs
+from carnet_tui.actions import Action, declare, offers
+from carnet_tui.phrases import short_path, size
+from carnet_tui.projects import switch_to
+from carnet_tui.state import State
+from carnet_tui.text import bar, fitted, shown, spread
+from carnet_tui.views.base import View
+from carnet_tui.views.storage_remedies import Remedy, remedies
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
+
+_LABEL, _FIGURE, _REMARK = 9, 10, 18
+_ROOM_FOR_REMARK = 54
+_NEARLY_FULL = 0.9
+_COLOURS = {"notes": "$primary", "history": "$secondary", "trash": "$warning", "trays": "$warning"}
+
+
+@dataclass(frozen=True)
+class Gauge:
+    id: str
+    label: str
+    part: int
+    whole: int
+    figure: str
+    colour: str
+    remark: str = ""
+    project: str = ""
+    """The id of the other project that it leads to."""
+
+    def line(self, width: int) -> Content:
+        roomy = width >= _ROOM_FOR_REMARK
+        label = fitted(shown(self.label), _LABEL + 3 * roomy) + " "
+        right = Content(f" {self.figure:>{_FIGURE - 1}} ")
+        if roomy:
+            right += fitted(shown(self.remark, "$muted").pad_left(1), _REMARK)
+        room = max(2, width - label.cell_length - right.cell_length)
+        return label + bar(self.part, self.whole, room, self.colour) + right
+
+
+class StorageView(View):
+    BINDINGS = declare(
+        "storage",
+        "Storage",
+        Action("empty_trash", "t", "Empty the trash", "empty trash", 75, "free('empty_trash')"),
+        Action("drop_refused", "r", "Drop the refused files", call="free('drop_refused')"),
+        Action("erase_revisions", "h", "Erase old revisions", call="free('erase_revisions')"),
+        Action("trash_stale", "s", "Trash the stale notes", call="free('trash_stale')"),
+        Action("compact", "c", "Compact the ledger and the index", "compact", 76, "free('compact')"),
+    )
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.gauges: Rows[Gauge | Heading] = _Gauges(
+            lambda line: line.id if isinstance(line, Gauge) else line,
+            lambda line, width: line.line(width),
+            moved=self.refresh_bindings,
+            opened=self._open_project,
+            inert=is_heading,
+            empty=shown("Measuring", "$muted"),
+        )
+        self.ways: Rows[Remedy] = Rows(
+            lambda remedy: remedy.name, self._way, moved=self._look, opened=self._choose, verb="review"
+        )
+        self.detail = Detail()
+        self.detail.text.can_focus = False
+        self._usage, ways = Vertical(self.gauges, classes="pane"), Vertical(self.ways, classes="pane ways")
+        self._usage.border_title, ways.border_title = "On disk", "Free space"
+        self.split = Split(self._usage, Vertical(ways, self.detail, classes="side"), verb="free space")
+        self._keys: dict[str, str] = {}
+        self._home = ""
+
+    def compose(self) -> ComposeResult:
+        yield self.split
+
+    def enter(self) -> None:
+        self.split.turn(second=False)
+        self._keys = {offer.action.id: offer.label for offer in offers(self.screen)}
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        if self.display:
+            self.tick()
+
+    def tick(self) -> None:
+        """Other projects grow without a word to this one, so it measures again now and then."""
+        self.desk.ask(self, _measure, self._show, key="measure")
+        self.desk.ask(self, remedies, self._offer, key="remedies")
+
+    def remark(self) -> Content:
+        return shown(self._home, "$muted")
+
+    def _show(self, measured: tuple[Footprint, list[Gauge | Heading]]) -> None:
+        found, lines = measured
+        if lines != self.gauges.items:
+            self.gauges.show(lines)
+            self._home = f"{size(found.bytes)} in {short_path(found.path)}"
+            self.post_message(self.Remarked())
+
+    def _offer(self, found: list[Remedy]) -> None:
+        if [(each.amount, each.going) for each in found] != [(e.amount, e.going) for e in self.ways.items]:
+            self.ways.show(found)
+            self._look()
+
+    def _way(self, remedy: Remedy, width: int) -> Content:
+        key = Content.styled(f"{self._keys.get(f'storage.{remedy.name}', '')} ", "bold $accent")
+        amount = shown(remedy.amount or "nothing", "" if remedy.amount else "$muted")
+        return spread(key + shown(remedy.title, "" if remedy.amount else "$muted"), amount.pad(1, 1), width)
+
+    def _look(self) -> None:
+        if remedy := self.ways.current:
+            self.detail.show("What would go", remedy.going)
+
+    def _choose(self) -> None:
+        if remedy := self.ways.current:
+            self.action_free(remedy.name)
+
+    def _open_project(self) -> None:
+        if isinstance(gauge := self.gauges.current, Gauge):
+            switch_to(self.shell, gauge.project)
+
+    def action_free(self, name: str) -> None:
+        """It looks again first, so that the question is about what is there now."""
+        self.ways.go_to(name)
+        self.desk.ask(self, remedies, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
+
+    def _ask(self, remedy: Remedy) -> None:
+        def done(said: str) -> None:
+            self.shell.say(said)
+            self.tick()
+
+        def run() -> None:
+            self.shell.open_dialog(dialogs.Progress(remedy.title, lambda book, _: remedy.run(book), done))
+
+        if remedy.amount:
+            question = dialogs.Confirm(
+                remedy.title, remedy.going, run, verb=remedy.verb, danger=remedy.danger
+            )
+            self.shell.open_dialog(question)
+        else:
+            self.shell.say(remedy.going.plain)
+
+
+class _Gauges(Rows[Gauge | Heading]):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "open":
+            return isinstance(self.current, Gauge) and bool(self.current.project)
+        return super().check_action(action, parameters)
+
+
+def _measure(book: Book) -> tuple[Footprint, list[Gauge | Heading]]:
+    found = footprint.measure(book.home)
+    own = next((each for each in found.projects if each.id == book.project.id), None)
+    if own is None:  # It has just been deleted.
+        return found, []
+    caps = {"notes": own.caps["notes"], "rows": Cap(book.ledger.rows.count(), limits.ROWS)}
+    caps["inbox"] = own.caps["inbox"]
+    lines: list[Gauge | Heading] = [Heading("Caps"), *(_cap(name, cap) for name, cap in caps.items())]
+    lines += [Heading(), Heading("This project, by kind", size(own.bytes))]
+    for part, use in own.parts.items():
+        noun = footprint.PARTS[part]
+        counted = f"{use.count:,} {noun}{'' if use.count == 1 else 'es' if noun.endswith('x') else 's'}"
+        colour = _COLOURS.get(part, "$muted")
+        lines.append(Gauge(part, part, use.bytes, own.bytes, size(use.bytes), colour, counted))
+    lines += [Heading(), Heading("By project", size(found.bytes))]
+    for each in found.projects:
+        other = "" if each is own else each.id
+        colour, remark = ("$muted", "") if other else ("$primary", "this one")
+        lines.append(
+            Gauge(each.id, each.name, each.bytes, found.bytes, size(each.bytes), colour, remark, other)
+        )
+    return found, lines
+
+
+def _cap(name: str, cap: Cap) -> Gauge:
+    remark = "in the fullest" if name == "inbox" else f"{max(0, cap.limit - cap.used):,} more fit"
+    colour = "$warning" if cap.used >= _NEARLY_FULL * cap.limit else "$success"
+    if cap.used >= cap.limit:
+        colour, remark = "$error", "full"
+    return Gauge(f"cap {name}", name, cap.used, cap.limit, f"{cap.used}/{cap.limit}", colour, remark)

@@ -1,0 +1,88 @@
+"""The ways to free space, each with what it would take just now."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from carnet.notebook.book import Book
+from carnet.upkeep import footprint, freeing
+from carnet_tui.phrases import listed, paragraphs, planned, size
+from carnet_tui.words import count
+
+
+@dataclass(frozen=True)
+class Remedy:
+    name: str
+    """Its action in the Storage view."""
+    title: str
+    amount: str
+    """Empty when there is nothing for it to take."""
+    going: Content
+    run: Callable[[Book], str]
+    """Returns what to tell the person."""
+    verb: str
+    danger: bool = True
+
+
+def remedies(book: Book) -> list[Remedy]:
+    spare = freeing.survey(book)
+    notes, files = count(len(spare.trashed), "note"), count(len(spare.refused), "file")
+    revisions, backups = count(len(spare.revisions), "revision"), count(spare.older_backups, "older backup")
+    trashed = ((note.name, f"trashed by {note.trashed_by}") for note in spare.trashed)
+    refused = ((item.file or item.id, item.reason) for item in spare.refused)
+    revised = ((name, count(number, "old revision")) for name, number in spare.revised)
+    return [
+        Remedy(
+            "empty_trash",
+            "Empty the trash",
+            notes if spare.trashed else "",
+            listed(f"Erases {notes} for good, history included:", trashed) or Content("The trash is empty."),
+            lambda book: f"Erased {count(freeing.empty_trash(book, spare.trashed), 'note')}.",
+            "erase",
+        ),
+        Remedy(
+            "drop_refused",
+            "Drop refused files",
+            files if spare.refused else "",
+            listed(f"Deletes {files} for good:", refused) or Content("No file is in Refused."),
+            lambda book: f"Dropped {count(freeing.drop_refused(book, spare.refused), 'file')}.",
+            "drop",
+        ),
+        Remedy(
+            "erase_revisions",
+            "Erase old revisions",
+            revisions if spare.revisions else "",
+            listed(f"Erases {revisions} for good. Each note keeps its present text:", revised)
+            or Content("No note has an old revision."),
+            lambda book: f"Erased {count(freeing.erase_revisions(book, spare.revisions), 'revision')}.",
+            "erase",
+        ),
+        Remedy(
+            "trash_stale",
+            "Trash stale notes",
+            count(len(spare.stale.to_trash), "note") if spare.stale else "",
+            paragraphs(
+                planned(spare.stale) or "There is no stale note to take.",
+                "Pinned notes are spared, and so are those that hold in any checkout.",
+            ),
+            lambda book: f"Moved {count(freeing.trash_stale(book, spare.stale), 'note')} to the trash.",
+            "trash",
+            danger=False,
+        ),
+        Remedy(
+            "compact",
+            "Compact",
+            backups if spare.older_backups else "unused room",
+            paragraphs(
+                f"Frees {f'{backups}, ' if spare.older_backups else ''}the ledger's empty pages and dead "
+                "entries in the index.",
+                "Every note and revision stays, and so does the newest backup.",
+            ),
+            lambda book: f"Freed {size(footprint.compact(book))}.",
+            "compact",
+            danger=False,
+        ),
+    ]
