@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 
-from carnet.errors import DiskError
+from carnet.errors import CarnetError, DiskError
 from carnet.notebook import judging, sessions, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
@@ -16,7 +16,7 @@ from carnet.store import backups, projects
 from carnet.store.faults import explained
 from carnet.store.ledger import is_damage
 from carnet.store.repositories import repository_at
-from carnet.upkeep import clearing, secrets
+from carnet.upkeep import clearing, secrets, skill_sweep
 
 DAILY = 86_400
 
@@ -28,6 +28,7 @@ def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY
     the file that the command before it left.
     """
     outcome = Outcome()
+    _settle_skills(book, outcome)
     deadline = time.monotonic() + patience
     while True:
         outcome.retry_in = None
@@ -38,6 +39,13 @@ def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY
         if outcome.retry_in is None or time.monotonic() + outcome.retry_in > deadline:
             return outcome
         time.sleep(outcome.retry_in)
+
+
+def _settle_skills(book: Book, outcome: Outcome) -> None:
+    try:
+        skill_sweep.settle(book.home)
+    except CarnetError as error:
+        outcome.problem(error)
 
 
 def _mending(book: Book, outcome: Outcome, backup_every: float) -> None:

@@ -200,7 +200,7 @@ def test_the_command_shows_the_change_and_asks(repo, user_home):
     assert '+ "command"' in declined.stdout and contents(user_home) == {}
     assert "next start" in carnet("setup", "cursor", stdin="y\n")
     assert carnet.json("setup", "cursor") == {"agent": "cursor", "changes": []}
-    [change] = carnet.json("setup", "cursor", "--undo", "--yes")["changes"]
+    [change, _] = carnet.json("setup", "cursor", "--undo", "--yes")["changes"]
     assert change["file"] == str(user_home / ".cursor/mcp.json") and '- "command"' in change["diff"]
 
 

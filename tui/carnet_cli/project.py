@@ -145,7 +145,9 @@ def reset_command(call: Invocation) -> None:
         call.report({"deleted": []}, f"There is nothing of Carnet's in {home.root}.")
         return
     every = projects.every(home)
-    output.warn(f"This deletes the stored secrets and {count(len(every), 'project')} in {home.root}:")
+    output.warn(
+        f"This deletes the skills, the stored secrets and {count(len(every), 'project')} in {home.root}:"
+    )
     for project in every:
         output.warn(f"  {_with_holdings(home, project)}")
     call.confirm("It cannot be undone. Go on?")

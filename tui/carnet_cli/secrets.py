@@ -59,6 +59,7 @@ def _add(call: Invocation, name: str | None, file: Path | None) -> None:
         output.warn(failure)
     moved = swept.quarantined
     said = f" {count(moved, 'item')} went to Quarantine: see `carnet trays`." if moved else ""
+    said += f" It was erased from the skills: {', '.join(swept.skills)}." if swept.skills else ""
     call.report({"stored": stored, "quarantined": moved}, f"Stored {', '.join(stored)}.{said}")
     if swept.failures:
         raise Invalid(f"It is not yet erased from: {', '.join(swept.failures)}. Their next sync tries again.")

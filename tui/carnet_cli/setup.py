@@ -8,6 +8,7 @@ import click
 
 from carnet.agents import setup
 from carnet.agents.programs import PROGRAMS
+from carnet.agents.skills import handing
 from carnet.errors import PersonOnly
 from carnet.store.home import inbox_address
 from carnet_cli import output
@@ -21,13 +22,14 @@ def setup_command(call: Invocation, agent: str, undo: bool) -> None:
     """Register Carnet in an agent's own settings.
 
     AGENT is claude, codex, gemini, opencode or cursor. Gemini CLI and Cursor need this once; the others only
-    if you start them without `carnet run`. It shows the change and asks first.
+    if you start them without `carnet run`, and Codex for skills. It shows the change and asks first.
     """
     # These files belong to no home, so an agent of any home is refused.
     if inbox_address(os.environ) and not call.at_terminal:
         raise PersonOnly("change an agent's settings")
     program = PROGRAMS[agent]
     changes = setup.plan(program, call.home, os.environ, undo=undo)
+    changes += handing.plan(program, call.home, os.environ, undo=undo)
     if changes:
         for change in changes:
             if not call.json:
@@ -36,6 +38,7 @@ def setup_command(call: Invocation, agent: str, undo: bool) -> None:
                 output.warn(change.diff)
         call.confirm(f"Change {program.title}'s settings?")
         changes = setup.apply(program, call.home, os.environ, undo=undo)
+        changes += handing.apply(program, call.home, os.environ, undo=undo)
     if undo:
         said = f"Carnet is out of {program.title}'s settings." if changes else "There is nothing to undo."
     elif changes:

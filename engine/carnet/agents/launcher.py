@@ -7,12 +7,13 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from carnet.agents import programs, setup
 from carnet.agents.programs import starting
 from carnet.agents.programs.model import Launch, Wiring
+from carnet.agents.skills import handing
 from carnet.errors import CarnetError
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
@@ -91,6 +92,7 @@ def _wired(
         yield Wiring()
         return
     place = ("--home", str(book.home.root), "--project", book.project.id)
+    handover = handing.prepare(book.home, book.project.id, program, environ)
     launch = Launch(
         arguments=tuple(command[1:]),
         environ=environ,
@@ -100,6 +102,7 @@ def _wired(
         server=starting.carnet(*place, *starting.SERVER, "--session", session.id),
         hook=starting.carnet(*place, *starting.HOOK, "--session", session.id),
         registered=partial(setup.serves, program, book.home, environ),
+        skills=handover.folders,
     )
     try:
         wiring = program.wire(launch)
@@ -109,7 +112,7 @@ def _wired(
             notice=f"{program.title} gets only the two variables, as it cannot be wired: {cause}."
         )
     try:
-        yield wiring
+        yield replace(wiring, notice=f"{wiring.notice} {handover.notice}".strip())
     finally:
         with suppress(OSError):
             disk.remove(launch.folder)

@@ -17,7 +17,7 @@ GLOBAL = "global"
 HOME_VARIABLE = "CARNET_HOME"
 VIEW_VARIABLE = "CARNET_MEMORY"
 INBOX_VARIABLE = "CARNET_MEMORY_INBOX"
-_CONTENTS = ("projects", "secrets")
+_CONTENTS = ("projects", "secrets", "skills")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,10 @@ class Home:
     @property
     def secrets(self) -> Path:
         return self.root / "secrets"
+
+    @property
+    def skills(self) -> Path:
+        return self.root / "skills"
 
     @property
     def exists(self) -> bool:
@@ -84,6 +88,9 @@ class Home:
         """Delete all of Carnet's state, and nothing else that shares its folder."""
         if not self.exists:
             return
+        from carnet.store import skill_links, skill_shelf
+
+        skill_links.withdraw_all(skill_shelf.Shelf(self))
         for name in (*_CONTENTS, "lock", "format"):
             disk.remove(self.root / name)
         if not disk.entries(self.root):

@@ -15,6 +15,7 @@ from carnet.sources.outcome import Outcome
 from carnet.store import projects
 from carnet.store.home import Home
 from carnet.store.projects import Place
+from carnet.upkeep import skill_sweep
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Swept:
     quarantined: int
     failures: dict[str, str]
     """By project name, why the value is not yet erased there. Its next sync tries again."""
+    skills: list[str]
+    """Those that it was erased from."""
 
 
 def names(home: Home) -> list[str]:
@@ -55,7 +58,11 @@ def forget(home: Home, name: str) -> None:
 
 def sweep_everywhere(home: Home, sync: Callable[[Book], Outcome], progress: Progress) -> Swept:
     """Erase what was just stored from every project. A whole pass keeps any edits made by hand."""
-    quarantined, failures = 0, {}
+    quarantined, failures, skills = 0, {}, []
+    try:
+        skills = skill_sweep.settle(home)
+    except CarnetError as error:
+        failures["the skills"] = str(error)
     every = projects.every(home)
     for done, project in enumerate(every, 1):
         try:
@@ -64,7 +71,7 @@ def sweep_everywhere(home: Home, sync: Callable[[Book], Outcome], progress: Prog
         except CarnetError as error:
             failures[project.name] = str(error)
         progress(done, len(every))
-    return Swept(quarantined, failures)
+    return Swept(quarantined, failures, skills)
 
 
 def text_from(data: bytes, source: str) -> str:

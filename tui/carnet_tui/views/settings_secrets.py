@@ -77,6 +77,7 @@ def _store(
         stored, skipped = store(book)
         swept = stored_secrets.sweep_everywhere(book.home, sync, progress)
         moved = f" {count(swept.quarantined, 'item')} went to Quarantine." if swept.quarantined else ""
+        moved += f" It was erased from the skills: {', '.join(swept.skills)}." if swept.skills else ""
         problems = [f"Skipped one entry: {reason}" for reason in skipped]
         problems += [f"It is not yet erased from {name}: {why}" for name, why in swept.failures.items()]
         return f"Stored {', '.join(stored) or 'nothing'}.{moved}", problems

@@ -35,7 +35,9 @@ def wire(launch: Launch) -> Wiring:
         return Wiring()
     if launch.has(*_OUTLIVE_THE_COMMAND):
         notice = "This Claude Code outlives `carnet run`. Run `carnet setup claude` once to give it memory."
-        return Wiring(notice="" if launch.registered(SERVER) else notice)
+        said = [] if launch.registered(SERVER) else [notice]
+        said += ["It gets none of Carnet's skills, which last for one run."] if launch.skills else []
+        return Wiring(notice=" ".join(said))
     servers = {"mcpServers": {NAME: server_table(launch.server)}}
     if first == "mcp":
         # `claude mcp list` ignores --mcp-config, but does check a plugin's server.
@@ -51,6 +53,7 @@ def wire(launch: Launch) -> Wiring:
             f"--allowedTools={_rule('Read', launch.view)}",
             f"--allowedTools={_rule('Read', launch.inbox)}",
             f"--allowedTools={_rule('Edit', launch.inbox)}",
+            *(f"--allowedTools={_rule('Read', folder)}" for folder in _link_skills(launch)),
         ]
     )
 
@@ -58,6 +61,16 @@ def wire(launch: Launch) -> Wiring:
 def _plugin(launch: Launch, contents: Mapping[str, object]) -> str:
     manifest = launch.write("plugin/.claude-plugin/plugin.json", json.dumps({"name": NAME, **contents}))
     return f"--plugin-dir={manifest.parents[1]}"
+
+
+def _link_skills(launch: Launch) -> list[Path]:
+    """Put them in the plugin. Returns the folders to let it read: a rule must match a link and its target."""
+    if not launch.skills:
+        return []
+    (links := launch.folder / "plugin/skills").mkdir(parents=True)
+    for name, folder in launch.skills.items():
+        (links / name).symlink_to(folder)
+    return [links, *launch.skills.values()]
 
 
 def _reads_user_settings(launch: Launch) -> bool:

@@ -13,6 +13,7 @@ from carnet.agents.programs.model import (
     Entry,
     Launch,
     Program,
+    SkillFolders,
     Wiring,
     hook_entry,
     server_table,
@@ -131,4 +132,9 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     ]
 
 
-PROGRAM = Program("codex", "Codex", ("codex",), "codex", wire, entries, after_setup=_TRUST)
+def skills(environ: Mapping[str, str]) -> SkillFolders:
+    # Not in ~/.agents/skills, where other agents would find the links without having been set up.
+    return SkillFolders(_home(environ) / "skills", (user_folder(environ) / ".agents/skills",))
+
+
+PROGRAM = Program("codex", "Codex", ("codex",), "codex", wire, entries, after_setup=_TRUST, skills=skills)

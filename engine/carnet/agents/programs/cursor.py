@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from carnet.agents.programs.model import NAME, Entry, Launch, Program, Wiring, server_table, user_folder
+from carnet.agents.programs.model import (
+    NAME,
+    Entry,
+    Launch,
+    Program,
+    SkillFolders,
+    Wiring,
+    server_table,
+    user_folder,
+)
 from carnet.agents.programs.starting import SERVER
 from carnet.store.home import INBOX_VARIABLE
 
@@ -19,4 +28,10 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     return [Entry(SERVER, user_folder(environ) / ".cursor/mcp.json", ("mcpServers", NAME), server)]
 
 
-PROGRAM = Program("cursor", "Cursor", ("agent", "cursor-agent"), "cursor", wire, entries, needs_setup=True)
+def skills(environ: Mapping[str, str]) -> SkillFolders:
+    return SkillFolders(user_folder(environ) / ".cursor/skills", (user_folder(environ) / ".agents/skills",))
+
+
+PROGRAM = Program(
+    "cursor", "Cursor", ("agent", "cursor-agent"), "cursor", wire, entries, needs_setup=True, skills=skills
+)

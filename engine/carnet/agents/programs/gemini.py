@@ -9,6 +9,7 @@ from carnet.agents.programs.model import (
     Entry,
     Launch,
     Program,
+    SkillFolders,
     Wiring,
     hook_entry,
     server_table,
@@ -37,4 +38,11 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     return [Entry(SERVER, settings, ("mcpServers", NAME), server), hook_entry(settings, carnet)]
 
 
-PROGRAM = Program("gemini", "Gemini CLI", ("gemini",), "gemini-cli", wire, entries, needs_setup=True)
+def skills(environ: Mapping[str, str]) -> SkillFolders:
+    home = user_folder(environ, "GEMINI_CLI_HOME")
+    return SkillFolders(home / ".gemini/skills", (home / ".agents/skills",))
+
+
+PROGRAM = Program(
+    "gemini", "Gemini CLI", ("gemini",), "gemini-cli", wire, entries, needs_setup=True, skills=skills
+)

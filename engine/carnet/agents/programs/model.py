@@ -29,6 +29,8 @@ class Launch:
     hook: tuple[str, ...]
     registered: Callable[[Sequence[str]], bool]
     """Whether the user's settings already start a `SERVER` or a `HOOK` that will find this session."""
+    skills: Mapping[str, Path] = field(default_factory=dict)
+    """By name, the folder of each skill that this run is to have."""
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -83,6 +85,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class SkillFolders:
+    linked: Path | None = None
+    """Where it needs links to skills, because it takes none for one run only."""
+    others: tuple[Path, ...] = ()
+    """Where else the user's own skills may be, which one of the same name would hide or double."""
+
+
+@dataclass(frozen=True)
 class Program:
     label: str
     title: str
@@ -95,6 +105,7 @@ class Program:
     needs_setup: bool = False
     """It takes no server for one run only."""
     after_setup: str = ""
+    skills: Callable[[Mapping[str, str]], SkillFolders] = lambda _: SkillFolders()
 
 
 def user_folder(environ: Mapping[str, str], variable: str = "HOME", *otherwise: str) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from carnet.agents import setup_json
 from carnet.agents.programs import starting
-from carnet.agents.programs.model import NAME, Entry, Launch, Program, Wiring, user_folder
+from carnet.agents.programs.model import NAME, Entry, Launch, Program, SkillFolders, Wiring, user_folder
 from carnet.agents.programs.starting import SERVER
 
 CONTENT_VARIABLE = "OPENCODE_CONFIG_CONTENT"
@@ -18,6 +18,7 @@ _PLUGIN = "carnet-plugin.mjs"
 
 def wire(launch: Launch) -> Wiring:
     run = {"name": NAME, "hook": launch.hook, "view": str(launch.view), "inbox": str(launch.inbox)}
+    run["skills"] = tuple(map(str, launch.skills.values()))
     source = Path(__file__).with_name("opencode_plugin.mjs").read_text(encoding="utf-8")
     plugin = launch.write(_PLUGIN, f"const run = {json.dumps(run)}\n{source}")
     try:
@@ -26,7 +27,12 @@ def wire(launch: Launch) -> Wiring:
         return Wiring(
             notice=f"OpenCode gets no tools and no briefing: cannot add to ${CONTENT_VARIABLE}: {error}."
         )
-    return Wiring(variables={CONTENT_VARIABLE: content})
+    notice = (
+        "With --pure, OpenCode gets none of Carnet's skills."
+        if launch.skills and launch.has("--pure")
+        else ""
+    )
+    return Wiring(variables={CONTENT_VARIABLE: content}, notice=notice)
 
 
 def _added_to(content: str, server: Sequence[str], plugin: Path) -> str:
@@ -58,6 +64,14 @@ def _names_server(file: Path) -> bool:
     return False
 
 
+def skills(environ: Mapping[str, str]) -> SkillFolders:
+    """A skill given for one run would hide one of the same name in any of these."""
+    above = [Path.cwd(), *Path.cwd().parents, user_folder(environ)]
+    own = [user_folder(environ, "XDG_CONFIG_HOME", ".config") / "opencode", *(p / ".opencode" for p in above)]
+    shared = [folder / name / "skills" for folder in above for name in (".claude", ".agents")]
+    return SkillFolders(others=(*(folder / name for folder in own for name in ("skills", "skill")), *shared))
+
+
 PROGRAM = Program(
     "opencode",
     "OpenCode",
@@ -66,4 +80,5 @@ PROGRAM = Program(
     wire,
     entries,
     after_setup="It gets the briefing only from `carnet run -- opencode`.",
+    skills=skills,
 )

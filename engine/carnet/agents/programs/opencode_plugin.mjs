@@ -1,4 +1,4 @@
-// OpenCode's plugin for one run. opencode.py puts `const run = {name, hook, view, inbox}` above this line.
+// OpenCode's plugin for one run. opencode.py puts `const run = {name, hook, view, inbox, skills}` above this line.
 import { execFile } from "node:child_process"
 import { relative } from "node:path"
 
@@ -37,6 +37,9 @@ export default async ({ worktree }) => {
       allow(permissions, "read", within(fromRoot(run.view), fromRoot(run.inbox)))
       allow(permissions, "edit", within(fromRoot(run.inbox)))
       allow(permissions, `${run.name}_*`, ["*"])
+      if (run.skills.length) {
+        config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), ...run.skills] }
+      }
     },
     event: async ({ event }) => {
       // A subagent's conversation is not the run's. A compacted one has lost its briefing.

@@ -1,0 +1,172 @@
+"""Erasing stored secrets from skills, and finishing whatever a kill cut short there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from carnet.errors import NotText
+from carnet.notes.text import decode, readings
+from carnet.store import disk, skill_copies
+from carnet.store.faults import explained
+from carnet.store.home import Home
+from carnet.store.skill_shelf import MANIFEST, File, Revision, Shelf, Skill
+from carnet.upkeep.secrets import ERASED
+
+if TYPE_CHECKING:
+    from carnet.gate.screen import Hit, Screen
+
+_MOST_VALUES = 200
+
+
+def settle(home: Home) -> list[str]:
+    """Every pass asks, so with nothing to do it takes no lock. Returns the skills that held a secret."""
+    if not home.skills.is_dir():
+        return []
+    with explained():
+        if _is_settled(shelf := Shelf(home)):
+            return []
+        with shelf.locked():
+            return _settle(shelf)
+
+
+@contextmanager
+def settled(shelf: Shelf) -> Iterator[None]:
+    """Hold the lock of a shelf that has no stored secret on it."""
+    with explained(), shelf.locked():
+        _settle(shelf)
+        yield
+
+
+@contextmanager
+def unsettling(shelf: Shelf) -> Iterator[None]:
+    """Around a write, within `settled`. If it is cut short, the next pass levels the copies and links."""
+    state = shelf.settled.read_bytes()
+    shelf.settled.unlink()
+    yield
+    shelf.tidy()
+    skill_copies.refresh(shelf)
+    disk.write_durably(shelf.settled, state)
+
+
+def without(text: str, find: Callable[[str], Hit | None]) -> str:
+    """The text with each value that `find` sees cut out, however it is spaced or broken over lines."""
+    from carnet.gate.fingerprints import visible
+
+    for _ in range(_MOST_VALUES):
+        if not (hit := find(text)):
+            return text
+        pattern = r"\s+".join(map(re.escape, hit.value.split()))
+        text = re.sub(pattern, "" if hit.value in ERASED else ERASED, visible(text))
+    return ""
+
+
+def _is_settled(shelf: Shelf) -> bool:
+    with suppress(FileNotFoundError):
+        return shelf.settled.read_bytes() == disk.signature_of(shelf.home.secrets).encode()
+    return False
+
+
+def _settle(shelf: Shelf) -> list[str]:
+    if _is_settled(shelf):
+        return []
+    from carnet.gate.fingerprints import Fingerprints
+    from carnet.gate.screen import Screen
+
+    state, changed = disk.signature_of(shelf.home.secrets), []
+    if Fingerprints(shelf.home.secrets).names():
+        screen = Screen(shelf.home.secrets)
+        skills, damaged = shelf.survey()
+        changed = [name for skill in skills if (name := _Sweep(shelf, skill, screen).run())]
+        for folder in (shelf.drafts, *damaged):
+            _sweep_loose(folder, screen)
+    shelf.tidy()
+    skill_copies.refresh(shelf)
+    disk.write_durably(shelf.settled, state.encode())
+    return changed
+
+
+class _Sweep:
+    """One skill's revisions without the stored secrets. A file that several share is screened once."""
+
+    def __init__(self, shelf: Shelf, skill: Skill, screen: Screen) -> None:
+        self._shelf, self._skill, self._screen = shelf, skill, screen
+        self._cut = cache(partial(without, find=screen.check_stored))
+        self._swept = cache(self._file)
+        self._rewritten: dict[str, bytes] = {}
+
+    def run(self) -> str | None:
+        """Returns the skill's name if it held a value."""
+        cleaned = replace(self._skill, revisions=tuple(map(self._revision, self._skill.revisions)))
+        if cleaned == self._skill:
+            return None
+        self._shelf.save(cleaned, self._rewritten.values())
+        return cleaned.name
+
+    def _revision(self, old: Revision) -> Revision:
+        new = replace(
+            old,
+            author=self._cut(old.author),
+            name=old.name if self._cut(old.name) == old.name else f"erased-{self._skill.id}",
+            description=self._cut(old.description) or ERASED,
+            files=tuple(filter(None, map(self._swept, old.files))),
+        )
+        if new == old:
+            return old
+        files = tuple(self._restated(file, new) if file.path == MANIFEST else file for file in new.files)
+        return replace(new, files=files, erased=True)
+
+    def _file(self, file: File) -> File | None:
+        if file.path != MANIFEST and (path := self._cut(file.path)) != file.path:
+            # Two paths may differ only in their secrets.
+            file = replace(file, path=(path or ERASED).replace(ERASED, f"{ERASED}{disk.token(2)}"))
+        data = self._bytes(file)
+        if (clean := _cleaned(data, self._screen)) == data:
+            return file
+        return None if clean is None and file.path != MANIFEST else self._rewrite(file, clean or b"")
+
+    def _restated(self, manifest: File, revision: Revision) -> File:
+        """The mark is not valid in a name, nor at the start of a YAML value."""
+        from carnet.gate import manifests
+
+        text = manifests.stating(
+            self._bytes(manifest).decode(errors="replace"), revision.name, revision.description
+        )
+        return self._rewrite(manifest, text.encode())
+
+    def _rewrite(self, file: File, data: bytes) -> File:
+        file = File.of(file.path, data, file.executable)
+        self._rewritten[file.sha256] = data
+        return file
+
+    def _bytes(self, file: File) -> bytes:
+        if file.sha256 in self._rewritten:
+            return self._rewritten[file.sha256]
+        with suppress(FileNotFoundError):
+            return self._shelf.path(self._skill.id, file).read_bytes()
+        return b""
+
+
+def _sweep_loose(folder: Path, screen: Screen) -> None:
+    for path in [each for each in folder.rglob("*") if each.is_file() and not each.is_symlink()]:
+        with suppress(FileNotFoundError):  # An editor's files come and go.
+            data = path.read_bytes()
+            if (clean := _cleaned(data, screen)) is None or screen.check_stored(path.name):
+                path.unlink()
+            elif clean != data:
+                disk.write_durably(path, clean)
+
+
+def _cleaned(data: bytes, screen: Screen) -> bytes | None:
+    """None for a binary file that holds a value, since cutting it out would only corrupt the file."""
+    try:
+        text = decode(data)
+    except NotText:
+        return None if any(map(screen.check_stored, readings(data))) else data
+    clean = without(text, screen.check_stored)
+    return data if clean == text else clean.encode()
