@@ -17,7 +17,7 @@ GLOBAL = "global"
 HOME_VARIABLE = "CARNET_HOME"
 VIEW_VARIABLE = "CARNET_MEMORY"
 INBOX_VARIABLE = "CARNET_MEMORY_INBOX"
-_CONTENTS = ("projects", "secrets", "skills")
+_CONTENTS = ("projects", "secrets", "skills", "meaning")
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,10 @@ class Home:
     @property
     def skills(self) -> Path:
         return self.root / "skills"
+
+    @property
+    def meaning(self) -> Path:
+        return self.root / "meaning"
 
     @property
     def exists(self) -> bool:
@@ -108,6 +112,7 @@ class Layout:
         self.views = root / "views"
         self.checks = root / "checks"
         self.index = root / "index"
+        self.vectors = root / "vectors"
         self.backups = root / "backups"
         self.scratch = root / "scratch"
         self.ledger = root / "ledger.sqlite"
