@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from carnet.notebook import editing, reading, trash
+from carnet.notebook.book import Book
 from carnet.notes.model import Evidence, Note
+from carnet.store.projects import global_place
 from carnet_tui.views.notes.query import parse
 from tui.driving import NOW, SIZES, add, burst, drop, in_asyncio, press, running, sees, settle, words_of
 
@@ -209,3 +211,16 @@ async def test_the_pane_counts_reads_and_the_graph_opens_at_the_note(book, four)
         screen = await press(pilot, "m")
         assert pilot.app.view.id == "graph"
         assert "Deploy" in screen and "Build" not in screen
+
+
+@in_asyncio
+async def test_a_global_note_is_changed_where_it_is_kept(book):
+    with Book.at(book.home, global_place(book.home)) as shared:
+        add(shared, "Tone", "Be brief.")
+        async with running(book) as pilot:
+            assert "Tone (global)" in await press(pilot, "p", "e", "!", "ctrl+s")
+            assert shared.notes()[0].pinned and shared.content(shared.notes()[0]).body.endswith("!")
+            assert "Trash: 1 note" in await press(pilot, "d", "t")
+            await press(pilot, "u", "u")
+        assert shared.content(shared.notes()[0]).body == "Be brief."
+    assert not book.notes()

@@ -28,7 +28,7 @@ async def test_history_shows_each_change_and_a_rollback_can_be_undone(book):
     for text in ("One.", "Two.", "Three."):
         add(book, "Ports", text)
     async with running(book, SIZES["narrow"]) as pilot:
-        screen = await press(pilot, "h", "r")
+        screen = await press(pilot, "h")
         assert "-Two." in screen and "+Three." in screen
         screen = await press(pilot, "G", "c")
         assert "-Three." in screen and "+One." in screen

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from textual import events
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
@@ -17,6 +18,7 @@ from carnet_tui.look import SIGNS
 from carnet_tui.text import fitted
 
 T = TypeVar("T")
+_REMEMBERED = 256
 
 
 class Rows(ScrollView, Generic[T], can_focus=True):
@@ -70,6 +72,8 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self._range: tuple[Hashable, set[Hashable]] | None = None
         """While a range is being marked: the item where it starts, and the marks from before."""
         self._drawn: dict[int, Content] = {}
+        self._strips: LRUCache[Hashable, Strip] = LRUCache(_REMEMBERED)
+        """Painting a line costs more than making it, and most lines come again."""
 
     @property
     def current(self) -> T | None:
@@ -107,14 +111,19 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         return key in self._places
 
     def move_to(self, index: int) -> None:
-        stops = list(self._places.values()) or [0]
+        stops, before, top = list(self._places.values()) or [0], self.index, self.scroll_offset.y
         if index >= self.index:
             self.index = next((at for at in stops if at >= index), stops[-1])
         else:
             self.index = next((at for at in reversed(stops) if at <= index), stops[0])
-        self._reveal(0 if self.index == stops[0] else self.scroll_offset.y)
+        if top <= self.index < top + self.size.height and not (top and self.index == stops[0]):
+            self.refresh_line(before)  # Two lines are less to send over a slow link.
+            self.refresh_line(self.index)
+        else:
+            self._reveal(0 if self.index == stops[0] else top)
         self._stretch()
         self._moved()
+        self.redraw()
 
     def set_marks(self, keys: Iterable[Hashable] = ()) -> None:
         """Mark just the items with these ids. After acting on the marks, call it with none."""
@@ -133,8 +142,13 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         style = self.get_visual_style("rows--cursor") if on_cursor else self.visual_style
         if on_cursor and self.get_component_styles("rows--cursor").text_style.reverse:
             content = content.stylize("reverse $foreground")  # In one colour, or each would become a block.
-        width = max(1, content.cell_length)
-        return Visual.to_strips(self, content, width, 1, style, apply_selection=False)[0]
+        key = (content.plain, tuple(content.spans), style, self.app.theme)
+        if (strip := self._strips.get(key)) is None:
+            width = max(1, content.cell_length)
+            self._strips[key] = strip = Visual.to_strips(
+                self, content, width, 1, style, apply_selection=False
+            )[0]
+        return strip
 
     def _line(self, y: int) -> Content:
         index, width = self.scroll_offset.y + y, max(3, self.scrollable_content_region.width)

@@ -124,6 +124,7 @@ class Browser(View):
         if self.rows.current:
             self._turn_to(note=True)
             self.listing.look()
+            self.rows.redraw()
 
     def _turn_to(self, *, note: bool) -> None:
         self.listing.set_class(note, "-behind")

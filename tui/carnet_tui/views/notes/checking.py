@@ -22,9 +22,12 @@ from carnet_tui.text import shown
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.changes import Done
 from carnet_tui.views.notes.clerk import Clerk
-from carnet_tui.views.notes.pane import body_of, verdict
+from carnet_tui.views.notes.pane import verdict
+from carnet_tui.views.notes.sheet import body_of
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.text_pane import TextPane
+
+_ROOM_FOR_WORDS = 44
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,10 @@ class Check(Dialog):
         self._outcome.show(said)
 
     def hint_cancel(self) -> str:
-        return "close" if self.has_class("-wide") or self.has_class("-medium") else ""
+        return "close"
+
+    def hint_confirm(self) -> str:
+        return "holds" if self.app.size.width < _ROOM_FOR_WORDS else "confirm"
 
     def action_confirm(self) -> None:
         if self._case and self._case.gone:
@@ -103,7 +109,7 @@ class Check(Dialog):
 
     def action_retire(self) -> None:
         self.close()
-        self._clerk.take_away(partial(changes.remove, why=self._note.reason or ""), [self._note])
+        self._clerk.trash([self._note], self._note.reason or "")
 
     def action_anchor(self) -> None:
         if self._case:

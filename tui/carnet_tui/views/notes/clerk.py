@@ -12,6 +12,7 @@ from carnet.notebook import editing
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet_tui.desk import Failed
+from carnet_tui.dialogs import Confirm, Prompt
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.changes import Change, Done, Journal, named
 from carnet_tui.words import count
@@ -46,21 +47,30 @@ class Clerk:
     def undo(self) -> None:
         self.change(self.journal.undo)
 
-    def take_away(self, change: Callable[[Sequence[Note], Book], Done], notes: Sequence[Note]) -> None:
+    def trash(self, notes: Sequence[Note], why: str = "") -> None:
+        self._take_away(partial(changes.remove, why=why), notes)
+
+    def restore(self, notes: Sequence[Note]) -> None:
+        self._take_away(changes.restore, notes)
+
+    def pin(self, notes: Sequence[Note]) -> None:
+        self.change(partial(changes.pin, notes))
+
+    def read(self, note: Note, then: Callable[[str], object]) -> None:
+        """`then` gets what an editor opens."""
+        self.desk.ask(self.view, lambda book: editing.text_of(book, note), then, key="edit")
+
+    def _take_away(self, change: Callable[[Sequence[Note], Book], Done], notes: Sequence[Note]) -> None:
         """For a change after which these notes are no longer in the list."""
         self.view.listing.drop(notes)
         self.change(partial(change, notes))
 
     def erase(self, notes: Sequence[Note]) -> None:
-        from carnet_tui.dialogs import Confirm
-
         body = f"Erase {named(notes)} with all history? It cannot be undone."
-        erase = partial(self.take_away, changes.erase, notes)
+        erase = partial(self._take_away, changes.erase, notes)
         self.shell.open_dialog(Confirm("Erase for good", body, erase, verb="erase", danger=True))
 
     def rename(self, note: Note, typed: str | None = None, problem: str = "") -> None:
-        from carnet_tui.dialogs import Prompt
-
         def then(name: str) -> None:
             job = partial(changes.rename, note, name)
             self.change(job, failed=lambda error: self.rename(note, name, str(error)))
@@ -77,8 +87,6 @@ class Clerk:
         )
 
     def export(self, notes: Sequence[Note], typed: str | None = None, problem: str = "") -> None:
-        from carnet_tui.dialogs import Prompt
-
         prompt = Prompt(
             f"Export {count(len(notes), 'note')}",
             "To a folder, which `carnet import` reads back, or to one file to read, ending in .md.",
@@ -91,8 +99,6 @@ class Clerk:
         self.shell.open_dialog(prompt)
 
     def _export(self, notes: Sequence[Note], allowed: frozenset[Path], typed: str) -> None:
-        from carnet_tui.dialogs import Confirm
-
         def finish(result: tuple[Path, list[Path]]) -> None:
             target, taken = result
             if not taken:

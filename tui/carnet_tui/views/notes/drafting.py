@@ -174,10 +174,10 @@ class Drafting:
         choices: list[Choice[Step] | None] = [
             *first,
             Choice(self.edit, "Edit it again"),
-            Choice(self._edit_inside, "Edit it here", "in the built-in editor") if outside else None,
+            Choice(self._edit_inside, "Edit it here", "built-in editor") if outside else None,
             then,
             Choice(copy, "Copy it"),
-            None if secret else Choice(self._set_aside, "Keep it for later", "in the Refused tray"),
+            None if secret else Choice(self._set_aside, "Keep it for later", "in Refused"),
             Choice(lambda: self._shell.open_dialog(Discard(self._end, again)), "Discard it"),
         ]
         offered = [each for each in choices if each]

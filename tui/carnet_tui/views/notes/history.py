@@ -75,7 +75,7 @@ class History(Dialog):
             )
 
             def take(diff: Content) -> None:
-                self._side.border_title = title
+                self._side.border_title = f" {title} "
                 self.diff.show(diff)
 
             base = self._note.revision if self._with_now else None
@@ -83,10 +83,7 @@ class History(Dialog):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "roll_back":
-            revision = self.rows.current
-            return bool(revision and revision.number != self._note.revision and self._note.trashed is None)
-        return True
+        return action != "roll_back" or (len(self.rows.items) > 1 and self._note.trashed is None)
 
     def hint_cancel(self) -> str:
         return "close"
@@ -102,7 +99,9 @@ class History(Dialog):
         self.diff.scroll_relative(y=pages * max(1, self.diff.size.height - 1), animate=False)
 
     def action_roll_back(self) -> None:
-        if revision := self.rows.current:
+        if (revision := self.rows.current) and revision.number == self._note.revision:
+            self.shell.say("That is the present text. Move down to an earlier one.")
+        elif revision:
             self.close()
             self._clerk.change(partial(changes.roll_back, self._note, revision.number))
 

@@ -11,7 +11,6 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from carnet.errors import CarnetError
-from carnet.notebook import find
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet_tui import words
@@ -115,7 +114,6 @@ class Listing(Vertical):
         self._wanted = None
         if note := self.rows.current:
             self.unseen.discard(note.id)
-        self.rows.redraw()
         self._changed()
 
     def relist(self, *, again: bool = False) -> None:
@@ -200,4 +198,6 @@ def _trashed(book: Book) -> list[Note]:
 
 
 def _ranked(query: str, book: Book) -> list[str]:
+    from carnet.notebook import find
+
     return [note.id for note in find.search(book, query, prefix=True)]

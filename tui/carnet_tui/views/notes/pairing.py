@@ -20,7 +20,8 @@ from carnet_tui.look import SIGNS
 from carnet_tui.text import fitted, shown
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.clerk import Clerk
-from carnet_tui.views.notes.pane import body_of, byline, verdict
+from carnet_tui.views.notes.pane import byline, verdict
+from carnet_tui.views.notes.sheet import body_of
 from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.text_pane import TextPane
 from carnet_tui.words import count
@@ -72,7 +73,9 @@ class Twins(Dialog):
         def take(pair: Pair, texts: Sequence[Content]) -> None:
             self._shown = pair
             for at, note in enumerate(pair):
-                self._sides[at].border_title = Content.styled(f"{at + 1} ", "$accent") + shown(note.name)
+                self._sides[at].border_title = Content.assemble(
+                    (f" {at + 1} ", "$accent"), shown(note.name), " "
+                )
                 self._texts[at].show(texts[at])
 
         if pair := self.rows.current:

@@ -3,42 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.timer import Timer
 
-from carnet.notebook import editing, reading, twins, verifying
 from carnet.notebook.book import Book
-from carnet.notebook.reading import Page
-from carnet.notebook.verifying import Exhibit
 from carnet.notes.model import Note
-from carnet.notes.names import name_key
-from carnet_tui import diffs, words
+from carnet_tui import words
 from carnet_tui.desk import Desk
 from carnet_tui.look import FRESHNESS, SIGNS
 from carnet_tui.text import shown
 from carnet_tui.widgets.document import Document, Passage
 
+if TYPE_CHECKING:
+    from carnet_tui.views.notes.sheet import Sheet
+
 DOT = Content.styled(f" {SIGNS.dot} ", "$muted")
-_LABEL = 10
-_MOST_LINKS = 8
 _LONGEST_DESCRIPTION = 600
 _PATIENCE = 0.1
 """How long the last note's text may stay under a new title. Blanking it at once would flicker."""
-
-
-@dataclass(frozen=True)
-class Sheet:
-    page: Page
-    text: str
-    """What an editor opens."""
-    reads: int
-    exhibits: Sequence[Exhibit]
-    twins: Sequence[Note] = ()
 
 
 class NotePane(Vertical):
@@ -52,6 +40,7 @@ class NotePane(Vertical):
         self._desk, self._changed = desk, changed
         self._query = ""
         self._blanking: Timer | None = None
+        self._painted = False
 
     @property
     def sheet(self) -> Sheet | None:
@@ -77,9 +66,15 @@ class NotePane(Vertical):
     def read(self) -> None:
         """Ages, reads, links in and the code all change without the note."""
         self._head()
-        if note := self.note:
+        if self.note and not self._painted:  # The first screen does not share its time with the text.
+            self.call_after_refresh(self._begin)
+        elif note := self.note:
             # It fails for a note that has just been erased, which the list is about to drop.
             self._desk.ask(self, partial(_sheet, note), self._take, key="page", failed=lambda _: None)
+
+    def _begin(self) -> None:
+        self._painted = True
+        self.read()
 
     def _head(self) -> None:
         reads = self.sheet.reads if self.sheet else 0
@@ -93,7 +88,7 @@ class NotePane(Vertical):
         same = bool(sheet and before and sheet.page.note.id == before.page.note.id)
         if sheet and sheet.page.note.trashed is None and not sheet.page.note.is_global:
             note = sheet.page.note
-            self._desk.ask(self, lambda book: twins.of(book, note), partial(self._pair, note), key="twins")
+            self._desk.ask(self, partial(_twins, note), partial(self._pair, note), key="twins")
             sheet = replace(sheet, twins=before.twins) if same and before else sheet
         self._draw(sheet, from_top=not same)
 
@@ -104,22 +99,24 @@ class NotePane(Vertical):
     def _draw(self, sheet: Sheet | None, *, from_top: bool) -> None:
         self._sheet = sheet
         self._head()
-        ending = partial(_ending, sheet) if sheet else None
-        body = body_of(sheet.page) if sheet else ""
+        ending = sheet.ending if sheet else None
+        body = sheet.body if sheet else ""
         self.document.show(body, query=self._query, from_top=from_top, ending=ending, version=sheet)
-        self.border_subtitle = _link_counts(sheet.page) if sheet else None
+        self.border_subtitle = sheet.link_counts() if sheet else None
         self._changed()
 
 
 def _sheet(note: Note, book: Book) -> Sheet:
-    page = reading.page(book, note)
-    if page.note.freshness == "stale":
-        exhibits = verifying.exhibits(book, note)
-    else:  # All its anchors hold, so there is nothing to compare.
-        anchored = {anchor.spec for anchor in note.evidence.anchors}
-        places = zip(book.content(note).files, page.note.files, strict=False)
-        exhibits = [Exhibit(now, then in anchored or None) for then, now in places]
-    return Sheet(page, editing.text_of(book, note), book.usage.reads(note.id), exhibits)
+    from carnet_tui.views.notes.sheet import read
+
+    return read(note, book)
+
+
+def _twins(note: Note, book: Book) -> list[Note]:
+
+    from carnet.notebook import twins
+
+    return twins.of(book, note)
 
 
 def byline(note: Note, now: float, reads: int = 0) -> Content:
@@ -143,13 +140,6 @@ def verdict(note: Note) -> Content:
     return shown(f"{sign} {': '.join(filter(None, (note.freshness, note.reason)))}", f"bold {colour}")
 
 
-def body_of(page: Page) -> str:
-    """Without a first heading that only repeats the note's name."""
-    first, _, rest = page.content.body.partition("\n")
-    repeats = first.startswith("#") and name_key(first.strip("# ")) == name_key(page.note.name)
-    return rest if repeats else page.content.body
-
-
 def _heading(note: Note, reads: int, now: float, query: str) -> list[Passage]:
     lines = [Passage(byline(note, now, reads))]
     if note.trashed is not None:
@@ -162,50 +152,3 @@ def _heading(note: Note, reads: int, now: float, query: str) -> list[Passage]:
         cut = description[:_LONGEST_DESCRIPTION] + "…" * (len(description) > _LONGEST_DESCRIPTION)
         lines.append(Passage(shown(cut, "italic $muted", query=query)))
     return [*lines, Passage(Content())]
-
-
-def _ending(sheet: Sheet) -> list[Passage]:
-    page = sheet.page
-    out = [
-        shown(link.name, "$primary") if link.name else shown(f"{link.target} (missing)", "$warning")
-        for link in page.links_out
-    ]
-    links = ((SIGNS.link_out, out), (SIGNS.link_in, [shown(name, "$primary") for name in page.links_in]))
-    groups = {
-        "Evidence": [_exhibit(each, page.note) for each in sheet.exhibits],
-        "Links": [Content.styled(f"{sign} ", "$muted") + _some(names) for sign, names in links if names],
-        "Twins": [Content.styled("= ", "$muted") + shown(twin.name, "$warning") for twin in sheet.twins],
-    }
-    lines = [
-        Passage(Content.styled(("" if at else label).ljust(_LABEL), "$muted") + line, _LABEL + 2)
-        for label, group in groups.items()
-        for at, line in enumerate(group)
-    ]
-    changes = [Passage(diffs.coloured(each.diff), 1) for each in sheet.exhibits if each.diff]
-    parts = [_section("What changed in the code", changes), _section("", lines)]
-    return [passage for part in parts for passage in part]
-
-
-def _section(title: str, passages: list[Passage]) -> list[Passage]:
-    rule = Passage(Content.styled(f"{title} " if title else "", "bold $error"), rule=True)
-    return [Passage(Content()), rule, *passages] if passages else []
-
-
-def _exhibit(exhibit: Exhibit, note: Note) -> Content:
-    if exhibit.holds is None:
-        return Content.assemble(("? ", "$muted"), shown(exhibit.spec), (" not checked", "$muted"))
-    if not exhibit.holds:
-        return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(exhibit.spec), (" changed", "$error"))
-    sign, colour = FRESHNESS["aging" if note.freshness == "aging" else "fresh"]
-    return Content.styled(f"{sign} ", colour) + shown(exhibit.spec)
-
-
-def _link_counts(page: Page) -> Content:
-    counts = ((SIGNS.link_out, len(page.links_out)), (SIGNS.link_in, len(page.links_in)))
-    return Content("  ".join(f"{sign} {number}" for sign, number in counts if number))
-
-
-def _some(names: Sequence[Content]) -> Content:
-    more = len(names) - _MOST_LINKS
-    rest = [Content.styled(f"+{more} more", "$muted")] if more > 0 else []
-    return DOT.join([*names[:_MOST_LINKS], *rest])

@@ -1,4 +1,4 @@
-"""What each key of the Notes view does. Dialogs are imported on use, to spare the first screen."""
+"""What each key of the view does. What acts on a note is imported on use, to spare the first screen."""
 
 from __future__ import annotations
 
@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from carnet.notebook import editing, reading
+from carnet.notebook import reading
 from carnet.notebook.reading import Page
 from carnet.notes.graph import Link
 from carnet.notes.model import Note
 from carnet_tui.views.note_row import LEGEND
-from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.browser import Browser
-from carnet_tui.views.notes.clerk import Clerk
 from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NOTES
 
 if TYPE_CHECKING:
+    from carnet_tui.views.notes.clerk import Clerk
     from carnet_tui.views.notes.drafting import Drafting
 
 
@@ -26,8 +25,15 @@ class NotesView(Browser):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.clerk = Clerk(self)
+        self._clerk: Clerk | None = None
         self.drafts: set[Drafting] = set()
+
+    @property
+    def clerk(self) -> Clerk:
+        from carnet_tui.views.notes.clerk import Clerk
+
+        self._clerk = self._clerk or Clerk(self)
+        return self._clerk
 
     def on_unmount(self) -> None:
         for draft in self.drafts:
@@ -95,7 +101,7 @@ class NotesView(Browser):
         return self._counted("unpin" if all(note.pinned for note in self.targets) else "pin")
 
     def hint_undo(self) -> str:
-        return "undo" if self.clerk.journal.steps else ""
+        return "undo" if self._clerk and self._clerk.journal.steps else ""
 
     def hint_show_trash(self) -> str:
         return "" if self.in_trash else "show trash"
@@ -139,11 +145,11 @@ class NotesView(Browser):
 
     def action_trash(self) -> None:
         if notes := self._take_aim():
-            self.clerk.take_away(changes.remove, notes)
+            self.clerk.trash(notes)
 
     def action_restore(self) -> None:
         if notes := self._take_aim():
-            self.clerk.take_away(changes.restore, notes)
+            self.clerk.restore(notes)
 
     def action_erase(self) -> None:
         if notes := self._aim():
@@ -151,7 +157,7 @@ class NotesView(Browser):
 
     def action_pin(self) -> None:
         if notes := self._take_aim():
-            self.clerk.change(partial(changes.pin, notes))
+            self.clerk.pin(notes)
 
     def action_export(self) -> None:
         if notes := self._aim():
@@ -182,9 +188,7 @@ class NotesView(Browser):
         if note == self.pane.note and self.pane.sheet:  # At once, so that what is typed ahead gets there.
             self._draft(note, self.pane.sheet.text)
         else:
-            self.desk.ask(
-                self, lambda book: editing.text_of(book, note), partial(self._draft, note), key="edit"
-            )
+            self.clerk.read(note, partial(self._draft, note))
 
     def _draft(self, note: Note | None, text: str) -> None:
         from carnet_tui.views.notes.drafting import Drafting
