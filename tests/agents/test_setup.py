@@ -28,6 +28,7 @@ USERS_FILES = {
     "opencode": {
         ".config/opencode/opencode.jsonc": f'{{\n\t"mcp": {{\n\t\t"other": "{PRIVATE}",\n\t}},\n}}\n'
     },
+    "pi": {".pi/agent/mcp.json": json.dumps({"mcpServers": {"other": OTHER}}, indent=2)},
     "cursor": {".cursor/mcp.json": f'{{\n  "mcpServers": {{}},\n  "key": "{PRIVATE}"\n}}\n'},
 }
 every_agent = pytest.mark.parametrize("label", PROGRAMS)

@@ -187,5 +187,5 @@ def test_an_agent_that_cannot_be_wired_still_runs(run, book):
 
 
 def test_an_mcp_client_is_labelled_after_its_agent():
-    names = ["claude-code", "codex-mcp-client", "gemini-cli-mcp-client", "opencode", "Cursor", "inspector"]
+    names = ["claude-code", "codex-mcp-client", "gemini-cli-mcp-client", "opencode", "Cursor", "pi", "pixel"]
     assert list(map(label_of_client, names)) == [*PROGRAMS, None]

@@ -44,6 +44,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "setup": "setup",
         "skill": "skills",
         "session": "past_sessions",
+        "chat": "chats",
     },
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}

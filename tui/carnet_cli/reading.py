@@ -94,6 +94,7 @@ def show_command(call: Invocation, name: str) -> None:
 
     For a stale note it shows how the anchored code has changed.
     """
+    from carnet.agents.chats.reading import of_note
     from carnet.notebook import verifying
 
     with call.notebook() as book:
@@ -103,8 +104,10 @@ def show_command(call: Invocation, name: str) -> None:
         reads = book.usage.reads(note.id)
         exhibits = verifying.exhibits(book, note) if note.files else []
         diff = "\n".join(each.diff for each in exhibits if each.diff)
+        chat = of_note(book, note)
         if call.json:
-            output.dump(vars(page_record(book, page)) | {"diff": diff or None, "reads": reads})
+            more = {"diff": diff or None, "reads": reads, "chat": chat and chat.id}
+            output.dump(vars(page_record(book, page)) | more)
             return
         kind = (
             note.type if content.type_word.casefold() == note.type else f"{note.type} ({content.type_word})"
@@ -124,6 +127,7 @@ def show_command(call: Invocation, name: str) -> None:
         lines = [f"Evidence  {each.spec} ({states[each.holds]})" for each in exhibits]
         lines += [f"->  {link.name or f'{link.target} (missing)'}" for link in page.links_out]
         lines += [f"<-  {source}" for source in page.links_in]
+        lines += [f"Chat      {chat.id} (`carnet chat show {chat.id}`)"] if chat else []
         if lines:
             output.say("", *lines)
         if diff:

@@ -9,16 +9,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from carnet.agents import programs, setup
+from carnet.agents.chats import recording
 from carnet.agents.programs import starting
-from carnet.agents.programs.model import Launch, Wiring
+from carnet.agents.programs.model import Launch, Naming, Wiring
 from carnet.agents.skills import handing
 from carnet.errors import CarnetError
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.serve import views
 from carnet.store import disk
+from carnet.store.chat_table import Run
+from carnet.store.faults import explained
 from carnet.store.home import HOME_VARIABLE, INBOX_VARIABLE, VIEW_VARIABLE
 from carnet.store.session_table import Session
 from carnet.sync import sync
@@ -51,32 +55,45 @@ def run(
     label: str | None,
     environ: Mapping[str, str],
     tell: Callable[[str], None],
+    conversation: str = "",
 ) -> Finished:
     """Sync while the command lives, and once more when it ends. Call it from the main thread.
 
     `tell` hears, before the command starts, of anything that a known agent goes without.
+    `conversation` is the one that the command resumes.
     """
     program = programs.recognise(command[0])
     label = label or (program.label if program else sessions.label_from(command[0]))
+    folder = Path.cwd()
     session = sessions.start(book, label, pid=os.getpid())
     environment = {**environ, **sessions.variables(book, session)}
     if HOME_VARIABLE in environment:
         environment[HOME_VARIABLE] = str(book.home.root)
-    with _signals_held(), _wired(book, session, command, environment) as wiring:
+    with _signals_held(), _wired(book, session, command, environment) as (wiring, naming):
         if wiring.notice:
             tell(wiring.notice)
         try:
             views.refresh(book)
-            pid = _spawn([command[0], *wiring.options, *command[1:]], {**environment, **wiring.variables})
+            pid = _spawn(
+                [command[0], *wiring.options, *naming.options, *command[1:]],
+                {**environment, **wiring.variables},
+            )
         except CarnetError:
             sessions.end(book, session)
             raise
         with suppress(CarnetError):  # From here on, no fault of the notebook's may cost the agent its run.
             sessions.follow(book, session, pid)
+            if program:
+                chosen = {name: environ[name] for name in program.chats.variables if name in environ}
+                path = str(Path(command[0]).absolute()) if "/" in command[0] else command[0]
+                begun = Run(session.id, program.label, path, folder, chosen)
+                recording.begin(book, begun, conversation or naming.conversation)
         with Watcher(book) as watcher:
             status = _wait(pid, watcher.paused)
         try:
             problems = sync(book, patience=2).problems
+            with explained():
+                problems += recording.catch_up(book, environ, session.id)
         except CarnetError as error:
             problems = [str(error)]
     return Finished(status, session, tuple(problems))
@@ -85,15 +102,16 @@ def run(
 @contextmanager
 def _wired(
     book: Book, session: Session, command: Sequence[str], environ: Mapping[str, str]
-) -> Iterator[Wiring]:
+) -> Iterator[tuple[Wiring, Naming]]:
     """What a known agent is given besides the variables. Its files go when the run ends."""
     program = programs.recognise(command[0])
     if program is None or (len(command) == 2 and command[1] in _ABOUT_ITSELF):
-        yield Wiring()
+        yield Wiring(), Naming()
         return
     place = ("--home", str(book.home.root), "--project", book.project.id)
     handover = handing.prepare(book.home, book.project.id, program, environ)
     launch = Launch(
+        program=command[0],
         arguments=tuple(command[1:]),
         environ=environ,
         folder=book.layout.scratch / session.id,
@@ -105,14 +123,15 @@ def _wired(
         skills=handover.folders,
     )
     try:
-        wiring = program.wire(launch)
+        wiring, naming = program.wire(launch), program.chats.name(launch)
     except OSError as error:
+        naming = Naming()
         cause = f"{error.filename or launch.folder}: {error.strerror}"
         wiring = Wiring(
             notice=f"{program.title} gets only the two variables, as it cannot be wired: {cause}."
         )
     try:
-        yield replace(wiring, notice=f"{wiring.notice} {handover.notice}".strip())
+        yield replace(wiring, notice=f"{wiring.notice} {handover.notice}".strip()), naming
     finally:
         with suppress(OSError):
             disk.remove(launch.folder)

@@ -9,7 +9,8 @@ from carnet.notebook.book import Book, Progress
 from carnet.sources import claude, folder
 from carnet.sources.claude import Owner, Store
 from carnet.sources.folder import Candidate
-from carnet.store import projects
+from carnet.store import chat_table, projects
+from carnet.store.home import Layout
 from carnet.store.repositories import repositories_in
 
 AUTHOR = "claude"
@@ -35,7 +36,17 @@ def stores(book: Book, environ: Mapping[str, str]) -> list[Store]:
         return any(path.is_relative_to(each) and not (each / ".git").exists() for each in worktrees)
 
     folders = dict.fromkeys([*book.project.folders, *(each.root for each in repositories), *worktrees])
-    return claude.find_stores(environ, Owner(tuple(folders), owns, lambda _conversation: None))
+    return claude.find_stores(environ, Owner(tuple(folders), owns, _starters(book, known).get))
+
+
+def _starters(book: Book, known: Sequence[projects.Project]) -> dict[str, bool]:
+    """For each conversation that Carnet ran, whether it ran it for this project and for no other."""
+    found: dict[str, bool] = {}
+    for project in known:
+        ledger = Layout(book.home.projects / project.id).ledger
+        for conversation in chat_table.conversations_in(ledger, AUTHOR):
+            found[conversation] = found.get(conversation, True) and project.id == book.project.id
+    return found
 
 
 def survey(book: Book, found: Sequence[Store], progress: Progress | None = None) -> list[Candidate]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from carnet.errors import NewerFormat
 from carnet.store import disk, migrations
+from carnet.store.chat_table import ChatTable
 from carnet.store.event_table import EventTable
 from carnet.store.home import GLOBAL
 from carnet.store.intake_tables import ClaimTable, ImportTable, TrayTable
@@ -59,6 +60,7 @@ class Ledger:
         self.rows = RowTable(self._db)
         self.team = TeamTable(self._db)
         self.sessions = SessionTable(self._db)
+        self.chats = ChatTable(self._db)
         self.trays = TrayTable(self._db)
         self.claims = ClaimTable(self._db)
         self.imports = ImportTable(self._db)
@@ -132,6 +134,7 @@ class Ledger:
         """Pass all free text outside the notes through a function."""
         self.rows.redact(redacted)
         self.advance_rows()
+        self.chats.withhold(lambda text: redacted(text) != text)
         for table, columns in _FREE_TEXT.items():
             for column in columns:
                 for (text,) in self._db.execute(f"SELECT DISTINCT {column} FROM {table}").fetchall():

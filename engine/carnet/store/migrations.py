@@ -67,6 +67,35 @@ STEPS: tuple[str, ...] = (
         key TEXT PRIMARY KEY, signature TEXT NOT NULL, file TEXT NOT NULL, fault TEXT NOT NULL,
         tray TEXT NOT NULL, time REAL NOT NULL
     );
+    CREATE TABLE chat (
+        id TEXT PRIMARY KEY, program TEXT NOT NULL, conversation TEXT NOT NULL, agent TEXT NOT NULL,
+        first_session TEXT NOT NULL, started REAL NOT NULL, updated REAL NOT NULL, problem TEXT NOT NULL,
+        dropped INTEGER NOT NULL, messages INTEGER NOT NULL, size INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (conversation, program)
+    );
+    CREATE INDEX chat_updated ON chat (updated);
+    CREATE INDEX chat_kept ON chat (updated) WHERE messages > 0;
+    CREATE TABLE chat_message (
+        chat TEXT NOT NULL, number INTEGER NOT NULL, key TEXT NOT NULL, role TEXT NOT NULL, time REAL,
+        withheld TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (chat, number)
+    );
+    CREATE TABLE chat_run (
+        session TEXT PRIMARY KEY, program TEXT NOT NULL, command BLOB NOT NULL, folder BLOB NOT NULL,
+        variables TEXT NOT NULL, is_open INTEGER NOT NULL
+    );
+    CREATE INDEX chat_run_open ON chat_run (session) WHERE is_open;
+    CREATE TABLE chat_link (
+        session TEXT NOT NULL, conversation TEXT NOT NULL, since REAL NOT NULL, chat TEXT
+    );
+    CREATE INDEX chat_link_session ON chat_link (session);
+    CREATE INDEX chat_link_chat ON chat_link (chat);
+    CREATE TRIGGER conversation_changed AFTER INSERT ON session
+    WHEN new.conversation != '' AND EXISTS (SELECT 1 FROM chat_run WHERE session = new.id AND is_open)
+        AND new.conversation IS NOT
+            (SELECT conversation FROM chat_link WHERE session = new.id ORDER BY since DESC, rowid DESC)
+    BEGIN
+        INSERT INTO chat_link VALUES (new.id, new.conversation, (julianday('now') - 2440587.5) * 86400, NULL);
+    END;
 
     CREATE VIEW notes AS SELECT
         id, note.name, type, note.description, body, note.author, nullif(note.session, '') AS session,
@@ -86,6 +115,16 @@ STEPS: tuple[str, ...] = (
         id, agent, CAST(checkout AS TEXT) AS checkout, datetime(started, 'unixepoch') AS started,
         datetime(ended, 'unixepoch') AS ended
     FROM session;
+    CREATE VIEW chats AS SELECT
+        id, agent, chat.program, conversation, CAST(folder AS TEXT) AS folder,
+        (
+            SELECT CASE withheld WHEN '' THEN substr(text, 1, 100) ELSE '(withheld)' END
+            FROM chat_message WHERE chat_message.chat = id AND role = 'person' ORDER BY number
+        ) AS title,
+        messages,
+        (SELECT json_group_array(DISTINCT session) FROM chat_link WHERE chat_link.chat = id) AS sessions,
+        datetime(started, 'unixepoch') AS started, datetime(updated, 'unixepoch') AS updated
+    FROM chat LEFT JOIN chat_run ON chat_run.session = first_session;
     """,
 )
 

@@ -21,6 +21,7 @@ def _setting(default: Any, meaning: str) -> Any:
 class Settings:
     private: bool = _setting(False, "Only sessions started inside this project can reach it.")
     review: bool = _setting(False, "Agents' notes wait in Pending until a person accepts them.")
+    keep_chats: bool = _setting(False, "Keep a copy of the messages of agents' runs.")
     aging_commits: int = _setting(50, "A note is aging once its commit is not among this many.")
     expire_days: int = _setting(0, "Trash notes not rewritten or verified for this many days.")
     expire_stale: bool = _setting(False, "Trash notes that are stale in every checkout.")

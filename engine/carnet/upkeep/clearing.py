@@ -26,11 +26,12 @@ class Holdings:
     revisions: int
     rows: int
     tray_items: int
+    chats: int = 0
 
     def __str__(self) -> str:
         return (
             f"notes: {self.notes:,}, in the trash: {self.trashed:,}, revisions: {self.revisions:,}, "
-            f"rows: {self.rows:,}, "
+            f"rows: {self.rows:,}, chats: {self.chats:,}, "
             f"files in inboxes and trays: {self.tray_items:,}"
         )
 
@@ -44,6 +45,7 @@ def holdings(book: Book) -> Holdings:
         ledger.notes.count_revisions(),
         ledger.rows.count(),
         items,
+        ledger.chats.count(),
     )
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import PurePath
 
-from carnet.agents.programs import claude, codex, cursor, gemini, opencode
+from carnet.agents.programs import claude, codex, cursor, gemini, opencode, pi
 from carnet.agents.programs.model import Program
 
 PROGRAMS: dict[str, Program] = {
-    module.PROGRAM.label: module.PROGRAM for module in (claude, codex, gemini, opencode, cursor)
+    module.PROGRAM.label: module.PROGRAM for module in (claude, codex, gemini, opencode, cursor, pi)
 }
 
 
@@ -20,4 +20,6 @@ def recognise(command: str) -> Program | None:
 
 def label_of_client(name: str) -> str | None:
     """The label of the agent that gives that name in the MCP handshake."""
-    return next((each.label for each in PROGRAMS.values() if name.lower().startswith(each.client)), None)
+    name = name.lower()
+    starts = (each for each in PROGRAMS.values() if name.startswith(each.client))
+    return next((each.label for each in starts if not name[len(each.client) :][:1].isalpha()), None)

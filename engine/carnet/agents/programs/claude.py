@@ -6,11 +6,15 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from uuid import uuid4
 
+from carnet.agents.programs.claude_transcript import transcript
 from carnet.agents.programs.model import (
     NAME,
+    Chats,
     Entry,
     Launch,
+    Naming,
     Program,
     Wiring,
     hook_entry,
@@ -27,6 +31,9 @@ _SUBCOMMANDS = {
     *("rm", "setup-token", "stop", "ultrareview", "update", "upgrade"),
 }
 _OUTLIVE_THE_COMMAND = ("--bg", "--background", "--desktop")
+_UNNAMED = (*_OUTLIVE_THE_COMMAND, "--cloud", "--no-session-persistence", "--help", "-h")
+_CHOOSE_A_CONVERSATION = ("--session-id", "--resume", "--continue", "--from-pr", "--teleport")
+_CHOOSE_BY_LETTER = re.compile(r"-[pdv]*[cr]")  # Short options can be joined, as in -pc.
 
 
 def wire(launch: Launch) -> Wiring:
@@ -91,4 +98,27 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     return [Entry(SERVER, state, ("mcpServers", NAME), server), hook_entry(settings, carnet)]
 
 
-PROGRAM = Program("claude", "Claude Code", ("claude",), "claude-code", wire, entries)
+def name(launch: Launch) -> Naming:
+    """The hook names it too, but hooks can be switched off."""
+    if next(iter(launch.options), "") in (*_SUBCOMMANDS, "mcp") or launch.has(*_UNNAMED):
+        return Naming()
+    if launch.has(*_CHOOSE_A_CONVERSATION) or any(map(_CHOOSE_BY_LETTER.match, launch.options)):
+        resumed = "" if launch.has("--fork-session") else launch.uuid("-r", "--resume")
+        return Naming(launch.uuid("--session-id") or resumed)
+    conversation = str(uuid4())
+    return Naming(conversation, [f"--session-id={conversation}"])
+
+
+def resume(conversation: str, more: Sequence[str]) -> list[str]:
+    return ["--resume", conversation, *more]
+
+
+PROGRAM = Program(
+    "claude",
+    "Claude Code",
+    ("claude",),
+    "claude-code",
+    wire,
+    entries,
+    chats=Chats(resume, name, transcript, variables=("CLAUDE_CONFIG_DIR",)),
+)

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from carnet.agents.programs import starting
+from carnet.agents.programs.codex_transcript import traces, transcript
 from carnet.agents.programs.model import (
     NAME,
+    Chats,
     Entry,
     Launch,
     Program,
@@ -137,4 +139,19 @@ def skills(environ: Mapping[str, str]) -> SkillFolders:
     return SkillFolders(_home(environ) / "skills", (user_folder(environ) / ".agents/skills",))
 
 
-PROGRAM = Program("codex", "Codex", ("codex",), "codex", wire, entries, after_setup=_TRUST, skills=skills)
+def resume(conversation: str, more: Sequence[str]) -> list[str]:
+    headless = more[:1] if more and more[0] in ("exec", "e") else ()
+    return [*headless, "resume", conversation, *more[len(headless) :]]
+
+
+PROGRAM = Program(
+    "codex",
+    "Codex",
+    ("codex",),
+    "codex",
+    wire,
+    entries,
+    after_setup=_TRUST,
+    skills=skills,
+    chats=Chats(resume, transcript=transcript, traces=traces, variables=("CODEX_HOME",)),
+)

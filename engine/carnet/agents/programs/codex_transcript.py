@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
 
-from carnet.agents.programs.model import user_folder
+from carnet.agents.programs.model import UUID, user_folder
 from carnet.agents.programs.transcripts import NotUnderstood, key, moment, records, table, texts
 from carnet.store.chat_table import AGENT, PERSON, Message
 
-ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ROLES = {"UserMessage": PERSON, "AgentMessage": AGENT}
 _DAY = 86_400
 
 
 def transcript(environ: Mapping[str, str], _: Path, conversation: str) -> Iterator[Message] | None:
-    if not ID.fullmatch(conversation):
+    if not UUID.fullmatch(conversation):
         return None
     home = user_folder(environ, "CODEX_HOME", ".codex")
     name = f"rollout-*-{conversation}.jsonl*"
@@ -64,7 +62,7 @@ def _trace(path: Path, inbox: Path, started: float) -> Iterator[tuple[str, float
     lines = records(path)
     first = next(lines, {})
     about = table(first.get("payload"))
-    if not ID.fullmatch(conversation := str(about.get("id"))) or "subagent" in table(about.get("source")):
+    if not UUID.fullmatch(conversation := str(about.get("id"))) or "subagent" in table(about.get("source")):
         return
     begun = moment(about.get("timestamp")) or started
     if _has(about, inbox):

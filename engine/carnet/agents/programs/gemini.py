@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from uuid import uuid4
 
+from carnet.agents.programs.gemini_transcript import transcript
 from carnet.agents.programs.model import (
     NAME,
+    Chats,
     Entry,
     Launch,
+    Naming,
     Program,
     SkillFolders,
     Wiring,
@@ -19,6 +23,10 @@ from carnet.agents.programs.starting import HOOK, SERVER
 
 _VALUED = {"-i", "--prompt-interactive", "-m", "--model", "-p", "--prompt", "-r", "--resume"}
 _SUBCOMMANDS = {"extension", "extensions", "gemma", "hook", "hooks", "mcp", "models", "skill", "skills"}
+_UNNAMED = {
+    *("--acp", "--delete-session", "--experimental-acp", "--help", "-h", "--list-extensions", "-l"),
+    *("--list-sessions", "--session-file"),
+}
 
 
 def wire(launch: Launch) -> Wiring:
@@ -43,6 +51,28 @@ def skills(environ: Mapping[str, str]) -> SkillFolders:
     return SkillFolders(home / ".gemini/skills", (home / ".agents/skills",))
 
 
+def name(launch: Launch) -> Naming:
+    """The hook names it too, but only after `carnet setup`."""
+    if launch.first_word(_VALUED) in _SUBCOMMANDS or launch.has(*_UNNAMED):
+        return Naming()
+    if launch.values("--session-id", "-r", "--resume"):
+        return Naming(launch.uuid("--session-id", "-r", "--resume"))
+    conversation = str(uuid4())
+    return Naming(conversation, [f"--session-id={conversation}"])
+
+
+def resume(conversation: str, more: Sequence[str]) -> list[str]:
+    return ["--resume", conversation, *more]
+
+
 PROGRAM = Program(
-    "gemini", "Gemini CLI", ("gemini",), "gemini-cli", wire, entries, needs_setup=True, skills=skills
+    "gemini",
+    "Gemini CLI",
+    ("gemini",),
+    "gemini-cli",
+    wire,
+    entries,
+    needs_setup=True,
+    skills=skills,
+    chats=Chats(resume, name, transcript, variables=("GEMINI_CLI_HOME",)),
 )

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from carnet.agents.programs import starting
+from carnet.store.chat_table import Message
 
+UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 NAME = "carnet"
 """What the server is called in every agent's settings, and so the prefix of its tools."""
 
@@ -18,6 +21,7 @@ NAME = "carnet"
 class Launch:
     """One run, about to start."""
 
+    program: str
     arguments: tuple[str, ...]
     """The user's own, after the program."""
     environ: Mapping[str, str]
@@ -51,6 +55,10 @@ class Launch:
             elif word.partition("=")[0] in flags:
                 found.append(word.partition("=")[2])
         return found
+
+    def uuid(self, *flags: str) -> str:
+        """What the last of those options is given, if that is a UUID."""
+        return next(filter(UUID.fullmatch, self.values(*flags)[-1:]), "")
 
     def first_word(self, valued: Collection[str]) -> str:
         """The subcommand, or the start of a prompt. `valued` are the options that take a value."""
@@ -93,6 +101,31 @@ class SkillFolders:
 
 
 @dataclass(frozen=True)
+class Naming:
+    """A run's conversation, where that is known before it starts. Otherwise only a hook or a trace tells."""
+
+    conversation: str = ""
+    options: Sequence[str] = ()
+    """They give a new conversation that id."""
+
+
+@dataclass(frozen=True)
+class Chats:
+    resume: Callable[[str, Sequence[str]], list[str]]
+    """The arguments that resume a conversation, given the user's further ones."""
+    name: Callable[[Launch], Naming] = lambda _: Naming()
+    transcript: Callable[[Mapping[str, str], Path, str], Iterator[Message] | None] | None = None
+    """From the environment, the folder and the id. None if the agent has none. Iterating does the reading."""
+    traces: Callable[[Mapping[str, str], Path, float, float, bool], Iterator[tuple[str, float]]] | None = None
+    """A run's conversations and when each began, from the environment and the run's inbox, start and end.
+
+    With the last argument, it may look through old conversations too.
+    """
+    variables: tuple[str, ...] = ()
+    """Those that move the agent's own folder."""
+
+
+@dataclass(frozen=True)
 class Program:
     label: str
     title: str
@@ -102,6 +135,7 @@ class Program:
     wire: Callable[[Launch], Wiring]
     entries: Callable[[Mapping[str, str], Sequence[str]], list[Entry]]
     """From the environment and the command that starts Carnet."""
+    chats: Chats = field(kw_only=True)
     needs_setup: bool = False
     """It takes no server for one run only."""
     after_setup: str = ""

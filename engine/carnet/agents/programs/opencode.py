@@ -9,7 +9,17 @@ from pathlib import Path
 
 from carnet.agents import setup_json
 from carnet.agents.programs import starting
-from carnet.agents.programs.model import NAME, Entry, Launch, Program, SkillFolders, Wiring, user_folder
+from carnet.agents.programs.model import (
+    NAME,
+    Chats,
+    Entry,
+    Launch,
+    Program,
+    SkillFolders,
+    Wiring,
+    user_folder,
+)
+from carnet.agents.programs.opencode_transcript import transcript
 from carnet.agents.programs.starting import SERVER
 
 CONTENT_VARIABLE = "OPENCODE_CONFIG_CONTENT"
@@ -72,6 +82,11 @@ def skills(environ: Mapping[str, str]) -> SkillFolders:
     return SkillFolders(others=(*(folder / name for folder in own for name in ("skills", "skill")), *shared))
 
 
+def resume(conversation: str, more: Sequence[str]) -> list[str]:
+    headless = more[:1] if more and more[0] == "run" else ()
+    return [*headless, "--session", conversation, *more[len(headless) :]]
+
+
 PROGRAM = Program(
     "opencode",
     "OpenCode",
@@ -81,4 +96,5 @@ PROGRAM = Program(
     entries,
     after_setup="It gets the briefing only from `carnet run -- opencode`.",
     skills=skills,
+    chats=Chats(resume, transcript=transcript, variables=("XDG_DATA_HOME", "OPENCODE_DB")),
 )

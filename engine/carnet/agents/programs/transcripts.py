@@ -52,6 +52,7 @@ def key(value: object) -> str:
 
 def moment(value: object) -> float | None:
     try:
-        return datetime.fromisoformat(str(value)).timestamp()
+        seconds = datetime.fromisoformat(str(value)).timestamp()
     except (ValueError, OverflowError):
         return None
+    return seconds if 0 < seconds < 1e11 else None

@@ -1,0 +1,1 @@
+"""Chats: the conversations that `carnet run` started, a copy of their messages, and resuming them."""
