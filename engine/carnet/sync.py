@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 
-from carnet.errors import CarnetError, DiskError
+from carnet.errors import Busy, CarnetError, DiskError
 from carnet.notebook import judging, sessions, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
@@ -16,7 +16,7 @@ from carnet.store import backups, projects
 from carnet.store.faults import explained
 from carnet.store.ledger import is_damage
 from carnet.store.repositories import repository_at
-from carnet.upkeep import clearing, secrets, skill_sweep
+from carnet.upkeep import clearing, secrets
 
 DAILY = 86_400
 
@@ -42,8 +42,14 @@ def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY
 
 
 def _settle_skills(book: Book, outcome: Outcome) -> None:
+    if not book.home.skills.is_dir():
+        return
+    from carnet.upkeep import skill_sweep
+
     try:
-        skill_sweep.settle(book.home)
+        skill_sweep.settle(book.home, patience=0)
+    except Busy:
+        return  # Whoever holds the lock settles them, and no note should wait for that.
     except CarnetError as error:
         outcome.problem(error)
 

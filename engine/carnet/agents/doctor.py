@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from carnet.agents import setup
+from carnet.agents.skills import health
 from carnet.errors import CarnetError, ScreenUnavailable
 from carnet.gate import limits
 from carnet.notebook import find, reading, trays
@@ -46,6 +47,7 @@ def examine(book: Book, environ: Mapping[str, str]) -> list[Finding]:
         ("use", _use(book)),
         ("instructions", _instructions(book, environ)),
         ("wiring", _wiring(book, environ)),
+        ("skills", (Finding("skills", *each) for each in health.findings(book, environ))),
     ):
         found[topic] = []
         try:
@@ -55,7 +57,7 @@ def examine(book: Book, environ: Mapping[str, str]) -> list[Finding]:
             found[topic].append(Finding(topic, "fault", "It could not be checked.", str(error)))
     return [
         each
-        for topic in ("memory", "use", "instructions", "store", "screen", "wiring")
+        for topic in ("memory", "use", "instructions", "store", "screen", "wiring", "skills")
         for each in found[topic]
     ]
 

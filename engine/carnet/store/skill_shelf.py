@@ -85,11 +85,11 @@ class Shelf:
         self.consents = self.root / "linked.json"
         self.settled = self.root / "settled"
 
-    def locked(self) -> AbstractContextManager[None]:
+    def locked(self, patience: float = disk.LOCK_PATIENCE) -> AbstractContextManager[None]:
         if not self.root.is_dir():
             self.home.create()
             disk.make_folder(self.root)
-        return disk.locked(self.root / "lock")
+        return disk.locked(self.root / "lock", patience)
 
     def survey(self) -> tuple[list[Skill], dict[Path, Invalid]]:
         """Every skill by name, and the folders whose record cannot be read: they must not stop the rest."""

@@ -22,16 +22,18 @@ if TYPE_CHECKING:
     from carnet.gate.screen import Hit, Screen
 
 _MOST_VALUES = 200
+# NUL and whitespace are not among these, since the screen sees through them.
+_LEGIBLE = "[^\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffd]{8,}"
 
 
-def settle(home: Home) -> list[str]:
+def settle(home: Home, patience: float = disk.LOCK_PATIENCE) -> list[str]:
     """Every pass asks, so with nothing to do it takes no lock. Returns the skills that held a secret."""
     if not home.skills.is_dir():
         return []
     with explained():
         if _is_settled(shelf := Shelf(home)):
             return []
-        with shelf.locked():
+        with shelf.locked(patience):
             return _settle(shelf)
 
 
@@ -64,6 +66,11 @@ def without(text: str, find: Callable[[str], Hit | None]) -> str:
         pattern = r"\s+".join(map(re.escape, hit.value.split()))
         text = re.sub(pattern, "" if hit.value in ERASED else ERASED, visible(text))
     return ""
+
+
+def legible(data: bytes) -> list[str]:
+    """The stretches of a binary file that could be text, in each reading. The rest only slows the screen."""
+    return ["\n".join(re.findall(_LEGIBLE, reading)) for reading in readings(data)]
 
 
 def _is_settled(shelf: Shelf) -> bool:
@@ -167,6 +174,6 @@ def _cleaned(data: bytes, screen: Screen) -> bytes | None:
     try:
         text = decode(data)
     except NotText:
-        return None if any(map(screen.check_stored, readings(data))) else data
+        return None if any(map(screen.check_stored, legible(data))) else data
     clean = without(text, screen.check_stored)
     return data if clean == text else clean.encode()

@@ -10,15 +10,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from carnet.errors import Invalid, NotText, Refused, SecretFound
+from carnet.errors import Invalid, NotText, Refused
 from carnet.gate import limits, manifests
 from carnet.gate.drafts import NOTE_SUFFIXES
 from carnet.gate.screen import Screen
 from carnet.notes.links import prose_lines
 from carnet.notes.parse import first_heading
-from carnet.notes.text import decode, one_line, printable, readings
+from carnet.notes.text import decode, one_line, printable
 from carnet.store import disk
 from carnet.store.skill_shelf import MANIFEST, NAME, File
+from carnet.upkeep.skill_sweep import legible
 
 FILES = 200
 BYTES = 4 * 1024 * 1024
@@ -60,12 +61,12 @@ class Bundle:
 
 
 class SecretInSkill(Refused):
-    def __init__(self, found: SecretFound, path: str = "") -> None:
+    def __init__(self, rule: str, where: str, line: int | None = None) -> None:
         super().__init__(
-            f"{found.reason} of {path}" if path else found.reason,
+            f"possible secret ({rule}) {where}",
             "Take the value out, and say where it is kept instead. For a false alarm: `carnet secret allow`.",
         )
-        self.line = found.line
+        self.line = line
 
 
 def from_path(source: Path, screen: Screen, *, name: str = "", description: str = "") -> Bundle:
@@ -136,7 +137,7 @@ def _read_folder(folder: Path, screen: Screen) -> dict[str, Part]:
         folder.stat()
         raise Refused(f"{folder} has no {MANIFEST}", "Give the folder of one skill, or a markdown file.")
     found: dict[str, os.stat_result] = {}
-    folded, folders = set(), 0
+    folded, folders = set[str](), 0
     for path, status in _walk(folder, ""):
         if problem := _fault(path, status, folded):
             advice = "A skill holds only plain files and folders, with plain names."
@@ -234,14 +235,15 @@ def _suffix(path: str) -> str:
 
 def _screen_file(screen: Screen, path: str, data: bytes) -> None:
     text = text_of(data)
-    for reading in readings(data) if text is None else [text]:
+    for reading in legible(data) if text is None else [text]:
         if hit := screen.check(reading):
-            raise SecretInSkill(SecretFound(hit.rule, hit.line), path)
+            line = None if text is None else hit.line
+            raise SecretInSkill(hit.rule, f"on line {line} of {path}" if line else f"in {path}", line)
 
 
 def _screen_words(screen: Screen, words: str, place: str) -> None:
     if hit := screen.check(words):
-        raise SecretInSkill(SecretFound(hit.rule, None, place))
+        raise SecretInSkill(hit.rule, f"in its {place}")
 
 
 def _sayable(path: str, screen: Screen) -> str:
