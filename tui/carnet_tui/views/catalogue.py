@@ -42,6 +42,8 @@ VIEWS = (
     Entry(5, "storage"),
     Entry(6, "settings"),
     Entry(7, "rows"),
+    Entry(8, "skills"),
+    Entry(9, "chats"),
     Entry(0, "monitor"),
     Entry(0, "everywhere"),
     WELCOME,

@@ -1,0 +1,5 @@
+"""The Skills view."""
+
+from carnet_tui.views.skills.view import SkillsView
+
+__all__ = ["SkillsView"]

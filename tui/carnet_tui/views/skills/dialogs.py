@@ -1,0 +1,156 @@
+"""Choosing a skill's projects, reading one of its files, and its history."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+
+from carnet.agents.skills.changing import Projects
+from carnet.agents.skills.library import Library
+from carnet.notebook.book import Book
+from carnet.store.skill_shelf import File, Revision, Skill
+from carnet_tui import diffs, words
+from carnet_tui.actions import Action, declare
+from carnet_tui.dialogs import Dialog, Viewer
+from carnet_tui.look import SIGNS
+from carnet_tui.phrases import paragraphs
+from carnet_tui.text import fitted, shown, spread
+from carnet_tui.views.skills import lines
+from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.split import excerpt
+from carnet_tui.widgets.text_pane import TextPane
+
+_ALL = ""
+_DEEDS = {"add": "added", "edit": "edited", "projects": "chose projects", "rollback": "rolled back"}
+_DEEDS |= {"remove": "removed"}
+
+
+class ProjectChoice(Dialog):
+    BINDINGS = declare(
+        "skill_projects",
+        "Projects",
+        Action("tick", "space", "Tick or untick", "tick", rank=10, priority=True),
+        Action("save", "enter", "Use the ticked ones", "save", rank=20, priority=True),
+    )
+
+    def __init__(self, skill: Skill, names: Mapping[str, str], then: Callable[[Projects], object]) -> None:
+        super().__init__(f"Who gets {skill.name}")
+        self.rows: Rows[str] = Rows(str, self._row)
+        self._labels, self._then = {_ALL: "All projects", **names}, then
+        self._ticked = {_ALL} if skill.latest.projects is None else names.keys() & skill.latest.projects
+        self.rows.styles.height = len(self._labels)
+        self.reserved = 4
+
+    def parts(self) -> ComposeResult:
+        caveat = "Codex, Gemini CLI and Cursor get only the skills for all projects."
+        yield from (Label(shown(caveat, "$muted"), classes="lead"), self.rows)
+
+    def on_mount(self) -> None:
+        self.rows.show(list(self._labels))
+
+    def _row(self, key: str, width: int) -> Content:
+        box = f"[{SIGNS.mark if key in self._ticked else ' '}] "
+        return Content.styled(box, "bold $accent") + shown(self._labels[key])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "save" or bool(self._ticked)
+
+    def action_tick(self) -> None:
+        key = self.rows.current or _ALL
+        self._ticked = (self._ticked & {_ALL} if key == _ALL else self._ticked - {_ALL}) ^ {key}
+        self.rows.redraw()
+        self.refresh_bindings()
+
+    def action_save(self) -> None:
+        self.close()
+        self._then(None if _ALL in self._ticked else tuple(sorted(self._ticked)))
+
+
+class FileViewer(Viewer):
+    BINDINGS = declare("skill_file", "File", Action("edit", "e", "Edit this file", "edit", rank=10))
+
+    def __init__(self, file: File, text: str | None, edit: Callable[[], object] | None) -> None:
+        body = shown("It is not text.", "italic") if text is None else excerpt(text)
+        super().__init__(file.path, paragraphs(lines.file_facts(file), body))
+        self._source, self._edit = file.sha256 if text is None else text, edit
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "edit" or self._edit is not None
+
+    def action_edit(self) -> None:
+        self.close()
+        if self._edit:
+            self._edit()
+
+
+class SkillHistory(Dialog):
+    BINDINGS = declare(
+        "skill_history",
+        "History",
+        Action("roll_back", "r", "Roll back to this revision", "roll back", rank=10),
+        Action("down", "space,J", "Scroll the diff down", "page", rank=30, call="leaf(1)"),
+        Action("up", "b,K", "Scroll the diff up", call="leaf(-1)"),
+    )
+
+    def __init__(self, skill: Skill, names: Mapping[str, str], roll_back: Callable[[int], object]) -> None:
+        super().__init__(f"History: {skill.name}")
+        self.frame.add_class("-large")
+        self.rows: Rows[Revision] = Rows(lambda each: each.number, self._row, moved=self._compare)
+        self.diff = TextPane(gutter=1)
+        self.diff.can_focus = False
+        self._skill, self._names, self._roll_back = skill, names, roll_back
+        self._side = Vertical(self.diff, classes="side")
+
+    def parts(self) -> ComposeResult:
+        yield Container(self.rows, self._side, classes="panes")
+
+    def on_mount(self) -> None:
+        self.rows.show(self._skill.revisions[::-1])
+        self._compare()
+
+    def _row(self, revision: Revision, width: int) -> Content:
+        left = Content.assemble(
+            (f"{revision.number:>{len(str(self._skill.latest.number)) + 1}} ", "bold $accent"),
+            fitted(shown(revision.author), 9),
+            shown(_DEEDS.get(revision.action, revision.action), "$muted").pad_left(1),
+        )
+        age = words.age(self.shell.desk.clock() - revision.time)
+        return spread(left, Content.styled(f" {age} ", "$muted"), width)
+
+    def _compare(self) -> None:
+        if revision := self.rows.current:
+            self.shell.desk.ask(
+                self, partial(self._changes, revision), partial(self._take, revision), key="diff"
+            )
+        self.refresh_bindings()
+
+    def _changes(self, revision: Revision, book: Book) -> Content:
+        diff = excerpt(Library.of(book).changes(self._skill, revision))
+        body = diffs.coloured(diff) if diff else Content.styled(" The files are the same.", "$muted")
+        return paragraphs(lines.facts(revision, self._names).pad_left(1), body)
+
+    def _take(self, revision: Revision, diff: Content) -> None:
+        self._side.border_title = f"Revision {revision.number}"
+        self.diff.show(diff)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        revision = self.rows.current
+        return action != "roll_back" or bool(
+            revision and revision != self._skill.latest and revision.action != "remove"
+        )
+
+    def hint_cancel(self) -> str:
+        return "close"
+
+    def action_leaf(self, pages: int) -> None:
+        self.diff.scroll_relative(y=pages * max(1, self.diff.size.height - 1), animate=False)
+
+    def action_roll_back(self) -> None:
+        if revision := self.rows.current:
+            self.close()
+            self._roll_back(revision.number)

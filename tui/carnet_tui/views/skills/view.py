@@ -1,0 +1,247 @@
+"""The skills of the whole home: their files, text and history, and a person's changes to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+
+from carnet.agents.skills import changing
+from carnet.agents.skills.changing import NeedsTrust, Projects, Saved
+from carnet.agents.skills.library import Library, audience
+from carnet.errors import CarnetError
+from carnet.gate import manifests
+from carnet.notebook.book import Book
+from carnet.store.event_table import Event
+from carnet.store.skill_shelf import MANIFEST, File, Skill
+from carnet_tui.actions import Action, declare
+from carnet_tui.dialogs import Choice, Confirm, Menu, Progress, Prompt
+from carnet_tui.phrases import size, typed_path
+from carnet_tui.state import State
+from carnet_tui.text import shown
+from carnet_tui.views.base import View
+from carnet_tui.views.skills import lines
+from carnet_tui.views.skills.dialogs import FileViewer, ProjectChoice, SkillHistory
+from carnet_tui.widgets.document import Document
+from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.split import Heading, Split, excerpt, is_heading
+from carnet_tui.widgets.titles import entitle
+from carnet_tui.words import count
+
+
+class SkillsView(View):
+    LEGEND = lines.LEGEND
+    BINDINGS = declare(
+        "skills",
+        "Skills",
+        Action("add", "n", "Add a skill from a file or a folder", "add", rank=6),
+        Action("edit", "e", "Edit its SKILL.md", "edit", rank=7),
+        Action("restore", "u", "Bring it back", "restore", rank=7),
+        Action("files", "f", "Read or edit one of its files", "files", rank=12),
+        Action("projects", "p", "Choose the projects that get it", "give to", rank=13),
+        Action("history", "h", "Its history, and rolling back", "history", rank=14),
+        Action("remove", "d", "Remove it, or erase a removed one", "remove", rank=15),
+    )
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self.rows: Rows[Skill | Heading] = Rows(
+            lambda line: line.id if isinstance(line, Skill) else line,
+            self._row,
+            moved=self._look,
+            opened=lambda: self.split.turn(second=True),
+            inert=is_heading,
+            verb="read",
+        )
+        self.document = Document()
+        self._listing = Vertical(
+            self.rows, Label(lines.nothing_yet(), classes="notice"), classes="pane listing"
+        )
+        self._page = Vertical(self.document, classes="pane page")
+        self.split = Split(self._listing, self._page)
+        self._names: Mapping[str, str] = {}
+        self._shown: Skill | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.split
+
+    def enter(self) -> None:
+        self.split.turn(second=False)
+
+    def follow(self, state: State, news: Sequence[Event]) -> None:
+        if self.display:
+            self._load()
+
+    def tick(self) -> None:
+        """Skills are no part of the notebook, so no state tells of another process's change."""
+        self._load()
+
+    @property
+    def _current(self) -> Skill | None:
+        return self.rows.current if isinstance(self.rows.current, Skill) else None
+
+    def _row(self, line: Skill | Heading, width: int) -> Content:
+        return line.line(width) if isinstance(line, Heading) else lines.row(line, self._names, width)
+
+    def _load(self) -> None:
+        def read(book: Book) -> tuple[list[Skill], dict[str, str]]:
+            return Library.of(book).every(), Library.of(book).project_names()
+
+        self.desk.ask(self, read, lambda found: self._list(*found), key="skills")
+
+    def _list(self, skills: Sequence[Skill], names: Mapping[str, str]) -> None:
+        live, removed = ([each for each in skills if each.removed == gone] for gone in (False, True))
+        heading = [Heading()] * bool(live) + [Heading("Removed", colour="$muted")] if removed else []
+        items: list[Skill | Heading] = [*live, *heading, *removed]
+        if (items, names) != (self.rows.items, self._names):
+            self._names = names
+            self.rows.show(items)
+        entitle(self._listing, Content(count(len(live), "skill") if skills else "Skills"))
+        self.set_class(not skills, "-empty")
+        if self.split.turned and not skills:
+            self.split.turn(second=False)
+        self._look()
+
+    def _look(self) -> None:
+        if skill := self._current:
+            entitle(self._page, shown(skill.name))
+            self.document.head(lines.heading(skill, self._names, self.desk.clock()))
+            if skill != self._shown:
+                self._shown = skill
+                self.desk.ask(self, partial(_instructions, skill), self.document.show, key="text")
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        skill = self._current
+        if action in ("edit", "projects", "restore"):
+            return bool(skill and skill.removed == (action == "restore"))
+        return action == "add" or skill is not None
+
+    def hint_remove(self) -> str:
+        return "erase" if self._current and self._current.removed else "remove"
+
+    def _saved(self, saved: Saved, said: str = "") -> None:
+        latest = saved.skill.latest
+        self.shell.say(said or f"{saved}: trust level {latest.trust}, for {audience(latest, self._names)}.")
+        self._load()
+        self.desk.ask(self, lambda _: saved.skill.id, self._go_to)
+
+    def _go_to(self, skill_id: str) -> None:
+        self.rows.go_to(skill_id)
+
+    def _raising(self, error: NeedsTrust, again: Callable[[str], object]) -> None:
+        body = f"Not saved: {error.reason}.\n\nRaise its trust level?"
+        then = partial(again, error.level)
+        self.shell.open_dialog(Confirm("A higher trust level", body, then, verb="raise it", danger=True))
+
+    def action_add(self, typed: str = "", problem: str = "") -> None:
+        body = "A markdown file, or a folder with a SKILL.md. The same name replaces, as a new revision."
+        self.shell.open_dialog(
+            Prompt(
+                "Add a skill",
+                body,
+                self._add,
+                value=typed,
+                check=lambda text: None if text.strip() else "Type its path.",
+                problem=problem,
+                verb="add",
+            )
+        )
+
+    def _add(self, typed: str, trust: str | None = None) -> None:
+        def job(book: Book, _: object) -> Saved:
+            return changing.add(Library.of(book), source, trust=trust)
+
+        def failed(error: CarnetError) -> None:
+            if isinstance(error, NeedsTrust):
+                self._raising(error, partial(self._add, typed))
+            else:
+                self.action_add(typed, str(error))
+
+        source = typed_path(typed, self.shell.folder)
+        self.shell.open_dialog(Progress("Screening its files", job, self._saved, failed=failed))
+
+    def action_edit(self) -> None:
+        if skill := self._current:
+            self._edit(skill, MANIFEST)
+
+    def _edit(self, skill: Skill, path: str) -> None:
+        from carnet_tui.views.skills.editing import Editing
+
+        Editing(self, skill, path, self._saved).begin()
+
+    def action_files(self) -> None:
+        if skill := self._current:
+            choices = [
+                Choice(
+                    file, file.path, f"{file.sha256[:12]} {'executable' * file.executable}", size(file.size)
+                )
+                for file in skill.latest.files
+            ]
+            then = partial(self._read, skill)
+            self.shell.open_dialog(Menu(f"Files: {skill.name}", choices, then, searchable=len(choices) > 12))
+
+    def _read(self, skill: Skill, file: File) -> None:
+        def show(text: str | None) -> None:
+            edit = None if text is None or skill.removed else partial(self._edit, skill, file.path)
+            self.shell.open_dialog(FileViewer(file, text, edit))
+
+        self.desk.ask(
+            self, lambda book: Library.of(book).text(skill, skill.latest, file.path), show, key="file"
+        )
+
+    def action_projects(self) -> None:
+        if skill := self._current:
+            self.shell.open_dialog(ProjectChoice(skill, self._names, partial(self._choose, skill)))
+
+    def _choose(self, skill: Skill, projects: Projects) -> None:
+        self.desk.ask(
+            self, lambda book: changing.choose_projects(Library.of(book), skill, projects), self._saved
+        )
+
+    def action_history(self) -> None:
+        if skill := self._current:
+            self.shell.open_dialog(SkillHistory(skill, self._names, partial(self._roll_back, skill)))
+
+    def action_restore(self) -> None:
+        if skill := self._current:
+            self._roll_back(skill, skill.latest.number - 1)
+
+    def _roll_back(self, skill: Skill, number: int, trust: str | None = None) -> None:
+        def job(book: Book) -> Saved:
+            return changing.roll_back(Library.of(book), skill, number, trust=trust)
+
+        def failed(error: CarnetError) -> None:
+            if isinstance(error, NeedsTrust):
+                self._raising(error, partial(self._roll_back, skill, number))
+            else:
+                self.shell.complain(str(error))
+
+        self.desk.ask(self, job, self._saved, failed=failed)
+
+    def action_remove(self) -> None:
+        if not (skill := self._current):
+            return
+        if skill.removed:
+            body = f"Erases {skill.name} and its {count(len(skill.revisions), 'revision')} for good."
+            self.shell.open_dialog(
+                Confirm("Erase", body, partial(self._erase, skill), verb="erase", danger=True)
+            )
+        else:
+            done = partial(self._saved, said=f"Removed {skill.name}. Its history stays.")
+            self.desk.ask(self, lambda book: changing.remove(Library.of(book), skill), done)
+
+    def _erase(self, skill: Skill) -> None:
+        def done(_: None) -> None:
+            self.shell.say(f"Erased {skill.name}.")
+            self._load()
+
+        self.desk.ask(self, lambda book: changing.purge(Library.of(book), [skill]), done)
+
+
+def _instructions(skill: Skill, book: Book) -> str:
+    return excerpt(manifests.read(Library.of(book).text(skill, skill.latest) or "").body)
