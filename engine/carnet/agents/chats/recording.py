@@ -90,7 +90,7 @@ def _trace(book: Book, run: Run, session: Session, environ: Mapping[str, str]) -
         return
     table, inbox = book.ledger.chats, book.layout.inbox(session.id)
     anywhere = session.ended is not None and not table.links(session.id)
-    found = traces(environ, inbox, session.started, session.ended or book.clock(), anywhere)
+    found = traces(environ, inbox, session.started, session.ended, anywhere)
     for conversation, since in sorted(found, key=lambda each: each[1]):
         if conversation not in (known for known, _, _ in table.links(session.id)):
             with book.writing():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
@@ -43,31 +44,30 @@ def _messages(path: Path) -> Iterator[Message]:
 
 
 def traces(
-    environ: Mapping[str, str], inbox: Path, started: float, ended: float, anywhere: bool
-) -> Iterator[tuple[str, float]]:
+    environ: Mapping[str, str], inbox: Path, started: float, ended: float | None, anywhere: bool
+) -> list[tuple[str, float]]:
     """The conversations whose workspace has this run's inbox, which no other run is given."""
     home = user_folder(environ, "CODEX_HOME", ".codex")
-    found = list(_traces(home, _days(started, ended), inbox, started))
-    yield from found or (_traces(home, ["sessions/*/*/*"], inbox, started) if anywhere else ())
+
+    def within(days: Iterable[str]) -> Iterator[tuple[str, float]]:
+        for path in (path for day in days for path in home.glob(f"{day}/rollout-*.jsonl")):
+            with suppress(OSError):
+                if path.is_file() and path.stat().st_mtime >= started - 2:
+                    yield from _trace(path, inbox, started, whole=ended is not None)
+
+    found = list(within(_days(started, ended or time.time())))
+    return found or list(within(["sessions/*/*/*"] if anywhere else []))
 
 
-def _traces(home: Path, days: Iterable[str], inbox: Path, started: float) -> Iterator[tuple[str, float]]:
-    for path in (path for day in days for path in home.glob(f"{day}/rollout-*.jsonl")):
-        with suppress(OSError):
-            if path.is_file() and path.stat().st_mtime >= started - 2:
-                yield from _trace(path, inbox, started)
-
-
-def _trace(path: Path, inbox: Path, started: float) -> Iterator[tuple[str, float]]:
+def _trace(path: Path, inbox: Path, started: float, *, whole: bool) -> Iterator[tuple[str, float]]:
     lines = records(path)
-    first = next(lines, {})
-    about = table(first.get("payload"))
+    about = table(next(lines, {}).get("payload"))
     if not UUID.fullmatch(conversation := str(about.get("id"))) or "subagent" in table(about.get("source")):
         return
     begun = moment(about.get("timestamp")) or started
     if _has(about, inbox):
         yield conversation, begun
-    elif begun < started:  # It may have been resumed. A newer one could only be another run's fork of ours.
+    elif whole and begun < started:  # It may have been resumed. A newer one could be another run's fork.
         for record in lines:
             if _has(table(table(record.get("payload")).get("thread_settings")), inbox):
                 yield conversation, moment(record.get("timestamp")) or started
@@ -83,5 +83,5 @@ def _days(first: float, last: float) -> list[str]:
     """With a day to spare at each end, since the folders go by a local time."""
     with suppress(ValueError, OverflowError):
         times = range(int(first) - _DAY, int(last) + 2 * _DAY, _DAY)
-        return list(dict.fromkeys(f"sessions/{date.fromtimestamp(time):%Y/%m/%d}" for time in times))
+        return list(dict.fromkeys(f"sessions/{date.fromtimestamp(each):%Y/%m/%d}" for each in times))
     return []

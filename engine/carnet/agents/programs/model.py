@@ -116,7 +116,9 @@ class Chats:
     name: Callable[[Launch], Naming] = lambda _: Naming()
     transcript: Callable[[Mapping[str, str], Path, str], Iterator[Message] | None] | None = None
     """From the environment, the folder and the id. None if the agent has none. Iterating does the reading."""
-    traces: Callable[[Mapping[str, str], Path, float, float, bool], Iterator[tuple[str, float]]] | None = None
+    traces: Callable[[Mapping[str, str], Path, float, float | None, bool], list[tuple[str, float]]] | None = (
+        None
+    )
     """A run's conversations and when each began, from the environment and the run's inbox, start and end.
 
     With the last argument, it may look through old conversations too.
