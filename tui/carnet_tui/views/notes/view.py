@@ -10,6 +10,7 @@ from carnet.notebook import reading
 from carnet.notebook.reading import Page
 from carnet.notes.graph import Link
 from carnet.notes.model import Note
+from carnet.store.chat_table import Chat
 from carnet_tui.views.note_row import LEGEND
 from carnet_tui.views.notes.browser import Browser
 from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NOTES
@@ -253,6 +254,18 @@ class NotesView(Browser):
             self.refresh_bindings()
         else:
             self.shell.say("That note is no longer in the notebook.", severity="warning")
+
+    def action_chat(self) -> None:
+        from carnet.agents.chats.reading import of_note
+
+        def go(chat: Chat | None) -> None:
+            if chat:
+                self.shell.show_view("chats", chat.id)
+            else:
+                self.shell.say("No chat wrote this note, or its chat was cleared.")
+
+        if note := self._aim_at_one():
+            self.desk.ask(self, partial(of_note, note=note), go, key="chat")
 
     def action_graph(self) -> None:
         if note := self._aim_at_one():

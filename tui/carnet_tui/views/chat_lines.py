@@ -1,0 +1,68 @@
+"""How a chat is drawn: its line in the list, and a part of its messages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from textual.content import Content
+
+from carnet.agents.chats.reading import Listed, Page
+from carnet.store.chat_table import PERSON, Message
+from carnet_tui import words
+from carnet_tui.look import SIGNS
+from carnet_tui.phrases import short_path
+from carnet_tui.text import fitted, shown, spread
+
+LEGEND = ((Content.styled(SIGNS.fresh, "$success"), "running now"),)
+_PART = 24_000
+"""Characters laid out at once. A whole chat would keep the cursor waiting."""
+
+
+def line(listed: Listed, width: int, now: float, query: str) -> Content:
+    chat = listed.chat
+    said = listed.excerpt or chat.title
+    title = shown(said, query=query) if said else shown(short_path(listed.folder), "$muted")
+    age = (
+        (f"{SIGNS.fresh:>4} ", "$success")
+        if listed.running
+        else (f"{words.age(now - chat.updated):>4} ", "$muted")
+    )
+    return spread(fitted(shown(chat.agent, "$secondary"), 8) + " " + title, Content.styled(*age), width)
+
+
+def fitting(messages: Iterable[Message]) -> int:
+    """How many of them make one part."""
+    size = number = 0
+    for message in messages:
+        if (size := size + len(message.text) + 40) > _PART and number:
+            break
+        number += 1
+    return number
+
+
+def part(page: Page, start: int, end: int, now: float, query: str) -> Content:
+    chat = page.listed.chat
+    facts = (short_path(page.listed.folder), words.count(len(page.sessions), "run"))
+    lines = [shown(f" {SIGNS.dot} ".join(facts), "$muted")]
+    lines += [Content.styled("Wrote ", "$muted") + shown(note.name, "$accent") for note in page.notes]
+    if start:
+        lines += _aside(words.count(start, "earlier message"))
+    for place, message in enumerate(page.messages[start:end], start):
+        who = (
+            shown("you", "bold $primary") if message.role == PERSON else shown(chat.agent, "bold $secondary")
+        )
+        when = f"  {words.ago(now - message.time)}" if message.time else ""
+        withheld = shown(f"(withheld: {message.withheld})", "$warning")
+        text = withheld if message.withheld else shown(message.text, query=query, lines=True)
+        lines += [Content(), who + Content.styled(when, "$muted"), text]
+        if place == 0 and chat.dropped:
+            lines += _aside(f"{words.count(chat.dropped, 'message')} left out here")
+    if later := len(page.messages) - end:
+        lines += _aside(words.count(later, "later message"))
+    if page.absence:
+        lines += [Content(), shown(page.absence, "$warning" if chat.problem else "$muted")]
+    return Content("\n").join(lines)
+
+
+def _aside(text: str) -> list[Content]:
+    return [Content(), Content.styled(f"({text})", "$muted")]
