@@ -1,117 +1,117 @@
-"""How well and how fast word search finds a bug report from the title of its later duplicate.
+"""How well search finds the right note, by words and with meaning, through the product's own search.
 
-Usage: python benchmarks/search_quality.py [--speed] [REPORTS.json]
+Usage: python benchmarks/search_quality.py [--words] [--speed] [--model FOLDER] [--reports FILE]
 """
 
 import argparse
 import json
+import os
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
-from carnet.search.index import Document, Index
+from bench import book_at, new_project, scratch
+from carnet.errors import Refused
+from carnet.gate import drafts
+from carnet.notebook import embedding, find, writing
+from carnet.search import switch
+from carnet.sources import folder
 
-REPORTS = Path(__file__).resolve().parents[2] / "shared" / "bug-reports" / "hadoop.json"
-COLD_SEARCH = """
-import pathlib, sys, types
-from carnet.search.index import Index
-corpus = types.SimpleNamespace(generation=lambda: sys.argv[2])
-assert Index(pathlib.Path(sys.argv[1]), corpus).search(sys.argv[3])
-"""
-
-
-class Reports:
-    def __init__(self, rows):
-        self.notes = {
-            str(row["id"]): Document(str(row["id"]), f"report-{row['id']}", row["title"], row["text"])
-            for row in rows
-        }
-        self.tags = dict.fromkeys(self.notes, "0")
-        self.edits = 0
-
-    def edit(self, note):
-        self.edits += 1
-        self.notes[note] = replace(self.notes[note], body=self.notes[note].body + " edited")
-        self.tags[note] = str(self.edits)
-
-    def generation(self):
-        return str(self.edits)
-
-    def versions(self):
-        return self.tags
-
-    def documents(self, ids):
-        return [self.notes[note] for note in ids]
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+STORES = SHARED / "real-notes" / "stores"
+# Model-labelled. `relevant` is a store and a file in it, or null for a question about nothing there.
+QUESTIONS = Path(__file__).with_name("search_questions.json")
+FOR_DOWNLOADS = ("HF_", "SSL_CERT_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+NOT_TAKEN = "(the gate did not take it)"
 
 
-def timed(action, *arguments, **options):
-    start = time.perf_counter()
-    action(*arguments, **options)
-    return (time.perf_counter() - start) * 1000
+def bug_reports(book, path):
+    """Each report is a note, and the title of its later duplicate is a query."""
+    data, names = json.loads(path.read_text(encoding="utf-8")), {}
+    with book.writing():
+        for row in data["notes"]:
+            try:
+                draft = drafts.from_text(
+                    row["text"] or row["title"],
+                    book.actor,
+                    name=f"report-{row['id']}",
+                    description=row["title"],
+                )
+                names[row["id"]] = writing.write(book, draft).note.name
+            except Refused:
+                continue
+    return {path.stem: [(case["query"], names.get(case["relevant"], NOT_TAKEN)) for case in data["queries"]]}
 
 
-def show(label, times):
-    times = sorted(times)
-    p95 = times[int(len(times) * 0.95)]
-    print(f"{label:34} median {statistics.median(times):6.1f}  p95 {p95:6.1f}  max {times[-1]:6.1f} ms")
+def real_notes(book, path):
+    """All the stores go in one notebook, which is harder than each alone."""
+    taken = folder.take(book, folder.survey(book, path, "import", trusted=False))
+    names = {each.file: each.name for each in taken if each.verdict in ("imported", "unchanged")}
+    halves = {}
+    for case in json.loads(QUESTIONS.read_text(encoding="utf-8")):
+        wanted = case["relevant"] and names.get(case["relevant"], NOT_TAKEN)
+        halves.setdefault(f"questions, {case['half']}", []).append((case["query"], wanted))
+    return halves
 
 
-def quality(index, queries):
-    ranks = []
-    for case in queries:
-        found = [note for note, _ in index.search(case["query"])]
-        if str(case["relevant"]) in found:
-            ranks.append(found.index(str(case["relevant"])) + 1)
-    hits = sum(rank <= 5 for rank in ranks)
-    print(f"hit@5 {hits / len(queries):.3f} ({hits} of {len(queries)})")
-    print(f"MRR   {sum(1 / rank for rank in ranks) / len(queries):.3f}")
+def quality(book, label, cases):
+    found = [([note.name for note in find.search(book, query)], wanted) for query, wanted in cases]
+    answerable = [(names, wanted) for names, wanted in found if wanted]
+    unrelated = [names for names, wanted in found if not wanted]
+    ranks = [names.index(wanted) + 1 for names, wanted in answerable if wanted in names]
+    hits, asked = sum(rank <= 5 for rank in ranks), len(answerable)
+    print(
+        f"  {label:<30} hit@5 {hits / asked:.3f} ({hits} of {asked})"
+        f"  MRR {sum(1 / rank for rank in ranks) / asked:.3f}"
+        f"  left unanswered {sum(not names for names, _ in answerable)}"
+        + f"  unrelated, rightly empty {unrelated.count([])} of {len(unrelated)}"
+        * bool(unrelated)
+    )
 
 
-def speed(folder, reports, queries):
-    index = Index(folder, reports)
-    print(f"indexing {len(reports.notes)} notes: {timed(index.refresh):.0f} ms")
-    show("query, first time", [timed(index.search, query) for query in queries])
-    show("query, again", [timed(index.search, query) for query in queries])
+def speed(book, label, queries):
     typed = [query[:length] for query in queries for length in range(1, 20)]
-    show("keystroke", [timed(index.search, text, prefix=True) for text in typed])
-    commands = {
-        "new process, import whoosh.index": ["import whoosh.index"],
-        "new process, one search": [COLD_SEARCH, str(folder), reports.generation(), queries[0]],
-    }
-    times = {label: [] for label in commands}
-    for _ in range(11):
-        for label, command in commands.items():
-            times[label].append(timed(subprocess.run, [sys.executable, "-c", *command], check=True))
-    for label in commands:
-        show(label, times[label])
-    updates = []
-    for note in list(reports.notes)[:300]:
-        reports.edit(note)
-        updates.append(timed(index.refresh))
-    show(f"one-note update, {len(updates)} in a row", updates)
-    index = Index(folder, reports)
-    index.refresh()
-    label = f"query, first time, {len(list(folder.glob('*.seg')))} segments"
-    show(label, [timed(index.search, query) for query in queries])
+    for kind, texts, prefix in (("warm search", queries, False), ("keystroke", typed, True)):
+        times = []
+        for text in texts:
+            started = time.perf_counter()
+            find.search(book, text, limit=10, prefix=prefix)
+            times.append((time.perf_counter() - started) * 1000)
+        p95 = statistics.quantiles(times, n=20)[-1]
+        print(f"  {f'{label}: {kind}':<30} median {statistics.median(times):.1f} ms  p95 {p95:.1f} ms")
+
+
+def measure(book, sets, options):
+    print(f"{len(book.notes()):,} notes")
+    for mode in ("words",) if options.words else ("words", "meaning"):
+        if mode == "meaning":
+            switch.on(book.home, options.model)
+            started = time.perf_counter()
+            embedding.embed_all(book)
+            print(f"  embedded in {time.perf_counter() - started:.0f} s")
+        for label, cases in sets.items():
+            quality(book, f"{mode}: {label}", cases)
+        if options.speed:
+            speed(book, mode, [query for cases in sets.values() for query, _ in cases])
+    switch.off(book.home)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("reports", nargs="?", type=Path, default=REPORTS)
-    parser.add_argument("--speed", action="store_true", help="also time indexing, queries and updates")
+    parser.add_argument("--reports", type=Path, default=SHARED / "bug-reports" / "hadoop.json")
+    parser.add_argument("--model", type=Path, help="a folder with the model, instead of a download")
+    parser.add_argument("--words", action="store_true", help="leave meaning out, which takes minutes")
+    parser.add_argument("--speed", action="store_true", help="also time searches")
     options = parser.parse_args()
-    if not options.reports.is_file():
-        print(f"skipped: {options.reports} is absent")
-        return
-    data = json.loads(options.reports.read_text(encoding="utf-8"))
-    with tempfile.TemporaryDirectory() as scratch:
-        quality(Index(Path(scratch, "quality"), Reports(data["notes"])), data["queries"])
-        if options.speed:
-            speed(Path(scratch, "speed"), Reports(data["notes"]), [case["query"] for case in data["queries"]])
+    passed_on = {name: value for name, value in os.environ.items() if name.upper().startswith(FOR_DOWNLOADS)}
+    with scratch() as root:
+        os.environ.update(passed_on)
+        for load, path in ((bug_reports, options.reports), (real_notes, STORES)):
+            if not path.exists():
+                print(f"skipped: {path} is absent")
+                continue
+            with book_at(new_project(root / load.__name__)) as book:
+                measure(book, load(book, path), options)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from carnet.errors import CarnetError
-from carnet.notebook import find, judging
+from carnet.notebook import embedding, find, judging
 from carnet.notebook.book import Book
 from carnet.sources import team
 from carnet.sources.outcome import Outcome
@@ -36,7 +36,8 @@ class Watcher:
         self._wake = threading.Event()
         self._stop = threading.Event()
         self._passing = threading.Lock()
-        self._threads = [threading.Thread(target=job, daemon=True) for job in (self._listen, self._loop)]
+        jobs = (self._listen, self._loop, lambda: embedding.keep_up(self._book, self._stop))
+        self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
 
     def __enter__(self) -> Self:
         for thread in self._threads:

@@ -42,6 +42,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         **dict.fromkeys(("mcp", "context"), "serving"),
         "rows": "rows",
         "setup": "setup",
+        "meaning": "meaning",
         "skill": "skills",
         "session": "past_sessions",
         "chat": "chats",

@@ -16,6 +16,7 @@ from carnet.errors import CarnetError, ScreenUnavailable
 from carnet.gate import limits
 from carnet.notebook import find, reading, trays
 from carnet.notebook.book import Book
+from carnet.search import switch
 from carnet.serve import use
 from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
 from carnet.store import backups, projects
@@ -158,6 +159,8 @@ def _store(book: Book) -> Iterator[Finding]:
             mend = "The notes are whole. Revisions and rows since that backup are only in the kept file."
             yield Finding("store", "advice", said, mend)
     find.prepare(book)
+    if problem := switch.problem(book.home):
+        yield Finding("store", "fault", "Search by meaning is on, but goes by words alone.", problem)
     if not faults:
         yield Finding(
             "store",

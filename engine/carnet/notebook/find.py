@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 from weakref import WeakKeyDictionary, proxy
 
-from carnet.notebook import judging
+from carnet.notebook import embedding, judging
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.reading import Filter
 from carnet.notes.model import Note
+from carnet.search import blending, switch
 from carnet.search.index import Document, Index
 
 _OPEN: WeakKeyDictionary[Book, Index] = WeakKeyDictionary()
@@ -45,9 +46,12 @@ def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -
 
 
 def _matches(book: Book, query: str, wanted: Filter | None, prefix: bool) -> Iterator[Note]:
-    ranked = _index(book).search(query, prefix=prefix)
+    matches = _index(book).match(query, prefix=prefix)
+    meant = blending.to_embed(query, matches) if switch.chosen(book.home) else ""
+    # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
+    ranked = blending.rank(matches, embedding.nearness(book, meant, catch_up=not prefix) if meant else {})
     notes = judging.judged(book).by_id
-    found = (notes[note_id] for note_id, _ in ranked if note_id in notes)
+    found = (notes[note_id] for note_id in ranked if note_id in notes)
     return (note for note in found if wanted is None or wanted.admits(note))
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Protocol
 
 from carnet.errors import Busy
-from carnet.search import segments
-from carnet.search.ranking import Ranker
+from carnet.search import segments, vectors
+from carnet.search.ranking import Matches, Ranker
 from carnet.search.segments import Part, Text
 from carnet.search.shelf import Shelf, Snapshot
 from carnet.store.disk import locked, remove
+from carnet.store.home import Layout
 
 Progress = Callable[[int, int], None]
 
@@ -71,6 +72,11 @@ class Index:
 
     def search(self, query: str, *, prefix: bool = False) -> list[tuple[str, float]]:
         """The id and score of every match, best first. With `prefix`, the last word may be unfinished."""
+        matches = self.match(query, prefix=prefix)
+        return list(matches.ranked) if matches.on_topic else []
+
+    def match(self, query: str, *, prefix: bool = False) -> Matches:
+        """All that the words say, for blending with meaning."""
         with self._mutex:
             self.refresh()
             try:
@@ -78,7 +84,7 @@ class Index:
             except Exception:
                 # Whoosh has no one error for data that it cannot read. A second failure is a real fault.
                 with suppress(OSError, Busy):
-                    erase(self._folder)
+                    _remove(self._folder)
                 self._forget()
                 self._update(None, save=False)
                 return self._rank(query, prefix)
@@ -105,10 +111,10 @@ class Index:
             self._adopt(manifest)
         return self._snapshot.generation == self._corpus.generation()
 
-    def _rank(self, query: str, prefix: bool) -> list[tuple[str, float]]:
+    def _rank(self, query: str, prefix: bool) -> Matches:
         if self._ranker is None:
             self._ranker = Ranker(self._snapshot.parts)
-        return self._ranker.rank(query, prefix)
+        return self._ranker.match(query, prefix)
 
     def _update(self, progress: Progress | None, *, save: bool) -> None:
         # Read first, so that a write that lands from here on makes the next search update again.
@@ -148,7 +154,15 @@ class Index:
 
 
 def erase(folder: Path) -> None:
-    """Removes the index, with the words of deleted notes that linger in it. The next search rebuilds it."""
+    """Removes what search keeps of texts that are gone: their vectors, and the whole index with their words.
+
+    Call it once the ledger has committed. The next search rebuilds the index.
+    """
+    _remove(folder)
+    vectors.prune(Layout(folder.parent))
+
+
+def _remove(folder: Path) -> None:
     with suppress(FileNotFoundError), locked(_lock_path(folder)):
         remove(folder)
 

@@ -36,6 +36,7 @@ _PART = re.compile(r"[^_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
 _NUMBERED = re.compile(r"([A-Za-z]{2,})([0-9]+)")
 _JOINT = re.compile(r"_|(?<![0-9])[.-]|[.-](?![0-9])")
+_IDENTIFIER = re.compile(r"\w[_.]\w\w|[a-z][A-Z]|[A-Za-z]-?[0-9]|--\w")
 _CONTRACTIONS = "aren couldn didn doesn hasn haven isn ll shouldn ve wasn weren wouldn"
 
 # A word, where it starts and ends, and what it counts for in a query.
@@ -87,6 +88,16 @@ def parse(query: str, prefix: bool = False) -> Query:
         last = max(end for _, _, end, _ in found)
         prefixes = {word: weight for word, _, end, weight in found if end == last and weight}
     return Query(terms, {} if terms else literals, prefixes)
+
+
+def is_identifier(chunk: str) -> bool:
+    """Whether text without spaces is code, such as `load_user`, `auth.ts`, `E501` or `--force`."""
+    return bool(_IDENTIFIER.search(chunk))
+
+
+def is_sentence(query: str) -> bool:
+    """Keywords are alternatives, of which one is enough. The words of a sentence belong together."""
+    return not _english()[1].isdisjoint(query[:MAX_QUERY_CHARS].lower().split())
 
 
 def highlights(text: str, query: str, prefix: bool = False) -> list[tuple[int, int]]:

@@ -154,6 +154,7 @@ def _owners(layout: Layout) -> dict[str, str]:
         layout.claimed.name: "inboxes",
         layout.views.name: "views",
         layout.index.name: "index",
+        layout.vectors.name: "index",
         layout.ledger.name: "ledger",
         f"{layout.ledger.name}-journal": "ledger",
         layout.backups.name: "backups",

@@ -18,7 +18,7 @@ from carnet_tui.desk import Failed
 from carnet_tui.look import SIGNS
 from carnet_tui.state import State
 from carnet_tui.text import as_content, shown, spread
-from carnet_tui.views import settings_lines, settings_project, settings_secrets
+from carnet_tui.views import settings_lines, settings_meaning, settings_project, settings_secrets
 from carnet_tui.views.base import View
 from carnet_tui.views.settings_lines import Line, Section
 from carnet_tui.widgets.rows import Rows
@@ -27,6 +27,7 @@ from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
 SECTIONS = (
     Section("Project", settings_project.project),
     Section("Notebook", settings_lines.general),
+    Section("Search", settings_meaning.meaning),
     Section("Retention", settings_lines.retention),
     Section("Stored secrets", settings_secrets.secrets),
     Section("Import", settings_project.imports),

@@ -1,0 +1,59 @@
+"""The line of Settings for search by meaning."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from carnet.notebook import book as notebook
+from carnet.notebook import embedding
+from carnet.notebook.book import Book
+from carnet.search import switch
+from carnet_tui.dialogs import Confirm, Progress
+from carnet_tui.phrases import paragraphs
+from carnet_tui.text import shown
+from carnet_tui.views.settings_lines import Line
+from carnet_tui.words import count
+
+if TYPE_CHECKING:
+    from carnet_tui.views.settings import SettingsView
+
+_LABEL = "Search by meaning"
+_ABOUT = "Search also finds notes that say the same in other words, in every project. The model runs here."
+
+
+def meaning(book: Book) -> list[Line]:
+    shell = shown("From a shell: carnet meaning", "$muted")
+    if switch.chosen(book.home) is None:
+        act = _switch_on if switch.has_model(book.home) else _ask
+        return [Line("meaning", _LABEL, False, paragraphs(_ABOUT, shell), act, "switch on")]
+    done, notes = embedding.embedded(book)
+    problem = switch.problem(book.home)
+    about = paragraphs(_ABOUT, problem or f"Embedded here: {done:,} of {count(notes, 'note')}.", shell)
+    value = "not working" if problem else done == notes or f"{done:,} of {notes:,}"
+    return [Line("meaning", _LABEL, value, about, _switch_off, "switch off")]
+
+
+def _ask(view: SettingsView) -> None:
+    body = f"This downloads {switch.NAME} (24 MB) from Hugging Face, once. No note leaves this machine."
+    view.shell.open_dialog(Confirm(f"{_LABEL}?", body, lambda: _switch_on(view), verb="download"))
+
+
+def _switch_on(view: SettingsView) -> None:
+    def job(book: Book, progress: notebook.Progress) -> None:
+        book.require_person("switch search by meaning on")
+        switch.on(book.home, None, progress)
+
+    def done(_: None) -> None:
+        view.shell.say("Search by meaning is on. Notes are embedded in the background.")
+        view.reload()
+
+    view.shell.open_dialog(Progress("Getting the model", job, done))
+
+
+def _switch_off(view: SettingsView) -> None:
+    def job(book: Book) -> str:
+        book.require_person("switch search by meaning off")
+        switch.off(book.home)
+        return ""
+
+    view.change(job)
