@@ -1,10 +1,13 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from carnet.store import disk
 from carnet.store.home import Home
+from commands import PROGRAM
 from support import Agent, make_repo, switched_on
 
 settings.register_profile(
@@ -13,6 +16,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# Read before any test clears the environment.
+FOR_DOWNLOADS = {
+    name: value
+    for name, value in os.environ.items()
+    if name.startswith(("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_")) or name.upper().endswith("_PROXY")
+}
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +44,26 @@ def shared():
     if not (SHARED / "real-notes").is_dir():
         pytest.skip("../shared/real-notes is not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    """The real model, which `carnet meaning on` downloads once for all the workers of a run."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+    home, failure = Home(root / "downloaded"), root / "download-failure"
+    with disk.locked(root / "download.lock", patience=1_000):
+        if not (failure.exists() or (home.meaning / "on").exists()):
+            command = [PROGRAM, "--home", home.root, "meaning", "on"]
+            environment = {**FOR_DOWNLOADS, "HOME": str(root), "LANG": "C.UTF-8"}
+            done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=900)
+            if done.returncode:
+                failure.write_text(done.stderr)
+    if failure.exists():
+        unreachable = failure.read_text().startswith("Cannot download")
+        give_up = pytest.skip if unreachable and "PYTEST_NEEDS_MODEL" not in os.environ else pytest.fail
+        give_up(failure.read_text())
+    return home.meaning
 
 
 @pytest.fixture

@@ -120,7 +120,7 @@ def _download(folder: Path, progress: Progress) -> dict[str, Path]:
         try:
             files[name] = _fetch(path, folder, progress, before, total)
         except Exception as error:  # The client passes on those of its HTTP library.
-            cause = str(error.__cause__ or error).strip().partition("\n")[0][:200].rstrip(".")
+            cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
             raise Invalid(
                 f"Cannot download {NAME}: {cause}. Try again, or give a copy with --model FOLDER."
             ) from None
@@ -134,7 +134,7 @@ def _fetch(path: str, folder: Path, progress: Progress, before: int, total: int)
     model.silence_telemetry()
     # Xet would keep a cache and logs outside Carnet's home.
     os.environ["HF_HUB_DISABLE_XET"] = "1"
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils import logging, tqdm
 
     class Bar(tqdm):
@@ -148,6 +148,8 @@ def _fetch(path: str, folder: Path, progress: Progress, before: int, total: int)
             progress(min(self.received, total), total)
 
     logging.set_verbosity(logging.CRITICAL)
+    # Offline, this fails at once, where the download would retry in silence for half a minute.
+    get_hf_file_metadata(hf_hub_url(NAME, path, revision=_REVISION), token=False)
     return Path(
         hf_hub_download(
             NAME, path, revision=_REVISION, local_dir=folder, cache_dir=folder, token=False, tqdm_class=Bar
