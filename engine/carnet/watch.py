@@ -24,6 +24,7 @@ _POLL = 0.5
 """How often to look while file events cannot be had."""
 _CODE_POLL = 0.5
 """How often the anchored files are looked at. Watching whole checkouts would use up the system's watches."""
+_ASIDE = 0.1
 _HOURLY = 3_600
 
 
@@ -37,6 +38,7 @@ class Watcher:
         self._stop = threading.Event()
         self._passing = threading.Lock()
         jobs = (self._listen, self._loop, lambda: embedding.keep_up(self._book, self._stop))
+        self._aside_until = 0.0
         self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
 
     def __enter__(self) -> Self:
@@ -57,10 +59,16 @@ class Watcher:
         with self._passing:
             yield
 
+    def stand_aside(self) -> None:
+        """The owner is making a pass of its own. In a burst of those, ours would only slow it."""
+        self._aside_until = time.monotonic() + _ASIDE
+
     def _loop(self) -> None:
         with self._passing, suppress(CarnetError), explained():  # The first pass reports any fault.
             retention.run(self._book)
         while not self._stop.is_set():
+            while (left := self._aside_until - time.monotonic()) > 0 and not self._stop.wait(left):
+                pass
             self._wake.clear()
             with self._passing:
                 outside, outcome = self._outside(), self._pass()

@@ -17,7 +17,6 @@ from carnet_cli.context import Invocation, command
 if TYPE_CHECKING:
     from carnet.notebook.book import Book
 
-_HOOK_LIMIT = 10_000
 _session = click.option("--session", metavar="ID", help="Act as this session. `carnet run` passes it.")
 
 
@@ -45,7 +44,7 @@ def mcp_command(call: Invocation, session: str | None) -> None:
 def context_command(call: Invocation, session: str | None, limit: int, hook: bool) -> None:
     """Print the briefing that an agent gets at its start."""
     if hook:
-        _answer_hook(call, session, min(limit, _HOOK_LIMIT))
+        _answer_hook(call, session, limit)
         return
     with call.notebook() as book:
         text = _brief(book, session, limit)
@@ -66,6 +65,7 @@ def _brief(book: Book, session_id: str | None, limit: int) -> str:
 
 def _answer_hook(call: Invocation, session_id: str | None, limit: int) -> None:
     from carnet.notebook import sessions
+    from carnet.serve.briefing import HOOK_LIMIT
     from carnet.sync import sync
 
     try:
@@ -73,7 +73,7 @@ def _answer_hook(call: Invocation, session_id: str | None, limit: int) -> None:
         with call.open() as book:
             book.patience = 2
             sync(book, patience=0)
-            text = _brief(book, session_id, limit)
+            text = _brief(book, session_id, min(limit, HOOK_LIMIT))
             output.dump(
                 {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}},
                 indent=None,

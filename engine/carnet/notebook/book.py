@@ -168,7 +168,7 @@ class Book:
 
     def notes(self) -> list[Note]:
         """The live notes, newest first, read again only when one has changed. Do not alter the list."""
-        if self.ledger.in_transaction:
+        if self.ledger.in_transaction and self.ledger.notes.intents():
             return self.ledger.notes.live()
         generation = self.ledger.generation()
         if not self._listed or self._listed[0] != generation:

@@ -35,8 +35,11 @@ class Judged:
 class _Bench:
     judge: Judge
     notes: list[Note] = field(default_factory=list)
-    evidences: list[Evidence] = field(default_factory=list)
+    evidences: dict[int, Evidence] = field(default_factory=dict)
+    """By identity, which notes with equal evidence share."""
     verdicts: list[Verdict] | None = None
+    by_note: dict[int, Note] = field(default_factory=dict)
+    """Each of `notes` as judged, by its identity."""
     judged: Judged = field(default_factory=lambda: Judged([]))
 
 
@@ -46,12 +49,16 @@ _BENCHES: WeakKeyDictionary[Book, dict[tuple[Path, ...], _Bench]] = WeakKeyDicti
 def judged(book: Book, checkout: Path | None = None) -> Judged:
     """As the code stands this instant in that checkout, by default the reader's own."""
     bench, notes = _bench(book, checkout or book.actor.checkout), book.visible()
-    changed = notes is not bench.notes
-    if changed:
-        bench.notes, bench.evidences = notes, [note.evidence for note in notes]
-    verdicts = bench.judge.verdicts(bench.evidences, book.project.settings.aging_commits)
-    if changed or verdicts is not bench.verdicts:
-        bench.verdicts, bench.judged = verdicts, Judged(list(map(_with_verdict, notes, verdicts)))
+    if notes is not bench.notes:
+        evidences = {id(note.evidence): note.evidence for note in notes}
+        if evidences.keys() != bench.evidences.keys():
+            bench.evidences, bench.verdicts = evidences, None
+    verdicts = bench.judge.verdicts(list(bench.evidences.values()), book.project.settings.aging_commits)
+    if notes is not bench.notes or verdicts is not bench.verdicts:
+        known = bench.by_note if verdicts is bench.verdicts else {}
+        on = dict(zip(bench.evidences, verdicts, strict=True))
+        bench.by_note = {id(n): known.get(id(n)) or _with_verdict(n, on[id(n.evidence)]) for n in notes}
+        bench.notes, bench.verdicts, bench.judged = notes, verdicts, Judged(list(bench.by_note.values()))
     return bench.judged
 
 
@@ -115,6 +122,8 @@ def _bench(book: Book, checkout: Path) -> _Bench:
 
 def _with_verdict(note: Note, verdict: Verdict) -> Note:
     anchors = note.evidence.anchors
+    if not anchors and verdict.freshness == "fresh":
+        return note
     moved = {
         a.spec: place for a, place in zip(anchors, verdict.places, strict=True) if place not in (None, a.spec)
     }

@@ -6,6 +6,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 from carnet.notes.text import one_line, printable
 
@@ -27,6 +28,7 @@ _RESERVED = {
 }
 
 
+@lru_cache(maxsize=8_192)
 def name_key(name: str) -> str:
     """What is left of a name once case, Unicode form and the choice of separator are set aside."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())

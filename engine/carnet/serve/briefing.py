@@ -12,6 +12,8 @@ from carnet.serve import contents, team_memory
 from carnet.serve.team_memory import length
 
 LIMIT = 12_000
+HOOK_LIMIT = 10_000
+"""Claude Code cuts a hook's text there."""
 SMALLEST = 1_000
 _MOST_NOTES = 60
 _MOST_WITHHELD = 5

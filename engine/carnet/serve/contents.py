@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from carnet.notes.model import Note
 
@@ -60,14 +61,19 @@ def _cut(text: str) -> str:
 
 
 def entry(note: Note, *, linked: bool = True) -> str:
-    summary = _cut(note.summary)
+    file = note.file if linked else ""
     marks = (
         note.type
         + ", global" * note.is_global
         + ", pinned" * note.pinned
         + ", aging" * (note.freshness == "aging")
     )
-    name = f"[{plain(note.name)}]({note.file})" if linked else plain(note.name)
+    return _entry(note.name, file, marks, note.summary)
+
+
+@lru_cache(maxsize=4_096)
+def _entry(name: str, file: str, marks: str, summary: str) -> str:
+    name, summary = f"[{plain(name)}]({file})" if file else plain(name), _cut(summary)
     return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from carnet.errors import NameTaken, Refused, ScreenUnavailable
 from carnet.notebook import trash, trays
@@ -14,10 +15,13 @@ from carnet.notes.model import Note
 from carnet.notes.stamp import Stamp
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import QUIET, looks_temporary, time_to_settle
-from carnet.store import disk
+from carnet.store import disk, listing
 from carnet.store.note_files import file_bytes
 
 ACTION = "by hand"
+
+_LEVEL: WeakKeyDictionary[Book, tuple[str, Mapping[str, str]]] = WeakKeyDictionary()
+"""The ledger's generation and the folder's files when they last agreed."""
 
 
 def take(book: Book, outcome: Outcome) -> None:
@@ -56,18 +60,22 @@ def finish_writes(book: Book) -> None:
 
 def _differences(book: Book) -> tuple[list[tuple[Path, str | None]], set[str]]:
     """The files that are not as Carnet left them, each with its note's id, and the notes without a file."""
-    known = {file: (note_id, signature) for note_id, file, signature in book.ledger.notes.files()}
-    changed = []
-    for entry in disk.entries(book.layout.notes):
-        note_id, signature = known.pop(entry.name, (None, ""))
-        if note_id or entry.name.startswith(disk.TEMPORARY) or _is_note_file(entry.name):
-            with suppress(FileNotFoundError):
-                if disk.signature(entry.stat(follow_symlinks=False)) != signature:
-                    changed.append((Path(entry.path), note_id))
+    present, generation = listing.signatures(book.layout.notes), book.ledger.generation()
+    if _LEVEL.get(book) == (generation, present):
+        return [], set()
+    recorded = book.ledger.notes.signatures()
+    differing = {name for name, _ in present.items() ^ recorded.items()}
+    ids = {file: note_id for note_id, file, _ in book.ledger.notes.files()} if differing else {}
+    changed = [
+        (book.layout.notes / name, ids.get(name))
+        for name in differing & present.keys()
+        if name in ids or name.startswith(disk.TEMPORARY) or _is_note_file(name)
+    ]
+    missing = {ids[name] for name in differing - present.keys() if name in ids}
+    if not (changed or missing):
+        _LEVEL[book] = (generation, present)
     # Known files first, so that a copy never takes the place of its original.
-    return sorted(changed, key=lambda each: (not each[1], each[0])), {
-        note_id for note_id, _ in known.values()
-    }
+    return sorted(changed, key=lambda each: (not each[1], each[0])), missing
 
 
 def _is_note_file(name: str) -> bool:

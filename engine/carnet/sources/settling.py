@@ -12,6 +12,8 @@ import sys
 import time
 from pathlib import Path
 
+from carnet.store.listing import is_remote
+
 QUIET = 0.1
 """How long a closed file must stay as it is: a script may write one in several appends."""
 _QUIET_UNSURE = 1.5
@@ -55,18 +57,9 @@ def _open_for_writing(path: Path) -> bool | None:
         fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
     except OSError as error:
         # A network disk answers the same for any file that it holds no delegation on.
-        if error.errno == errno.EAGAIN and not _is_remote(os.fstat(descriptor).st_dev):
+        if error.errno == errno.EAGAIN and not is_remote(os.fstat(descriptor).st_dev):
             return True
         return None
     finally:
         os.close(descriptor)
     return False
-
-
-def _is_remote(device: int) -> bool:
-    try:
-        mounts = Path("/proc/self/mountinfo").read_text(errors="replace")
-    except OSError:
-        return False
-    number = f"{os.major(device)}:{os.minor(device)}"
-    return bool(re.search(rf"^\d+ \d+ {number} .* - (?:nfs|cifs|smb)", mounts, re.MULTILINE))

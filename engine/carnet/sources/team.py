@@ -6,6 +6,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from carnet.errors import Invalid, NotebookFull, Refused, ScreenUnavailable, SecretFound
 from carnet.gate import limits
@@ -15,12 +16,14 @@ from carnet.sources import team_folder
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import QUIET, looks_temporary
 from carnet.sources.team_folder import Source, short_hash
-from carnet.store import disk
+from carnet.store import disk, listing
 from carnet.store.intake_tables import TrayItem
 from carnet.store.team_table import TeamFile
 
 _MOST_FILES = 20 * limits.LIVE_NOTES
 _FULL = NotebookFull(limits.LIVE_NOTES).reason
+_LEVEL: WeakKeyDictionary[Book, object] = WeakKeyDictionary()
+"""How things stood when there was last nothing to read."""
 
 
 def state(book: Book) -> str:
@@ -62,17 +65,22 @@ def signature(book: Book, path: Path) -> str:
 
 def _differences(book: Book, source: Source) -> tuple[dict[Path, str], set[str]]:
     """The files to read with their signatures, and the keys of those that are gone."""
-    entries = [each for each in disk.entries(source.folder) if _is_note_file(each.name)]
-    if len(entries) > _MOST_FILES:
+    present = listing.signatures(source.folder)
+    state = (book.ledger.generation(), disk.signature_of(book.home.secrets), present)
+    if _LEVEL.get(book) == state and book.ledger.team.has_files():
+        return {}, set()
+    if len(present) > _MOST_FILES:
         raise Invalid(f"{source.folder} holds over {_MOST_FILES:,} files, so it is not read.")
     known, secrets = book.ledger.team.signatures(), disk.signature_of(book.home.secrets)
     has_room = book.ledger.notes.count() < limits.LIVE_NOTES
     turned_away = {each.key for each in book.ledger.team.faults() if has_room and each.fault == _FULL}
     changed = {}
-    for entry in entries:
-        key, now = short_hash(entry.name), f"{disk.signature_of(entry.path)} {secrets}"
+    for name in filter(_is_note_file, present):
+        key, now = short_hash(name), f"{present[name]} {secrets}"
         if known.pop(key, None) != now or key in turned_away:
-            changed[Path(entry.path)] = now
+            changed[source.folder / name] = now
+    if not (changed or known):
+        _LEVEL[book] = state
     return changed, set(known)
 
 

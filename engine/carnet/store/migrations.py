@@ -15,8 +15,10 @@ STEPS: tuple[str, ...] = (
         author TEXT NOT NULL, session TEXT NOT NULL, created REAL NOT NULL, updated REAL NOT NULL,
         pinned INTEGER NOT NULL, file TEXT NOT NULL, stem TEXT NOT NULL, aliases TEXT NOT NULL,
         links TEXT NOT NULL, files TEXT NOT NULL,
-        trashed REAL, trashed_by TEXT NOT NULL, trashed_in TEXT NOT NULL, evidence TEXT NOT NULL
+        trashed REAL, trashed_by TEXT NOT NULL, trashed_in TEXT NOT NULL, evidence TEXT NOT NULL,
+        tag TEXT NOT NULL
     );
+    CREATE INDEX note_order ON note (trashed, updated DESC, key, tag, id);
     CREATE UNIQUE INDEX note_live ON note (key) WHERE trashed IS NULL;
     CREATE TABLE note_file (note TEXT PRIMARY KEY, file TEXT NOT NULL, signature TEXT NOT NULL);
     CREATE TABLE intent (note TEXT PRIMARY KEY);

@@ -16,6 +16,7 @@ _NOTE = (
     "id, name, type, description, excerpt, size, revision, author, session, created, updated, "
     "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence"
 )
+_FEW = 100
 _REVISION = (
     "number, time, author, session, action, name, description, type_word, files, extra, evidence, body"
 )
@@ -54,6 +55,7 @@ class NoteTable:
     def __init__(self, db: sqlite3.Connection, *, is_global: bool) -> None:
         self._db = db
         self._is_global = is_global
+        self._by_tag: dict[str, Note] = {}
 
     def _select(self, where: str, *values: object) -> list[Note]:
         return [
@@ -62,8 +64,22 @@ class NoteTable:
         ]
 
     def live(self) -> list[Note]:
-        """Newest first."""
-        return self._select("trashed IS NULL ORDER BY updated DESC, key")
+        """Newest first. Each state of a note has a random tag, so only those that changed are read again."""
+        order = "FROM note WHERE trashed IS NULL ORDER BY updated DESC, key"
+        tags = self._db.execute(f"SELECT tag, id {order}").fetchall() if self._by_tag else []
+        known = self._by_tag
+        new = [note_id for tag, note_id in tags if tag not in known]
+        if 0 < len(new) <= _FEW:
+            known = known | self._tagged(f"FROM note WHERE id IN ({', '.join('?' * len(new))})", *new)
+        try:
+            self._by_tag = {tag: known[tag] for tag, _ in tags} or self._tagged(order)
+        except KeyError:
+            self._by_tag = self._tagged(order)
+        return list(self._by_tag.values())
+
+    def _tagged(self, source: str, *values: object) -> dict[str, Note]:
+        rows = self._db.execute(f"SELECT tag, {_NOTE} {source}", values)
+        return {row[0]: _note(row[1:], self._is_global) for row in rows}
 
     def trash(self) -> list[Note]:
         return self._select("trashed IS NOT NULL ORDER BY trashed DESC, key")
@@ -85,7 +101,8 @@ class NoteTable:
         values = [_stored(getattr(note, column)) for column in _NOTE.split(", ")]
         self._db.execute("DELETE FROM note WHERE id = ?", (note.id,))
         self._db.execute(
-            f"INSERT INTO note (key, {_NOTE}) VALUES (?{', ?' * len(values)})", (name_key(note.name), *values)
+            f"INSERT INTO note (tag, key, {_NOTE}) VALUES (hex(randomblob(8)), ?{', ?' * len(values)})",
+            (name_key(note.name), *values),
         )
         self.intend(note.id)
 
@@ -143,6 +160,9 @@ class NoteTable:
     def files(self) -> Iterator[tuple[str, str, str]]:
         """Each note's id, file name and signature, as Carnet last left it."""
         return self._db.execute("SELECT note, file, signature FROM note_file")
+
+    def signatures(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT file, signature FROM note_file"))
 
     def file(self, note_id: str) -> tuple[str, str] | None:
         row = self._db.execute("SELECT file, signature FROM note_file WHERE note = ?", (note_id,)).fetchone()

@@ -64,6 +64,9 @@ class TeamTable:
     def signatures(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT key, signature FROM team_file"))
 
+    def has_files(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM team_file LIMIT 1").fetchone())
+
     def faults(self) -> list[TeamFile]:
         return [TeamFile(*row) for row in self._db.execute("SELECT * FROM team_file WHERE fault != ''")]
 

@@ -35,6 +35,7 @@ class Desk:
         self._books: dict[tuple[str, Path], Book] = {}
         self._opened = ExitStack()
         self._watching: str | None = None
+        self._watcher: Watcher | None = None
         self._own_place: Place | None = None
 
     def close(self) -> None:
@@ -46,7 +47,7 @@ class Desk:
             place = self._own()
             if self._watching != place.project.id:
                 with Book.at(self._home, place) as book:
-                    self._opened.enter_context(Watcher(book))
+                    self._watcher = self._opened.enter_context(Watcher(book))
                 self._watching = place.project.id
 
     def call(self, tool: Tool, label: str) -> tuple[Reply | CarnetError, list[str]]:
@@ -54,6 +55,8 @@ class Desk:
         try:
             with explained():
                 book = self._book(tool.project.strip(), label)
+                if self._watcher and self._watching == book.project.id:
+                    self._watcher.stand_aside()
                 sync(book)
                 book.require_on()
         except CarnetError as error:
