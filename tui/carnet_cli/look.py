@@ -25,9 +25,12 @@ def open_notebook(call: Invocation) -> None:
         book, folder = None, error.folder
     with book or nullcontext():
         _require_terminal("`carnet list`, `carnet search` and `carnet watch --plain` print instead.")
-        from carnet_tui.launch import open_tui
+        from carnet_tui.pace import brisk
 
-        open_tui(book, home=call.home, folder=folder, ascii=call.ascii)
+        with brisk():
+            from carnet_tui.launch import open_tui
+
+            open_tui(book, home=call.home, folder=folder, ascii=call.ascii)
 
 
 @command("demo", json=False)

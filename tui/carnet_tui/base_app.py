@@ -19,7 +19,7 @@ import carnet_themes
 from carnet.errors import CarnetError
 from carnet.notes.text import printable
 from carnet.store.faults import explained
-from carnet_tui import clipboard, look, preferences
+from carnet_tui import clipboard, look, pace, preferences
 from carnet_tui.actions import keymap_problems, run_at_once
 from carnet_tui.driver import Driver
 from carnet_tui.lane import Lane
@@ -30,6 +30,7 @@ T = TypeVar("T")
 _STYLES = sorted(Path(__file__).parent.rglob("*.tcss"))
 _SECONDS: dict[SeverityLevel, int] = {"information": 4, "warning": 8, "error": 8}
 _MOST_PROBLEMS = 3
+_STARTING = 1.0
 
 
 class BaseApp(App[None]):
@@ -40,6 +41,7 @@ class BaseApp(App[None]):
     def __init__(self, *, ascii: bool = False) -> None:
         super().__init__(driver_class=Driver, css_path=[*_STYLES])
         self.animation_level = "none"
+        self._styled = False
         self.no_color = bool(os.environ.get("NO_COLOR"))
         self.painter = Lane("painter")
         """For slow work that needs no notebook, such as laying out markdown."""
@@ -55,9 +57,20 @@ class BaseApp(App[None]):
         kept = [each for each in super().get_line_filters() if not isinstance(each, Monochrome | NoColor)]
         return kept + [each for each in self._last_filters if each.enabled]
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every style sheet twice for the first screen, once here and to no purpose."""
+        if self._styled:
+            super().refresh_css(animate)
+        else:
+            self._styled = True
+            self.stylesheet.set_variables(self.get_css_variables())
+            self.stylesheet.parse()
+            self.stylesheet.update(self, animate=animate)
+
     @on(events.Mount)
     def _set_up(self) -> None:
         self.painter.start()
+        self.set_timer(_STARTING, pace.started)
         self.set_keymap(self._preferences.keys)
 
     def on_ready(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual.app import App
 from textual.events import Callback
@@ -13,12 +13,12 @@ from textual.message_pump import MessagePump
 
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
-from carnet.serve import views
-from carnet.sources.outcome import Outcome
 from carnet.store.faults import explained
-from carnet.watch import Watcher
 from carnet_tui.lane import Lane
 from carnet_tui.state import State, read_state
+
+if TYPE_CHECKING:
+    from carnet.sources.outcome import Outcome
 
 T = TypeVar("T")
 Failed = Callable[[CarnetError], object]
@@ -45,10 +45,19 @@ class Desk:
         self._lane = Lane("desk")
 
     def open(self) -> None:
-        """The first reading does not wait for the first sync."""
+        """Syncing starts once the first reading is on the screen."""
         self._lane.start()
         self.refresh()
-        self.ask(self._app, lambda book: self._opened.enter_context(Watcher(book, self._after_pass)))
+        self._lane.submit(self._app, lambda: None, lambda _: self._app.call_after_refresh(self._watch))
+
+    def _watch(self) -> None:
+        def start(book: Book) -> None:
+            from carnet.watch import Watcher
+
+            self._opened.enter_context(Watcher(book, self._after_pass))
+
+        if not self._muted:
+            self.ask(self._app, start)
 
     def mute(self) -> None:
         """The screen has moved on, and wants no more states from this notebook."""
@@ -98,7 +107,7 @@ class Desk:
         """Like `ask`, for a job that writes: the agents' views and the screen then follow it."""
         self.ask(owner, job, done, failed=failed)
         self.refresh()
-        self.ask(self._app, views.refresh, key="views")
+        self.ask(self._app, _refresh_views, key="views")
 
     def refresh(self) -> None:
         self.ask(
@@ -120,6 +129,12 @@ class Desk:
             if problem not in self._problems and not self._muted:
                 self._on_problem(problem)
         self._problems = self._problems.union(problems) if problems else set()
+
+
+def _refresh_views(book: Book) -> None:
+    from carnet.serve import views
+
+    views.refresh(book)
 
 
 def _ignore(_: object) -> None:
