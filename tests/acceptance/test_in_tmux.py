@@ -18,6 +18,8 @@ TOUR = {
     "storage": ((), ("On disk",)),
     "settings": ((), ("─ Settings",)),
     "rows": (("Enter", "c"), ("Checkout tasks: 2 open",)),
+    "skills": ((), ("release", "Promote the same build")),
+    "chats": ((), ("A customer was charged twice", "How do we ship")),
 }
 # What a view must have read before its keys can work.
 FIRST = {"graph": ("Most linked",), "agents": ("would be given now",), "rows": ("Checkout tasks: 3 open",)}

@@ -68,6 +68,6 @@ async def test_a_jump_opens_a_note_that_is_filtered_out_or_just_written_and_expl
         app.show_note(last.id)
         await sees(pilot, "Keep a refactoring")
         trash.remove(shop, [last])
-        await sees(pilot, "9/1000")
+        await sees(pilot, "11/1000")
         app.show_note(last.id)
         await sees(pilot, "no longer")

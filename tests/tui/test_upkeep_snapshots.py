@@ -57,7 +57,7 @@ def test_quarantine(shot, book, size, monkeypatch):
     """Its path is on screen, and so must not depend on how many tokens the engine draws."""
     fill_trays(book)
     monkeypatch.setattr(
-        "carnet_tui.views.tray_items.short_path", lambda path: f"~/carnet/{path.parent.name}/x.md"
+        "carnet_tui.views.trays.items.short_path", lambda path: f"~/carnet/{path.parent.name}/x.md"
     )
     assert shot(CarnetApp(book, view="trays"), size, "G", "enter")
 

@@ -8,6 +8,7 @@ from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Footprint, ProjectFootprint, Use
 from carnet_cli import output
 from carnet_cli.context import Invocation, command
+from carnet_tui.words import size
 
 
 @command("storage")
@@ -40,8 +41,8 @@ def _catch_up(call: Invocation) -> str | None:
 def _lines(found: Footprint, *, whole: bool) -> list[str]:
     lines = [line for project in found.projects for line in (*_project_lines(project), "")]
     if whole:
-        lines.append(f"Outside projects: {_size(found.home.bytes)}")
-    return [*lines, f"Total: {_size(found.bytes)} in {found.path}"]
+        lines.append(f"Outside projects: {size(found.home.bytes)}")
+    return [*lines, f"Total: {size(found.bytes)} in {found.path}"]
 
 
 def _project_lines(project: ProjectFootprint) -> list[str]:
@@ -51,9 +52,9 @@ def _project_lines(project: ProjectFootprint) -> list[str]:
         "inboxes": f"; the fullest has {inbox.used} waiting, of {inbox.limit} allowed" if inbox.used else "",
     }
     return [
-        f"{project.name}: {_size(project.bytes)}",
+        f"{project.name}: {size(project.bytes)}",
         *(
-            f"  {part:<8} {_size(use.bytes):>10}  {_counted(part, use)}{caps.get(part, '')}"
+            f"  {part:<8} {size(use.bytes):>10}  {_counted(part, use)}{caps.get(part, '')}"
             for part, use in project.parts.items()
         ),
     ]
@@ -63,10 +64,3 @@ def _counted(part: str, use: Use) -> str:
     noun = footprint.PARTS[part]
     ending = "" if use.count == 1 else "es" if noun.endswith("x") else "s"
     return f"{use.count:,} {noun}{ending}"
-
-
-def _size(size: int) -> str:
-    for unit, power in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
-        if size >= 1 << power:
-            return f"{size / (1 << power):.1f} {unit}"
-    return f"{size} B"

@@ -241,6 +241,8 @@ class CarnetApp(BaseApp):
     async def action_view(self, name: str, target: str | None = None) -> None:
         entry = catalogue.entry(name)
         if name not in self.views:
+            if entry is not TABS[0]:
+                self.read_styles()
             view = entry.build()
             await self._stage.mount(view)
             self.views[name] = view

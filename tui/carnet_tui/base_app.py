@@ -27,7 +27,8 @@ from carnet_tui.plain import AsciiOnly
 from carnet_tui.text import shown
 
 T = TypeVar("T")
-_STYLES = sorted(Path(__file__).parent.rglob("*.tcss"))
+_PACKAGE = Path(__file__).parent
+_FIRST_STYLES = (_PACKAGE / "app.tcss", _PACKAGE / "views" / "notes" / "notes.tcss")
 _SECONDS: dict[SeverityLevel, int] = {"information": 4, "warning": 8, "error": 8}
 _MOST_PROBLEMS = 3
 _STARTING = 1.0
@@ -39,9 +40,9 @@ class BaseApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-medium"), (100, "-wide")]  # noqa: RUF012 (Textual's type)
 
     def __init__(self, *, ascii: bool = False) -> None:
-        super().__init__(driver_class=Driver, css_path=[*_STYLES])
+        super().__init__(driver_class=Driver, css_path=[*_FIRST_STYLES])
         self.animation_level = "none"
-        self._styled = False
+        self._styled = self._all_styles = False
         self.no_color = bool(os.environ.get("NO_COLOR"))
         self.painter = Lane("painter")
         """For slow work that needs no notebook, such as laying out markdown."""
@@ -66,6 +67,12 @@ class BaseApp(App[None]):
             self.stylesheet.set_variables(self.get_css_variables())
             self.stylesheet.parse()
             self.stylesheet.update(self, animate=animate)
+
+    def read_styles(self) -> None:
+        """Call it before showing anything but the notes. The first screen is spared these style sheets."""
+        if not self._all_styles:
+            self._all_styles = True
+            self.stylesheet.read_all(sorted({*_PACKAGE.rglob("*.tcss")}.difference(_FIRST_STYLES)))
 
     @on(events.Mount)
     def _set_up(self) -> None:
@@ -100,6 +107,7 @@ class BaseApp(App[None]):
         self.say(problem, severity="error")
 
     def open_dialog(self, dialog: Screen[Any]) -> None:
+        self.read_styles()
         self._opening = self.push_screen(dialog)
 
     def attempt(

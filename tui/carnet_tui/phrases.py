@@ -1,4 +1,4 @@
-"""Sizes, paths and short lists, as the screens for upkeep word them."""
+"""Paths and short lists, as the screens for upkeep word them."""
 
 from __future__ import annotations
 
@@ -12,13 +12,6 @@ from carnet.upkeep.retention import Plan
 from carnet_tui.look import SIGNS
 from carnet_tui.text import as_content, shown
 from carnet_tui.words import count
-
-
-def size(number: int) -> str:
-    for unit, power in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
-        if number >= 1 << power:
-            return f"{number / (1 << power):.1f} {unit}"
-    return f"{number} B"
 
 
 def short_path(path: Path) -> str:

@@ -13,6 +13,13 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def size(number: int) -> str:
+    for unit, power in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
+        if number >= 1 << power:
+            return f"{number / (1 << power):.1f} {unit}"
+    return f"{number} B"
+
+
 def age(seconds: float) -> str:
     """Nothing finer than a minute, so that an idle screen seldom changes."""
     return next((f"{int(seconds // size)}{unit}" for unit, size in _UNITS if seconds >= size), "now")

@@ -7,13 +7,15 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from carnet.agents.skills import changing
+from carnet.agents.skills.library import Library
 from carnet.errors import Invalid, NeedsReview
 from carnet.gate import drafts
 from carnet.notebook import editing, reading, rows, sessions
@@ -23,6 +25,7 @@ from carnet.notes.model import Actor
 from carnet.serve import use
 from carnet.serve.briefing import briefing
 from carnet.store import enrolment, projects
+from carnet.store.chat_table import AGENT, PERSON, Chat, Message, Run
 from carnet.store.home import HOME_VARIABLE, Home
 from carnet.store.session_table import Session
 from carnet_tui.demo import story
@@ -73,7 +76,7 @@ def set_stage(root: Path, clock: Clock = time.time) -> Book:
     _commit(folder, first, now - first.age)
     home = Home(root / "carnet")
     project = enrolment.switch_on(home, folder)
-    project = projects.configure(home, project.id, aging_commits=story.AGING_COMMITS)
+    project = projects.configure(home, project.id, aging_commits=story.AGING_COMMITS, keep_chats=True)
     person = Actor(story.PERSON, folder)
     book = Book(home, project, person, clock)
     actors = {story.PERSON: person} | {run.id: _begin(book, run, now).actor for run in story.RUNS}
@@ -99,8 +102,37 @@ def _begin(book: Book, run: story.Run, now: float) -> Session:
     return session
 
 
-def _act(book: Book, step: story.Seed | story.Reading | story.Table, person: Actor) -> None:
-    if isinstance(step, story.Reading):
+def _talk(book: Book, talk: story.Talk) -> None:
+    """Its command is no real one, so that resuming it cannot start an agent."""
+    agent, table, now = sessions.label_in(talk.by), book.ledger.chats, book.clock()
+    session = book.ledger.sessions.get(talk.by)
+    assert session
+    said = [
+        Message(str(number), AGENT if number % 2 else PERSON, now + 60 * number, text)
+        for number, text in enumerate(talk.turns)
+    ]
+    with book.writing():
+        book.ledger.sessions.put(replace(session, conversation=talk.id))
+        table.open_run(Run(talk.by, agent, f"scripted-{agent}", book.actor.checkout, {}))
+        table.add(Chat(talk.id, agent, talk.id, agent, talk.by, session.started, now))
+        table.link(talk.by, talk.id, session.started)
+        table.adopt(talk.by, talk.id, talk.id)
+        table.set_messages(talk.id, said)
+        table.close_run(talk.by)
+
+
+def _add_skill(book: Book, skill: story.Skill) -> None:
+    folder = book.home.root.with_name(skill.name)
+    _write(folder, skill.files)
+    changing.add(Library.of(book), folder)
+
+
+def _act(book: Book, step: story.Act, person: Actor) -> None:
+    if isinstance(step, story.Talk):
+        _talk(book, step)
+    elif isinstance(step, story.Skill):
+        _add_skill(book, step)
+    elif isinstance(step, story.Reading):
         use.served(book, briefing(book).named)
         use.served(book, [reading.named(book, name) for name in step.names], whole=True)
     elif isinstance(step, story.Table):
@@ -116,10 +148,14 @@ def _act(book: Book, step: story.Seed | story.Reading | story.Table, person: Act
         book.project = project
 
 
-def _commit(folder: Path, commit: story.Commit, when: float) -> None:
-    for name, text in commit.files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+def _write(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
+
+
+def _commit(folder: Path, commit: story.Commit, when: float) -> None:
+    _write(folder, commit.files)
     _git(folder, when, "add", ".")
     _git(folder, when, "commit", "--message", commit.message)
 

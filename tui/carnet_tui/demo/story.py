@@ -62,6 +62,26 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Talk:
+    """A session's chat. The person speaks first, and then they take turns."""
+
+    age: float
+    by: str
+    id: str
+    turns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Skill:
+    """The person adds a skill with these files."""
+
+    age: float
+    by: str
+    name: str
+    files: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Edit:
     """A change to the project's code, `at` seconds after the start."""
 
@@ -78,6 +98,9 @@ class Drop:
     agent: str
     file: str
     text: str
+
+
+Act = Seed | Reading | Table | Talk | Skill
 
 
 def _note(name: str, kind: str, description: str, body: str, file: str = "") -> str:
@@ -153,6 +176,21 @@ Retry a charge only with the order's idempotency key, or the customer pays twice
 
 Amounts are as in [[Money is whole cents]]."""
 
+_RELEASE = """\
+---
+name: release
+description: Ship the shop's API to staging and then production. Use when asked to release.
+---
+# Release
+
+1. Run `make debug && make e2e`.
+2. Check that every migration **only adds**.
+3. Deploy to staging, and go through `references/checks.md`.
+4. Promote the same build to production.
+"""
+
+_CHECKS = "- A test order goes through.\n- The error rate stays flat for ten minutes.\n"
+
 _UPLOAD = "`test_upload_image` fails about one run in ten."
 
 _CLAUDE_THEN, _CODEX_THEN, _OPENCODE_THEN = "claude-41c9b2", "codex-8a07f3", "opencode-d25e60"
@@ -167,7 +205,7 @@ RUNS = (
 )
 
 # fmt: off
-PAST: tuple[Seed | Commit | Reading | Table, ...] = (
+PAST: tuple[Commit | Act, ...] = (
     Commit(45 * _DAY, "Start the shop's API", _FILES),
     Seed(41 * _DAY, PERSON, _note(
         "Small pull requests", "feedback", "One change at a time, with its test",
@@ -193,6 +231,13 @@ PAST: tuple[Seed | Commit | Reading | Table, ...] = (
         "Checkout rewrite", "project", "The new flow ships behind a flag",
         "Both flows stay alive until `new_checkout` is on for everyone. They share [[Payment retries]], "
         "and [[Migrations only add]]. The switch is described in [[Feature flags]].")),
+    Talk(6 * _DAY, _CLAUDE_THEN, "7c1e04ab", (
+        "How do we ship the new checkout without breaking the old one?",
+        "Put it behind a `new_checkout` flag and keep both flows alive. They can share the payment code, "
+        "as long as migrations only add columns.",
+        "Do that, and leave a note for the others.",
+        "The flag is in, and off by default. The plan is in the note Checkout rewrite.")),
+    Skill(4 * _DAY, PERSON, "release", {"SKILL.md": _RELEASE, "references/checks.md": _CHECKS}),
     Commit(3 * _DAY, "Search products", {"src/search.py": _SEARCH}),
     Seed(2 * _DAY, _CODEX_THEN, _note(
         "Postgres is on port 5433", "pitfall", "5432 is a different, empty database",
@@ -201,6 +246,10 @@ PAST: tuple[Seed | Commit | Reading | Table, ...] = (
     Reading(6 * _HOUR, _CLAUDE, ("Payment retries", "Money is whole cents", "Carts expire in 30 minutes")),
     Seed(5 * _HOUR, _CLAUDE, _note(
         "Payment retries", "decision", "Always with the idempotency key", _RETRIES, "src/payments.py:8-13")),
+    Talk(5 * _HOUR, _CLAUDE, "e93b5d20", (
+        "A customer was charged twice. Find out why.",
+        "The charge timed out and was retried with no idempotency key, so the gateway took it for a new "
+        "one. I now send the order's key every time, and have corrected the note Payment retries.")),
     Table(4 * _HOUR, _CLAUDE, "Checkout tasks", ("task", "owner", "status"), (
         ("Put the new flow behind a flag", "claude", "complete"),
         ("Send the idempotency key with every charge", "claude", "complete"),

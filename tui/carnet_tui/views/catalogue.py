@@ -1,4 +1,4 @@
-"""The views that there are. A new one needs its module, a .tcss beside that, and a line here."""
+"""The views that there are. A new one needs its module or package, with a .tcss, and a line here."""
 
 from __future__ import annotations
 

@@ -10,9 +10,10 @@ from carnet.agents.skills.library import audience
 from carnet.store.skill_shelf import File, Revision, Skill
 from carnet_tui import words
 from carnet_tui.look import SIGNS
-from carnet_tui.phrases import paragraphs, size
+from carnet_tui.phrases import paragraphs
 from carnet_tui.text import fitted, shown, spread
 from carnet_tui.widgets.document import Passage
+from carnet_tui.words import size
 
 _LEVELS = {
     "markdown_only": ("markdown", "$success", "only markdown"),

@@ -19,7 +19,7 @@ from carnet.store.event_table import Event
 from carnet.store.skill_shelf import MANIFEST, File, Skill
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu, Progress, Prompt
-from carnet_tui.phrases import size, typed_path
+from carnet_tui.phrases import typed_path
 from carnet_tui.state import State
 from carnet_tui.text import shown
 from carnet_tui.views.base import View
@@ -30,7 +30,7 @@ from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Heading, Split, excerpt, is_heading
 from carnet_tui.widgets.titles import entitle
-from carnet_tui.words import count
+from carnet_tui.words import count, size
 
 
 class SkillsView(View):

@@ -10,10 +10,10 @@ from carnet.serve.use import Activity
 from carnet_tui import words
 from carnet_tui.look import SIGNS
 from carnet_tui.text import fitted, shown, spread
-from carnet_tui.views.agent_facts import Fact
 from carnet_tui.views.agent_names import session_name
-from carnet_tui.views.graph_labels import label
-from carnet_tui.views.graph_web import Node
+from carnet_tui.views.agents.facts import Fact
+from carnet_tui.views.graph.labels import label
+from carnet_tui.views.graph.web import Node
 
 _RUNNING, _ENDED = Content.styled(SIGNS.fresh, "$success"), Content.styled(SIGNS.dot, "$muted")
 LEGEND = ((_RUNNING, "Running"), (_ENDED, "Ended"))

@@ -10,16 +10,13 @@ from carnet.notebook import judging
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.names import name_key
-from carnet.serve.briefing import Briefing, briefing
+from carnet.serve.briefing import HOOK_LIMIT, Briefing, briefing
 from carnet.store.session_table import Session
 from carnet.store.usage import Served
 from carnet.upkeep import undoing
 from carnet_tui import words
 
 Steps = Sequence[undoing.Step | undoing.RowStep | undoing.TrayStep]
-
-_HOOK_LIMIT = 10_000
-"""Every agent gets its briefing from `carnet context --hook`, which stops at this many characters."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ def dossier(book: Book, session: Session) -> Dossier:
         return Dossier(session, activity, "", [])
     person, book.actor = book.actor, session.actor
     try:
-        given = briefing(book, _HOOK_LIMIT)
+        given = briefing(book, HOOK_LIMIT)
     finally:
         book.actor = person
     return Dossier(session, activity, given.text, _left_out(given))

@@ -11,11 +11,11 @@ from carnet.search import switch
 from carnet_tui.dialogs import Confirm, Progress
 from carnet_tui.phrases import paragraphs
 from carnet_tui.text import shown
-from carnet_tui.views.settings_lines import Line
+from carnet_tui.views.settings.lines import Line
 from carnet_tui.words import count
 
 if TYPE_CHECKING:
-    from carnet_tui.views.settings import SettingsView
+    from carnet_tui.views.settings.view import SettingsView
 
 _LABEL = "Search by meaning"
 _ABOUT = "Search also finds notes that say the same in other words, in every project. The model runs here."

@@ -20,9 +20,9 @@ from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
 from carnet_tui.state import State
 from carnet_tui.text import shown, spread
-from carnet_tui.views import row_sheet
 from carnet_tui.views.base import View
-from carnet_tui.views.row_sheet import Sheet
+from carnet_tui.views.rows import sheet as row_sheet
+from carnet_tui.views.rows.sheet import Sheet
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.text_pane import TextPane

@@ -18,13 +18,12 @@ from carnet_tui.dialogs import Choice, Menu
 from carnet_tui.look import SIGNS
 from carnet_tui.state import State
 from carnet_tui.text import shown
-from carnet_tui.views import graph_labels as labels
-from carnet_tui.views import graph_overview as overview
 from carnet_tui.views.base import View
-from carnet_tui.views.graph_canvas import Canvas
-from carnet_tui.views.graph_layout import Place, Spot
-from carnet_tui.views.graph_overview import Line, Section
-from carnet_tui.views.graph_web import Node, Web, read_web
+from carnet_tui.views.graph import labels, overview
+from carnet_tui.views.graph.canvas import Canvas
+from carnet_tui.views.graph.layout import Place, Spot
+from carnet_tui.views.graph.overview import Line, Section
+from carnet_tui.views.graph.web import Node, Web, read_web
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.titles import entitle

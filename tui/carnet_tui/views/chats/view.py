@@ -26,8 +26,8 @@ from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu
 from carnet_tui.state import State
 from carnet_tui.text import shown
-from carnet_tui.views import chat_lines
 from carnet_tui.views.base import View
+from carnet_tui.views.chats import lines as chat_lines
 from carnet_tui.widgets.field import Field
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows

@@ -16,14 +16,15 @@ from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Cap, Footprint
 from carnet_tui import dialogs
 from carnet_tui.actions import Action, declare, offers
-from carnet_tui.phrases import short_path, size
+from carnet_tui.phrases import short_path
 from carnet_tui.projects import switch_to
 from carnet_tui.state import State
 from carnet_tui.text import bar, fitted, shown, spread
 from carnet_tui.views.base import View
-from carnet_tui.views.storage_remedies import Remedy, remedies
+from carnet_tui.views.storage.remedies import Remedy, remedies
 from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
+from carnet_tui.words import size
 
 _LABEL, _FIGURE, _REMARK = 9, 10, 18
 _ROOM_FOR_REMARK = 54

@@ -18,9 +18,12 @@ from carnet_tui.desk import Failed
 from carnet_tui.look import SIGNS
 from carnet_tui.state import State
 from carnet_tui.text import as_content, shown, spread
-from carnet_tui.views import settings_lines, settings_meaning, settings_project, settings_secrets
 from carnet_tui.views.base import View
-from carnet_tui.views.settings_lines import Line, Section
+from carnet_tui.views.settings import lines as settings_lines
+from carnet_tui.views.settings import meaning as settings_meaning
+from carnet_tui.views.settings import project as settings_project
+from carnet_tui.views.settings import secrets as settings_secrets
+from carnet_tui.views.settings.lines import Line, Section
 from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
 

@@ -20,7 +20,7 @@ from carnet_tui.text import shown
 from carnet_tui.words import count
 
 if TYPE_CHECKING:
-    from carnet_tui.views.settings import SettingsView
+    from carnet_tui.views.settings.view import SettingsView
 
 _LABELS = {
     "review": "Review mode",

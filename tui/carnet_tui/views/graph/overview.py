@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from carnet_tui.text import fitted, shown, spread
-from carnet_tui.views import graph_labels as labels
-from carnet_tui.views.graph_web import Node, Web
+from carnet_tui.views.graph import labels
+from carnet_tui.views.graph.web import Node, Web
 
 _BAR, _ROOM_FOR_BAR, _NAME, _ROOM_FOR_SUMMARY = 10, 46, 36, 18
 

@@ -9,8 +9,8 @@ from textual.content import Content
 
 from carnet_tui.look import SIGNS
 from carnet_tui.text import fitted, shown, spread
-from carnet_tui.views import graph_labels as labels
-from carnet_tui.views.graph_web import SIDES, Node, Side, Web
+from carnet_tui.views.graph import labels
+from carnet_tui.views.graph.web import SIDES, Node, Side, Web
 
 _DIAGRAM = (72, 11)
 """The least room for a diagram. With less, the focus is a tree."""

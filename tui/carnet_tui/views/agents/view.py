@@ -21,9 +21,9 @@ from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
 from carnet_tui.state import State
 from carnet_tui.text import shown
-from carnet_tui.views import agent_lines
-from carnet_tui.views.agent_facts import Dossier, Fact, Steps, dossier, plan_lines
 from carnet_tui.views.agent_names import session_name
+from carnet_tui.views.agents import lines as agent_lines
+from carnet_tui.views.agents.facts import Dossier, Fact, Steps, dossier, plan_lines
 from carnet_tui.views.base import View
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows

@@ -15,11 +15,11 @@ from carnet_tui.dialogs import Confirm, Prompt, TypeName
 from carnet_tui.phrases import listed, paragraphs
 from carnet_tui.projects import whereabouts
 from carnet_tui.text import shown
-from carnet_tui.views.settings_lines import Line
+from carnet_tui.views.settings.lines import Line
 from carnet_tui.words import count
 
 if TYPE_CHECKING:
-    from carnet_tui.views.settings import SettingsView
+    from carnet_tui.views.settings.view import SettingsView
 
 _ON = (
     "Agents that you start with `carnet run -- COMMAND` read the notebook and write to it. One that was "

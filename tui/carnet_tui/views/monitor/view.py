@@ -26,9 +26,9 @@ from carnet_tui.actions import Action, declare, offers
 from carnet_tui.feed import Happening, Neighbours
 from carnet_tui.lane import Lane
 from carnet_tui.state import State, read_state
-from carnet_tui.views import monitor_lines
 from carnet_tui.views.base import View
-from carnet_tui.views.monitor_lines import Line
+from carnet_tui.views.monitor import lines as monitor_lines
+from carnet_tui.views.monitor.lines import Line
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows
 

@@ -11,7 +11,7 @@ from carnet.notes.model import TYPES
 from carnet_tui import words
 from carnet_tui.look import FRESHNESS, SIGNS
 from carnet_tui.text import shown
-from carnet_tui.views.graph_web import Node, Web
+from carnet_tui.views.graph.web import Node, Web
 
 _LETTERS = {each: each[0].upper() for each in TYPES} | {"feedback": "B", "project": "J"}
 _MOST_NAMED, _FOLDED = 12, 4

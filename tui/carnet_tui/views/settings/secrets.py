@@ -13,11 +13,11 @@ from carnet.sync import sync
 from carnet.upkeep import stored_secrets
 from carnet_tui.dialogs import Confirm, Progress, Prompt
 from carnet_tui.phrases import paragraphs, typed_path
-from carnet_tui.views.settings_lines import Line
+from carnet_tui.views.settings.lines import Line
 from carnet_tui.words import count
 
 if TYPE_CHECKING:
-    from carnet_tui.views.settings import SettingsView
+    from carnet_tui.views.settings.view import SettingsView
 
 _KEPT = "Only its length and a keyed fingerprint are kept."
 _SWEPT = "Notes that hold it already go to Quarantine, and it is erased from their history."

@@ -19,9 +19,9 @@ from carnet_tui.actions import Action, declare
 from carnet_tui.phrases import listed, paragraphs
 from carnet_tui.state import State
 from carnet_tui.text import shown
-from carnet_tui.views import tray_items
 from carnet_tui.views.base import View
-from carnet_tui.views.tray_items import LOOKS, Reading, Slip
+from carnet_tui.views.trays import items as tray_items
+from carnet_tui.views.trays.items import LOOKS, Reading, Slip
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
@@ -189,7 +189,7 @@ class TraysView(View):
             self.shell.say(said)
 
     def action_edit(self) -> None:
-        from carnet_tui.views.tray_editing import Amendment
+        from carnet_tui.views.trays.editing import Amendment
 
         if slip := self._current:
             Amendment(self, slip.item, partial(self._release, slip), self._load).begin()

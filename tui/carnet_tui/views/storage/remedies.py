@@ -9,8 +9,8 @@ from textual.content import Content
 
 from carnet.notebook.book import Book
 from carnet.upkeep import footprint, freeing
-from carnet_tui.phrases import listed, paragraphs, planned, size
-from carnet_tui.words import count
+from carnet_tui.phrases import listed, paragraphs, planned
+from carnet_tui.words import count, size
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.widget import Widget
 
 from carnet_tui.actions import Action, declare
-from carnet_tui.views.graph_layout import Picture, Place, Spot, layout
-from carnet_tui.views.graph_web import Node, Web
+from carnet_tui.views.graph.layout import Picture, Place, Spot, layout
+from carnet_tui.views.graph.web import Node, Web
 
 
 class Canvas(Widget, can_focus=True):

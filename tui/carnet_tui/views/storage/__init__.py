@@ -1,0 +1,5 @@
+"""The Storage view."""
+
+from carnet_tui.views.storage.view import StorageView
+
+__all__ = ["StorageView"]
