@@ -1,3 +1,35 @@
-from carnet_cli.main import main
+"""The entry point."""
 
-main()
+from __future__ import annotations
+
+import gc
+import io
+import os
+import sys
+
+_SELDOM = 20_000
+
+
+def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # Note files are named in UTF-8, whatever the locale of the process that reads them.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A note may hold what the terminal's encoding does not.
+            stream.reconfigure(errors="replace")
+    gc.set_threshold(_SELDOM)  # Starting up makes many objects and no garbage.
+    try:
+        if sys.argv[1:] == ["status", "--short"]:
+            from carnet_cli import status_line
+
+            if status_line.printed():
+                return
+        from carnet_cli.main import carnet
+
+        carnet(prog_name="carnet")
+    finally:
+        gc.freeze()  # Nor need they be walked on the way out.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,10 +1,7 @@
-"""The entry point. A command's module is imported only when that command is used."""
+"""The root command. A command's module is imported only when that command is used."""
 
 from __future__ import annotations
 
-import io
-import os
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -97,13 +94,3 @@ def carnet(ctx: click.Context) -> None:
         from carnet_cli.look import open_notebook
 
         open_notebook(ctx.ensure_object(Invocation))
-
-
-def main() -> None:
-    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
-        # Note files are named in UTF-8, whatever the locale of the process that reads them.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A note may hold what the terminal's encoding does not.
-            stream.reconfigure(errors="replace")
-    carnet(prog_name="carnet")

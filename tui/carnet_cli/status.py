@@ -1,4 +1,4 @@
-"""`carnet status`. A tmux status line runs it every few seconds, so this module imports little."""
+"""`carnet status`."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import click
 
 from carnet.errors import NoProject
 from carnet.gate.limits import LIVE_NOTES
-from carnet.upkeep.status import Status, status
+from carnet.upkeep.status import status
 from carnet_cli.context import Invocation, command
+from carnet_cli.status_line import line
 
 
 @command("status")
@@ -21,11 +22,11 @@ def status_command(call: Invocation, short: bool) -> None:
     except NoProject:
         if not short or call.json or call.project:
             raise
-        return  # A status line follows its pane into folders that have no notebook.
+        return
     with book:
         if short:
             found = status(book)
-            call.report(found, _line(found))
+            call.report(found, line(found))
             return
         from carnet.sync import sync
         from carnet.upkeep.sharing import unshared
@@ -46,12 +47,3 @@ def status_command(call: Invocation, short: bool) -> None:
             f"  Kept in   {book.layout.root}",
             *(f"  Problem   {problem}" for problem in problems),
         )
-
-
-def _line(found: Status) -> str:
-    # tmux reads `#[...]` in a command's output as a style, and `##` as a plain `#`.
-    parts = [found.project.replace("#", "##"), f"{found.notes}/{LIVE_NOTES}"]
-    parts += [
-        f"{tray} {count}" for tray in ("pending", "refused", "quarantine") if (count := getattr(found, tray))
-    ]
-    return " ".join(parts + ([] if found.on else ["off"]))

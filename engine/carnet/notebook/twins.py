@@ -71,7 +71,7 @@ def _live(book: Book) -> dict[str, _Known]:
     live = {}
     for note in book.notes():
         known = earlier.get(note.id)
-        if known and _same_revision(known.note, note):
+        if known and (known.note is note or _same_revision(known.note, note)):
             known.note = note
         else:
             known = _Known(note, likeness.head(note.description, note.excerpt))

@@ -21,15 +21,21 @@ class Link:
 class Graph:
     def __init__(self, notes: Sequence[Note]) -> None:
         self._notes = notes
-        # Later entries win: a name, then an earlier name, then a file's stem; among equals, the oldest note.
-        newest_first = sorted(notes, key=lambda note: -note.created)
-        self._by_key = {note.file.removesuffix(".md").replace("--", "-"): note for note in notes}
-        self._by_key |= {name_key(note.stem): note for note in newest_first if note.stem}
-        self._by_key |= {name_key(alias): note for note in newest_first for alias in note.aliases}
-        self._by_key |= {name_key(note.name): note for note in notes}
+        self._by_name = {name_key(note.name): note for note in notes}
 
     def resolve(self, target: str) -> Note | None:
-        return self._by_key.get(name_key(target)) or self._by_key.get(name_key(target).removesuffix(".md"))
+        for key in (name_key(target), name_key(target).removesuffix(".md")):
+            if found := self._by_name.get(key) or self._by_other_names.get(key):
+                return found
+        return None
+
+    @cached_property
+    def _by_other_names(self) -> dict[str, Note]:
+        # Later entries win: an earlier name, then a file's stem; among equals, the oldest note.
+        newest_first = sorted((n for n in self._notes if n.stem or n.aliases), key=lambda note: -note.created)
+        by_key = {note.file[:-3].replace("--", "-"): note for note in self._notes if "--" in note.file}
+        by_key |= {name_key(note.stem): note for note in newest_first if note.stem}
+        return by_key | {name_key(alias): note for note in newest_first for alias in note.aliases}
 
     def links_out(self, note: Note) -> tuple[Link, ...]:
         return tuple(Link(t, found.name if (found := self.resolve(t)) else None) for t in note.links)

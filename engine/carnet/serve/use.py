@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from carnet.errors import BadAnchor, NeedsReview, Refused
 from carnet.notebook import judging
@@ -14,6 +15,8 @@ from carnet.store.session_table import Session
 from carnet.store.usage import Served
 
 _MOST_NOTICES = 10
+_ALL_TOLD: WeakKeyDictionary[Book, judging.Judged] = WeakKeyDictionary()
+"""The notes as they stood when nothing was left to tell."""
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,18 @@ def counting_refusals(book: Book) -> Iterator[None]:
 
 def notices(book: Book) -> list[str]:
     """What has become of notes that this agent was given. It is told of each change once."""
-    session = book.actor.session
-    given = [each for each in book.usage.served(session) if not each.told] if book.actor.is_agent else []
-    if not given:
+    if not book.actor.is_agent or _ALL_TOLD.get(book) is (judged := judging.judged(book)):
         return []
-    live = judging.judged(book).by_id
+    session, live = book.actor.session, judged.by_id
+    given = [each for each in book.usage.served(session) if not each.told]
     found = {
         each.note: said for each in given if (said := _fate(book, each, live.get(each.note))) is not None
     }
     told = dict(list(found.items())[:_MOST_NOTICES])
     if told:
         book.usage.tell(session, told)
+    if told == found:
+        _ALL_TOLD[book] = judged
     return list(filter(None, told.values()))
 
 

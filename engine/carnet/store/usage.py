@@ -9,9 +9,8 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from carnet.store.ledger import is_damage
 
@@ -34,8 +33,7 @@ _ACTIVE = (
 )
 
 
-@dataclass(frozen=True)
-class Served:
+class Served(NamedTuple):
     note: str
     revision: int
     time: float

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import json
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -89,6 +90,7 @@ def serve(desk: Desk) -> None:
         async with stdio() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
+    gc.freeze()  # The SDK's many models would otherwise be walked by every full collection.
     try:
         asyncio.run(run())
     finally:

@@ -1,0 +1,155 @@
+"""Carnet against other memory servers, on the same 1,000 notes in one run. It needs Linux and npm.
+
+python benchmarks/peers.py [--peers FOLDER] [--python312 PROGRAM] [--model FOLDER]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+import servers
+from bench import CARNET, compare, prose, scratch
+from carnet.gate.screen import Screen
+from servers import Connection, Server
+
+REPORTS = Path(__file__).resolve().parents[2] / "shared/bug-reports/hadoop.json"
+NOTES, WRITES, DROPS = 1_000, 20, 10
+IDLE = 30
+
+
+def corpus(root: Path) -> tuple[list[tuple[str, str]], list[str]]:
+    """Real bug reports if they are beside the checkout, else made-up text."""
+    if not REPORTS.exists():
+        print(f"{REPORTS} is absent, so the notes are made up.")
+        return [(f"Note {n}", prose(n, 100)) for n in range(NOTES)], [prose(-n, 8) for n in range(60)]
+    data, screen = json.loads(REPORTS.read_text()), Screen(root / "no secrets")
+    notes = [
+        (f"{each['title'][:150]} ({each['id']})", each["text"].strip() or each["title"])
+        for each in data["notes"]
+    ]
+    return [note for note in notes if not screen.check("\n".join(note))], [
+        each["query"] for each in data["queries"]
+    ]
+
+
+def in_session(server: Server) -> Server:
+    """As under `carnet run`: every write also brings a view of files level."""
+    printed = subprocess.run(
+        [CARNET, "env", "--json"], cwd=server.folder, check=True, capture_output=True
+    ).stdout
+    return replace(server, variables={**server.variables, **json.loads(printed)})
+
+
+def mcp_rounds(rivals: dict[str, Server], later: list[tuple[str, str]], queries: list[str]) -> None:
+    starts = {name: rivals[name] for name in rivals if not name.startswith("Carnet,")}
+    compare("Start to tool list", {n: lambda s=s: Connection(s).close() for n, s in starts.items()}, 5)
+    live = {name: Connection(server) for name, server in rivals.items()}
+    try:
+        time.sleep(3)
+
+        def rounds(
+            title: str, kind: str, arguments: list[tuple[str, ...]], number: int, names: list[str]
+        ) -> None:
+            feeds = {name: cycle(arguments) for name in names}
+            calls = {n: lambda n=n: live[n].call(getattr(rivals[n], kind)(*next(feeds[n]))) for n in names}
+            compare(title, calls, number)
+
+        quick = [name for name in rivals if name.startswith(("Carnet", "server-memory"))]
+        slow = [quick[0], *(name for name in rivals if name not in quick)]
+        rounds("MCP write", "write", later[: WRITES + 2], WRITES, quick)
+        rounds("MCP write, the slower peers", "write", later[WRITES + 2 :], 3, slow)
+        time.sleep(3)
+        rounds("MCP search", "search", [(each,) for each in queries], 200, quick)
+        rounds("MCP search, the slower peers", "search", [(each,) for each in queries], 20, slow)
+        print("Server memory", *(f"\n  {name:<32}{each.megabytes():9.0f} MB" for name, each in live.items()))
+    finally:
+        for each in live.values():
+            each.close()
+
+
+def dropped_to_searchable(server: Server) -> None:
+    connection, times = Connection(server), []
+    connection.call(server.search("warm"))
+    for number in range(DROPS):
+        time.sleep(0.5)
+        word, started = f"zebra{'abcdefghij'[number]}x", time.perf_counter()
+        Path(server.variables["CARNET_MEMORY_INBOX"], "drop.md").write_text(f"# Dropped\n\n{word}")
+        while word not in connection.call(server.search(word)):
+            time.sleep(0.005)
+        times.append(time.perf_counter() - started)
+    connection.close()
+    print(f"Dropped file to searchable: median {median(times):.2f} s, slowest {max(times):.2f} s")
+
+
+def commands(server: Server, query: str) -> None:
+    runs = {
+        "import whoosh.index": [sys.executable, "-c", "import whoosh.index"],
+        "carnet status --short": [CARNET, "status", "--short"],
+        "carnet search": [CARNET, "search", query],
+        "carnet context --hook": [CARNET, "context", "--hook"],
+    }
+    compare(
+        "Commands",
+        {name: lambda c=command: server.run(*c, input=b"{}") for name, command in runs.items()},
+        20,
+    )
+
+
+def idle_watcher(server: Server) -> None:
+    quiet = dict.fromkeys(("stdout", "stderr", "stdin"), subprocess.DEVNULL)
+    with subprocess.Popen([CARNET, "watch", "--plain"], cwd=server.folder, **quiet) as watcher:
+        ticks = []
+        for seconds in (5, IDLE):
+            time.sleep(seconds)
+            fields = Path(f"/proc/{watcher.pid}/stat").read_text().rpartition(")")[2].split()
+            ticks.append(int(fields[11]) + int(fields[12]))
+        watcher.terminate()
+    print(f"Idle watcher: {(ticks[1] - ticks[0]) / os.sysconf('SC_CLK_TCK') / IDLE:.2%} of a core")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", type=Path, help="install them here")
+    parser.add_argument("--python312", help="a Python 3.12 or later, to measure basic-memory too")
+    parser.add_argument(
+        "--model", type=Path, help="a folder with the model, to measure search by meaning too"
+    )
+    options = parser.parse_args()
+    peers = (options.peers or Path(tempfile.mkdtemp(prefix="carnet-peers-"))).resolve()
+    servers.install(peers, options.python312)
+    with scratch() as root:
+        notes, queries = corpus(root)
+        held_back = WRITES + 2 + 5
+        first, later = notes[:-held_back], notes[-held_back:]
+        rivals = {
+            "server-memory": servers.server_memory(peers, root / "server-memory", first),
+            "Carnet": servers.carnet(root / "plain", first),
+            "Carnet, with a view": in_session(servers.carnet(root / "session", first)),
+            "bettermemory": servers.bettermemory(peers, root / "bettermemory", first),
+        }
+        if options.model:
+            os.environ["CARNET_HOME"] = str(root / "another home")
+            server = servers.carnet(root / "meaning", first)
+            server = replace(server, variables={"CARNET_HOME": os.environ.pop("CARNET_HOME")})
+            server.run(CARNET, "meaning", "on", "--model", options.model.resolve())
+            rivals["Carnet, with meaning"] = server
+        if options.python312:
+            rivals["basic-memory"] = servers.basic_memory(peers, root / "basic-memory", first)
+        mcp_rounds(rivals, later, queries)
+        dropped_to_searchable(rivals["Carnet, with a view"])
+        commands(rivals["Carnet, with a view"], queries[0])
+        idle_watcher(rivals["Carnet, with a view"])
+
+
+if __name__ == "__main__":
+    main()
