@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from carnet.notes.model import Actor
 from carnet.notes.text import decode, one_line, printable
 from carnet.store import disk
 from carnet.store.intake_tables import TRAYS, Tray, TrayItem
+from carnet.store.team_table import TeamFile
 
 
 def path_of(book: Book, item: TrayItem) -> Path:
@@ -61,7 +63,7 @@ def kept(book: Book) -> list[TrayItem]:
     return book.ledger.trays.every()
 
 
-def counts(items: list[TrayItem]) -> dict[Tray, int]:
+def counts(items: Iterable[TrayItem | TeamFile]) -> dict[Tray, int]:
     counted = Counter(item.tray for item in items)
     return {tray: counted[tray] for tray in TRAYS}
 

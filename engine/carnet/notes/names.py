@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 import unicodedata
 from collections.abc import Callable
@@ -85,4 +84,6 @@ def name_from(text: str) -> str:
 
 
 def _digest(key: str) -> str:
+    import hashlib
+
     return hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:10]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from carnet.notebook import trays
 from carnet.notebook.book import Book
-from carnet.sources import inbox, team
+from carnet.sources import inbox
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Status:
 
 
 def status(book: Book) -> Status:
-    counts = trays.counts([*trays.kept(book), *team.faults(book)])
+    counts = trays.counts([*trays.kept(book), *book.ledger.team.faults()])
     return Status(
         book.project.name,
         book.project.on,
