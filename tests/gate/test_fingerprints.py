@@ -23,7 +23,7 @@ def test_only_a_length_and_a_keyed_fingerprint_are_kept_and_privately(folder, tm
     Fingerprints(folder).allow(allowed)
     kept = (folder / "fingerprints.json").read_text()
     entry = json.loads(kept)["stored"]["KEY"]
-    assert entry == {"length": len(key), "one_word": True, "fingerprint": entry["fingerprint"]}
+    assert entry == {"length": len(key), "fingerprint": entry["fingerprint"]}
     assert entry["fingerprint"] not in (tmp_path / "other" / "fingerprints.json").read_text()
     assert not any(
         part in kept for part in (key[-12:], allowed[-12:], hashlib.sha256(key.encode()).hexdigest())

@@ -22,7 +22,7 @@ from detect_secrets.plugins.twilio import TwilioKeyDetector
 
 from carnet.gate import labelled
 from carnet.gate.labelled import Span
-from carnet.gate.values import is_masked
+from carnet.gate.values import is_key, is_masked
 
 # The library's other plugins flag prose or are superlinear, and its scanners obey comments in the text.
 # We read each plugin's `denylist` because `analyze_string` gives no position, and for GitHub and GitLab
@@ -98,6 +98,29 @@ _FORMATS = {
     "Atlassian token": r"ATATT3([\w=-]{60,})",
     "1Password token": r"ops_eyJ([\w+/=-]{60,})",
     "age key": r"AGE-SECRET-KEY-1([A-Z0-9]{58,})",
+    "Amazon Bedrock key": r"ABSK([A-Za-z0-9+/]{100,}={0,2})",
+    "Alibaba Cloud key": r"LTAI(?<![A-Za-z0-9+/]LTAI)([A-Za-z0-9]{20})(?![A-Za-z0-9])",
+    "Tencent Cloud key": r"AKID(?<![A-Za-z0-9+/]AKID)([A-Za-z0-9]{32})(?![A-Za-z0-9])",
+    "Airtable token": r"pat[A-Za-z0-9]{14}\.([0-9a-f]{64,})",
+    "Brevo key": r"x(?:key|smtp)sib-([0-9a-f]{64}[\w-]*)",
+    "Buildkite token": r"bk(?:ua|ct|at)_([A-Za-z0-9]{40,})",
+    "CircleCI token": r"CCIP(?:AT|RJ)_(\w{50,})",
+    "Contentful token": r"CFPAT-([\w-]{40,})",
+    "crates.io token": r"cio(?<![A-Za-z0-9+/]cio)([A-Za-z0-9]{32})(?![A-Za-z0-9])",
+    "Dropbox token": r"sl\.(?:u\.)?([\w-]{130,})",
+    "Dynatrace token": r"dt0[a-z]\d\d\.[A-Z0-9]{24}\.([A-Z0-9]{64,})",
+    "ElevenLabs key": r"sk_(?<![a-z]sk_)([0-9a-f]{48,})",
+    "Facebook token": r"EAA(?<![A-Za-z0-9+/]EAA)([A-Za-z0-9]{120,})",
+    "Heroku token": r"HRKU-([\w-]{36,})",
+    "HubSpot token": r"pat-(?:na|eu|ap)\d-([0-9a-f-]{36,})",
+    "JFrog key": r"AKCp(?<![A-Za-z0-9+/]AKCp)([A-Za-z0-9]{69,})",
+    # A hash after "cache-key-" is a name.
+    "Mailgun key": r"key-(?<![\w-]key-)([0-9a-f]{32})(?![0-9a-f])",
+    "Mapbox token": r"sk\.eyJ([\w-]{40,}(?:\.[\w-]+)?)",
+    "Neon key": r"napi_([a-z0-9]{60,})",
+    "Render key": r"rnd_([A-Za-z0-9]{28,})",
+    "Resend key": r"re_(?<![a-z]re_)([A-Za-z0-9]{8}_[A-Za-z0-9]{24,})",
+    "SonarQube token": r"sq[pua]_([0-9a-f]{40,})",
     "JSON Web Token": r"eyJ(?:(?!eyJ)[\w-]){8,}+\.(?:eyJ[\w-]{4,8192}+|[\w-]{0,1024}+\.[\w-]{8,64}+)"
     r"\.([\w-]{16,})",
 }
@@ -109,6 +132,9 @@ _PRIVATE_KEY = re.compile(
     r"(?:[\s\"'`+,>#*]|\\{1,2}[nr]|[A-Z][A-Za-z-]{2,20}+: [^\n\\]{0,100}+){0,100}+"
     r"([A-Za-z0-9+/]{20,}+)(?:[A-Za-z0-9+/=\s\\\"',>#]|-(?=Lines)|:(?<=Lines:))*+"
 )
+# Most new formats are a short prefix and a long generated part. Hashes have one case, and ids are shorter.
+_PREFIXED = re.compile(r"(?<![\w+/=-])((?:[a-z]{2,10}+[_-]){1,3}+)([A-Za-z0-9]{32,}+)(?![+/=])", re.A)
+_PUBLIC_PREFIX = re.compile(r"(?:pk|pub|public|phc|cs|id|sha|hash|user|org|req|file)[_-]")
 _COMPILED = [(rule, re.compile(pattern, re.A)) for rule, pattern in _FORMATS.items()]
 _LIBRARY = [(rule, pattern) for rule, plugin in _PLUGINS.items() for pattern in plugin.denylist]
 _WORD = re.compile(r"[a-z]{0,15}\d{0,4}|[A-Z]{1,15}|[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15})*")
@@ -117,7 +143,7 @@ _REST_OF_TOKEN = re.compile(r"[A-Za-z0-9_-]*")
 
 def detect(text: str) -> list[Span]:
     """Start, end and rule of each find, in the order of the text: the widest and best named first."""
-    spans = [*_by_library(text), *_by_format(text), *labelled.find(text)]
+    spans = [*_by_library(text), *_by_format(text), *labelled.find(text), *_by_shape(text)]
     return sorted(spans, key=lambda span: (span[0], -span[1]))
 
 
@@ -145,6 +171,13 @@ def _by_format(text: str) -> Iterator[Span]:
     for match in _PRIVATE_KEY.finditer(text):
         if not is_masked(match[1]):
             yield *match.span(), "private key"
+
+
+def _by_shape(text: str) -> Iterator[Span]:
+    for match in _PREFIXED.finditer(text):
+        mixed = all(re.search(kind, match[2]) for kind in ("[a-z]", "[A-Z]", "[0-9]"))
+        if mixed and not _PUBLIC_PREFIX.match(match[1]) and is_key(match[2]):
+            yield *match.span(), "prefixed token"
 
 
 def _is_name(value: str) -> bool:

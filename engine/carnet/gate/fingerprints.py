@@ -14,10 +14,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from carnet.errors import Invalid, ScreenUnavailable
-from carnet.store.disk import locked, write_durably
+from carnet.store.disk import locked, token, write_durably
 
 MIN_LENGTH = 8
-# Each place in a text costs one hash of the value's length.
+# At worst, each place in a text costs one hash of the value's length.
 MAX_BYTES = 16 * 1024
 
 _FORMAT = 1
@@ -44,8 +44,8 @@ def _folded(text: str) -> bytes:
 @dataclass(frozen=True)
 class Entry:
     length: int
-    one_word: bool
     fingerprint: str
+    """A check byte, which spares hashing at all but one place in 256, and then the hash."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,11 @@ class Table:
     key: bytes = field(default=b"", repr=False)
     stored: Mapping[str, Entry] = field(default_factory=dict)
     allowed: frozenset[str] = frozenset()
+    addition: str = ""
+    """Changes when a value is stored, and not when one is forgotten or allowed."""
 
     def fingerprint(self, data: bytes, purpose: bytes) -> str:
-        return self._hash(purpose, data).hexdigest()
+        return hashlib.blake2b(data, key=self.key, person=purpose, digest_size=32).hexdigest()
 
     def allows(self, value: str) -> bool:
         return self.fingerprint(_folded(value), b"allowed") in self.allowed
@@ -67,32 +69,41 @@ class Table:
         if not self.stored:
             return None
         data = _folded(text)
-        words = dict.fromkeys(data.split(b" "))
-        by_shape: dict[tuple[int, bool], dict[bytes, str]] = {}
+        by_length: dict[int, dict[int, dict[str, str]]] = {}
         for name, entry in sorted(self.stored.items()):
-            by_shape.setdefault((entry.length, entry.one_word), {})[bytes.fromhex(entry.fingerprint)] = name
-        finds = []
-        for (length, one_word), names in by_shape.items():
-            for piece in words if one_word else [data]:
-                if len(piece) >= length and (found := self._slide(piece, length, names)):
-                    finds.append((data.index(found[1]), *found))
-                    break
+            by_check = by_length.setdefault(entry.length, {})
+            by_check.setdefault(int(entry.fingerprint[:2], 16), {})[entry.fingerprint[2:]] = name
+        lanes, finds = self._lanes(data), []
+        for length in (each for each in by_length if each <= len(data)):
+            checks = _checks(lanes, len(data), length)
+            for check, names in by_length[length].items():
+                start = -1
+                while (start := checks.find(check, start + 1)) >= 0:
+                    value = data[start : start + length]
+                    if found := names.get(self.fingerprint(value, b"stored")):
+                        finds.append((start, found, value))
+                        break
         if not finds:
             return None
         start, name, value = min(finds)
         return name, _line_of_word(text, data.count(b" ", 0, start)), value.decode("utf-8", "surrogatepass")
 
-    def _slide(self, data: bytes, length: int, names: dict[bytes, str]) -> tuple[str, bytes] | None:
-        fresh = self._hash(b"stored").copy
-        for start in range(len(data) - length + 1):
-            state = fresh()
-            state.update(data[start : start + length])
-            if (digest := state.digest()) in names:
-                return names[digest], data[start : start + length]
-        return None
+    def entry(self, data: bytes) -> Entry:
+        check = _checks(self._lanes(data), len(data), len(data))
+        return Entry(len(data), check.hex() + self.fingerprint(data, b"stored"))
 
-    def _hash(self, purpose: bytes, data: bytes = b"") -> "hashlib.blake2b":
-        return hashlib.blake2b(data, key=self.key, person=purpose, digest_size=32)
+    def _lanes(self, data: bytes) -> list[int]:
+        """The data under each of four keyed substitutions, as numbers, which Python combines at C's speed."""
+        tables = hashlib.shake_256(b"lanes" + self.key).digest(4 * 256)
+        return [int.from_bytes(data.translate(tables[n * 256 :][:256]), "little") for n in range(4)]
+
+
+def _checks(lanes: list[int], size: int, length: int) -> bytes:
+    """The check byte of each stretch of that length, made from four of its bytes."""
+    mixed = 0
+    for number, lane in enumerate(lanes):
+        mixed ^= lane >> 8 * ((length - 1) * number // 3)
+    return mixed.to_bytes(size, "little")[: size - length + 1]
 
 
 def _line_of_word(text: str, index: int) -> int:
@@ -110,6 +121,8 @@ class Fingerprints:
 
     def add(self, name: str, value: str) -> None:
         """Keep the value's length and fingerprint, in place of any under the same name."""
+        from carnet.gate.detectors import detect
+
         value = " ".join(visible(value).split())
         data = _folded(value)
         if not re.fullmatch(_NAME, name):
@@ -123,8 +136,11 @@ class Fingerprints:
         if value in name:
             raise Invalid("A secret's name is shown and kept as it is, so it cannot hold the value.")
         with self._changing() as table:
-            entry = Entry(len(data), b" " not in data, table.fingerprint(data, b"stored"))
-            self._write(replace(table, stored={**table.stored, name: entry}))
+            if table.find(name) or detect(name):
+                raise Invalid(
+                    "That name looks like a secret. Give a name, such as API_KEY; the value comes next."
+                )
+            self._write(replace(table, stored={**table.stored, name: table.entry(data)}, addition=token(8)))
 
     def names(self) -> list[str]:
         return sorted(self.read().stored)
@@ -165,7 +181,7 @@ class Fingerprints:
             if content["format"] != _FORMAT:
                 raise ScreenUnavailable(f"{self._table_file} is in a format that this version cannot read")
             stored = {name: Entry(**entry) for name, entry in content["stored"].items()}
-            table = Table(key, stored, frozenset(content["allowed"]))
+            table = Table(key, stored, frozenset(content["allowed"]), content["addition"])
             if _sealed(table) == content:
                 return table
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -196,6 +212,7 @@ def _sealed(table: Table) -> dict[str, object]:
         "format": _FORMAT,
         "stored": {name: vars(entry) for name, entry in table.stored.items()},
         "allowed": sorted(table.allowed),
+        "addition": table.addition,
     }
     return {**content, "seal": table.fingerprint(json.dumps(content, sort_keys=True).encode(), b"seal")}
 

@@ -55,6 +55,9 @@ _COMMANDS = (
     re.compile(r"curl [^\n]{0,200}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{0,80}+:([^\s\"'`]{1,256})"),
     re.compile(r"(?:mysql|mariadb)[^\n]{0,200}? -p[\"']?([^\s\"'`]{1,256})"),
     re.compile(r"(?:sshpass|docker login|redis-cli)[^\n]{0,120}? -[pa] [\"']?([^\s\"'`]{1,256})"),
+    re.compile(r"define\( ?[\"']\w{0,40}PASS(?:WORD)?[\"'], ?[\"']([^\s\"']{1,256})"),
+    # A line of .pgpass, known by PostgreSQL's ports.
+    re.compile(r":[56]43\d:[\w*.-]{1,63}+:[\w*.@-]{1,63}+:([^\s\"'`]{1,256})"),
     re.compile(r"(?:IDENTIFIED BY|identified by) '([^\s']{1,256})'"),
 )
 

@@ -10,5 +10,7 @@ DOCUMENTS = 100
 COLUMNS = 50
 LIVE_NOTES = 1_000
 WAITING_FILES = 20
+FLOOD = 200
+"""With more files than this in one inbox, those that do not go in are refused together, unread."""
 SCREENED_FILE = 1024 * 1024
 """A larger file is never read, and so never shown."""

@@ -13,11 +13,12 @@ from carnet.notes.model import Actor, Content, Evidence, Note
 from carnet.notes.text import decode, readings
 from carnet.search import index
 from carnet.sources.outcome import Outcome
-from carnet.store import backups, disk
+from carnet.store import backups, disk, projects
 from carnet.store.note_files import file_bytes
 
 ERASED = "[erased]"
 _SWEPT = "secrets swept"
+_SWEPT_FOR = "secrets swept for"
 
 
 def sweep_if_due(book: Book, outcome: Outcome) -> None:
@@ -30,17 +31,19 @@ def sweep_if_due(book: Book, outcome: Outcome) -> None:
     except ScreenUnavailable as error:
         outcome.problem(error)
         return
+    from carnet.gate.fingerprints import Fingerprints
+
     with book.locked():
-        _sweep(book, outcome)
+        table = Fingerprints(book.home.secrets).read()
+        # Allowing or forgetting a value leaves nothing to erase, and must not cost the backups.
+        if table.stored and table.addition != book.ledger.fact(_SWEPT_FOR):
+            _sweep(book, outcome)
         with book.writing():
             book.ledger.set_fact(_SWEPT, state)
+            book.ledger.set_fact(_SWEPT_FOR, table.addition)
 
 
 def _sweep(book: Book, outcome: Outcome) -> None:
-    from carnet.gate.fingerprints import Fingerprints
-
-    if not Fingerprints(book.home.secrets).names():
-        return
     # Copies go first and always: they may hold a text that the ledger no longer does.
     backups.discard(book.layout)
     for note in (*book.ledger.notes.live(), *book.ledger.notes.trash()):
@@ -57,6 +60,10 @@ def _sweep(book: Book, outcome: Outcome) -> None:
         book.ledger.redact(lambda text: _redacted(book, text))
         book.ledger.passages.erase(lambda text: book.screen.check_stored(text) is not None)
     book.ledger.compact()
+    if book.screen.check_stored(book.project.name):
+        book.project = projects.change(
+            book.home, book.project.id, lambda p: replace(p, name=f"erased-{p.id}")
+        )
     disk.remove(book.layout.checks)
     index.erase(book.layout.index)
     receipts.erase(book, lambda line: book.screen.check_stored(line) is not None)
@@ -133,6 +140,7 @@ def _redacted_evidence(book: Book, evidence: Evidence) -> Evidence:
 
 
 def _redacted(book: Book, text: str) -> str:
+    book.still_working()
     while hit := book.screen.check_stored(text):
         if hit.value not in text or hit.value in ERASED:  # Disguised, so there is no cutting it out.
             return ERASED
