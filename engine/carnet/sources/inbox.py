@@ -2,12 +2,16 @@
 
 A file is claimed by renaming it to `claimed/<inbox>/<claim>/<its name>`. Its note and its claim are recorded
 in one transaction, and only then is the file removed: after a kill, the next pass finishes it, once.
+A flood is claimed whole, as one folder, and refused unread.
 """
 
 from __future__ import annotations
 
 import os
+import time
 import zlib
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +22,7 @@ from carnet.notebook import receipts, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.sources.outcome import Outcome
-from carnet.sources.settling import looks_temporary, time_to_settle
+from carnet.sources.settling import QUIET, looks_temporary, time_to_settle
 from carnet.store import disk
 from carnet.store.intake_tables import TrayItem
 
@@ -27,14 +31,21 @@ _LOOSE = "-"
 """Stands for the inbox of files left beside the inboxes."""
 _DEEPEST = 4
 _OVERFLOW = "over"
+_FLOOD = "flood"
 _OPEN_FILE_RETRY = 0.5
 
 
 @dataclass(frozen=True)
 class Waiting:
     inbox: str
-    path: Path
+    file: str
+    """A string, since making a `Path` for each file of a flood is slow."""
+    name: str
     modified: float
+
+    @property
+    def path(self) -> Path:
+        return Path(self.file)
 
 
 def waiting(book: Book) -> list[Waiting]:
@@ -45,20 +56,21 @@ def waiting(book: Book) -> list[Waiting]:
             found += _files_in(entry.name, entry.path, 1)
         else:
             found += _described(_LOOSE, entry)
-    if any(looks_temporary(each.path.name) for each in found):
+    if any(looks_temporary(each.name) for each in found):
         live = {session.id for session in book.ledger.sessions.live()}
-        found = [each for each in found if not (each.inbox in live and looks_temporary(each.path.name))]
-    return sorted(found, key=lambda each: (each.modified, each.path.name))
+        found = [each for each in found if not (each.inbox in live and looks_temporary(each.name))]
+    return sorted(found, key=lambda each: (each.modified, each.name))
 
 
 def pending(book: Book) -> list[tuple[TrayItem, Path]]:
     """The files not yet taken in, as tray items. They have not been screened, so they show no name."""
-    files = waiting(book) + [Waiting(c.parent.name, file, 0) for c in _claims(book) for file in _held_by(c)]
+    files = waiting(book)
+    files += [Waiting(c.parent.name, str(file), file.name, 0) for c in _claims(book) for file in _held_by(c)]
     reason = "not taken in yet" if book.project.on else "the project is off"
     authors = {inbox: sessions.author_of(book, inbox) for inbox in {each.inbox for each in files}}
     items = []
     for each in files:
-        item_id, author = f"{zlib.crc32(os.fsencode(each.path)):08x}", authors[each.inbox]
+        item_id, author = f"{zlib.crc32(os.fsencode(each.file)):08x}", authors[each.inbox]
         item = TrayItem(
             item_id, "pending", reason, author.label, author.session, each.modified or book.clock()
         )
@@ -67,12 +79,12 @@ def pending(book: Book) -> list[tuple[TrayItem, Path]]:
 
 
 def take(book: Book, outcome: Outcome) -> None:
-    if not book.project.on or not (_settled(book, outcome) or _claims(book)):
+    if not book.project.on or not (any(_settled(book, outcome)) or _claims(book)):
         return
     try:
         book.screen.ready()
         with book.locked():
-            _claim(book, _settled(book, outcome), outcome)
+            _claim(book, list(_settled(book, outcome)), outcome)
             for claim in _claims(book):
                 try:
                     _finish(book, claim, outcome)
@@ -86,28 +98,49 @@ def take(book: Book, outcome: Outcome) -> None:
         outcome.problem(error)
 
 
-def _settled(book: Book, outcome: Outcome) -> list[Waiting]:
-    ready = []
+def _settled(book: Book, outcome: Outcome) -> Iterator[Waiting]:
+    ready = Counter[str]()
     for each in waiting(book):
         with suppress(FileNotFoundError):
-            if (seconds := time_to_settle(each.path)) == 0:
-                ready.append(each)
+            if ready[each.inbox] > limits.FLOOD:  # It is only moved, and a writer's open file moves with it.
+                seconds: float | None = QUIET if 0 <= time.time() - each.modified < QUIET else 0
+            else:
+                seconds = time_to_settle(each.path)
+            if seconds == 0:
+                ready[each.inbox] += 1
+                yield each
             else:
                 outcome.wait(seconds or _OPEN_FILE_RETRY)
-    return ready
 
 
 def _claim(book: Book, files: list[Waiting], outcome: Outcome) -> None:
-    seen: dict[str, int] = {}
     batch = f"{int(book.clock() * 1000):014d}"
+    sizes, seen = Counter(each.inbox for each in files), Counter[str]()
+    moves: list[tuple[Waiting, str]] = []
+    floods: dict[str, str] = {}
+    admitted = set[str]()
     for number, each in enumerate(files):
-        seen[each.inbox] = seen.get(each.inbox, 0) + 1
-        verdict = _OVERFLOW if seen[each.inbox] > limits.WAITING_FILES else "in"
-        claim = book.layout.claimed / each.inbox / f"{batch}-{number:07d}-{disk.token()}-{verdict}"
+        seen[each.inbox] += 1
+        over = seen[each.inbox] > limits.WAITING_FILES
+        if not over:
+            admitted.add(each.file)
+        claim = f"{book.layout.claimed}/{each.inbox}/{batch}-{number:07d}"
+        if over and sizes[each.inbox] > limits.FLOOD:
+            if each.inbox not in floods:
+                floods[each.inbox] = f"{claim}-{disk.token()}-{_FLOOD}/other files"
+            below = each.file.removeprefix(str(book.layout.inboxes)).removeprefix(f"/{each.inbox}/")
+            moves.append((each, f"{floods[each.inbox]}/{below.lstrip('/')}"))
+        else:
+            moves.append((each, f"{claim}-{disk.token()}-{_OVERFLOW if over else 'in'}/{each.name}"))
+    made = set[str]()
+    # What is over the limit goes first, so that none of it is among the oldest after a kill.
+    for each, target in sorted(moves, key=lambda move: move[0].file in admitted):
         try:
-            disk.make_folder(book.layout.claimed)
-            claim.mkdir(parents=True)
-            each.path.rename(claim / each.path.name)
+            if (folder := target.rpartition("/")[0]) not in made:
+                disk.make_folder(book.layout.claimed)
+                Path(folder).mkdir(parents=True, exist_ok=True)
+                made.add(folder)
+            os.rename(each.file, target)  # noqa: PTH104
         except FileNotFoundError:
             continue
         except OSError as error:
@@ -154,6 +187,10 @@ def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome)
 
     if claim.name.endswith(_OVERFLOW):
         raise TooMany(limits.WAITING_FILES)
+    if claim.name.endswith(_FLOOD):
+        count = sum(len(files) for _, _, files in os.walk(path))
+        reason = f"too many files waiting (the limit is {limits.WAITING_FILES}): {count:,} are kept unread"
+        raise Refused(f"{reason}, in one folder", "Write fewer notes at a time.")
     draft = drafts.from_file(path, author)
     if path.suffix.lower() not in _SUFFIXES or looks_temporary(path.name):
         raise NotText("not named as a markdown file")
@@ -178,6 +215,6 @@ def _files_in(inbox: str, folder: str, depth: int) -> list[Waiting]:
 
 def _described(inbox: str, entry: os.DirEntry[str]) -> list[Waiting]:
     try:
-        return [Waiting(inbox, Path(entry.path), entry.stat(follow_symlinks=False).st_mtime)]
+        return [Waiting(inbox, entry.path, entry.name, entry.stat(follow_symlinks=False).st_mtime)]
     except FileNotFoundError:
         return []
