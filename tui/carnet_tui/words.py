@@ -54,7 +54,7 @@ def happening(event: Event) -> tuple[str, str, str]:
         case "rows":
             detail = f"{agent} {detail}"
         case "recovered":
-            headline = "ledger recovered"
+            headline = "recovered"
         case _:
             detail = f"{agent} {event.kind} it"
     return _SIGNS.get(event.kind, "!"), headline, detail

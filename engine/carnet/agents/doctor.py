@@ -17,9 +17,11 @@ from carnet.gate import limits
 from carnet.notebook import find, reading, trays
 from carnet.notebook.book import Book
 from carnet.search import switch
+from carnet.search.shelf import Shelf
 from carnet.serve import use
 from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
-from carnet.store import backups, projects
+from carnet.sources import by_hand
+from carnet.store import backups, disk, projects
 from carnet.store.faults import explained
 from carnet.sync import sync
 from carnet.upkeep import tray_desk
@@ -28,6 +30,7 @@ _INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md"
 _USERS_OWN = (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md", ".config/opencode/AGENTS.md")
 _MENTIONS = (b"carnet_memory", b"recall_memory", b"search_memory", b"carnet search", b"carnet context")
 _RECENT = 30 * 86_400
+_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -84,9 +87,12 @@ def _memory(book: Book) -> Iterator[Finding]:
     if (live := book.ledger.notes.count()) >= 0.9 * limits.LIVE_NOTES:
         mend = "Make room with `carnet gc` and `carnet list --twins`."
         yield Finding("memory", "advice", f"{live:,} of {limits.LIVE_NOTES:,} places are taken.", mend)
-    for tray, count in trays.counts(tray_desk.items(book)).items():
+    items = tray_desk.items(book)
+    for tray, count in trays.counts(items).items():
         if count:
-            yield Finding("memory", "advice", f"In {tray.capitalize()}: {count:,}.", "See `carnet trays`.")
+            last = max((each for each in items if each.tray == tray), key=lambda each: each.time)
+            mend = f"See `carnet trays`. The latest{f' is {last.file}' * bool(last.file)}: {last.reason}."
+            yield Finding("memory", "advice", f"In {tray.capitalize()}: {count:,}.", mend)
 
 
 def _use(book: Book) -> Iterator[Finding]:
@@ -151,14 +157,7 @@ def _store(book: Book) -> Iterator[Finding]:
         yield Finding(
             "store", "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
         )
-    for event in book.ledger.events.latest():
-        if event.kind == "recovered" and (
-            book.clock() - event.time < _RECENT or backups.damaged(book.layout)
-        ):
-            said = f"On {datetime.fromtimestamp(event.time):%Y-%m-%d at %H:%M}, {event.detail}."
-            mend = "The notes are whole. Revisions and rows since that backup are only in the kept file."
-            yield Finding("store", "advice", said, mend)
-    find.prepare(book)
+    yield from _mended(book)
     if problem := switch.problem(book.home):
         yield Finding("store", "fault", "Search by meaning is on, but goes by words alone.", problem)
     if not faults:
@@ -167,6 +166,38 @@ def _store(book: Book) -> Iterator[Finding]:
             "ok",
             f"Files, ledger and index agree. Ledger backups: {len(backups.every(book.layout))}.",
         )
+
+
+def _mended(book: Book) -> Iterator[Finding]:
+    """What happened to the store from outside, and what Carnet did about it."""
+    since = book.clock() - _RECENT
+    for event in [each for each in book.ledger.events.latest() if each.kind == "recovered"][-_LISTED:]:
+        if event.time > since:
+            said = f"On {datetime.fromtimestamp(event.time):%Y-%m-%d at %H:%M}, {event.detail}."
+            lost = " Rows, chats, history and the trash may lack what is recent." * ("ledger was" in said)
+            yield Finding("store", "advice", said, f"The notes are whole.{lost}")
+    for path in backups.damaged(book.layout):
+        yield Finding(
+            "store", "advice", f"A damaged ledger is kept as {path}.", "Delete it if it is of no use."
+        )
+    latest = ((note, book.ledger.notes.revision(note.id, note.revision)) for note in book.notes())
+    if names := [
+        n.name for n, last in latest if last and last.action == by_hand.ACTION and last.time > since
+    ]:
+        said = (
+            f"Notes whose file was changed outside Carnet, and taken in: {len(names):,}, last {names[0]!r}."
+        )
+        yield Finding(
+            "store", "ok", said, "`carnet diff NAME` shows the change, and `carnet rollback` undoes it."
+        )
+    shelf = Shelf(book.layout.index)
+    indexed = shelf.load(shelf.manifest()).generation
+    was_there = bool(disk.entries(book.layout.index))
+    find.prepare(book)
+    if was_there and indexed is None:
+        yield Finding("store", "advice", "The search index could not be read, and was built again.")
+    elif was_there and indexed != book.generation():
+        yield Finding("store", "ok", "The search index was older than the notes, and was brought level.")
 
 
 def _screen(book: Book) -> Iterator[Finding]:

@@ -14,19 +14,18 @@ from typing import TYPE_CHECKING, Self
 
 from carnet.errors import NotFound, PersonOnly, ProjectOff
 from carnet.evidence.tree import Tree
-from carnet.notes.graph import Graph
 from carnet.notes.model import Actor, Content, Note
 from carnet.store import backups, disk, projects
 from carnet.store.event_table import Event, Kind
 from carnet.store.faults import explained
 from carnet.store.home import GLOBAL, Home, Layout
 from carnet.store.ledger import Ledger, is_damage
-from carnet.store.note_files import Staging
 from carnet.store.projects import Place, Project
 from carnet.store.usage import Usage
 
 if TYPE_CHECKING:
     from carnet.gate.screen import Screen
+    from carnet.notes.graph import Graph
 
 Clock = Callable[[], float]
 Progress = Callable[[int, int], None]
@@ -49,7 +48,7 @@ class Book:
         self.patience = disk.LOCK_PATIENCE
         """How many seconds to wait for a lock that does not change hands."""
         self.usage = Usage(self.layout.usage)
-        self._holds_lock = False
+        self._beat: Callable[[], None] | None = None
         self._listed: tuple[str, list[Note]] | None = None
         self._graph: tuple[list[Note], Graph] | None = None
         self._visible: tuple[list[Note], list[Note], list[Note]] | None = None
@@ -132,34 +131,48 @@ class Book:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the project's lock. It nests."""
-        if self._holds_lock:
+        if self._beat:
+            self._beat()
             yield
             return
-        with explained(), disk.locked(self.layout.lock, self.patience):
-            self._holds_lock = True
+        with explained(), disk.locked(self.layout.lock, self.patience) as self._beat:
             try:
                 yield
             finally:
-                self._holds_lock = False
+                self._beat = None
+
+    def still_working(self) -> None:
+        """Tell those who wait for the lock, if this book holds it, that the work goes on."""
+        if self._beat:
+            self._beat()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One change to the ledger and to the note files, whole or not at all. It nests."""
-        if self.ledger.in_transaction:
-            with self.ledger.transaction():
-                yield
-            return
         with self.locked():
-            staging = Staging(self.layout.notes, self.ledger)
-            try:
+            if self.ledger.in_transaction:
                 with self.ledger.transaction():
                     yield
-                    if staging.prepare(self.content):
-                        self.ledger.advance()
-                staging.install()
-            except BaseException:
-                staging.discard()
-                raise
+                return
+            if self.ledger.notes.intents():
+                # A killed writer's file would pass for an edit by hand once its note had moved on.
+                with self._staging():
+                    pass
+            with self._staging():
+                yield
+
+    @contextmanager
+    def _staging(self) -> Iterator[None]:
+        staging = Staging(self.layout.notes, self.ledger)
+        try:
+            with self.ledger.transaction():
+                yield
+                if staging.prepare(self.content):
+                    self.ledger.advance()
+            staging.install()
+        except BaseException:
+            staging.discard()
+            raise
 
     def record(self, kind: Kind, by: Actor, note: Note | None = None, detail: str = "") -> None:
         """Add to the activity feed."""
@@ -191,6 +204,8 @@ class Book:
         return self.ledger.generation() + (self.globals.ledger.generation() if self.globals else "")
 
     def graph(self) -> Graph:
+        from carnet.notes.graph import Graph
+
         notes = self.visible()
         if not self._graph or self._graph[0] is not notes:
             self._graph = (notes, Graph(notes))
@@ -201,6 +216,7 @@ class Book:
         return Tree(self.project.folders, checkout or self.actor.checkout, self.project.first_names)
 
     def content(self, note: Note) -> Content:
+        self.still_working()
         if revision := self.keeper(note).ledger.notes.revision(note.id, note.revision):
             return revision.content
         raise NotFound("note", note.name, "It has just been erased.")

@@ -111,7 +111,7 @@ def tidy(book: Book) -> None:
         if _is_over(book, session):
             end(book, session)
         elif session.has_inbox and not book.layout.inbox(session.id).is_dir():
-            _make_inbox(book, session)
+            _give_inbox_back(book, session)
     for entry in disk.entries(book.layout.scratch):
         if (owner := book.ledger.sessions.get(entry.name)) and owner.ended:
             disk.remove(Path(entry.path))
@@ -136,6 +136,16 @@ def _make_inbox(book: Book, session: Session) -> None:
     disk.make_folder(book.layout.inboxes)
     with suppress(FileExistsError):  # Something else has its name; intake moves that to Refused.
         disk.make_folder(book.layout.inbox(session.id))
+
+
+def _give_inbox_back(book: Book, session: Session) -> None:
+    with book.writing():
+        if not os.path.lexists(book.layout.inbox(session.id)):
+            _make_inbox(book, session)
+            detail = (
+                f"the inbox of {session.id} was gone, with any file that waited in it, and was made again"
+            )
+            book.record("recovered", Actor("carnet", session.checkout), detail=detail)
 
 
 def _is_over(book: Book, session: Session) -> bool:

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from carnet.errors import NotFound
 from carnet.notebook import receipts
-from carnet.notebook.book import Book
+from carnet.notebook.book import Book, person
 from carnet.notes.model import Actor, Note
 from carnet.search import index
 from carnet.store import backups, projects
 from carnet.store.home import Layout
+
+_TRACE = 16
 
 
 def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: str = "") -> list[Note]:
@@ -55,6 +57,20 @@ def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
     return restored
 
 
+def returned(book: Book, note_id: str) -> Note | None:
+    """Take a note out of the trash because its file is back, if its name is free. Needs a transaction."""
+    from carnet.notebook import writing
+
+    note = book.ledger.notes.get(note_id)
+    if note is None or note.trashed is None or book.ledger.notes.named(note.name):
+        return None
+    writing.require_room(book)
+    note = replace(note, trashed=None, trashed_by="", trashed_in="")
+    book.ledger.notes.put(note)
+    book.record("restored", person(book.actor.checkout), note)
+    return note
+
+
 def purge(book: Book, notes: Sequence[Note]) -> None:
     """Erase notes and their past from the ledger, its backups, the index and the receipts."""
     book.require_person("erase a note for good")
@@ -62,14 +78,25 @@ def purge(book: Book, notes: Sequence[Note]) -> None:
         purge(book.keeper(elsewhere[0]), elsewhere)
     names = {f'"{name}"' for note in notes for name in (note.name, *note.aliases)}
     with book.locked():
-        backups.discard(book.layout)
+        # The copies go first, so that after a kill the note is still there to be erased again.
+        backups.discard(book.layout, {trace for note in notes for trace in _traces(book, note)})
+        receipts.erase(book, lambda line: any(name in line for name in names))
+        erase_index(book)
         with book.writing():
             for note in notes:
                 book.ledger.notes.erase(note.id)
             book.ledger.passages.erase_unused()
             book.record("purged", book.actor, detail=str(len(notes)))
-        erase_index(book)
-        receipts.erase(book, lambda line: any(name in line for name in names))
+        erase_index(book)  # A search may have built it again meanwhile.
+
+
+def _traces(book: Book, note: Note) -> list[str]:
+    """What would show in a damaged ledger that holds the note, even where its own record is destroyed."""
+    bodies = [each.content.body for each in book.ledger.notes.revisions(note.id)]
+    return [
+        note.id,
+        *(end for body in bodies if len(body) >= _TRACE for end in (body[:_TRACE], body[-_TRACE:])),
+    ]
 
 
 def erase_index(book: Book) -> None:

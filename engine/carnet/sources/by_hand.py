@@ -101,6 +101,7 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
         if note and not draft.replaces:  # Its frontmatter was taken out, not its name.
             draft = replace(draft, content=replace(draft.content, name=note.name))
         with book.writing():
+            note = note or (trash.returned(book, draft.stamp.id) if draft.stamp else None)
             draft = replace(draft, note=note.id if note else None, replaces=False)
             try:
                 written = write(book, draft)

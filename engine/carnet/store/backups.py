@@ -6,14 +6,17 @@ Every function here needs the project's lock.
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from carnet.store import disk
+from carnet.store import disk, note_files
 from carnet.store.event_table import Event
 from carnet.store.home import Layout
 from carnet.store.ledger import Ledger, is_damage
 
 KEPT = 3
+_PARTIAL = "partial"
 
 
 def every(layout: Layout) -> list[Path]:
@@ -27,30 +30,34 @@ def damaged(layout: Layout) -> list[Path]:
 
 
 def due(layout: Layout, ledger: Ledger, now: float, interval: float) -> bool:
-    generation = ledger.generation()
+    state = _state(ledger)
     if not (found := every(layout)):
-        return bool(generation)
+        return bool(state)
     _, time, backed_up = [*found[0].stem.split("-"), "", ""][:3]
-    return backed_up != generation and (not time.isdecimal() or abs(now - int(time)) >= interval)
+    return backed_up != state and (not time.isdecimal() or abs(now - int(time)) >= interval)
 
 
 def make(layout: Layout, ledger: Ledger, now: float) -> None:
-    partial = disk.make_folder(layout.backups) / "partial"
-    disk.remove(partial)
-    partial.touch(mode=0o600)
-    try:
+    ledger.require_sound()  # Or copies of the damage would push out the good backups.
+    with _partial(layout) as partial:
         ledger.copy_to(partial)
-        partial.replace(layout.backups / f"ledger-{int(now):012d}-{ledger.generation()}.sqlite")
-    finally:
-        disk.remove(partial)
+        partial.replace(layout.backups / f"ledger-{int(now):012d}-{_state(ledger)}.sqlite")
     for old in every(layout)[KEPT:]:
         old.unlink()
 
 
-def discard(layout: Layout) -> None:
-    """Before text is erased from the ledger: a backup could bring it back. The next pass makes a new one."""
+def discard(layout: Layout, traces: Collection[str] = ()) -> None:
+    """Before text is erased from the ledger: a backup could bring it back. The next pass makes a new one.
+
+    A damaged ledger that was kept aside goes too, if it holds any of `traces`. All hold the empty one.
+    """
     for path in every(layout):
         path.unlink()
+    _remove_partial(layout)
+    for path in damaged(layout) if traces else ():
+        data = path.read_bytes()
+        if any(trace.encode() in data for trace in traces):
+            path.unlink()
 
 
 def open_or_recover(layout: Layout, now: float) -> Ledger:
@@ -59,27 +66,63 @@ def open_or_recover(layout: Layout, now: float) -> Ledger:
     if ledger and ledger.version:
         ledger.migrate()
         return ledger
-    what_happened = []
     if ledger:  # Just made, or cut down to nothing.
         ledger.close()
-    elif layout.ledger.exists():
+    if ledger is None and layout.ledger.exists():
         aside = disk.make_folder(layout.backups) / f"damaged-{int(now)}-{disk.token(2)}.sqlite"
         layout.ledger.rename(aside)
-        disk.remove(Path(f"{layout.ledger}-journal"))
-        what_happened.append(f"the damaged ledger was kept as backups/{aside.name}")
-    for backup in every(layout):
-        if good := _sound(backup):
-            good.close()
-            disk.write_durably(layout.ledger, backup.read_bytes())
-            what_happened.append(f"the ledger was restored from backups/{backup.name}")
-            break
+        _restore(layout, now, f"the damaged ledger was kept as backups/{aside.name}")
+    elif every(layout) or disk.entries(layout.notes):
+        _restore(layout, now, "the ledger was missing or empty")
     ledger = Ledger(layout.ledger)
     ledger.migrate()
-    if what_happened:
-        with ledger.transaction():
-            ledger.advance()
-            ledger.events.add(Event(now, "recovered", "carnet", detail="; ".join(what_happened)))
     return ledger
+
+
+def _restore(layout: Layout, now: float, cause: str) -> None:
+    """The new ledger is made apart and renamed into place, so no reader meets a note deleted since."""
+    backup = next(filter(_is_good, every(layout)), None)
+    source = f"restored from backups/{backup.name}" if backup else "made again from the note files"
+    with _partial(layout) as partial:
+        partial.write_bytes(backup.read_bytes() if backup else b"")
+        with closing(Ledger(partial)) as ledger:
+            ledger.migrate()
+            with ledger.transaction():
+                note_files.follow_files(layout.notes, ledger, now)
+                ledger.advance()
+                ledger.advance_rows()
+                ledger.events.add(
+                    Event(now, "recovered", "carnet", detail=f"{cause}; the ledger was {source}")
+                )
+        disk.remove(Path(f"{layout.ledger}-journal"))
+        partial.replace(layout.ledger)
+    disk.sync_folder(layout.root)
+
+
+def _state(ledger: Ledger) -> str:
+    return ledger.generation() + ledger.rows_generation()
+
+
+@contextmanager
+def _partial(layout: Layout) -> Iterator[Path]:
+    _remove_partial(layout)
+    path = disk.make_folder(layout.backups) / _PARTIAL
+    path.touch(mode=0o600)
+    try:
+        yield path
+    finally:
+        _remove_partial(layout)
+
+
+def _remove_partial(layout: Layout) -> None:
+    for name in (_PARTIAL, f"{_PARTIAL}-journal"):
+        disk.remove(layout.backups / name)
+
+
+def _is_good(backup: Path) -> bool:
+    if ledger := _sound(backup):
+        ledger.close()
+    return bool(ledger and ledger.version)
 
 
 def _sound(path: Path) -> Ledger | None:

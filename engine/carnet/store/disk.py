@@ -6,7 +6,7 @@ import fcntl
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from carnet.errors import Busy
 
 LOCK_PATIENCE = 15.0
 TEMPORARY = ".carnet-tmp-"
+_BEAT = 0.1
 
 
 def token(size: int = 4) -> str:
@@ -71,7 +72,12 @@ def stage(folder: Path, data: bytes, *, mode: int = 0o600, durable: bool = True)
 
 
 def write_durably(path: Path, data: bytes) -> None:
-    stage(path.parent, data).replace(path)
+    staged = stage(path.parent, data)
+    try:
+        staged.replace(path)
+    except OSError:
+        staged.unlink(missing_ok=True)
+        raise
     sync_folder(path.parent)
 
 
@@ -94,14 +100,24 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, patience: float = LOCK_PATIENCE) -> Iterator[None]:
-    """Exclude other processes and threads. The kernel frees the lock when its process dies."""
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+def locked(path: Path, patience: float = LOCK_PATIENCE) -> Iterator[Callable[[], None]]:
+    """Exclude other processes and threads. The kernel frees the lock when its process dies.
+
+    A holder with long work calls what this gives as it goes, so that those who wait know it is not stuck.
+    """
+    descriptor, last = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), float("-inf")
+
+    def beat() -> None:
+        nonlocal last
+        if time.monotonic() - last > _BEAT:
+            last = time.monotonic()
+            with suppress(OSError):  # A full disk must not stop the commands that free space.
+                os.pwrite(descriptor, f"{os.getpid():<10}{token()}".encode(), 0)
+
     try:
         _acquire(descriptor, path, patience)
-        with suppress(OSError):  # A full disk must not stop the commands that free space.
-            os.pwrite(descriptor, f"{os.getpid():<10}{token()}".encode(), 0)
-        yield
+        beat()
+        yield beat
     finally:
         os.close(descriptor)
 

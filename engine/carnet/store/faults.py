@@ -8,6 +8,14 @@ from contextlib import contextmanager
 
 from carnet.errors import DiskError
 
+_HINTS = {
+    sqlite3.SQLITE_BUSY: "a process that is stopped or stuck holds it",
+    sqlite3.SQLITE_CANTOPEN: "its folder may be read-only, or its disk full",
+    sqlite3.SQLITE_IOERR: "its disk may be full, or failing",
+    sqlite3.SQLITE_CORRUPT: "`carnet doctor` restores it",
+    sqlite3.SQLITE_NOTADB: "`carnet doctor` restores it",
+}
+
 
 @contextmanager
 def explained() -> Iterator[None]:
@@ -20,4 +28,5 @@ def explained() -> Iterator[None]:
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise
     except sqlite3.DatabaseError as error:
-        raise DiskError("the ledger", str(error)) from error
+        hint = _HINTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        raise DiskError("the ledger", f"{error} ({hint})" if hint else str(error)) from error

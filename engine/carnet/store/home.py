@@ -84,7 +84,7 @@ class Home:
             disk.write_durably(self.root / "format", f"{FORMAT}\n".encode())
         disk.make_folder(self.projects)
 
-    def locked(self) -> AbstractContextManager[None]:
+    def locked(self) -> AbstractContextManager[object]:
         """Held while a project is made, changed or deleted."""
         return disk.locked(self.root / "lock")
 

@@ -5,19 +5,23 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from carnet.errors import NewerFormat
 from carnet.store import disk, migrations
-from carnet.store.chat_table import ChatTable
 from carnet.store.event_table import EventTable
 from carnet.store.home import GLOBAL
 from carnet.store.intake_tables import ClaimTable, ImportTable, TrayTable
 from carnet.store.note_table import NoteTable
 from carnet.store.passage_table import PassageTable
-from carnet.store.row_table import RowTable
 from carnet.store.session_table import SessionTable
 from carnet.store.team_table import TeamTable
+
+if TYPE_CHECKING:
+    from carnet.store.chat_table import ChatTable
+    from carnet.store.row_table import RowTable
 
 # Columns of free text outside the notes themselves, which a secret could have reached before it was stored.
 _FREE_TEXT = {
@@ -57,14 +61,25 @@ class Ledger:
             raise
         self.notes = NoteTable(self._db, is_global=path.parent.name == GLOBAL)
         self.passages = PassageTable(self._db)
-        self.rows = RowTable(self._db)
         self.team = TeamTable(self._db)
         self.sessions = SessionTable(self._db)
-        self.chats = ChatTable(self._db)
         self.trays = TrayTable(self._db)
         self.claims = ClaimTable(self._db)
         self.imports = ImportTable(self._db)
         self.events = EventTable(self._db)
+
+    # Imported on use, like everything that a status line can do without.
+    @cached_property
+    def rows(self) -> RowTable:
+        from carnet.store.row_table import RowTable
+
+        return RowTable(self._db)
+
+    @cached_property
+    def chats(self) -> ChatTable:
+        from carnet.store.chat_table import ChatTable
+
+        return ChatTable(self._db)
 
     def close(self) -> None:
         self._db.close()
@@ -82,6 +97,10 @@ class Ledger:
         try:
             return self.path.stat().st_ino != self._inode or migrations.version(self._db) != self.version
         except FileNotFoundError:
+            return True
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
             return True
 
     @property
@@ -146,6 +165,12 @@ class Ledger:
 
     def sound(self) -> bool:
         return bool(self._db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+
+    def require_sound(self) -> None:
+        if not self.sound():
+            error = sqlite3.DatabaseError("database disk image is malformed")
+            error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+            raise error
 
     def copy_to(self, path: Path) -> None:
         copy = sqlite3.connect(path)

@@ -7,9 +7,11 @@ before anything is recorded, and after a kill the intent says what is left to do
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from carnet.notes.model import Content, Note
@@ -20,6 +22,8 @@ from carnet.store.ledger import Ledger
 
 # Our files are dated a little early, so that an edit in the same clock tick still changes the signature.
 _BACKDATING = 2.0
+_STAMPED_ID = re.compile(rb'^carnet: \{"id": "([0-9a-f]{12})"', re.MULTILINE)
+_HEAD = 128 * 1024
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,31 @@ class _Staged:
 
 def file_bytes(note: Note, content: Content) -> bytes:
     return render(content, stamp_line(note)).encode()
+
+
+def follow_files(folder: Path, ledger: Ledger, now: float) -> None:
+    """Tell a restored ledger which file is whose by now, and trash the notes that have none any more.
+
+    Only ids are read here. The texts meet the gate in the next pass.
+    """
+    names = [entry.name for entry in disk.entries(folder) if entry.name.endswith(".md")]
+    ids = {name: _stamped_id(folder / name) for name in sorted(names) if not name.startswith(".")}
+    moved_to = {note_id: name for name, note_id in ids.items()}
+    for note in ledger.notes.live():
+        file = note.file if ids.get(note.file) in (note.id, "") else moved_to.get(note.id)
+        recorded = ledger.notes.file(note.id)
+        if file is None:
+            ledger.notes.put(replace(note, trashed=now, trashed_by="carnet"))
+        ledger.notes.settle(note.id, file, recorded[1] if recorded and recorded[0] == file else "")
+    for note_id in ledger.notes.intents():
+        ledger.notes.settle(note_id, None, "")
+
+
+def _stamped_id(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file() and (found := _STAMPED_ID.search(disk.read_regular(path, _HEAD))):
+            return found[1].decode()
+    return ""
 
 
 class Staging:

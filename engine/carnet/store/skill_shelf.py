@@ -85,7 +85,7 @@ class Shelf:
         self.consents = self.root / "linked.json"
         self.settled = self.root / "settled"
 
-    def locked(self, patience: float = disk.LOCK_PATIENCE) -> AbstractContextManager[None]:
+    def locked(self, patience: float = disk.LOCK_PATIENCE) -> AbstractContextManager[object]:
         if not self.root.is_dir():
             self.home.create()
             disk.make_folder(self.root)

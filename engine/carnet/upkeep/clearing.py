@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from carnet.errors import Invalid
-from carnet.notebook import sessions
+from carnet.notebook import receipts, sessions
 from carnet.notebook.book import Book
 from carnet.search import index
 from carnet.serve import views
@@ -67,9 +68,7 @@ def finish(book: Book) -> None:
     with book.locked():
         if not marker.exists():
             return
-        # Inboxes are emptied, not removed: a running agent may have one as its working folder.
-        inboxes = [box.path for box in disk.entries(layout.inboxes) if box.is_dir(follow_symlinks=False)]
-        waiting = [Path(each.path) for box in inboxes for each in disk.entries(box)]
+        _empty_inboxes(book, marker.stat().st_ctime_ns)
         kept = (
             layout.notes,
             layout.claimed,
@@ -79,17 +78,34 @@ def finish(book: Book) -> None:
             layout.usage,
             *map(layout.tray, TRAYS),
         )
-        for path in (*waiting, *kept):
+        for path in kept:
             disk.remove(path)
         with book.ledger.transaction():
             book.ledger.empty()
             book.record("cleared", book.actor)
         book.ledger.compact()
         index.erase(layout.index)
-        live = {session.id for session in book.ledger.sessions.live()}
-        for entry in disk.entries(layout.inboxes):
-            if entry.name not in live:
-                disk.remove(Path(entry.path))
         sessions.tidy(book)
         views.refresh(book)
         marker.unlink()
+        disk.sync_folder(layout.root)  # Or a power cut could bring the marker back, over new notes.
+
+
+def _empty_inboxes(book: Book, begun: int) -> None:
+    """A file dropped after the clear began is new knowledge, however long ago that clear was killed."""
+    live = {book.layout.inbox(session.id) for session in book.ledger.sessions.live()}
+
+    def empty(folder: Path) -> None:
+        for entry in disk.entries(folder):
+            path = Path(entry.path)
+            with suppress(FileNotFoundError):
+                if entry.is_dir(follow_symlinks=False):
+                    path.chmod(0o700)
+                    empty(path)
+                    # A running agent may have its inbox as its working folder.
+                    if path not in live and not disk.entries(path):
+                        path.rmdir()
+                elif entry.name == receipts.FILE or path.lstat().st_ctime_ns <= begun:
+                    path.unlink()
+
+    empty(book.layout.inboxes)

@@ -105,7 +105,7 @@ def clear(book: Book, chat: Chat | None) -> int:
     """Erase our record and copy of one chat, or of all. The agent's own files are never touched."""
     book.require_person("clear chats")
     with book.locked():
-        backups.discard(book.layout)
+        backups.discard(book.layout, [chat.id if chat else ""])
         with book.writing():
             return book.ledger.chats.erase(chat.id if chat else None)
 
