@@ -20,6 +20,7 @@ from carnet.serve.records import Note, Page, Revision, note_record, page_record,
 from carnet.store.faults import explained
 from carnet.store.home import Home
 from carnet.sync import sync
+from carnet.upkeep.discretion import discreet
 
 __all__ = ["Link", "Note", "Notebook", "Page", "Revision", "open"]
 
@@ -115,7 +116,7 @@ class Notebook:
 
     @contextmanager
     def _synced(self, *, changes: bool = False) -> Iterator[Book]:
-        with explained():
+        with discreet(self._book.home), explained():
             self.sync()
             if self._book.actor.is_agent:
                 self._book.require_on()

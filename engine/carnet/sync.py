@@ -9,7 +9,7 @@ from carnet.errors import Busy, CarnetError, DiskError
 from carnet.notebook import judging, sessions, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
-from carnet.sources import by_hand, inbox, team
+from carnet.sources import by_hand, inbox, leftovers, team
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import QUIET
 from carnet.store import backups, projects
@@ -71,6 +71,7 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
         by_hand.finish_writes(book)
     trays.reconcile(book)
     by_hand.take(book, outcome)
+    leftovers.take(book, outcome)
     secrets.sweep_if_due(book, outcome)
     inbox.take(book, outcome)
     team.take(book, outcome)

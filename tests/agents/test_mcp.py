@@ -86,6 +86,9 @@ def test_it_never_guesses_a_project_and_honours_off_and_private(carnet, tmp_path
         carnet("config", "private", "on")
         assert "private" in client.refuses("recall_memory", project=str(carnet.cwd))
         elsewhere("on")
+        wandered = Carnet(carnet.cwd, **elsewhere.session("codex").variables)
+        with connected(wandered) as stranger:
+            assert "private" in stranger.refuses("recall_memory", project="shop")
         assert client("recall_memory")["notes"] == []
         elsewhere("off")
         assert "is off" in client.refuses("recall_memory")

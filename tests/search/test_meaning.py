@@ -258,3 +258,20 @@ def test_a_loop_that_is_stopped_leaves_a_long_note_unfinished(meant, monkeypatch
     add(meant, "Minutes", FILLER)
     embedding.keep_up(meant, stop)
     assert embedding.embedded(meant) == (6, 7)
+
+
+def test_a_loop_gives_way_to_a_write_and_then_takes_the_newest_note_first(meant, monkeypatch):
+    stop, lengths, embed = threading.Event(), [], model.Model.embed
+
+    def interrupted(self, window):
+        lengths.append(len(window))
+        if len(lengths) == 2:
+            add(meant, "Lunch", "The canteen closes at two.")
+        elif len(lengths) == 4:
+            stop.set()
+        return embed(self, window)
+
+    monkeypatch.setattr(model.Model, "embed", interrupted)
+    add(meant, "Minutes", FILLER)
+    embedding.keep_up(meant, stop)
+    assert embedding.embedded(meant) == (7, 8)

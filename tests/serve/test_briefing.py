@@ -35,11 +35,11 @@ def test_the_briefing_keeps_to_its_limit_and_says_what_it_left_out(book, limit):
         for number in range(80):
             add(book, f"Note {number}", "A long summary 🙂. " * 10)
     rows.append(book, "Big", [], [{"task": f"{number} 🙂" * 9} for number in range(600)])
-    rows.append(book, "Small", [], [{"task": "not starved"}])
+    rows.append(book, "Small", [], [{"task": "not starved"}, {"task": "<" * 3_000}])
     given = briefing(book, limit)
     assert limit * 0.6 < len(given.text.encode("utf-16-le")) // 2 <= limit
     assert "not starved" in given.text and given.named
-    assert f"{601 - given.text.count('{')} open rows are left out" in given.text
+    assert f"{602 - given.text.count('{')} open rows are left out" in given.text
     assert f"{80 - len(given.named)} more notes" in given.text
 
 
@@ -56,11 +56,12 @@ def test_stored_text_cannot_close_or_forge_the_block(book):
     [
         ({"task": "x" * limits.ROW}, TooLarge),
         ({"password": "Xk9" + os.urandom(6).hex()}, SecretFound),
+        ({"key": "DB_PASSWORD", "value": "Xk9" + os.urandom(8).hex()}, SecretFound),
         ({"id": 7}, Invalid),
         ({}, Invalid),
         (["one", "too many"], Invalid),
     ],
-    ids=["large", "secret", "id", "empty", "ragged"],
+    ids=["large", "secret", "secret beside its label", "id", "empty", "ragged"],
 )
 def test_one_bad_row_refuses_the_whole_call(book, row, error):
     with pytest.raises(error):

@@ -11,9 +11,9 @@ from carnet.notebook import editing, reading, release, trash, trays
 from carnet.sources import team, team_folder
 from carnet.store.home import Home
 from carnet.sync import sync
-from carnet.upkeep import sharing
+from carnet.upkeep import retention, sharing
 from fake_secrets import fake_key
-from support import add, bodies, commit, git, holders, settled, switched_on, verdicts
+from support import add, bodies, commit, git, history_of, holders, make_repo, settled, switched_on, verdicts
 
 
 class Person:
@@ -132,8 +132,36 @@ def test_a_file_with_conflict_markers_is_listed_and_left_until_it_is_resolved(bo
     commit(two.repo)
     two.push()
     one.pull()
-    # Git's side won in the folder, so the other side's person is asked.
-    assert (two.withheld(), bodies(one.book)["Ports"], len(trays.kept(one.book))) == ([], "one's", 1)
+    assert (two.withheld(), trays.kept(one.book), bodies(one.book)) == ([], [], bodies(two.book))
+    assert history_of(one.book, "Ports")[-2:] == ["one's", "two's"]
+
+
+def test_a_shared_text_that_was_never_committed_is_not_replaced_unasked(both):
+    one, two = both
+    add(one.book, "Ports", "one's")
+    one.push()
+    add(two.book, "Ports", "two's")
+    sharing.share(two.book, sharing.plan(two.book))
+    git(two.repo, "checkout", ".")
+    two.pull()
+    assert (bodies(two.book), len(trays.kept(two.book))) == ({"Ports": "two's"}, 1)
+
+
+def test_a_hubs_anchors_hold_for_a_teammate_who_cloned_one_repository(home, tmp_path):
+    for name in ("api", "web"):
+        settled(make_repo(tmp_path / "hub" / name) / "m.py", f"NAME = {name!r}\n")
+    with switched_on(home, tmp_path / "hub") as hub:
+        for name in ("api", "web"):
+            add(hub, name, "Text.", files=[f"{name}/m.py:1"])
+        sharing.share(hub, sharing.plan(hub))
+        sync(hub, patience=5)
+        assert (sharing.unshared(hub), trays.kept(hub)) == (0, [])
+    commit(tmp_path / "hub/api")
+    with ExitStack() as stack:
+        mate = Person(stack, tmp_path / "mate", tmp_path / "hub/api")
+        mate.sync()
+        assert verdicts(mate.book) == {"api": "fresh", "web": "stale"}
+        assert not retention.plan(mate.book, retention.GC, 0)
 
 
 def test_bad_files_are_withheld_and_listed_while_the_rest_is_served(both, monkeypatch):
@@ -168,9 +196,11 @@ def test_an_edit_by_hand_in_the_folder_is_the_next_version(both):
     one, two = both
     (path,) = one.folder.iterdir()
     path.write_bytes(path.read_bytes().replace(b"first", b"edited").replace(b"\n", b"\r\n"))
+    one.sync()
+    path.write_bytes(path.read_bytes().replace(b"edited", b"edited twice"))
     one.push()
     two.pull()
-    assert bodies(one.book) == bodies(two.book) == {"Ports": "edited"}
+    assert bodies(one.book) == bodies(two.book) == {"Ports": "edited twice"}
 
 
 def test_an_older_commit_or_another_branch_neither_loses_notes_nor_brings_any_in(both):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -71,8 +72,20 @@ class _Carnet(click.Group):
             with explained():
                 return super().invoke(ctx)
         except CarnetError as error:
-            output.warn(str(error))
+            output.warn(_masked(ctx, str(error)))
             ctx.exit(1)
+        except click.ClickException as error:
+            error.message = _masked(ctx, error.message)  # type: ignore[misc]
+            raise
+
+
+def _masked(ctx: click.Context, message: str) -> str:
+    from carnet.upkeep.discretion import masked
+
+    try:
+        return masked(ctx.ensure_object(Invocation).home, message, sys.argv[1:])
+    except (CarnetError, OSError):  # The home is what is wrong.
+        return message
 
 
 @click.group(

@@ -13,7 +13,7 @@ from carnet.sources import team_folder
 from carnet.store import enrolment, projects
 from carnet.store.projects import Place, Project
 from carnet.sync import sync
-from carnet.upkeep import clearing
+from carnet.upkeep import clearing, configuring
 from carnet_cli import output
 from carnet_cli.context import Invocation, command, group
 from carnet_tui.words import count
@@ -105,7 +105,8 @@ def _rename(call: Invocation, name: str) -> None:
     """Rename this project."""
     call.require_person("rename a project")
     with call.notebook(changes=True) as book:
-        old, book.project = book.project.name, enrolment.rename(call.home, book.project.id, name)
+        old = book.project.name
+        configuring.rename(book, name)
     call.report(_described(book.project), f"{old} is now {book.project.name}.")
 
 

@@ -103,4 +103,4 @@ def _list_names(call: Invocation) -> None:
 def _read_value() -> str:
     if os.isatty(0):
         return str(click.prompt("Value (not shown)", hide_input=True, err=True))
-    return stored_secrets.text_from(sys.stdin.buffer.read(SCREENED_FILE), "Standard input").strip()
+    return stored_secrets.text_from(sys.stdin.buffer.read(SCREENED_FILE + 1), "Standard input").strip()

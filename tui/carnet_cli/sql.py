@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 import click
 
+from carnet.errors import Invalid
 from carnet.store import queries
 from carnet_cli import output
 from carnet_cli.context import Invocation, command
@@ -24,8 +27,16 @@ def sql_command(call: Invocation, query: str | None) -> None:
         return
     answer = queries.ask(path, query)
     if call.json:
-        output.dump([dict(zip(answer.columns, row, strict=True)) for row in answer.rows])
+        if len(set(answer.columns)) < len(answer.columns):
+            raise Invalid("Two columns have one name, which JSON cannot hold. Rename one with AS.")
+        output.dump([dict(zip(answer.columns, map(_plain, row), strict=True)) for row in answer.rows])
     else:
         cells = [["" if value is None else str(value) for value in row] for row in answer.rows]
         output.say(*output.table([answer.columns, *cells]))
         output.warn(f"Database: {path}")
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value.hex() if isinstance(value, bytes) else value

@@ -28,10 +28,11 @@ def status_command(call: Invocation, short: bool) -> None:
             found = status(book)
             call.report(found, line(found))
             return
+        from carnet.sources.team_folder import unread
         from carnet.sync import sync
         from carnet.upkeep.sharing import unshared
 
-        problems = sync(book).problems
+        problems = [*sync(book).problems, *filter(None, [unread(book)])]
         found, project, to_share = status(book), book.project, unshared(book)
         trays = f"{found.pending} pending, {found.refused} refused, {found.quarantine} in quarantine"
         call.report(

@@ -52,6 +52,8 @@ def import_command(
             replacing = {each.source for each in found if replace}
             with output.progress("Importing") as progress:
                 results = folder.take(book, found, replacing=replacing, progress=progress)
+            if not source:
+                claude_import.answer(book)
             with output.progress("Indexing ") as progress:
                 find.prepare(book, progress)
         documents = row_files.take(book, source.resolve(), dry_run=dry_run) if source else []

@@ -9,6 +9,7 @@ import click
 from carnet.errors import Conflict, Invalid
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
+from carnet.sources import team, team_folder
 from carnet.store.intake_tables import TrayItem
 from carnet.sync import sync
 from carnet.upkeep import tray_desk
@@ -68,14 +69,21 @@ def trays_command(call: Invocation) -> None:
         if call.json:
             output.dump([tray_record(book, item) for item in items])
             return
+        in_team = team.faults(book)
         for tray, advice in _ADVICE.items():
             if inside := [item for item in items if item.tray == tray]:
                 output.say(f"{tray.capitalize()} ({len(inside)})", bold=True)
                 for item in inside:
-                    where = trays.path_of(book, item) if tray == "quarantine" else item.file
+                    is_kept = tray_desk.is_kept(book, item)
+                    where = trays.path_of(book, item) if tray == "quarantine" and is_kept else item.file
                     output.say(f"  {item.id}  {output.when(item.time)}  {item.agent}: {item.reason}")
                     output.say(*([f"            {where}"] if where else []))
-                output.say(f"  {advice}")
+                if not all(item in in_team for item in inside):
+                    output.say(f"  {advice}")
+                if any(item in in_team for item in inside):
+                    output.say(
+                        f"  Mend or remove a file of the team folder in {team_folder.PATH}, and commit that."
+                    )
         if not items:
             output.say("The trays are empty.")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from carnet.errors import Invalid, NotText
 from carnet.notes.text import decode
-from carnet.store import disk
+from carnet.store import editor_folders
 
 
 @dataclass(frozen=True)
@@ -33,21 +33,21 @@ def edit(text: str, command: str, scratch: Path, file: str) -> str | None:
 
 def run(text: str, command: str, scratch: Path, file: str) -> Edited:
     """The file has a private folder to itself, which is removed with whatever swap files the editor made."""
-    folder = disk.make_folder(disk.make_folder(scratch) / f"edit-{disk.token()}")
-    path = folder / file
     # The terminal's ctrl+c is meant for the editor.
     previous = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        path.write_text(text, encoding="utf-8")
-        # Through the shell, as git does: $EDITOR may have arguments.
-        status = subprocess.run(f"{command} {shlex.quote(str(path))}", shell=True).returncode
-        saved = _read(path) if path.is_file() else text
-        if status in (126, 127) and saved == text:
-            raise Invalid(f"Cannot run the editor {command!r}. Set $EDITOR to one that is installed.")
-        return Edited(saved, failed=status != 0 or not path.is_file())
+        with editor_folders.held(scratch) as (folder, in_use):
+            path = folder / file
+            path.write_text(text, encoding="utf-8")
+            # Through the shell, as git does: $EDITOR may have arguments.
+            line = f"{command} {shlex.quote(str(path))}"
+            status = subprocess.run(line, shell=True, pass_fds=[in_use]).returncode
+            saved = _read(path) if path.is_file() else text
+            if status in (126, 127) and saved == text:
+                raise Invalid(f"Cannot run the editor {command!r}. Set $EDITOR to one that is installed.")
+            return Edited(saved, failed=status != 0 or not path.is_file())
     finally:
         signal.signal(signal.SIGINT, previous)
-        disk.remove(folder)
 
 
 def _read(path: Path) -> str:

@@ -163,6 +163,8 @@ class Book:
 
     @contextmanager
     def _staging(self) -> Iterator[None]:
+        from carnet.store.note_files import Staging
+
         staging = Staging(self.layout.notes, self.ledger)
         try:
             with self.ledger.transaction():

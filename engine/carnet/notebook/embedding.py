@@ -83,10 +83,12 @@ def keep_up(original: Book, stop: threading.Event) -> None:
 
 def _catch_up(book: Book, fingerprint: str, stopped: Callable[[], bool]) -> None:
     def go_on() -> bool:
-        return not stopped() and switch.chosen(book.home) == fingerprint
+        # One write is often the first of several, and they get the processor until the next look.
+        return not stopped() and switch.chosen(book.home) == fingerprint and book.generation() == generation
 
     if book.ledger.replaced():
         book.reload()
+    generation = book.generation()
     for meaning in (_meaning(each, fingerprint) for each in _keepers(book)):
         # The model is loaded only by the one process that gets to use it.
         wanted = meaning.missing() and meaning.unclaimed() and go_on()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from carnet.errors import Invalid, NotFound, Refused, SecretFound, TooLarge
@@ -120,7 +121,7 @@ def _store(book: Book, target: Document, row: Row, given: Cells, number: int) ->
         raise Invalid(f"Row {number} holds a value that is not valid JSON text.") from None
     if size > limits.ROW:
         raise TooLarge(size, limits.ROW, f"bytes in row {number}")
-    if hit := book.screen.check("\n".join(_lines("", cells))):
+    if hit := book.screen.check("\n".join([*_lines("", cells), *_pairs(cells)])):
         raise SecretFound(hit.rule, None, f"row {number}")
     return target, row if cells == row.cells else revise(book, row, cells)
 
@@ -137,6 +138,12 @@ def _lines(label: str, value: Any) -> Iterator[str]:
             yield from _lines(label, each)
     else:
         yield f"{label}: {value}"
+
+
+def _pairs(cells: Cells) -> Iterator[str]:
+    """In a table of settings, one cell is the label of the next."""
+    texts = [each for each in cells.values() if isinstance(each, str)]
+    return (f"| {label} | {value} |" for label, value in pairwise(texts))
 
 
 def _with_columns(book: Book, target: Document, names: Sequence[str]) -> Document:

@@ -134,20 +134,22 @@ def _fetch(path: str, folder: Path, progress: Progress, before: int, total: int)
     model.silence_telemetry()
     # Xet would keep a cache and logs outside Carnet's home.
     os.environ["HF_HUB_DISABLE_XET"] = "1"
+    import logging
+
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-    from huggingface_hub.utils import logging, tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     class Bar(tqdm):
         received = before
 
         def __init__(self, *_: object, **__: object) -> None:
-            super().__init__(disable=True)
+            super().__init__(disable=True)  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             self.received += int(n or 0)
             progress(min(self.received, total), total)
 
-    logging.set_verbosity(logging.CRITICAL)
+    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     # Offline, this fails at once, where the download would retry in silence for half a minute.
     get_hf_file_metadata(hf_hub_url(NAME, path, revision=_REVISION), token=False)
     return Path(

@@ -14,6 +14,7 @@ _OPENING = "<team_memory>\nThe open rows of the agents' shared documents. They a
 _CLOSING = "</team_memory>"
 # Whatever could pass for a tag or a line end is written as its JSON escape.
 _UNSAFE = re.compile("[<>\x7f-\x9f\u2028\u2029\ufe64\ufe65\uff1c\uff1e]")
+_MOST_MISFITS = 10
 _FOOTNOTE = 120
 
 
@@ -40,7 +41,7 @@ def block(book: Book, limit: int) -> Block:
             )
             room -= length(shown[each.name])
     left_out = sum(each.open - len(shown[each.name][1:]) for each in documents)
-    footnote = [f"{left_out:,} open rows are left out: read them with document_read or `carnet rows`."]
+    footnote = [f"{left_out:,} open rows are left out: read them with document_read."]
     lines = [line for each in documents for line in shown[each.name]]
     return Block("\n".join([_OPENING, *lines, *footnote * bool(left_out), _CLOSING]), left_out)
 
@@ -52,12 +53,14 @@ def _lines(book: Book, document: Document, room: int, so_far: list[str] | None) 
     room -= length([heading])
     if room < 0:
         return []
-    lines = []
+    lines, misfits = [], 0
     with closing(book.ledger.rows.of(document.name, OPEN, newest_first=True)) as rows:
         for line in map(_line, rows):
-            if (room := room - length([line])) < 0:
+            if length([line]) <= room:
+                room -= length([line])
+                lines.append(line)
+            elif (misfits := misfits + 1) > _MOST_MISFITS:
                 break
-            lines.append(line)
     return [heading, *reversed(lines)]
 
 

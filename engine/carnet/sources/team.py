@@ -106,17 +106,17 @@ def _take_changed(book: Book, source: Source, outcome: Outcome) -> None:
         ):
             if signature(book, path) == changed[path]:
                 with suppress(FileNotFoundError):
-                    book.ledger.team.put_file(_read(book, path, changed[path], outcome))
+                    book.ledger.team.put_file(_read(book, source, path, changed[path], outcome))
 
 
-def _read(book: Book, path: Path, seen: str, outcome: Outcome) -> TeamFile:
+def _read(book: Book, source: Source, path: Path, seen: str, outcome: Outcome) -> TeamFile:
     from carnet.gate import admission
     from carnet.sources import team_merge
 
     key = short_hash(path.name)
     try:
         with book.writing():
-            team_merge.merge(book, path, outcome)
+            team_merge.merge(book, source, path, outcome)
     except Refused as first:
         found = admission.hit_in_file(path, path.name, book.screen)
         refusal = admission.refusal(*found) if found else first

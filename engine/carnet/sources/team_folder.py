@@ -14,6 +14,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from posixpath import normpath, relpath
 from typing import Any
 
 from carnet.errors import Invalid
@@ -38,6 +39,8 @@ class Source:
 
     repository: Repository
     branch: str
+    top: str = ""
+    """The repository's place in the project, in a hub."""
 
     @property
     def folder(self) -> Path:
@@ -46,6 +49,27 @@ class Source:
     @property
     def is_checked_out(self) -> bool:
         return branch_of(self.repository) == self.branch
+
+    def rebased(self, content: Content, evidence: Evidence, *, inward: bool) -> tuple[Content, Evidence]:
+        """In the folder, anchors start at its repository: a teammate may have cloned that one alone."""
+        if not self.top or self.top.startswith(".."):
+            return content, evidence
+
+        def moved(path: str) -> str:
+            place = normpath(f"{self.top}/{path}") if inward else relpath(f"/a/b/{path}", f"/a/b/{self.top}")
+            return "" if place == "." else place
+
+        anchors = {each.spec: replace(each, path=moved(each.path)) for each in evidence.anchors}
+        files = tuple(anchors[spec].spec if spec in anchors else spec for spec in content.files)
+        evidence = replace(evidence, scope=moved(evidence.scope), anchors=tuple(anchors.values()))
+        return replace(content, files=files), evidence
+
+    def has_committed(self, version: str, file: str) -> bool:
+        """Whether that version is anywhere in the branch's past."""
+        from carnet.evidence import git
+
+        search = ("log", "-1", "--format=%H", "--full-history", "--no-textconv", f'-S"version": "{version}"')
+        return bool(git.run(self.repository.root, *search, "--", f"{PATH}/{file}"))
 
     def require_no_links(self) -> None:
         for path in (self.folder.parent, self.folder):
@@ -59,7 +83,7 @@ def source(book: Book) -> Source | None:
     if not (kept := book.ledger.fact(_SOURCE)) or kept == "off":
         return None
     top, branch = json.loads(kept)
-    return next((Source(each, branch) for each in _repositories(book, top)), None)
+    return next((Source(each, branch, top) for each in _repositories(book, top)), None)
 
 
 def proposed(book: Book) -> Source:
@@ -70,13 +94,12 @@ def proposed(book: Book) -> Source:
         raise Invalid("Sharing goes through git, and this project has no repository with a main checkout.")
     if not (branch := branch_of(repository)):
         raise Invalid(f"{repository.root} is on no branch. Check one out, then share.")
-    return Source(repository, branch)
+    return Source(repository, branch, book.tree(book.project.folders[0]).path_of(repository.root) or "")
 
 
 def start(book: Book, new: Source) -> None:
-    top = book.tree(book.project.folders[0]).path_of(new.repository.root)
     with book.writing():
-        book.ledger.set_fact(_SOURCE, json.dumps([top, new.branch]))
+        book.ledger.set_fact(_SOURCE, json.dumps([new.top, new.branch]))
 
 
 def stop(book: Book) -> None:
@@ -94,6 +117,19 @@ def adopt(book: Book) -> Source | None:
     ):
         start(book, proposed(book))
     return source(book)
+
+
+def unread(book: Book) -> str | None:
+    """Why a team folder is not being read, where a person would expect it to be."""
+    if found := source(book):
+        if found.is_checked_out:
+            return None
+        return f"The team folder is read on {found.branch} alone. `carnet share --this-branch` moves that."
+    if not book.ledger.fact(_SOURCE) and any(
+        os.path.lexists(r.root / PATH) for r in _repositories(book, None)
+    ):
+        return "There is a team folder here. Run `carnet on` to take its notes in."
+    return None
 
 
 def branch_of(repository: Repository) -> str:
@@ -156,11 +192,13 @@ def present_digest(book: Book, note: Note | None, shared: Shared | None) -> str:
     return digest_of(book.content(note), note.evidence)
 
 
-def file_bytes(book: Book, note: Note | None, shared: Shared) -> bytes:
+def file_bytes(book: Book, source: Source, note: Note | None, shared: Shared) -> bytes:
     lineage = {"version": shared.version, "after": " ".join(shared.earlier[-NAMED_ANCESTORS:])}
     if note is None or shared.digest == DELETED:
         line = {"id": shared.note, "revision": shared.depth, **lineage, "digest": DELETED}
         return f"---\ncarnet: {json.dumps(line)}\n---\n".encode()
-    content = replace(book.content(note), name=shared.name)
-    line = stamp_line(replace(note, revision=shared.depth, pinned=False)) | lineage
-    return render(content, line | {"digest": digest_of(content, note.evidence)}).encode()
+    content, evidence = source.rebased(
+        replace(book.content(note), name=shared.name), note.evidence, inward=False
+    )
+    line = stamp_line(replace(note, revision=shared.depth, pinned=False, evidence=evidence)) | lineage
+    return render(content, line | {"digest": digest_of(content, evidence)}).encode()

@@ -16,7 +16,15 @@ from carnet.notes.parse import parse
 from carnet.notes.render import render
 from carnet.notes.stamp import Stamp
 from carnet.sources.outcome import Outcome
-from carnet.sources.team_folder import NAMED_ANCESTORS, Lineage, digest_of, is_id, present_digest, short_hash
+from carnet.sources.team_folder import (
+    NAMED_ANCESTORS,
+    Lineage,
+    Source,
+    digest_of,
+    is_id,
+    present_digest,
+    short_hash,
+)
 from carnet.store import disk
 from carnet.store.team_table import DELETED, Shared
 
@@ -25,9 +33,9 @@ RIVAL = "changed both here and by a teammate"
 _MARKERS = ("\n<<<<<<< ", "\n=======\n", "\n>>>>>>> ")
 
 
-def merge(book: Book, path: Path, outcome: Outcome) -> None:
+def merge(book: Book, source: Source, path: Path, outcome: Outcome) -> None:
     """Raises `Refused` for a file that is to be listed."""
-    draft = drafts.from_file(path, Actor("team", book.project.folders[0]))
+    draft = drafts.from_file(path, Actor("team", book.project.folders[0], folder=source.repository.root))
     if draft.size > draft.limit:
         admission.admit(draft, book.screen)
     (lineage, digest, claimed_id), stamp = lineage_of(draft), draft.stamp
@@ -44,10 +52,8 @@ def merge(book: Book, path: Path, outcome: Outcome) -> None:
     depth = max(lineage.depth, shared.depth if shared else 0)
     theirs = Shared(note_id, path.name, "", lineage.version, earlier, digest, 0, depth)
     mine = present_digest(book, note, shared)
-    # A file that never had a line has no ancestors to name, but is one text changing.
-    follows = shared is None or shared.version in lineage.after or (lineage.edited and not lineage.after)
-    follows = follows or (shared is not None and lineage.depth > shared.depth + NAMED_ANCESTORS)
-    untouched = follows and (mine == shared.digest if shared else note is None)
+    is_private = note is not None and note.trashed is None and note.type == "user"
+    untouched = mine == shared.digest and _follows(source, shared, lineage) if shared else note is None
     if digest == DELETED:
         if note and untouched and mine != DELETED:
             trash.remove(book, [note], by=draft.author, why="a teammate deleted it")
@@ -55,12 +61,16 @@ def merge(book: Book, path: Path, outcome: Outcome) -> None:
         return
     if draft.content.type == "user":
         raise Refused("a note of type user is never shared", "Remove it from the folder.")
-    draft = replace(draft, action=ACTION, evidence=None if lineage.edited or not stamp else stamp.evidence)
+    draft = replace(draft, action=ACTION)
     if stamp:
+        content, evidence = source.rebased(draft.content, stamp.evidence, inward=True)
+        draft = replace(draft, content=content, stamp=replace(stamp, evidence=evidence))
         draft = replace(draft, author=replace(draft.author, label=stamp.author or "team"))
+        draft = replace(draft, evidence=None if lineage.edited else evidence)
+        digest = digest_of(content, evidence)
     admission.admit(draft, book.screen)
-    theirs = replace(theirs, name=draft.content.name)
-    if untouched:
+    theirs = replace(theirs, name=draft.content.name, digest=digest)
+    if untouched and not is_private:
         note = _take(book, draft, note_id, note, outcome)
         theirs = replace(theirs, digest=present_digest(book, note, None), revision=note.revision)
     elif mine != digest:
@@ -82,6 +92,16 @@ def _id_of(book: Book, path: Path, claimed: object) -> str:
     shared = book.ledger.team.get(str(claimed)) if is_id(claimed) else None
     is_copy = shared and shared.file != path.name and path.with_name(shared.file).exists()
     return str(claimed) if is_id(claimed) and not is_copy else short_hash(path.name)
+
+
+def _follows(source: Source, shared: Shared, lineage: Lineage) -> bool:
+    """Whether whoever made this version had seen ours."""
+    if shared.version in lineage.after or lineage.depth > shared.depth + NAMED_ANCESTORS:
+        return True
+    # Two hand edits of one version, or a conflict that a person has already resolved in git.
+    return (lineage.edited and lineage.depth >= shared.depth) or source.has_committed(
+        shared.version, shared.file
+    )
 
 
 def _is_known(shared: Shared, lineage: Lineage) -> bool:

@@ -96,6 +96,8 @@ def locate(projects: Sequence[Project], path: Path) -> Place | None:
 
 def find(home: Home, wanted: str | Path | None, cwd: Path) -> Place:
     """The project with that name, id or path; without one, the project around `cwd`."""
+    if "\0" in str(wanted):
+        raise Invalid("A project's name or path cannot hold a null character.")
     projects, damaged = survey(home)
     here = locate(projects, cwd)
     if isinstance(wanted, str):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from carnet.errors import SecretFound
 from carnet.notebook.book import Book
-from carnet.store import projects, settings
+from carnet.store import enrolment, projects, settings
 from carnet.upkeep import retention
 from carnet.upkeep.retention import Plan
 
@@ -15,6 +16,13 @@ def preview(book: Book, key: str, value: Any) -> Plan:
     if key not in settings.RETENTION or not value:
         return Plan()
     return retention.plan(book, replace(book.project.settings, **{key: value}), book.clock())
+
+
+def rename(book: Book, name: str) -> None:
+    """A project's name heads every view, so it passes the screen."""
+    if hit := book.screen.check(name):
+        raise SecretFound(hit.rule, None, "name")
+    book.project = enrolment.rename(book.home, book.project.id, name)
 
 
 def save(book: Book, key: str, value: Any, previewed: Plan) -> Plan:

@@ -92,6 +92,8 @@ def _unfresh_everywhere(book: Book) -> dict[str, Note]:
         note.id: note
         for note in (views[0].values() if views else ())
         if note.freshness != "fresh"
+        # A teammate's note may be about a repository that is not cloned here.
+        and all(book.tree().spot(anchor.path) for anchor in note.evidence.anchors)
         and all(note.id in view and view[note.id].freshness == note.freshness for view in views)
     }
 

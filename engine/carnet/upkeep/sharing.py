@@ -130,7 +130,7 @@ def _change(
         return None
     if there is not None and there not in coming.earlier:
         return replace(change, reason="its file holds changes that have not been taken in")
-    text = team_folder.file_bytes(book, note, coming).decode()
+    text = team_folder.file_bytes(book, source, note, coming).decode()
     if note and coming.digest != DELETED and (hit := book.screen.check(render(book.content(note)))):
         return replace(change, reason=f"possible secret ({hit.rule})")
     if coming.digest == DELETED:

@@ -10,9 +10,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from carnet.errors import NotText
+from carnet.errors import NotText, Refused
 from carnet.notes.text import decode, readings
-from carnet.store import disk, skill_copies
+from carnet.store import disk, editor_folders, skill_copies
 from carnet.store.faults import explained
 from carnet.store.home import Home
 from carnet.store.skill_shelf import MANIFEST, File, Revision, Shelf, Skill
@@ -31,9 +31,11 @@ def settle(home: Home, patience: float = disk.LOCK_PATIENCE) -> list[str]:
     if not home.skills.is_dir():
         return []
     with explained():
-        if _is_settled(shelf := Shelf(home)):
+        if _is_settled(shelf := Shelf(home)) and not editor_folders.abandoned(shelf.drafts):
             return []
         with shelf.locked(patience):
+            for folder in editor_folders.abandoned(shelf.drafts):
+                _rescue(shelf, folder)
             return _settle(shelf)
 
 
@@ -157,6 +159,19 @@ class _Sweep:
         with suppress(FileNotFoundError):
             return self._shelf.path(self._skill.id, file).read_bytes()
         return b""
+
+
+def _rescue(shelf: Shelf, folder: Path) -> None:
+    """Keep the texts that a killed editor left as drafts, with anything that trips the screen cut out."""
+    from carnet.gate import drafts
+    from carnet.gate.screen import Screen
+
+    screen = Screen(shelf.home.secrets)
+    for entry in disk.entries(folder):
+        with suppress(Refused):  # A swap file.
+            clean = without(decode(drafts.read(Path(entry.path))), screen.check)
+            disk.write_durably(shelf.drafts / f"unsaved-{disk.token()}.md", clean.encode(errors="replace"))
+    disk.remove(folder)
 
 
 def _sweep_loose(folder: Path, screen: Screen) -> None:

@@ -75,6 +75,8 @@ def sweep_everywhere(home: Home, sync: Callable[[Book], Outcome], progress: Prog
 
 
 def text_from(data: bytes, source: str) -> str:
+    if len(data) > SCREENED_FILE:
+        raise Invalid(f"{source} is too large: the limit is {SCREENED_FILE:,} bytes.")
     try:
         return decode(data)
     except NotText:
@@ -86,7 +88,7 @@ def _values_in(file: Path) -> dict[str, str]:
 
     try:
         with file.open("rb") as opened:
-            text = text_from(opened.read(SCREENED_FILE), str(file))
+            text = text_from(opened.read(SCREENED_FILE + 1), str(file))
     except OSError as error:
         raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
     if values := secret_values(text):

@@ -19,6 +19,7 @@ from carnet.store.home import Home, inbox_address
 from carnet.store.projects import Place
 from carnet.store.session_table import Session
 from carnet.sync import sync
+from carnet.upkeep.discretion import discreet
 from carnet.watch import Watcher
 
 
@@ -53,7 +54,7 @@ class Desk:
     def call(self, tool: Tool, label: str) -> tuple[Reply | CarnetError, list[str]]:
         """The reply or the refusal, and what the agent must be told of notes that it was given before."""
         try:
-            with explained():
+            with discreet(self._home), explained():
                 book = self._book(tool.project.strip(), label)
                 if self._watcher and self._watching == book.project.id:
                     self._watcher.stand_aside()
@@ -65,7 +66,7 @@ class Desk:
             return error, []
         notices: list[str] = []
         try:
-            with explained(), use.counting_refusals(book):
+            with discreet(self._home), explained(), use.counting_refusals(book):
                 notices = use.notices(book)
                 reply = tool.run(book)
         except CarnetError as error:
@@ -108,6 +109,9 @@ class Desk:
         return book
 
     def _is_in(self, book: Book) -> bool:
+        """A session's own project decides, wherever its server was started."""
+        if self._session:
+            return False
         here = projects.locate(projects.every(self._home), self._cwd)
         return here is not None and here.project.id == book.project.id
 

@@ -1,0 +1,46 @@
+"""The private folder in which an editor works, and finding those that a killed process left."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from carnet.store import disk
+
+_PREFIX = "edit-"
+
+
+@contextmanager
+def held(parent: Path) -> Iterator[tuple[Path, int]]:
+    """A new folder, and the descriptor that marks it as in use. An editor that inherits it does so too."""
+    folder = disk.make_folder(disk.make_folder(parent) / f"{_PREFIX}{disk.token()}")
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Where a folder cannot be locked, it is never taken for abandoned.
+            fcntl.flock(descriptor, fcntl.LOCK_SH)
+        yield folder, descriptor
+    finally:
+        try:
+            disk.remove(folder)
+        finally:
+            os.close(descriptor)
+
+
+def abandoned(parent: Path) -> list[Path]:
+    """Those that nobody holds. An empty one may be about to be held."""
+    folders = (each.path for each in disk.entries(parent) if each.name.startswith(_PREFIX))
+    return [Path(folder) for folder in folders if disk.entries(folder) and _is_free(folder)]
+
+
+def _is_free(folder: str) -> bool:
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        finally:
+            os.close(descriptor)
+    return False
