@@ -149,7 +149,7 @@ _IN_CONTEXT = {
 }
 
 
-def _maker(text: str, shape: str) -> Callable[[], Fake]:
+def maker(text: str, shape: str) -> Callable[[], Fake]:
     def make() -> Fake:
         value = fill(shape)
         return Fake(text.replace("^", "").replace("§", value), value)
@@ -159,7 +159,7 @@ def _maker(text: str, shape: str) -> Callable[[], Fake]:
 
 def _pem(kind: str, headers: str = "", newline: str = "\n") -> Callable[[], Fake]:
     lines = [f"-----BEG^IN {kind}-----", f"{headers}§", f"-----END {kind}-----"]
-    return _maker(newline.join(lines), newline.join(["{b64}"] * 4))
+    return maker(newline.join(lines), newline.join(["{b64}"] * 4))
 
 
 def _jwt() -> Fake:
@@ -175,8 +175,8 @@ def _basic() -> Fake:
 
 
 FORMATS: dict[str, Callable[[], Fake]] = {
-    **{name: _maker("Staging uses § for now.", shape) for name, shape in SELF_EVIDENT.items()},
-    **{name: _maker(text, shape) for name, (text, shape) in _IN_CONTEXT.items()},
+    **{name: maker("Staging uses § for now.", shape) for name, shape in SELF_EVIDENT.items()},
+    **{name: maker(text, shape) for name, (text, shape) in _IN_CONTEXT.items()},
     "pem-rsa": _pem("RSA PRIVATE KEY"),
     "pem-openssh": _pem("OPENSSH PRIVATE KEY"),
     "pem-encrypted": _pem("ENCRYPTED PRIVATE KEY"),
@@ -229,6 +229,6 @@ _LATER_IN_CONTEXT = {
     "php-define": ("define('DB_PASSWORD', '§');", "{l10}{d2}"),
 }
 LATER_FORMATS: dict[str, Callable[[], Fake]] = {
-    **{name: _maker("Staging uses § for now.", shape) for name, shape in _LATER_SELF_EVIDENT.items()},
-    **{name: _maker(text, shape) for name, (text, shape) in _LATER_IN_CONTEXT.items()},
+    **{name: maker("Staging uses § for now.", shape) for name, shape in _LATER_SELF_EVIDENT.items()},
+    **{name: maker(text, shape) for name, (text, shape) in _LATER_IN_CONTEXT.items()},
 }

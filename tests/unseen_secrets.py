@@ -1,0 +1,76 @@
+"""More credential formats, written without sight of the detectors to measure them on what is new to them.
+
+Add no rule for one of these alone: docs/secrets.md reports the share caught as an estimate for other formats.
+"""
+
+from fake_secrets import maker
+
+_UUID = "{h8}-{h4}-{h4}-{h4}-{h12}"
+_BARE = {
+    "adafruit": "ai^o_{a28}",
+    "apify": "api^fy_api_{a36}",
+    "bitbucket": "AT^BB{a24}{h8}",
+    "clickup": "p^k_{d8}_{C32}",
+    "clojars": "CLO^JARS_{h60}",
+    "duffel": "duf^fel_live_{u43}",
+    "dynatrace-platform": "dt0^s16.{C8}.{C64}",
+    "easypost": "EZ^AK{h32}{a22}",
+    "firecrawl": "f^c-{h32}",
+    "fireworks": "f^w_{a24}",
+    "flutterwave": "FLW^SECK-{h32}-X",
+    "frame-io": "fi^o-u-{u64}",
+    "gitlab-trigger": "gl^ptt-{h40}",
+    "honeycomb": "hc^aik_{n58}",
+    "jina": "ji^na_{h32}{u28}",
+    "launchdarkly": "ap^i-" + _UUID,
+    "mercado-pago": "APP^_USR-{d16}-{d6}-{h32}-{d9}",
+    "nuget": "oy^2{n43}",
+    "openshift": "sha^256~{u43}",
+    "prefect": "pn^u_{a36}",
+    "readme": "rd^me_{n70}",
+    "sourcegraph": "sg^p_{h16}_{h40}",
+    "yandex": "AQ^VN{u36}",
+    "zoho": "10^00.{h32}.{h32}",
+}
+_IN_CONTEXT = {
+    "laravel": ("APP_KEY=base64:§", "{b43}="),
+    "django": ("SECRET_KEY = 'django-insecure-§'", "{n9}#{n7}(*{n12}@{n6}^{n11}"),
+    "maven": ("<server><id>releases</id><passphrase>§</passphrase></server>", "{l10}{d2}"),
+    "dotnet-setting": ('<add key="ApiSecret" value="§" />', "{a24}"),
+    "spring": ("spring.datasource.password=§", "{l10}{d2}"),
+    "gradle": ("storePassword '§'", "{l10}{d2}"),
+    "kubernetes-env": ("env:\n  - name: DB_PASSWORD\n    value: §", "{l10}{d2}"),
+    "ecs-env": ('{"name": "API_TOKEN", "value": "§"}', "{a30}"),
+    "terraform-variable": ('variable "db_password" {\n  default = "§"\n}', "{l10}{d2}"),
+    "dockerfile": ("ENV ADMIN_PASSWORD §", "{l10}{d2}"),
+    "python-environ": ('os.environ["SERVICE_TOKEN"] = "§"', "{a30}"),
+    "python-auth": ('requests.get(url, auth=("deploy", "§"))', "{l10}{d2}"),
+    "java-setter": ('source.setPassword("§");', "{l10}{d2}"),
+    "go-assignment": ('apiKey := "§"', "{a30}"),
+    "ruby-hash": (":secret_token => '§'", "{h40}"),
+    "powershell": ('ConvertTo-SecureString "§" -AsPlainText -Force', "{l10}{d2}"),
+    "redis-conf": ("requirepass §", "{l10}{d2}"),
+    "docker-login": ("docker login -u deploy -p § images.example.com", "{l10}{d2}"),
+    "openssl": ("openssl pkcs12 -in a.p12 -passin pass:§", "{l10}{d2}"),
+    "aws-configure": ("aws configure set aws_secret_access_key §", "{b40}"),
+    "gh-secret": ("gh secret set DEPLOY_TOKEN --body §", "{a30}"),
+    "oracle-connect": ("sqlplus app/§@db.example.com:1521/shop", "{l10}{d2}"),
+    "go-mysql": ("app:§@tcp(db.example.com:3306)/shop", "{l10}{d2}"),
+    "git-token-url": ("git clone https:/^/§@git.example.com/shop.git", "{h40}"),
+    "azure-bus": ("SharedAccessKeyName=Root;SharedAcc^essKey=§", "{b43}="),
+    "azure-function": ("https://shop.azurewebsites.net/api/hook?code=§", "{u54}=="),
+    "wifi": ('network={\n  ssid="office"\n  psk="§"\n}', "{l10}{d2}"),
+    "putty": ("PuTTY-User-^Key-File-3: ssh-ed25519\nPrivate-Lines: 1\n§", "AAAAI{b43}"),
+    "json-web-key": ('{"kty": "EC", "crv": "P-256", "d": "§"}', "{u43}"),
+    "yaml-block": ("api_token: >-\n  §", "{a40}"),
+    "table-column": ("| Host | User | Password |\n|---|---|---|\n| staging | deploy | § |", "{l10}{d2}"),
+    "csv-column": ("Access key ID,Secret access key\ndeploy,§", "{b40}"),
+    "bold-label": ("- **Admin password:** §", "{l10}{d2}"),
+    "label-above-block": ("The deploy token:\n\n```\n§\n```", "{a40}"),
+    "login-pair": ("Log in as admin@example.com / §", "Walrus{d4}!"),
+    "wallet": ("PRIVATE_KEY=0x§", "{h64}"),
+}
+UNSEEN_FORMATS = {
+    **{name: maker("Staging uses § for now.", shape) for name, shape in _BARE.items()},
+    **{name: maker(text, shape) for name, (text, shape) in _IN_CONTEXT.items()},
+}
