@@ -161,7 +161,7 @@ def test_reading_commands_load_no_heavy_library(carnet, arguments):
     command = [sys.executable, "-X", "importtime", "-m", "carnet_cli", *arguments]
     done = subprocess.run(command, cwd=carnet.cwd, capture_output=True, text=True, check=True)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "click" in loaded
+    assert "sqlite3" in loaded
     assert not loaded & {"textual", "whoosh", "yaml", "detect_secrets", "watchfiles"}
 
 

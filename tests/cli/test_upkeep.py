@@ -51,7 +51,7 @@ def test_a_retention_rule_is_previewed_before_it_is_saved_and_run(carnet, stale)
 def test_a_restated_fact_supersedes_and_its_negation_is_pointed_out(carnet):
     fact = "The upload test needs the fake S3 server running on port 9000"
     first = carnet.json("add", f"{fact}.")
-    assert carnet.json("add", f"{fact} locally.")["revision"] == 2
+    assert carnet.json("add", f"{fact}, because it mocks nothing.")["revision"] == 2
     negation = carnet.json("add", f"{fact} no longer.")
     assert (negation["revision"], negation["twins"]) == (1, [first["name"]])
     assert len(carnet.names("list", "--twins")) == 2

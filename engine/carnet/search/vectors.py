@@ -90,10 +90,10 @@ class Vectors:
             if not go_on():
                 break
             made.append(model.embed(window).astype("<f2").tobytes())
-        whole = had + len(made) >= len(windows)
-        if whole or made:
-            self._write(name, b"".join([bytes([whole]), rows, *made]))
-        return whole
+        finished: bool = had + len(made) >= len(windows)
+        if finished or made:
+            self._write(name, b"".join([bytes([finished]), rows, *made]))
+        return finished
 
     def drop(self, name: str) -> None:
         disk.remove(self._folder / name)
