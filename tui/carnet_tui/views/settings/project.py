@@ -9,8 +9,8 @@ from textual.content import Content
 
 from carnet.notebook.book import Book
 from carnet.serve.instructions import INSTRUCTIONS
-from carnet.store import enrolment, projects
-from carnet.upkeep import clearing
+from carnet.store import projects
+from carnet.upkeep import clearing, configuring
 from carnet_tui.dialogs import Confirm, Prompt, TypeName
 from carnet_tui.phrases import listed, paragraphs
 from carnet_tui.projects import whereabouts
@@ -93,7 +93,7 @@ def _rename(value: str, view: SettingsView, problem: str = "") -> None:
     def then(typed: str) -> None:
         def rename(book: Book) -> str:
             book.require_person("rename a project")
-            book.project = enrolment.rename(book.home, book.project.id, typed)
+            configuring.rename(book, typed)
             return ""
 
         view.change(rename, failed=lambda error: _rename(typed, view, str(error)))
