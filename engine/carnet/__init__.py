@@ -1,19 +1,7 @@
 """Carnet: a notebook that the coding agents of one project share.
 
-    import carnet
-
-    with carnet.open("~/code/shop-api") as notebook:
-        notebook.add("Run `make debug` before the e2e tests.", name="e2e needs a debug build")
-        for note in notebook.search("why does e2e hang?"):
-            print(note.name, notebook.read(note.name).body)
-
-The names below are the whole public API, and later releases keep them working. Every submodule is internal.
-
-- `open(project=None, *, home=None)` gives the `Notebook` of a project that `carnet on` has switched on.
-- `Notebook` has `add`, `read`, `list`, `search`, `history`, `remove`, `restore`, `sync` and `close`.
-- `Note`, `Page`, `Link` and `Revision` are what those return.
-- `CarnetError` is the base of every error. `NoProject`, `NotFound` and `Refused` derive from it, and
-  `SecretFound` and `Conflict` from `Refused`.
+`open` gives the `Notebook` of a project. The names in `__all__` are the whole public API, and later releases
+keep them working: docs/api.md describes them. Every submodule is internal.
 """
 
 from __future__ import annotations

@@ -52,6 +52,7 @@ class Notebook:
         self.close()
 
     def close(self) -> None:
+        """Let go of the notebook's files, as the end of a `with` block does."""
         self._book.close()
 
     def sync(self) -> None:

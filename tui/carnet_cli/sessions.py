@@ -27,8 +27,8 @@ def run_command(call: Invocation, agent: str | None, arguments: Sequence[str]) -
     """Run an agent, or any command, as a session.
 
     It gets $CARNET_MEMORY and $CARNET_MEMORY_INBOX, and Carnet syncs for as long as it runs. For this run
-    only, claude, codex and opencode also get the MCP tools, the briefing and access to those two folders;
-    gemini and Cursor's agent need `carnet setup` once. Where Carnet is not on, the command just runs.
+    only, claude, codex, opencode and pi also get the MCP tools and the briefing; gemini and Cursor's agent
+    need `carnet setup` once. Where Carnet is not on, the command just runs.
     """
     from carnet.agents import launcher
 

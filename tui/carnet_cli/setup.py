@@ -21,8 +21,8 @@ from carnet_cli.context import Invocation, command
 def setup_command(call: Invocation, agent: str, undo: bool) -> None:
     """Register Carnet in an agent's own settings.
 
-    AGENT is claude, codex, gemini, opencode or cursor. Gemini CLI and Cursor need this once; the others only
-    if you start them without `carnet run`, and Codex for skills. It shows the change and asks first.
+    AGENT is claude, codex, gemini, opencode, pi or cursor. Gemini CLI and Cursor need this once; the others
+    only if you start them without `carnet run`, and Codex for skills. It shows the change and asks first.
     """
     # These files belong to no home, so an agent of any home is refused.
     if inbox_address(os.environ) and not call.at_terminal:
