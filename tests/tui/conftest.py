@@ -1,6 +1,14 @@
 import pytest
 
+from carnet_tui import base_app
 from tui.driving import NOW, new_book
+
+
+@pytest.fixture(autouse=True)
+def lasting_toasts(monkeypatch):
+    """What is on screen must not depend on how slow the machine is."""
+    monkeypatch.setattr(base_app, "_SECONDS", dict.fromkeys(base_app._SECONDS, 3_600))
+    monkeypatch.setattr(base_app, "_GLANCE", 3_600)
 
 
 @pytest.fixture

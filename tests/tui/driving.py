@@ -70,6 +70,24 @@ async def settle(pilot):
     return screen_of(app)
 
 
+async def _painted_out(pilot):
+    """Textual paints on a timer, some time after a widget has asked for it."""
+    await settle(pilot)
+    screen = pilot.app.screen
+    await until(pilot, lambda: not (screen._dirty_widgets or screen._layout_required or screen._callbacks))
+
+
+@asynccontextmanager
+async def paints(pilot):
+    """A list of what is sent to the terminal because of the block."""
+    painted = []
+    await _painted_out(pilot)
+    pilot.app._display = lambda _, update: update is None or painted.append(update)
+    yield painted
+    await _painted_out(pilot)
+    del pilot.app._display
+
+
 async def press(pilot, *keys):
     await pilot.press(*keys)
     return await settle(pilot)

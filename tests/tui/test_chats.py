@@ -11,7 +11,7 @@ from commands import Carnet
 from fake_secrets import fake_key
 from support import add, configure
 from terminal import Tmux
-from tui.driving import NOW, SIZES, in_asyncio, new_book, press, running, sees, settle, words_of
+from tui.driving import NOW, SIZES, in_asyncio, new_book, paints, press, running, sees, settle, words_of
 
 every_size = pytest.mark.parametrize("size", SIZES)
 SAID = [
@@ -104,11 +104,8 @@ async def test_a_run_that_ends_meanwhile_is_caught_up_and_then_nothing_is_painte
         end(book, session)
         pilot.app.view.tick()
         await sees(pilot, "Hello there.")
-        await pilot.pause(0.1)
-        painted = []
-        pilot.app._display = lambda _, update: update is None or painted.append(update)
-        pilot.app.view.tick()
-        await settle(pilot)
+        async with paints(pilot) as painted:
+            pilot.app.view.tick()
         assert not painted
 
 

@@ -126,3 +126,9 @@ def test_a_diff_is_coloured_by_line_and_stresses_the_words_that_changed():
     assert [text for text, style in styled if style == "reverse"] == ["5", "3"]
     assert [text for text, style in styled if style == "$error"] == ["-retry 5 times", "--- a rule"]
     assert [text for text, style in styled if style == "$success"] == ["+retry 3 times"]
+
+
+def test_a_reworded_phrase_is_stressed_with_the_spaces_in_it():
+    diff = coloured("@@ -1 +1 @@\n-then retry five times at most\n+then give up times at most\n")
+    stressed = (diff.plain[span.start : span.end] for span in diff.spans if span.style == "reverse")
+    assert "".join(stressed) == "retry five" + "give up"

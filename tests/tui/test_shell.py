@@ -4,8 +4,11 @@ import pytest
 
 from carnet.notebook import editing, reading
 from carnet.store import projects
-from carnet_tui.actions import Action, declare
-from tui.driving import SIZES, in_asyncio, press, running, screen_of, sees, settle, until
+from carnet_tui import base_app
+from carnet_tui.actions import PALETTE, REGISTRY, Action, declare
+from carnet_tui.views.catalogue import VIEWS, WELCOME
+from tui.driving import SIZES, in_asyncio, press, running, screen_of, sees, settle, words_of
+from tui.upkeep_stage import fill_trays
 
 
 def footer(screen):
@@ -85,13 +88,51 @@ async def test_the_app_outlives_its_project_being_switched_off_and_deleted(shop)
 
 
 @in_asyncio
-async def test_a_pass_that_finds_nothing_paints_nothing(shop, monkeypatch):
-    async with running(shop) as pilot:
-        app, painted = pilot.app, []
-        passes = app.desk.passes
-        monkeypatch.setattr(app, "_display", lambda _, update: painted.append(update))
-        (shop.layout.root / projects.RECORD).touch()
-        await until(pilot, lambda: app.desk.passes > passes)
-        app.view.tick()
-        await settle(pilot)
-        assert not any(painted)
+async def test_a_key_clears_a_toast_only_once_there_was_time_to_see_it(book, monkeypatch):
+    async with running(book) as pilot:
+        pilot.app.complain("The disk is full.")
+        assert "The disk is full." in await press(pilot, "j")
+        monkeypatch.setattr(base_app, "_GLANCE", 0)
+        assert "The disk is full." not in await press(pilot, "j")
+
+
+@in_asyncio
+async def test_toasts_do_not_pile_up_in_a_small_pane_but_an_unseen_error_stays(book):
+    async with running(book, SIZES["narrow"]) as pilot:
+        pilot.app.complain("The disk is full.")
+        for name in ("one", "two", "three"):
+            pilot.app.say(f"Copied {name}.")
+        screen = await sees(pilot, "Copied three.")
+    assert "The disk is full." in screen
+    assert screen.count("Copied") == 1
+
+
+@in_asyncio
+async def test_marks_and_trays_are_both_counted_at_forty_columns(book):
+    fill_trays(book)
+    async with running(book, SIZES["narrow"]) as pilot:
+        assert words_of(screen_of(pilot.app).splitlines()[-2]) == "pending 2 refused 2 quarantine 1"
+        assert words_of((await press(pilot, "space")).splitlines()[-2]) == "✓ 1 marked ?2 -2 !1"
+
+
+@pytest.mark.parametrize("size", SIZES)
+@in_asyncio
+async def test_a_dialog_has_help_and_a_palette_of_its_own(shop, size):
+    async with running(shop, SIZES[size]) as pilot:
+        await press(pilot, "slash", *"is:stale", "enter", "c")
+        assert "a Anchor it somewhere else" in words_of(await press(pilot, "question_mark"))
+        await press(pilot, "question_mark", "colon", *"retire", "enter")
+        assert len(shop.ledger.notes.trash()) == 1
+
+
+@pytest.mark.parametrize("view", [each.name for each in VIEWS if each is not WELCOME])
+@in_asyncio
+async def test_every_key_of_a_view_is_in_help_and_in_the_palette(shop, view):
+    async with running(shop, (200, 60), view=view) as pilot:
+        bound = [each.binding for each in pilot.app.screen.active_bindings.values() if each.enabled]
+        wanted = {each.description for each in bound if each.id in REGISTRY}
+        helped = words_of(await press(pilot, "question_mark"))
+        listed = words_of(await press(pilot, "q", "colon"))
+    assert len(wanted) > 15
+    assert {each for each in wanted if " ".join(each.split()[:4]) not in helped} == set()
+    assert {each for each in wanted if each not in listed} == {PALETTE.help, "Quit, even while typing"}

@@ -49,6 +49,9 @@ class Action:
 
 
 REGISTRY: dict[str, Action] = {}
+PALETTE = Action("palette", "colon,f2", "Find an action by its name", "actions", rank=90)
+HELP = Action("help", "question_mark,f1", "Show the keys", "help")
+"""These two are declared by the app and again by dialogs, which hide the app's keys."""
 
 
 def declare(scope: str, group: str, *actions: Action) -> list[BindingType]:
@@ -74,6 +77,11 @@ class Offer:
     @property
     def label(self) -> str:
         return " ".join(map(key_label, self.keys[:2]))
+
+    @property
+    def is_common(self) -> bool:
+        """Whether every list, text, pair of panes or dialog has it."""
+        return self.action.id.startswith(("list.", "text.", "panes.", "dialog."))
 
     @property
     def hint(self) -> str:

@@ -18,7 +18,7 @@ from carnet.notebook.book import Book
 from carnet.store.event_table import Event
 from carnet.store.home import Home
 from carnet_tui import words
-from carnet_tui.actions import Action, Offer, declare, offers
+from carnet_tui.actions import HELP, PALETTE, Action, Offer, declare, offers
 from carnet_tui.base_app import BaseApp
 from carnet_tui.desk import Desk
 from carnet_tui.importing import offer as import_offer
@@ -46,12 +46,12 @@ class CarnetApp(BaseApp):
             Action(f"show_{tab.name}", str(tab.digit), f"Go to {tab.name}", call=f"view({tab.name!r})")
             for tab in TABS
         ),
-        Action("palette", "colon,f2", "Find an action by its name", "actions", rank=90),
+        PALETTE,
         Action("projects", "P,ctrl+o", "Open another project", "projects", rank=95),
         Action("import_claude", "", "Import Claude Code's memory"),
         Action("import_folder", "", "Import a folder of notes"),
         Action("theme", "", "Choose a theme"),
-        Action("help", "question_mark,f1", "Show the keys", "help"),
+        HELP,
         Action("return", "q", "Back to where you started", "back", rank=5),
         Action("quit", "q,ctrl+q", "Quit", "quit"),
         Action("interrupt", "ctrl+c", "Quit, even while typing", call="quit", priority=True),
@@ -278,7 +278,7 @@ class CarnetApp(BaseApp):
     def action_help(self) -> None:
         from carnet_tui.help import Help
 
-        self.open_dialog(Help(offers(self.screen), self.view.LEGEND))
+        self.open_dialog(Help(offers(self.screen), () if self.screen_stack[1:] else self.view.LEGEND))
 
     def action_palette(self) -> None:
         from carnet_tui.palette import Palette

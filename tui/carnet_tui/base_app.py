@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +13,7 @@ from textual import events, on
 from textual.app import App
 from textual.filter import LineFilter, Monochrome, NoColor
 from textual.message_pump import MessagePump
-from textual.notifications import SeverityLevel
+from textual.notifications import Notification, SeverityLevel
 from textual.screen import Screen
 
 import carnet_themes
@@ -30,6 +31,10 @@ T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
 _FIRST_STYLES = (_PACKAGE / "app.tcss", _PACKAGE / "views" / "notes" / "notes.tcss")
 _SECONDS: dict[SeverityLevel, int] = {"information": 4, "warning": 8, "error": 8}
+_GLANCE = 1.5
+"""A toast that has been up for this many seconds goes with the next key."""
+_LINES_A_TOAST = 11
+"""The screen has room for one toast in so many lines."""
 _MOST_PROBLEMS = 3
 _STARTING = 1.0
 
@@ -94,6 +99,7 @@ class BaseApp(App[None]):
                 self._opening = None
                 await opening
             self.app_focus = True
+            self._drop_toasts([each for each in self._notifications if _was_seen(each)])
             if isinstance(event, events.Key) and await run_at_once(self, event):
                 return
         await super().on_event(event)
@@ -101,7 +107,15 @@ class BaseApp(App[None]):
     def say(self, message: str, *, title: str = "", severity: SeverityLevel = "information") -> None:
         """A toast. Use this and not `notify`, which reads markup. The title must be our own words."""
         text = shown(message, lines=True).plain
-        self.notify(text, title=title, severity=severity, timeout=_SECONDS[severity], markup=False)
+        spare = [each for each in self._notifications if each.severity == "information" or _was_seen(each)]
+        too_many = len(self._notifications) + 1 - max(1, self.size.height // _LINES_A_TOAST)
+        self._drop_toasts(spare[: max(0, too_many)])
+        self._notifications.add(Notification(text, title, severity, _SECONDS[severity], markup=False))
+        self._refresh_notifications()
+
+    def _drop_toasts(self, toasts: Sequence[Notification]) -> None:
+        for toast in toasts:
+            self._unnotify(toast)
 
     def complain(self, problem: str) -> None:
         self.say(problem, severity="error")
@@ -123,6 +137,15 @@ class BaseApp(App[None]):
                 return partial(self.complain, str(error))
 
         self.painter.submit(owner, guarded, lambda finish: finish())
+
+    def hand_over(self, job: Callable[[], T]) -> T | CarnetError:
+        """Give the terminal to another program. An error that left `suspend` would leave the screen blank."""
+        with nullcontext() if self.is_headless else self.suspend():
+            try:
+                with explained():
+                    return job()
+            except CarnetError as error:
+                return error
 
     def copy(self, text: str, what: str = "the text") -> None:
         """To the clipboard of the terminal that the person sits at, through SSH and tmux."""
@@ -174,3 +197,7 @@ class BaseApp(App[None]):
                 "Theme", choices, keep, current=before, moved=self._wear, cancelled=lambda: self._wear(before)
             )
         )
+
+
+def _was_seen(toast: Notification) -> bool:
+    return toast.timeout - toast.time_left > _GLANCE

@@ -40,8 +40,10 @@ def _contrasted(old: Content, new: Content) -> tuple[Content, Content]:
         return old, new
     matcher = SequenceMatcher(None, before, after, autojunk=False)
     if matcher.ratio() >= _ALIKE:
-        for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-            if change != "equal":
+        changes = matcher.get_opcodes()
+        for at, (change, old_start, old_end, new_start, new_end) in enumerate(changes):
+            bridge = 0 < at < len(changes) - 1 and before[old_start:old_end] == [" "]
+            if change != "equal" or bridge:  # A phrase is one stretch, and not a row of words.
                 old = _stressed(old, before, old_start, old_end)
                 new = _stressed(new, after, new_start, new_end)
     return old, new

@@ -78,3 +78,4 @@ FRESHNESS = {
     "aging": (SIGNS.aging, "$warning"),
     "stale": (SIGNS.stale, "$error"),
 }
+TRAYS = {"pending": ("?", "$primary"), "refused": ("-", "$warning"), "quarantine": ("!", "$error")}

@@ -8,7 +8,6 @@ from carnet_tui.actions import Offer
 from carnet_tui.dialogs import Choice, Menu
 
 _NEEDLESS = ("app.palette", "app.interrupt")
-_MOVES = ("list.", "text.")
 
 
 class Palette(Menu[Offer]):
@@ -16,13 +15,16 @@ class Palette(Menu[Offer]):
 
     def __init__(self, offers: Sequence[Offer], run: Callable[[Offer], object]) -> None:
         # Nobody comes here to move the cursor, so those actions go last.
-        ranked = sorted(offers, key=lambda offer: offer.action.id.startswith(_MOVES) and not offer.hint)
+        ranked = sorted(offers, key=lambda offer: offer.is_common and not offer.hint)
         choices = [
             Choice(offer, offer.action.help, offer.action.id, offer.label.partition(" ")[0])
             for offer in ranked
             if offer.action.id not in _NEEDLESS
         ]
         super().__init__("Actions", choices, run, searchable=True)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "palette"
 
     def hint_choose(self) -> str:
         return "run"

@@ -38,6 +38,18 @@ def spread(left: Content, right: Content, width: int) -> Content:
     return fitted(left, width - right.cell_length) + right
 
 
+def wrapped(content: Content, width: int, gutter: int = 0) -> list[Content]:
+    """A line that is too long goes on after `gutter` cells."""
+    lines = []
+    for line in content.split("\n", allow_blank=True):
+        if line.cell_length <= width:
+            lines.append(line)
+        else:
+            first, *rest = line[gutter:].wrap(max(2, width - gutter))
+            lines += [line[:gutter] + first, *(each.pad_left(gutter) for each in rest)]
+    return lines
+
+
 def as_content(text: str | Content, *, lines: bool = False) -> Content:
     return shown(text, lines=lines) if isinstance(text, str) else text
 

@@ -11,7 +11,7 @@ from textual.events import Resize
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from carnet_tui.actions import Action, declare
+from carnet_tui.actions import HELP, PALETTE, Action, declare
 from carnet_tui.text import as_content
 from carnet_tui.widgets.bars import Footer
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _FRAME = 4
 """The border, the line of keys and the gap above it."""
-_SHORT = 20
+_SHORT = 24
 
 
 class Dialog(ModalScreen[None]):
@@ -32,6 +32,7 @@ class Dialog(ModalScreen[None]):
 
     AUTO_FOCUS = ""
     BINDINGS = declare("dialog", "Dialog", Action("cancel", "q,escape,ctrl+q", "Close this", "cancel"))
+    BINDINGS += declare("app", "Everywhere", PALETTE, HELP)
 
     def __init__(self, title: str | Content, *, danger: bool = False) -> None:
         super().__init__()
@@ -78,6 +79,18 @@ class Dialog(ModalScreen[None]):
     def on_screen_resume(self) -> None:
         if self._over:
             self.close()
+
+    def hint_help(self) -> str:
+        """A dialog's line of keys is kept for its own."""
+        return ""
+
+    hint_palette = hint_help
+
+    def action_help(self) -> None:
+        self.shell.action_help()
+
+    def action_palette(self) -> None:
+        self.shell.action_palette()
 
     def action_cancel(self) -> None:
         self.close()

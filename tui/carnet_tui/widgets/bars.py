@@ -11,6 +11,7 @@ from textual.widget import Widget
 from carnet.gate.limits import LIVE_NOTES
 from carnet.upkeep.status import Status
 from carnet_tui.actions import Offer, key_label, offers
+from carnet_tui.look import TRAYS
 from carnet_tui.text import fitted, shown, spread
 
 _GAP = Content("  ")
@@ -85,19 +86,27 @@ class StatusLine(Widget):
             self.refresh()
 
     def render(self) -> Content:
-        if not (status := self._status):
-            return Content()
-        trays = (
-            ("pending", status.pending, "$primary"),
-            ("refused", status.refused, "$warning"),
-            ("quarantine", status.quarantine, "$error"),
+        return status_line(self._status, self._remark, self.size.width) if self._status else Content()
+
+
+def status_line(status: Status, remark: Content, width: int) -> Content:
+    """Empty trays give way to the remark first, and then the trays' names give way to their signs."""
+    counts = {tray: getattr(status, tray) for tray in TRAYS}
+
+    def listed(*, empty: bool, named: bool) -> Content:
+        return _GAP.join(
+            Content.styled(
+                f"{tray} {counts[tray]}" if named else f"{sign}{counts[tray]}",
+                f"bold {colour}" if counts[tray] else "$muted",
+            )
+            for tray, (sign, colour) in TRAYS.items()
+            if counts[tray] or empty
         )
-        counts = [
-            Content.styled(f"{tray} {number}", f"bold {colour}" if number else "$muted")
-            for tray, number, colour in trays
-            if number or self.size.width >= 60
-        ]
-        return spread(self._remark, _GAP.join(counts), self.size.width)
+
+    ways = [listed(empty=width >= 60, named=True), listed(empty=False, named=True)]
+    room = width - (remark.cell_length + _GAP.cell_length if remark else 0)
+    right = next((way for way in ways if way.cell_length <= room), listed(empty=False, named=False))
+    return spread(remark, right.pad_left(1) if right and remark else right, width)
 
 
 class Footer(Widget):

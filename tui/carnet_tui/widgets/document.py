@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from carnet_tui.actions import Action, declare
-from carnet_tui.text import fitted
+from carnet_tui.text import fitted, wrapped
 
 if TYPE_CHECKING:
     from carnet_tui.app import CarnetApp
@@ -146,13 +146,9 @@ def _laid_out(passages: Sequence[Passage], width: int) -> list[Content]:
         return []
     lines = []
     for passage in passages:
-        content, gutter = passage.content, passage.gutter
+        content = passage.content
         if passage.rule:
+            content = content.pad_right(1) if content else content
             content += Content.styled("─" * (width - content.cell_length), "$frame")
-        for line in content.split("\n", allow_blank=True):
-            if line.cell_length <= width:
-                lines.append(line)
-            else:
-                first, *rest = line[gutter:].wrap(max(2, width - gutter))
-                lines += [line[:gutter] + first, *(each.pad_left(gutter) for each in rest)]
+        lines += wrapped(content, width, passage.gutter)
     return lines

@@ -11,7 +11,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from carnet_tui.text import fitted
+from carnet_tui.text import fitted, wrapped
 from carnet_tui.widgets.document import SCROLLING
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class TextPane(ScrollView, can_focus=True):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         if len(self.content) > _AT_ONCE:
             return viewport.height
-        return len(_wrapped(self.content, width - 1, self._gutter))
+        return len(wrapped(self.content, width - 1, self._gutter))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not action.startswith("page_") or len(self.lines) > self.size.height
@@ -59,7 +59,7 @@ class TextPane(ScrollView, can_focus=True):
         if width in (0, self._width):
             return
         self._width = width
-        job = partial(_wrapped, self.content, width - 1, self._gutter)  # One cell is the scrollbar's.
+        job = partial(wrapped, self.content, width - 1, self._gutter)  # One cell is the scrollbar's.
         take = partial(self._take, self.content, width)
         if len(self.content) <= _AT_ONCE:
             take(job())
@@ -72,14 +72,3 @@ class TextPane(ScrollView, can_focus=True):
             self.virtual_size = Size(0, len(lines))
             self.refresh()
             self.refresh_bindings()
-
-
-def _wrapped(content: Content, width: int, gutter: int) -> list[Content]:
-    lines = []
-    for line in content.split("\n", allow_blank=True):
-        if line.cell_length <= width:
-            lines.append(line)
-        else:
-            first, *rest = line[gutter:].wrap(max(2, width - gutter))
-            lines += [line[:gutter] + first, *(each.pad_left(gutter) for each in rest)]
-    return lines

@@ -7,10 +7,14 @@ from weakref import WeakKeyDictionary
 from textual.content import Content
 from textual.widget import Widget
 
-_SET: WeakKeyDictionary[Widget, tuple[str, str]] = WeakKeyDictionary()
+from carnet_tui.text import as_content
+
+_SET: WeakKeyDictionary[Widget, dict[str, Content]] = WeakKeyDictionary()
 
 
-def entitle(pane: Widget, title: Content, subtitle: str = "") -> None:
-    if _SET.get(pane) != (title.plain, subtitle):
-        _SET[pane] = (title.plain, subtitle)
-        pane.border_title, pane.border_subtitle = title, Content(subtitle) if subtitle else None
+def entitle(pane: Widget, title: str | Content, subtitle: str | Content = "") -> None:
+    known = _SET.setdefault(pane, {})
+    for place, text in (("border_title", title), ("border_subtitle", subtitle)):
+        if not (content := as_content(text)).is_same(known.get(place, Content())):
+            known[place] = content
+            setattr(pane, place, content or None)

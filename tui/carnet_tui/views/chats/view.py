@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 
 from textual.app import ComposeResult
@@ -237,10 +237,8 @@ class ChatsView(View):
             self.desk.ask(self, partial(_resuming, chat=listed.chat), self._hand_over, key="resume")
 
     def _hand_over(self, command: Sequence[str]) -> None:
-        with nullcontext() if self.shell.is_headless else self.shell.suspend():
-            problem = _run(command, wait=not self.shell.is_headless)
-        if problem:
-            self.shell.complain(problem)
+        if problem := self.shell.hand_over(partial(_run, command, wait=not self.shell.is_headless)):
+            self.shell.complain(str(problem))
         self.desk.refresh()
         self.tick()
 

@@ -20,6 +20,7 @@ from carnet_tui.views.notes.keys import SearchBox
 from carnet_tui.views.notes.listing import Listing
 from carnet_tui.views.notes.pane import NotePane
 from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.titles import entitle
 
 
 class Browser(View):
@@ -95,7 +96,7 @@ class Browser(View):
 
     def _show_current(self) -> None:
         rows = self.rows
-        self.listing.border_subtitle = f"{rows.index + 1}/{len(rows.items)}" if rows.items else None
+        entitle(self.listing, self.listing.title, f"{rows.index + 1}/{len(rows.items)}" if rows.items else "")
         self.set_class(not rows.items, "-empty")
         self.set_class(not self.listing.source, "-bare")
         if not rows.items and self.reading:

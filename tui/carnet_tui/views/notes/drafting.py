@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 
 from carnet.errors import CarnetError, Refused, SecretFound
 from carnet.notebook.book import Book
 from carnet.notes.model import DEFAULT_TYPE, Content, Note
 from carnet.notes.render import render
-from carnet.store.faults import explained
 from carnet.store.home import Layout
 from carnet_tui import editor
 from carnet_tui.dialogs import Choice, Confirm, Menu, Viewer
+from carnet_tui.dialogs.typewriter import Typewriter
 from carnet_tui.views.notes import saving
 from carnet_tui.views.notes.changes import Done
 from carnet_tui.views.notes.clerk import Clerk
 from carnet_tui.views.notes.saving import Clash
-from carnet_tui.views.notes.typewriter import Typewriter
 
 Step = Callable[[], object]
 
@@ -74,13 +72,7 @@ class Drafting:
         assert self._shell.state
         scratch = Layout(self._shell.home.projects / self._shell.state.project.id).scratch
         file = self._note.file if self._note else "note.md"
-        result: editor.Edited | CarnetError
-        with nullcontext() if self._shell.is_headless else self._shell.suspend():
-            try:  # An error that left `suspend` would leave the screen blank.
-                with explained():
-                    result = editor.run(self._text, command, scratch, file)
-            except CarnetError as error:
-                result = error
+        result = self._shell.hand_over(partial(editor.run, self._text, command, scratch, file))
         if isinstance(result, CarnetError):
             self._edit_inside(str(result))
         elif not result.failed:

@@ -40,6 +40,7 @@ class Listing(Vertical):
         self.trash: Sequence[Note] | None = None
         """None while the live notes are listed."""
         self.order = ORDERS[0]
+        self.title = ""
         self.unseen: set[str] = set()
         self.asked = Query()
         """What the list shows now, which lags behind the box while a search runs."""
@@ -166,7 +167,7 @@ class Listing(Vertical):
         total = words.count(len(self.source), "note")
         title = f"{len(notes):,} of {total}" if self._typed else total
         title = title if self.trash is None else f"Trash: {title}"
-        self.border_title = f"{title}, {self.order.label}" if self.order.key else title
+        self.title = f"{title}, {self.order.label}" if self.order.key else title
         self._empty.show(Content() if notes else self._why_empty(query))
         if not (self._wanted and self.rows.go_to(self._wanted.id)):
             self._changed()

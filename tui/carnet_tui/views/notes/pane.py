@@ -19,6 +19,7 @@ from carnet_tui.desk import Desk
 from carnet_tui.look import FRESHNESS, SIGNS
 from carnet_tui.text import shown
 from carnet_tui.widgets.document import Document, Passage
+from carnet_tui.widgets.titles import entitle
 
 if TYPE_CHECKING:
     from carnet_tui.views.notes.sheet import Sheet
@@ -56,7 +57,7 @@ class NotePane(Vertical):
         if (note, query) == (self.note, self._query):
             return
         self.note, self._query = note, query
-        self.border_title = shown(note.name) if note else None
+        self._entitle()
         if note is None:
             self._take(None)
         elif self._sheet and self._sheet.page.note.id != note.id and not self._blanking:
@@ -102,8 +103,11 @@ class NotePane(Vertical):
         ending = sheet.ending if sheet else None
         body = sheet.body if sheet else ""
         self.document.show(body, query=self._query, from_top=from_top, ending=ending, version=sheet)
-        self.border_subtitle = sheet.link_counts() if sheet else None
+        self._entitle()
         self._changed()
+
+    def _entitle(self) -> None:
+        entitle(self, self.note.name if self.note else "", self._sheet.link_counts() if self._sheet else "")
 
 
 def _sheet(note: Note, book: Book) -> Sheet:
@@ -113,7 +117,6 @@ def _sheet(note: Note, book: Book) -> Sheet:
 
 
 def _twins(note: Note, book: Book) -> list[Note]:
-
     from carnet.notebook import twins
 
     return twins.of(book, note)

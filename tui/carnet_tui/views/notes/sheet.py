@@ -84,7 +84,7 @@ def _ending(sheet: Sheet) -> list[Passage]:
 
 
 def _section(title: str, passages: list[Passage]) -> list[Passage]:
-    rule = Passage(Content.styled(f"{title} " if title else "", "bold $error"), rule=True)
+    rule = Passage(Content.styled(title, "bold $error"), rule=True)
     return [Passage(Content()), rule, *passages] if passages else []
 
 

@@ -31,7 +31,7 @@ def level(revision: Revision) -> Content:
 
 
 def row(skill: Skill, names: Mapping[str, str], width: int) -> Content:
-    right = fitted(level(skill.latest), 9)
+    right = fitted(level(skill.latest), 10)
     if width >= _ROOM_FOR_PROJECTS:
         right += fitted(shown(audience(skill.latest, names), "$muted"), 14)
     return spread(shown(skill.name, "$muted" if skill.removed else ""), right.pad_left(1), width)

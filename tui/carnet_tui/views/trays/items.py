@@ -15,14 +15,15 @@ from carnet.store.intake_tables import Tray, TrayItem
 from carnet.upkeep import tray_desk
 from carnet_tui import words
 from carnet_tui.diffs import coloured
+from carnet_tui.look import TRAYS
 from carnet_tui.phrases import paragraphs, short_path
 from carnet_tui.text import fitted, shown, spread
 from carnet_tui.widgets.split import Heading, excerpt
 
 LOOKS: dict[Tray, tuple[str, str, str]] = {
-    "pending": ("?", "$primary", "Not taken in yet"),
-    "refused": ("-", "$warning", "Turned down by the gate"),
-    "quarantine": ("!", "$error", "May hold a secret"),
+    "pending": (*TRAYS["pending"], "Not taken in yet"),
+    "refused": (*TRAYS["refused"], "Turned down by the gate"),
+    "quarantine": (*TRAYS["quarantine"], "May hold a secret"),
 }
 LEGEND = tuple((Content.styled(sign, f"bold {colour}"), meaning) for sign, colour, meaning in LOOKS.values())
 _AGENT = 8

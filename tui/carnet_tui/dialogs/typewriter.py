@@ -31,7 +31,7 @@ class Paper(TextArea):
 class Typewriter(Dialog):
     """It stays open, and takes no typing, from calling `save` or `leave` until it is closed or resumed."""
 
-    BINDINGS = declare("editor", "Editor", Action("save", "ctrl+s", "Save the note", "save", priority=True))
+    BINDINGS = declare("editor", "Editor", Action("save", "ctrl+s", "Save the text", "save", priority=True))
 
     def __init__(
         self,
