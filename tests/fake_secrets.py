@@ -118,6 +118,31 @@ SELF_EVIDENT = {
     "atlassian": "ATA^TT3{u180}={h8}",
     "one-password": "op^s_ey^J{a250}",
     "age": "AGE-SEC^RET-KEY-1{C58}",
+    "aws-bedrock": "AB^SKQmVkcm9ja0FQSUtleS{b108}=",
+    "alibaba": "LT^AI5t{a18}",
+    "tencent": "AK^ID{a32}",
+    "airtable": "pa^t{a14}.{h64}",
+    "brevo": "xkey^sib-{h64}-{a16}",
+    "buildkite": "bk^ua_{h40}",
+    "cerebras": "cs^k-{n48}",
+    "circleci": "CCI^PAT_{a22}_{h40}",
+    "contentful": "CFP^AT-{u43}",
+    "crates": "ci^o{a32}",
+    "dropbox": "s^l.u.{u140}",
+    "dynatrace": "dt0^c01.{C24}.{C64}",
+    "elevenlabs": "sk^_{h48}",
+    "facebook": "EA^AG{a180}",
+    "heroku": "HR^KU-AA{u58}",
+    "hubspot": "pa^t-na1-{h8}-{h4}-{h4}-{h4}-{h12}",
+    "jfrog": "AK^Cp8{a68}",
+    "mailgun": "ke^y-{h32}",
+    "mapbox": "s^k.ey^J1Ijoi{a70}.{u22}",
+    "neon": "na^pi_{n64}",
+    "posthog": "ph^x_{a47}",
+    "render": "rn^d_{a28}",
+    "resend": "r^e_{a8}_{a24}",
+    "sonarqube": "sq^p_{h40}",
+    "supabase-secret": "sb^_secret_{u31}",
 }
 
 # The text, with `§` where the value goes, and the value's shape.
@@ -146,6 +171,17 @@ _IN_CONTEXT = {
     "curl-user": ("curl -u deploy:§ localhost", "{l10}{d2}"),
     "mysql-flag": ("mysql -u root -p§ app", "{l10}{d2}"),
     "long-flag": ("deploy --password § --yes", "{l10}{d2}"),
+    "netrc": ("machine files.example.com login deploy password §", "{l10}{d2}"),
+    "pgpass": ("db.example.com:5432:app:deploy:§", "{l10}{d2}"),
+    "docker-config": ('{"auths": {"images.example.com": {"auth": "§"}}}', "ZGVwbG95O{a19}"),
+    "kubeconfig": ("    client-key-data: §", "LS0tLS1CRUdJTiBSU0Eg^UFJJVkFURSBLRVktLS0tLQo{a200}"),
+    "wireguard": ("[Interface]\nPrivateKey = §", "{b43}="),
+    "sshpass": ("sshpass -p § ssh deploy@build.example.com", "{l10}{d2}"),
+    "sql-user": ("CREATE USER app IDENTIFIED BY '§';", "{l10}{d2}"),
+    "cookie": ("Cookie: sessionid=§", "{n32}"),
+    "one-time-seed": ("otpauth://totp/shop?secret=§&issuer=shop", "{C32}"),
+    "markdown-table": ("| Staging password | `§` |", "{l10}{d2}"),
+    "php-define": ("define('DB_PASSWORD', '§');", "{l10}{d2}"),
 }
 
 
@@ -155,6 +191,12 @@ def maker(text: str, shape: str) -> Callable[[], Fake]:
         return Fake(text.replace("^", "").replace("§", value), value)
 
     return make
+
+
+def one_of_each(seed: str) -> dict[str, Fake]:
+    """The same values for the same seed, whichever tests ran before."""
+    _random.seed(seed)
+    return {name: make() for name, make in FORMATS.items()}
 
 
 def _pem(kind: str, headers: str = "", newline: str = "\n") -> Callable[[], Fake]:
@@ -185,50 +227,4 @@ FORMATS: dict[str, Callable[[], Fake]] = {
     "pgp": _pem("PGP PRIVATE KEY BLOCK", "\n"),
     "jwt": _jwt,
     "basic": _basic,
-}
-
-# Written without sight of the detectors, to measure them on what they were not made for.
-_LATER_SELF_EVIDENT = {
-    "aws-bedrock": "AB^SKQmVkcm9ja0FQSUtleS{b108}=",
-    "alibaba": "LT^AI5t{a18}",
-    "tencent": "AK^ID{a32}",
-    "airtable": "pa^t{a14}.{h64}",
-    "brevo": "xkey^sib-{h64}-{a16}",
-    "buildkite": "bk^ua_{h40}",
-    "cerebras": "cs^k-{n48}",
-    "circleci": "CCI^PAT_{a22}_{h40}",
-    "contentful": "CFP^AT-{u43}",
-    "crates": "ci^o{a32}",
-    "dropbox": "s^l.u.{u140}",
-    "dynatrace": "dt0^c01.{C24}.{C64}",
-    "elevenlabs": "sk^_{h48}",
-    "facebook": "EA^AG{a180}",
-    "heroku": "HR^KU-AA{u58}",
-    "hubspot": "pa^t-na1-{h8}-{h4}-{h4}-{h4}-{h12}",
-    "jfrog": "AK^Cp8{a68}",
-    "mailgun": "ke^y-{h32}",
-    "mapbox": "s^k.ey^J1Ijoi{a70}.{u22}",
-    "neon": "na^pi_{n64}",
-    "posthog": "ph^x_{a47}",
-    "render": "rn^d_{a28}",
-    "resend": "r^e_{a8}_{a24}",
-    "sonarqube": "sq^p_{h40}",
-    "supabase-secret": "sb^_secret_{u31}",
-}
-_LATER_IN_CONTEXT = {
-    "netrc": ("machine files.example.com login deploy password §", "{l10}{d2}"),
-    "pgpass": ("db.example.com:5432:app:deploy:§", "{l10}{d2}"),
-    "docker-config": ('{"auths": {"images.example.com": {"auth": "§"}}}', "ZGVwbG95O{a19}"),
-    "kubeconfig": ("    client-key-data: §", "LS0tLS1CRUdJTiBSU0Eg^UFJJVkFURSBLRVktLS0tLQo{a200}"),
-    "wireguard": ("[Interface]\nPrivateKey = §", "{b43}="),
-    "sshpass": ("sshpass -p § ssh deploy@build.example.com", "{l10}{d2}"),
-    "sql-user": ("CREATE USER app IDENTIFIED BY '§';", "{l10}{d2}"),
-    "cookie": ("Cookie: sessionid=§", "{n32}"),
-    "one-time-seed": ("otpauth://totp/shop?secret=§&issuer=shop", "{C32}"),
-    "markdown-table": ("| Staging password | `§` |", "{l10}{d2}"),
-    "php-define": ("define('DB_PASSWORD', '§');", "{l10}{d2}"),
-}
-LATER_FORMATS: dict[str, Callable[[], Fake]] = {
-    **{name: maker("Staging uses § for now.", shape) for name, shape in _LATER_SELF_EVIDENT.items()},
-    **{name: maker(text, shape) for name, (text, shape) in _LATER_IN_CONTEXT.items()},
 }

@@ -22,11 +22,10 @@ def admit(draft: Draft, screen: Screen) -> None:
     if draft.size > draft.limit:
         raise TooLarge(draft.size, draft.limit)
     stamped = draft.stamp.words if draft.stamp else ()
-    for place, text in (
-        ("file name", draft.file),
-        ("", draft.text),
-        *_fields(draft.content, draft.text, stamped),
-    ):
+    if draft.file and (hit := screen.check_file_name(draft.file)):
+        raise refusal(hit, "file name")
+    places = [("", draft.text), *draft.beside, *_fields(draft.content, draft.text, stamped)]
+    for place, text in dict.fromkeys(places):
         if text and (hit := screen.check(text)):
             raise refusal(hit, place)
     content = draft.content
@@ -36,16 +35,17 @@ def admit(draft: Draft, screen: Screen) -> None:
 
 def hit_in_file(path: Path, name: str, screen: Screen) -> tuple[Hit, str] | None:
     """The secret in a file of any kind, and its place. What cannot be opened has only a name."""
-    places = [("file name", name)]
+    if name and (hit := screen.check_file_name(name)):
+        return hit, "file name"
     try:
         data = drafts.read(path)
     except Refused:
         data = b""
     try:
         text = decode(data)
-        places += [("", text), *_fields(parse(text, "").content, text, ())]
+        places = [("", text), *_fields(parse(text, "").content, text, ())]
     except NotText:
-        places += [("", text) for text in readings(data)]
+        places = [("", text) for text in readings(data)]
     return next(((hit, place) for place, text in places if text and (hit := screen.check(text))), None)
 
 
@@ -63,4 +63,8 @@ def _fields(content: Content, delivered: str, stamped: tuple[str, ...]) -> Itera
         *(("frontmatter", text) for text in (content.extra, *stamped)),
         ("text", content.body),
     ]
+    if content.body and not any(map(str.isspace, content.body)):  # One word, which the name may label.
+        parts += [
+            ("text", f"{label}: {content.body}") for label in (content.name, content.description) if label
+        ]
     return ((place, text) for place, text in parts if text not in delivered)

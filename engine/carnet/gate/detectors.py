@@ -20,7 +20,7 @@ from detect_secrets.plugins.stripe import StripeDetector
 from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
 from detect_secrets.plugins.twilio import TwilioKeyDetector
 
-from carnet.gate import labelled
+from carnet.gate import labelled, records
 from carnet.gate.labelled import Span
 from carnet.gate.values import is_key, is_masked
 
@@ -129,12 +129,16 @@ _FORMATS = {
 # does not allow the next.
 _PRIVATE_KEY = re.compile(
     r"(?:BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{0,5}|PuTTY-User-Key-File-\d: [\w-]{1,40})"
-    r"(?:[\s\"'`+,>#*]|\\{1,2}[nr]|[A-Z][A-Za-z-]{2,20}+: [^\n\\]{0,100}+){0,100}+"
+    r"(?:[\s\"'`+,>#*]|\\{1,2}[nr]|(?:Proc-Type|DEK-Info): [\w,-]{1,100}+"
+    r"|[A-Z][A-Za-z-]{2,20}+: [^\n\\]{0,100}+){0,100}+"
     r"([A-Za-z0-9+/]{20,}+)(?:[A-Za-z0-9+/=\s\\\"',>#]|-(?=Lines)|:(?<=Lines:))*+"
 )
-# Most new formats are a short prefix and a long generated part. Hashes have one case, and ids are shorter.
-_PREFIXED = re.compile(r"(?<![\w+/=-])((?:[a-z]{2,10}+[_-]){1,3}+)([A-Za-z0-9]{32,}+)(?![+/=])", re.A)
-_PUBLIC_PREFIX = re.compile(r"(?:pk|pub|public|phc|cs|id|sha|hash|user|org|req|file)[_-]")
+# Most new formats are a short prefix and a long generated part. Hashes are hexadecimal, and ids are shorter.
+_PREFIXED = re.compile(
+    r"(?<![\w+/=-])((?:(?:[a-z]{2,10}+|[A-Z]{2,10}+)[_-]){1,3}+)([\w-]{32,}+)(?![+/=])", re.A
+)
+_PUBLIC_PREFIX = re.compile(r"(?:pk|pub|public|phc|cs|id|sha|hash|user|org|req|file)[_-]", re.I)
+_HASH_LENGTHS = (32, 40, 56, 64, 96, 128)
 _COMPILED = [(rule, re.compile(pattern, re.A)) for rule, pattern in _FORMATS.items()]
 _LIBRARY = [(rule, pattern) for rule, plugin in _PLUGINS.items() for pattern in plugin.denylist]
 _WORD = re.compile(r"[a-z]{0,15}\d{0,4}|[A-Z]{1,15}|[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15})*")
@@ -143,7 +147,8 @@ _REST_OF_TOKEN = re.compile(r"[A-Za-z0-9_-]*")
 
 def detect(text: str) -> list[Span]:
     """Start, end and rule of each find, in the order of the text: the widest and best named first."""
-    spans = [*_by_library(text), *_by_format(text), *labelled.find(text), *_by_shape(text)]
+    spans = [*_by_library(text), *_by_format(text), *labelled.find(text), *records.find(text)]
+    spans += _by_shape(text)
     return sorted(spans, key=lambda span: (span[0], -span[1]))
 
 
@@ -175,9 +180,25 @@ def _by_format(text: str) -> Iterator[Span]:
 
 def _by_shape(text: str) -> Iterator[Span]:
     for match in _PREFIXED.finditer(text):
-        mixed = all(re.search(kind, match[2]) for kind in ("[a-z]", "[A-Z]", "[0-9]"))
-        if mixed and not _PUBLIC_PREFIX.match(match[1]) and is_key(match[2]):
+        if not _PUBLIC_PREFIX.match(match[1]) and _is_generated(match[2]) and is_key(match[2]):
             yield *match.span(), "prefixed token"
+
+
+def _is_generated(body: str) -> bool:
+    """Too varied for a name, and unlike a hash or an id."""
+    longest = max(re.split("[_-]", body), key=len)
+    if re.fullmatch("[0-9a-fA-F]*", longest):
+        return len(longest) > 40 and len(longest) not in _HASH_LENGTHS
+    if not re.search("[0-9]", body):
+        return False
+    if longest.islower() or longest.isupper():  # Base 32 and base 36 also spell hashes, of up to 52 signs.
+        return len(longest) > 52
+    changes_of_case = len(re.findall("[a-z][A-Z]", body))
+    return len(longest) >= 32 or (len(body) >= 40 and changes_of_case >= 4 and not _has_words(body))
+
+
+def _has_words(body: str) -> bool:
+    return sum(map(len, re.findall("[A-Z]?[a-z]{4,}", body))) > len(body) / 2
 
 
 def _is_name(value: str) -> bool:

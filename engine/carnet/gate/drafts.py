@@ -45,6 +45,8 @@ class Draft:
     """Whether it is an unnamed fact, which becomes the next revision of one that says the same."""
     credit: str = ""
     """Whose text it is, if not its author's."""
+    beside: tuple[tuple[str, str], ...] = ()
+    """The fields given beside the text, as they were before they were put on one line or cut."""
 
 
 def limit_for(author: Actor) -> int:
@@ -84,7 +86,8 @@ def from_text(
     )
     content = tidy(content)
     size = min(size, weight(content)) if parsed.stamp else size
-    return Draft(content, author, text, size, limit_for(author), replaces=not unnamed, supersedes=unnamed)
+    draft = Draft(content, author, text, size, limit_for(author), replaces=not unnamed, supersedes=unnamed)
+    return replace(draft, beside=(("name", name), ("description", description), ("type", type_word)))
 
 
 def from_content(content: Content, author: Actor, note: str, action: str, evidence: Evidence | None) -> Draft:

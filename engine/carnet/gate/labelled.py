@@ -9,7 +9,7 @@ from carnet.gate.values import is_code, is_key, is_password, is_placeholder, is_
 Span = tuple[int, int, str]
 
 _LABEL = re.compile(
-    r"(?=[pmcstkaパп密])(?:(?P<password>pass(?:word|wd|phrase|wort|code)?|pwd?|mot de passe|contraseña"
+    r"(?=[pmcstkaパп密])(?:(?P<password>pass(?:word|wd|phrase|wort|code)?|pwd?|psk|mot de passe|contraseña"
     r"|パスワード|密码|пароль)|secret|token|key|credentials?|auth|cookie|salt)"
     # Only these may follow: TOKEN_URL, key_id and password_hash are not secrets.
     r"(?:[_-]?(?:value|base|data|prod|production|staging|dev|test|live|old|new|hex|b64|base64)"
@@ -22,7 +22,7 @@ _VALUE = (
 )
 _ASSIGNED = re.compile(
     r"\\?[\"'`*\]]{0,3}(?:: (?:str|string|String))?[ \t]{0,40}(?P<sign>:=|=>|[:=：|は])(?![=:])"
-    r"(?:\*\*)?[ \t]{0,40}(?:\*\*|\\|b(?=[\"']))?" + _VALUE
+    r"(?:\*\*)?[ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40}+|\*\*|\\|b(?=[\"']))?" + _VALUE
 )
 _IN_XML = re.compile(r"(?:</name>\s{0,80}<value)?>(?P<bare>[^\s<]{1,512}+)</")
 _IN_PROSE = re.compile(
@@ -55,10 +55,20 @@ _COMMANDS = (
     re.compile(r"curl [^\n]{0,200}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{0,80}+:([^\s\"'`]{1,256})"),
     re.compile(r"(?:mysql|mariadb)[^\n]{0,200}? -p[\"']?([^\s\"'`]{1,256})"),
     re.compile(r"(?:sshpass|docker login|redis-cli)[^\n]{0,120}? -[pa] [\"']?([^\s\"'`]{1,256})"),
-    re.compile(r"define\( ?[\"']\w{0,40}PASS(?:WORD)?[\"'], ?[\"']([^\s\"']{1,256})"),
     # A line of .pgpass, known by PostgreSQL's ports.
     re.compile(r":[56]43\d:[\w*.-]{1,63}+:[\w*.@-]{1,63}+:([^\s\"'`]{1,256})"),
     re.compile(r"(?:IDENTIFIED BY|identified by) '([^\s']{1,256})'"),
+)
+# A user and a password side by side: as two arguments, before an address, and as people write down a login.
+_LOGINS = (
+    re.compile(
+        r"(?i:auth|login|credentials?)(?: ?= ?)?\( ?[\"'][^\s\"']{1,80}+[\"'], ?[\"']([^\s\"']{1,256}+)[\"']"
+    ),
+    re.compile(
+        r"(?<![^\s\"'`=])(?!sips?:|mailto:|ssh:)\w{1,64}+[:/]([^\s/:@\"'`]{1,256}+)"
+        r"@(?:tcp\(|(?!sha\d)[\w.-]{1,253}+:\d{2,5}\b)"
+    ),
+    re.compile(r"@[\w-]{1,63}+\.[\w.-]{2,190}+`? / `?([^\s\"'`@]{1,256}+)(?!@)"),
 )
 
 
@@ -78,6 +88,19 @@ def find(text: str) -> Iterator[Span]:
         for match in command.finditer(text):
             if is_password(match[1]):
                 yield *match.span(1), "password in a command"
+    for login in _LOGINS:
+        for match in login.finditer(text):
+            if is_password(value := _trimmed(match[1])):
+                yield match.start(1), match.start(1) + len(value), "password beside a user"
+    yield from named(text)
+
+
+def has_label(text: str) -> bool:
+    return _LABEL.search(text) is not None
+
+
+def named(text: str) -> Iterator[Span]:
+    """The values that follow a word such as "password"."""
     judged_until = 0
     labels = list(_LABEL.finditer(text))
     for index, label in enumerate(labels):
@@ -139,13 +162,13 @@ def _after(label: re.Match[str], text: str, limit: int) -> Span | None:
     # "Fixed auth" is followed by a commit more often than by a key.
     if word.lower() in {"auth", "cookie", "salt"} and re.fullmatch("[0-9a-f]{40}", value):
         return None
-    named = word.lower() == "secret" or bool(_SECRET_KIND.search(before))
+    telling = word.lower() == "secret" or bool(_SECRET_KIND.search(before))
     if _UUID.fullmatch(value):
-        found = (named or in_environment or word.lower() == "token") and not is_placeholder(value)
-    elif form is _IN_PROSE or not (named or in_environment):
+        found = (telling or in_environment or word.lower() == "token") and not is_placeholder(value)
+    elif form is _IN_PROSE or not (telling or in_environment):
         found = is_key(value) and any(len(run) >= 12 for run in re.split(r"[_.:/-]", value))
     else:
-        chosen = "key" not in word.lower() or named
+        chosen = "key" not in word.lower() or telling
         found = is_key(value) or (chosen and _is_chosen_secret(value))
     return (start, start + len(value), "key or token") if found else None
 

@@ -40,6 +40,12 @@ class Screen:
             allowed_until = end
         return None
 
+    def check_file_name(self, path: str) -> Hit | None:
+        """Each part is also read alone: a folder or a suffix makes a value look like a mere path."""
+        names = path.split("/")
+        parts = dict.fromkeys(filter(None, [path, *names, names[-1].rpartition(".")[0]]))
+        return next(filter(None, map(self.check, parts)), None)
+
     def check_stored(self, text: str) -> Hit | None:
         """The first stored secret in the text; patterns are not tried."""
         table = self._fingerprints.read()

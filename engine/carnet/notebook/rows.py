@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from carnet.errors import Invalid, NotFound, Refused, SecretFound, TooLarge
@@ -85,6 +85,8 @@ def revise(book: Book, row: Row, cells: Cells) -> Row:
     """Store cells that have passed the gate as the row's next revision."""
     who = book.actor
     book.ledger.advance_rows()
+    if not cells:
+        book.outdate_backups()
     return book.ledger.rows.put(
         Row(row.id, row.document, row.revision + 1, who.label, who.session, book.clock(), cells)
     )
@@ -141,9 +143,10 @@ def _lines(label: str, value: Any) -> Iterator[str]:
 
 
 def _pairs(cells: Cells) -> Iterator[str]:
-    """In a table of settings, one cell is the label of the next."""
+    """In a table of settings, one cell is the label of the next, or of the one called "value"."""
     texts = [each for each in cells.values() if isinstance(each, str)]
-    return (f"| {label} | {value} |" for label, value in pairwise(texts))
+    values = [each for column, each in cells.items() if column.casefold() == "value" and each in texts]
+    return (f"| {label} | {value} |" for label, value in (*pairwise(texts), *product(texts, values)))
 
 
 def _with_columns(book: Book, target: Document, names: Sequence[str]) -> Document:

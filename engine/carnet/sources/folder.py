@@ -124,7 +124,7 @@ def _note_files(folder: Path, own: Path) -> Iterator[Path]:
 def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool) -> Candidate:
     source = hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
     candidate = Candidate(folder, str(path.relative_to(folder)), "imported", source=source)
-    if book.screen.check(candidate.file):
+    if book.screen.check_file_name(candidate.file):
         candidate = replace(candidate, file=_WITHHELD)
     try:
         draft = replace(drafts.from_file(path, author), action="import", trusted=trusted)

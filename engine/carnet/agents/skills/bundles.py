@@ -242,7 +242,7 @@ def _screen_file(screen: Screen, path: str, data: bytes) -> None:
 
 
 def _screen_words(screen: Screen, words: str, place: str) -> None:
-    if hit := screen.check(words):
+    if hit := (screen.check_file_name if place == "file names" else screen.check)(words):
         raise SecretInSkill(hit.rule, f"in its {place}")
 
 
