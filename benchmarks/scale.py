@@ -74,7 +74,7 @@ def prepare(root: Path, grow: Callable[[Path], None] | None, words: int) -> Call
         sessions.start(book, "claude")
         sync(book)
     return lambda arguments: subprocess.run(
-        [CARNET, *arguments], cwd=folder, env=environment, check=True, capture_output=True
+        [CARNET, *arguments], cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL
     )
 
 

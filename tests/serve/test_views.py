@@ -8,6 +8,7 @@ from carnet.store import disk, projects
 from carnet.sync import sync
 from fake_secrets import fake_key
 from support import Agent, add, bodies, git, holders, in_trays, settled
+from terminal import projects, wait_until
 
 
 def test_the_view_follows_the_notebook_and_is_read_only(book, session):
@@ -49,6 +50,17 @@ def test_a_file_written_to_the_view_is_kept_in_refused(book, session, file):
     (item,) = sync(book).kept
     assert (item.tray, item.agent, trays.text_of(book, item)) == ("refused", "claude", "Misplaced.")
     assert {path: path.read_text() for path in session.view.iterdir()} == before
+
+
+def test_a_file_written_to_another_worktrees_view_is_noticed_from_here(book, home, repo, tmp_path):
+    git(repo, "worktree", "add", tmp_path / "other")
+    with Book.at(home, projects.find(home, None, tmp_path / "other")) as there:
+        view = Agent(there, "codex").view
+    sync(book)
+    wait_until(lambda: settled(tmp_path / "tick", "").stat().st_ctime_ns > view.stat().st_ctime_ns, str)
+    view.chmod(0o700)
+    settled(view / "new.md", "Misplaced.")
+    assert [(item.tray, item.agent) for item in sync(book).kept] == [("refused", "codex")]
 
 
 def test_a_secret_written_to_the_view_goes_to_quarantine(book, session):

@@ -14,7 +14,7 @@ from carnet.notes.model import Actor
 from carnet.serve import view_files
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import time_to_settle
-from carnet.store import disk, listing
+from carnet.store import backups, disk, listing
 
 KEPT_FOR = 7 * 86_400
 """A view outlives its last session by this long, so that the next one starts at once."""
@@ -27,6 +27,7 @@ class _Manifest:
     state: str = ""
     tags: dict[str, str] = field(default_factory=dict)
     seen: dict[str, str] = field(default_factory=dict)
+    folder: str = ""
 
 
 _MANIFESTS: dict[Path, tuple[bytes, _Manifest]] = {}
@@ -48,7 +49,11 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
 
 
 def _live(book: Book) -> dict[Path, Path]:
-    checkouts = book.ledger.sessions.checkouts(book.clock() - KEPT_FOR)
+    since = book.clock() - KEPT_FOR
+    checkouts = list(book.ledger.sessions.checkouts(since))
+    if backups.restored_at(book.ledger) > since:  # It may have forgotten sessions that still read theirs.
+        known = (*book.project.folders, *book.project.worktrees)
+        checkouts += [each for each in known if book.layout.view(each).is_dir()]
     return {book.layout.view(checkout): checkout for checkout in checkouts if checkout.is_dir()}
 
 
@@ -58,10 +63,12 @@ def _state(book: Book, judged: Judged) -> str:
 
 def _is_level(book: Book, view: Path, checkout: Path) -> bool:
     manifest = _load(view)
-    return (
-        manifest.state == _state(book, judging.judged(book, checkout))
-        and listing.signatures(view) == manifest.seen
-    )
+    if manifest.state != _state(book, judging.judged(book, checkout)):
+        return False
+    # In another checkout's view, a file changed in place waits for a pass there, or for the next write.
+    if checkout != book.actor.checkout and view.is_dir() and disk.signature_of(view) == manifest.folder:
+        return True
+    return listing.signatures(view) == manifest.seen
 
 
 def _load(view: Path) -> _Manifest:
@@ -71,7 +78,7 @@ def _load(view: Path) -> _Manifest:
             stored = json.loads(data)
             known = _MANIFESTS[view] = (
                 data,
-                _Manifest(stored["state"], dict(stored["tags"]), dict(stored["seen"])),
+                _Manifest(stored["state"], dict(stored["tags"]), dict(stored["seen"]), stored["folder"]),
             )
     except (OSError, ValueError, KeyError, TypeError):
         return _Manifest()
@@ -101,7 +108,10 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
             seen[name] = disk.signature_of(view / name)
     if checkout or blocked:
         view.chmod(0o500)
-        manifest = _Manifest(_state(book, judged), {name: file.tag for name, file in wanted.items()}, seen)
+        tags = {name: file.tag for name, file in wanted.items()}
+        folder = disk.signature_of(view)
+        is_exact = {entry.name for entry in disk.entries(view)} == seen.keys()
+        manifest = _Manifest(_state(book, judged), tags, seen, folder if is_exact else "")
         data = json.dumps(vars(manifest)).encode()
         disk.stage(view.parent, data, durable=False).replace(view.with_suffix(".json"))
         _MANIFESTS[view] = data, manifest
