@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from carnet.errors import Busy, CarnetError, DiskError
 from carnet.notebook import judging, sessions, trays
@@ -13,8 +15,7 @@ from carnet.sources import by_hand, inbox, leftovers, team
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import QUIET
 from carnet.store import backups, projects
-from carnet.store.faults import explained
-from carnet.store.ledger import is_damage
+from carnet.store.faults import explained, is_damage, is_held
 from carnet.store.repositories import repository_at
 from carnet.upkeep import clearing, secrets
 
@@ -25,7 +26,7 @@ def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY
     """With nothing to do, it takes no lock and writes nothing.
 
     It waits up to `patience` seconds for a file that has only just been written, so that a command sees
-    the file that the command before it left.
+    the file that the command before it left. What a full or read-only disk prevents is among the problems.
     """
     outcome = Outcome()
     _settle_skills(book, outcome)
@@ -65,24 +66,43 @@ def _mending(book: Book, outcome: Outcome, backup_every: float) -> None:
 
 
 def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
+    """A clear or a sweep that cannot be finished ends the pass: what it is to erase must not be served."""
     book.reload()
     clearing.finish(book)
-    if book.ledger.notes.intents():
-        by_hand.finish_writes(book)
-    trays.reconcile(book)
-    by_hand.take(book, outcome)
-    leftovers.take(book, outcome)
+    with _reporting(outcome):
+        if book.ledger.notes.intents():
+            by_hand.finish_writes(book)
+        trays.reconcile(book)
+        by_hand.take(book, outcome)
+        leftovers.take(book, outcome)
     secrets.sweep_if_due(book, outcome)
-    inbox.take(book, outcome)
-    team.take(book, outcome)
+    for step in (inbox.take, team.take, _tidy, views.refresh):
+        with _reporting(outcome):
+            step(book, outcome)
+    with _reporting(outcome):
+        if not book.is_global:
+            _remember_worktrees(book)
+        judging.forget_vanished(book)
+        if backups.due(book.layout, book.ledger, book.clock(), backup_every):
+            with book.locked():
+                backups.make(book.layout, book.ledger, book.clock())
+
+
+@contextmanager
+def _reporting(outcome: Outcome) -> Iterator[None]:
+    """A disk that cannot be written stops one step, and the notes can still be read."""
+    try:
+        with explained():
+            yield
+    except DiskError as error:
+        cause = error.__cause__ or error
+        if is_damage(cause) or is_held(cause):  # Each later step would meet the same.
+            raise
+        outcome.problem(error)
+
+
+def _tidy(book: Book, _: Outcome) -> None:
     sessions.tidy(book)
-    views.refresh(book, outcome)
-    if not book.is_global:
-        _remember_worktrees(book)
-    judging.forget_vanished(book)
-    if backups.due(book.layout, book.ledger, book.clock(), backup_every):
-        with book.locked():
-            backups.make(book.layout, book.ledger, book.clock())
 
 
 def _remember_worktrees(book: Book) -> None:

@@ -9,6 +9,7 @@ import tempfile
 import threading
 import traceback
 import warnings
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _CANNOT = 77
 _GIVE_UP = 300
 _NEW_MOUNTS, _NEW_USERS = 0x2_0000, 0x1000_0000
 _READ_ONLY, _BIND, _REMOUNT, _PRIVATE_TREE = 0x1, 0x1000, 0x20, 0x4_4000
+_DETACH = 2
 
 
 class Child:
@@ -104,19 +106,16 @@ def with_own_mounts(job):
 
 
 def mount_small_disk(folder):
-    try:
-        _mount("tmpfs", folder, b"tmpfs", 0, b"size=4m,mode=700")
-    except OSError:
-        os._exit(_CANNOT)
+    _mount("tmpfs", folder, b"tmpfs", 0, b"size=4m,mode=700")
 
 
-def set_read_only(folder, read_only):
-    """`folder` is a small disk, or inside one."""
-    if not any(
-        line.split()[4] == str(folder) for line in Path("/proc/self/mountinfo").read_text().splitlines()
-    ):
-        _mount(folder, folder, None, _BIND)
-    _mount("none", folder, None, _REMOUNT | _BIND | (_READ_ONLY if read_only else 0))
+@contextmanager
+def read_only(folder):
+    """`folder` is inside a small disk."""
+    _mount(folder, folder, None, _BIND)
+    _mount("none", folder, None, _REMOUNT | _BIND | _READ_ONLY)
+    yield
+    assert ctypes.CDLL(None).umount2(os.fsencode(folder), _DETACH) == 0
 
 
 def fill(disk, pages_left):

@@ -13,7 +13,7 @@ from carnet.sync import sync
 from commands import Carnet
 from proofs.acts import ACTS, BEFORE, Scene, histories, inbox_of
 from proofs.agreement import assert_agreement, note, settle
-from proofs.killing import fill, mount_small_disk, set_read_only, with_own_mounts
+from proofs.killing import fill, mount_small_disk, read_only, with_own_mounts
 from support import add, bodies, make_repo, settled
 
 
@@ -84,9 +84,10 @@ def test_a_read_only_folder_says_so_and_leaves_the_source_in_place(on_small_disk
         with scene.open() as book:
             dropped = settled(inbox_of(book) / "new.md", note("Deploys", "Deploy with dingo."))
             place = book.layout.root / folder
-        set_read_only(place, True)
-        with scene.open() as book:
-            assert "Read-only" in " ".join(sync(book).problems)
+        with read_only(place), scene.open() as book:
+            # A read-only mount is a device of its own, and a rename out of it fails on that first.
+            cause = "cross-device" if folder == "inbox" else "Read-only"
+            assert any(cause in each and str(place) in each for each in sync(book).problems)
             waiting = [dropped, *book.layout.claimed.rglob("new.md")]
             assert [path.read_text() for path in waiting if path.exists()] == [
                 note("Deploys", "Deploy with dingo.")
@@ -95,7 +96,6 @@ def test_a_read_only_folder_says_so_and_leaves_the_source_in_place(on_small_disk
                 with pytest.raises(DiskError, match="Read-only"):
                     add(book, "Ports", "Use port emu.")
             assert histories(book) == BEFORE and find.search(book, "alpaca")
-        set_read_only(place, False)
         with scene.open() as book:
             settle(book)
             assert bodies(book)["Deploys"] == "Deploy with dingo."

@@ -20,8 +20,8 @@ from carnet.search import switch
 from carnet.search.shelf import Shelf
 from carnet.serve import use
 from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
-from carnet.sources import by_hand
-from carnet.store import backups, disk, projects
+from carnet.sources import by_hand, team_folder
+from carnet.store import backups, projects
 from carnet.store.faults import explained
 from carnet.sync import sync
 from carnet.upkeep import tray_desk
@@ -158,6 +158,8 @@ def _store(book: Book) -> Iterator[Finding]:
             "store", "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
         )
     yield from _mended(book)
+    if reason := team_folder.unread(book):
+        yield Finding("store", "advice", "The team's notes are not being read.", reason)
     if problem := switch.problem(book.home):
         yield Finding("store", "fault", "Search by meaning is on, but goes by words alone.", problem)
     if not faults:
@@ -173,7 +175,7 @@ def _mended(book: Book) -> Iterator[Finding]:
     since = book.clock() - _RECENT
     for event in [each for each in book.ledger.events.latest() if each.kind == "recovered"][-_LISTED:]:
         if event.time > since:
-            said = f"On {datetime.fromtimestamp(event.time):%Y-%m-%d at %H:%M}, {event.detail}."
+            said = f"{_on(event.time)}, {event.detail}."
             lost = " Rows, chats, history and the trash may lack what is recent." * ("ledger was" in said)
             yield Finding("store", "advice", said, f"The notes are whole.{lost}")
     for path in backups.damaged(book.layout):
@@ -190,14 +192,22 @@ def _mended(book: Book) -> Iterator[Finding]:
         yield Finding(
             "store", "ok", said, "`carnet diff NAME` shows the change, and `carnet rollback` undoes it."
         )
+    yield from _index(book, since)
+
+
+def _index(book: Book, since: float) -> Iterator[Finding]:
     shelf = Shelf(book.layout.index)
-    indexed = shelf.load(shelf.manifest()).generation
-    was_there = bool(disk.entries(book.layout.index))
+    found = shelf.load(shelf.manifest())
     find.prepare(book)
-    if was_there and indexed is None:
-        yield Finding("store", "advice", "The search index could not be read, and was built again.")
-    elif was_there and indexed != book.generation():
+    if found.mended and found.mended > since:
+        said = f"{_on(found.mended)}, the search index could not be read, and was built again."
+        yield Finding("store", "advice", said, "The notes are whole.")
+    if found.generation not in (None, book.generation()):
         yield Finding("store", "ok", "The search index was older than the notes, and was brought level.")
+
+
+def _on(time: float) -> str:
+    return f"On {datetime.fromtimestamp(time):%Y-%m-%d at %H:%M}"
 
 
 def _screen(book: Book) -> Iterator[Finding]:

@@ -17,9 +17,9 @@ from carnet.evidence.tree import Tree
 from carnet.notes.model import Actor, Content, Note
 from carnet.store import backups, disk, projects
 from carnet.store.event_table import Event, Kind
-from carnet.store.faults import explained
+from carnet.store.faults import explained, is_damage
 from carnet.store.home import GLOBAL, Home, Layout
-from carnet.store.ledger import Ledger, is_damage
+from carnet.store.ledger import Ledger
 from carnet.store.projects import Place, Project
 from carnet.store.usage import Usage
 
@@ -48,7 +48,8 @@ class Book:
         self.patience = disk.LOCK_PATIENCE
         """How many seconds to wait for a lock that does not change hands."""
         self.usage = Usage(self.layout.usage)
-        self._beat: Callable[[], None] | None = None
+        self._holds_lock = False
+        self._backups_outdated = False
         self._listed: tuple[str, list[Note]] | None = None
         self._graph: tuple[list[Note], Graph] | None = None
         self._visible: tuple[list[Note], list[Note], list[Note]] | None = None
@@ -131,20 +132,21 @@ class Book:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the project's lock. It nests."""
-        if self._beat:
-            self._beat()
+        if self._holds_lock:
             yield
             return
-        with explained(), disk.locked(self.layout.lock, self.patience) as self._beat:
+        with explained(), disk.locked(self.layout.lock, self.patience):
+            self._holds_lock, self._backups_outdated = True, False
             try:
                 yield
+                if self._backups_outdated:
+                    backups.renew(self.layout, self.ledger, self.clock())
             finally:
-                self._beat = None
+                self._holds_lock = False
 
-    def still_working(self) -> None:
-        """Tell those who wait for the lock, if this book holds it, that the work goes on."""
-        if self._beat:
-            self._beat()
+    def outdate_backups(self) -> None:
+        """They hold text that is being erased: replace them before the lock is given up. Needs the lock."""
+        self._backups_outdated = True
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -154,6 +156,8 @@ class Book:
                 with self.ledger.transaction():
                     yield
                 return
+            if self.ledger.replaced():  # Perhaps by the process that this one waited for.
+                self.recover()
             if self.ledger.notes.intents():
                 # A killed writer's file would pass for an edit by hand once its note had moved on.
                 with self._staging():
@@ -169,8 +173,9 @@ class Book:
         try:
             with self.ledger.transaction():
                 yield
-                if staging.prepare(self.content):
-                    self.ledger.advance()
+                with explained():
+                    if staging.prepare(self.content):
+                        self.ledger.advance()
             staging.install()
         except BaseException:
             staging.discard()
@@ -218,7 +223,6 @@ class Book:
         return Tree(self.project.folders, checkout or self.actor.checkout, self.project.first_names)
 
     def content(self, note: Note) -> Content:
-        self.still_working()
         if revision := self.keeper(note).ledger.notes.revision(note.id, note.revision):
             return revision.content
         raise NotFound("note", note.name, "It has just been erased.")

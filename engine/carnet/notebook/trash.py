@@ -88,6 +88,7 @@ def purge(book: Book, notes: Sequence[Note]) -> None:
             book.ledger.passages.erase_unused()
             book.record("purged", book.actor, detail=str(len(notes)))
         erase_index(book)  # A search may have built it again meanwhile.
+        book.outdate_backups()
 
 
 def _traces(book: Book, note: Note) -> list[str]:

@@ -207,7 +207,7 @@ def _replace(book: Book, draft: Draft, current: Note) -> Written:
         # The file knows more than the ledger, which has been restored from a backup.
         note = replace(note, revision=stamp.revision, author=stamp.author, updated=stamp.updated)
         note = replace(note, pinned=stamp.pinned, aliases=stamp.aliases)
-    if name_key(content.name) != name_key(current.name):
+    elif name_key(content.name) != name_key(current.name):
         earlier = dict.fromkeys((*note.aliases, current.name))
         aliases = [alias for alias in earlier if name_key(alias) != name_key(content.name)]
         note = replace(note, aliases=tuple(aliases[-MOST_ALIASES:]))

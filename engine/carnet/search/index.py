@@ -132,7 +132,8 @@ class Index:
         except Exception:
             # As in `search`: a segment that Whoosh cannot merge is one that it cannot read.
             parts = self._build(list(versions), versions, generation, progress)
-        self._snapshot, self._ranker, self._saved = Snapshot(generation, parts), None, False
+        self._snapshot = Snapshot(generation, parts, self._snapshot.mended)
+        self._ranker, self._saved = None, False
         if save:
             with suppress(OSError):
                 self._manifest = self._shelf.save(self._snapshot)

@@ -5,6 +5,7 @@ foreign one is never believed. Writers hold the lock; readers need none.
 """
 
 import json
+import time
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,6 +27,8 @@ class Snapshot:
 
     generation: str | None = None
     parts: Sequence[Part] = ()
+    mended: float | None = None
+    """When it was last found damaged, so that a person can be told after it has been built again."""
 
 
 class Shelf:
@@ -46,16 +49,16 @@ class Shelf:
         known, self._files = self._files, {}
         checksum, _, body = manifest.partition(b"\n")
         if checksum != _checksum(body).encode():
-            return Snapshot()
+            return self._damaged()
         try:
             record = json.loads(body)
             if record["version"] != [_FORMAT, tokens.VERSION]:
                 return Snapshot()
             files = {name: known.get(name) or self._read(name) for name in record["segments"]}
             parts = [Part(files[name], frozenset(dead)) for name, dead in record["segments"].items()]
-            snapshot = Snapshot(record["generation"], parts)
+            snapshot = Snapshot(record["generation"], parts, record.get("mended"))
         except (OSError, ValueError, LookupError, TypeError):
-            return Snapshot()
+            return self._damaged()
         self._files = files
         return snapshot
 
@@ -79,7 +82,7 @@ class Shelf:
                     self._write(name, part.segment.data)
                 files[name], dead[name] = part.segment, sorted(part.dead)
             record = {"version": [_FORMAT, tokens.VERSION], "generation": snapshot.generation}
-            body = json.dumps({**record, "segments": dead}).encode()
+            body = json.dumps({**record, "mended": snapshot.mended, "segments": dead}).encode()
             manifest = _checksum(body).encode() + b"\n" + body
             self._write(_MANIFEST, manifest)
             self._files = files
@@ -87,6 +90,9 @@ class Shelf:
             # After a failure too: half a save must not keep the last free space.
             self._sweep()
         return manifest
+
+    def _damaged(self) -> Snapshot:
+        return Snapshot(mended=time.time() if (self._folder / _MANIFEST).exists() else None)
 
     def _read(self, name: str) -> Segment:
         data = (self._folder / name).read_bytes()

@@ -7,16 +7,18 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from carnet.store import disk, note_files
 from carnet.store.event_table import Event
+from carnet.store.faults import is_damage
 from carnet.store.home import Layout
-from carnet.store.ledger import Ledger, is_damage
+from carnet.store.ledger import Ledger
 
 KEPT = 3
 _PARTIAL = "partial"
+_RESTORED = "restored"
 
 
 def every(layout: Layout) -> list[Path]:
@@ -39,11 +41,21 @@ def due(layout: Layout, ledger: Ledger, now: float, interval: float) -> bool:
 
 def make(layout: Layout, ledger: Ledger, now: float) -> None:
     ledger.require_sound()  # Or copies of the damage would push out the good backups.
-    with _partial(layout) as partial:
-        ledger.copy_to(partial)
-        partial.replace(layout.backups / f"ledger-{int(now):012d}-{_state(ledger)}.sqlite")
+    _copy(layout, ledger, now)
     for old in every(layout)[KEPT:]:
         old.unlink()
+
+
+def renew(layout: Layout, ledger: Ledger, now: float) -> None:
+    """After text is erased from the ledger: one backup without it takes the place of them all."""
+    if ledger.sound():
+        discard(layout)
+        with suppress(OSError, sqlite3.OperationalError):  # The next pass tries again, and says why not.
+            _copy(layout, ledger, now)
+
+
+def restored_at(ledger: Ledger) -> float:
+    return float(ledger.fact(_RESTORED) or "-inf")
 
 
 def discard(layout: Layout, traces: Collection[str] = ()) -> None:
@@ -68,7 +80,7 @@ def open_or_recover(layout: Layout, now: float) -> Ledger:
         return ledger
     if ledger:  # Just made, or cut down to nothing.
         ledger.close()
-    if ledger is None and layout.ledger.exists():
+    if layout.ledger.exists() and (ledger is None or layout.ledger.stat().st_size):
         aside = disk.make_folder(layout.backups) / f"damaged-{int(now)}-{disk.token(2)}.sqlite"
         layout.ledger.rename(aside)
         _restore(layout, now, f"the damaged ledger was kept as backups/{aside.name}")
@@ -91,12 +103,19 @@ def _restore(layout: Layout, now: float, cause: str) -> None:
                 note_files.follow_files(layout.notes, ledger, now)
                 ledger.advance()
                 ledger.advance_rows()
+                ledger.set_fact(_RESTORED, str(now))
                 ledger.events.add(
                     Event(now, "recovered", "carnet", detail=f"{cause}; the ledger was {source}")
                 )
         disk.remove(Path(f"{layout.ledger}-journal"))
         partial.replace(layout.ledger)
     disk.sync_folder(layout.root)
+
+
+def _copy(layout: Layout, ledger: Ledger, now: float) -> None:
+    with _partial(layout) as partial:
+        ledger.copy_to(partial)
+        partial.replace(layout.backups / f"ledger-{int(now):012d}-{_state(ledger)}.sqlite")
 
 
 def _state(ledger: Ledger) -> str:

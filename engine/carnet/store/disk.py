@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import _thread
 import fcntl
 import os
 import stat
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -100,26 +102,46 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, patience: float = LOCK_PATIENCE) -> Iterator[Callable[[], None]]:
-    """Exclude other processes and threads. The kernel frees the lock when its process dies.
-
-    A holder with long work calls what this gives as it goes, so that those who wait know it is not stuck.
-    """
-    descriptor, last = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), float("-inf")
-
-    def beat() -> None:
-        nonlocal last
-        if time.monotonic() - last > _BEAT:
-            last = time.monotonic()
-            with suppress(OSError):  # A full disk must not stop the commands that free space.
-                os.pwrite(descriptor, f"{os.getpid():<10}{token()}".encode(), 0)
-
+def locked(path: Path, patience: float = LOCK_PATIENCE) -> Iterator[None]:
+    """Exclude other processes and threads. The kernel frees the lock when its process dies."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         _acquire(descriptor, path, patience)
-        beat()
-        yield beat
+        with _beating(descriptor):
+            yield
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def _beating(descriptor: int) -> Iterator[None]:
+    """Change the lock's file for as long as this thread works, so that those who wait know it is not stuck.
+
+    A thread that is stopped or blocked uses no processor time. Where that cannot be read, only a stop shows.
+    """
+    done, guard = threading.Event(), threading.Lock()
+    has_clock = hasattr(time, "pthread_getcpuclockid")
+    clock = time.pthread_getcpuclockid(threading.get_ident()) if has_clock else time.CLOCK_MONOTONIC
+
+    def beat() -> None:
+        with suppress(OSError):  # A full disk must not stop the commands that free space.
+            os.pwrite(descriptor, f"{os.getpid():<10}{token()}".encode(), 0)
+
+    def keep_beating() -> None:
+        worked = 0.0
+        while not done.wait(_BEAT):
+            with guard:
+                if not done.is_set() and worked != (worked := time.clock_gettime(clock)):
+                    beat()
+
+    beat()
+    with suppress(RuntimeError):  # With no thread to be had, the work can still be done.
+        _thread.start_new_thread(keep_beating, ())  # Unlike `Thread.start`, this does not wait its turn.
+    try:
+        yield
+    finally:
+        with guard:
+            done.set()
 
 
 def _acquire(descriptor: int, path: Path, patience: float) -> None:

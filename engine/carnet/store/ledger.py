@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from carnet.errors import NewerFormat
 from carnet.store import disk, migrations
 from carnet.store.event_table import EventTable
+from carnet.store.faults import is_damage
 from carnet.store.home import GLOBAL
 from carnet.store.intake_tables import ClaimTable, ImportTable, TrayTable
 from carnet.store.note_table import NoteTable
@@ -33,11 +35,6 @@ _FREE_TEXT = {
 }
 
 
-def is_damage(error: BaseException) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
 class Ledger:
     """Uses SQLite's rollback journal: WAL is unsafe on NFS, and would keep erased text."""
 
@@ -56,6 +53,8 @@ class Ledger:
             self._db.execute("PRAGMA secure_delete = ON")
             self._db.execute("PRAGMA temp_store = MEMORY")
             self._db.execute("PRAGMA synchronous = EXTRA")
+            # A spill would shut readers out for the rest of a long change.
+            self._db.execute("PRAGMA cache_spill = OFF")
         except BaseException:
             self._db.close()
             raise
@@ -164,7 +163,19 @@ class Ledger:
         self._db.execute("VACUUM")
 
     def sound(self) -> bool:
-        return bool(self._db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+        """Reads all of it, since SQLite's own check does not look inside a text."""
+        try:
+            if self._db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+                return False
+            for (table,) in self._db.execute(
+                "SELECT name FROM sqlite_master WHERE type = 'table'"
+            ).fetchall():
+                deque(self._db.execute(f'SELECT * FROM "{table}"'), maxlen=0)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            return False
+        return True
 
     def require_sound(self) -> None:
         if not self.sound():

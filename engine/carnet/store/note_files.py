@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from carnet.notes.model import Content, Note
+from carnet.notes.names import MAX_NAME, file_name
 from carnet.notes.render import render
 from carnet.notes.stamp import stamp_line
 from carnet.store import disk
@@ -22,7 +23,7 @@ from carnet.store.ledger import Ledger
 
 # Our files are dated a little early, so that an edit in the same clock tick still changes the signature.
 _BACKDATING = 2.0
-_STAMPED_ID = re.compile(rb'^carnet: \{"id": "([0-9a-f]{12})"', re.MULTILINE)
+_STAMP = re.compile(rb'^carnet: \{"id": "([0-9a-f]{12})"(?:.*?"revision": (\d{1,9}))?', re.MULTILINE)
 _HEAD = 128 * 1024
 
 
@@ -41,26 +42,32 @@ def file_bytes(note: Note, content: Content) -> bytes:
 def follow_files(folder: Path, ledger: Ledger, now: float) -> None:
     """Tell a restored ledger which file is whose by now, and trash the notes that have none any more.
 
-    Only ids are read here. The texts meet the gate in the next pass.
+    Only stamps are read here. The texts meet the gate in the next pass.
     """
     names = [entry.name for entry in disk.entries(folder) if entry.name.endswith(".md")]
-    ids = {name: _stamped_id(folder / name) for name in sorted(names) if not name.startswith(".")}
+    stamps = {name: _stamp(folder / name) for name in sorted(names) if not name.startswith(".")}
+    ids = {name: note_id for name, (note_id, _) in stamps.items()}
     moved_to = {note_id: name for name, note_id in ids.items()}
     for note in ledger.notes.live():
         file = note.file if ids.get(note.file) in (note.id, "") else moved_to.get(note.id)
         recorded = ledger.notes.file(note.id)
         if file is None:
             ledger.notes.put(replace(note, trashed=now, trashed_by="carnet"))
+        elif file != note.file and stamps[file][1] > note.revision:
+            # Renamed since. Until its file is read it must not hold a name that may be another's by now.
+            name = f"{note.id} {note.name}"[:MAX_NAME]
+            ledger.notes.put(replace(note, name=name, file=file_name(name)))
         ledger.notes.settle(note.id, file, recorded[1] if recorded and recorded[0] == file else "")
     for note_id in ledger.notes.intents():
         ledger.notes.settle(note_id, None, "")
 
 
-def _stamped_id(path: Path) -> str:
+def _stamp(path: Path) -> tuple[str, int]:
+    """The id and the revision."""
     with suppress(OSError):
-        if path.is_file() and (found := _STAMPED_ID.search(disk.read_regular(path, _HEAD))):
-            return found[1].decode()
-    return ""
+        if path.is_file() and (found := _STAMP.search(disk.read_regular(path, _HEAD))):
+            return found[1].decode(), int(found[2] or 0)
+    return "", 0
 
 
 class Staging:

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from carnet.store.ledger import is_damage
+from carnet.store.faults import is_damage
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS served (

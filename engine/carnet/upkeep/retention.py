@@ -70,6 +70,7 @@ def carry_out(book: Book, planned: Plan, by: Actor) -> Plan:
         if to_erase or planned.revisions:
             notes.erase_revisions(planned.revisions)
             book.ledger.passages.erase_unused()
+            book.outdate_backups()
     return Plan(to_trash, to_erase, planned.revisions)
 
 

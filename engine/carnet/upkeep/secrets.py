@@ -140,7 +140,6 @@ def _redacted_evidence(book: Book, evidence: Evidence) -> Evidence:
 
 
 def _redacted(book: Book, text: str) -> str:
-    book.still_working()
     while hit := book.screen.check_stored(text):
         if hit.value not in text or hit.value in ERASED:  # Disguised, so there is no cutting it out.
             return ERASED

@@ -67,7 +67,10 @@ def sweep_everywhere(home: Home, sync: Callable[[Book], Outcome], progress: Prog
     for done, project in enumerate(every, 1):
         try:
             with Book.at(home, Place(project, project.folders[0])) as book:
-                quarantined += sum(item.tray == "quarantine" for item in sync(book).kept)
+                outcome = sync(book)
+            quarantined += sum(item.tray == "quarantine" for item in outcome.kept)
+            if outcome.problems:
+                failures[project.name] = outcome.problems[0]
         except CarnetError as error:
             failures[project.name] = str(error)
         progress(done, len(every))

@@ -106,6 +106,7 @@ def clear(book: Book, chat: Chat | None) -> int:
     book.require_person("clear chats")
     with book.locked():
         backups.discard(book.layout, [chat.id if chat else ""])
+        book.outdate_backups()
         with book.writing():
             return book.ledger.chats.erase(chat.id if chat else None)
 
