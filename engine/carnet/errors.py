@@ -92,7 +92,7 @@ class TooLarge(Refused):
 
 class NotText(Refused):
     def __init__(self, kind: str = "binary data") -> None:
-        super().__init__(f"not text ({kind})", "A note is a plain markdown file whose name ends in .md.")
+        super().__init__(f"not text ({kind})", "A note is a markdown file in UTF-8 whose name ends in .md.")
 
 
 class Empty(Refused):

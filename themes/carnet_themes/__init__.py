@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import stat
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ SHIPPED = (DEFAULT, "light", "high-contrast", TERMINAL)
 _HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 TERMINAL_COLOURS = ("default", *_HUES, *(f"bright-{hue}" for hue in _HUES))
 _HEX = re.compile(r"#[0-9a-fA-F]{6}")
+_LARGEST = 1 << 20
 _FIELDS = ("base", "description", "colours")
 
 
@@ -39,13 +41,19 @@ def load(folder: Path | None = None) -> tuple[dict[str, Theme], list[str]]:
     for path in sorted(folder.glob("[!.]*.toml")) if folder else ():
         try:
             themes[path.stem] = _read(path, shipped)
-        except (OSError, ValueError) as error:
+        except UnicodeError:
+            problems.append(f"Theme {path.name}: it is not UTF-8 text")
+        except (OSError, ValueError, RecursionError) as error:
             problems.append(f"Theme {path.name}: {getattr(error, 'strerror', None) or error}")
     return themes, problems
 
 
 def _read(path: Path, bases: Mapping[str, Theme]) -> Theme:
     """The first theme, which has no base, says what roles there are."""
+    if not stat.S_ISREG((status := path.stat()).st_mode):
+        raise BadTheme("it is not a regular file.")
+    if status.st_size > _LARGEST:
+        raise BadTheme("it is too large for a theme.")
     fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     if unknown := [field for field in fields if field not in _FIELDS]:
         raise BadTheme(f"{unknown[0]} is not a field. There are: {', '.join(_FIELDS)}.")

@@ -13,6 +13,8 @@ from carnet.errors import Invalid, NotText
 from carnet.notes.text import decode
 from carnet.store import editor_folders
 
+_LARGEST = 16 << 20
+
 
 @dataclass(frozen=True)
 class Edited:
@@ -42,6 +44,9 @@ def run(text: str, command: str, scratch: Path, file: str) -> Edited:
             # Through the shell, as git does: $EDITOR may have arguments.
             line = f"{command} {shlex.quote(str(path))}"
             status = subprocess.run(line, shell=True, pass_fds=[in_use]).returncode
+            if path.is_file() and path.stat().st_size > _LARGEST:
+                editor_folders.abandon(path)
+                raise Invalid(f"What the editor saved is too large to read: over {_LARGEST >> 20} MiB.")
             saved = _read(path) if path.is_file() else text
             if status in (126, 127) and saved == text:
                 raise Invalid(f"Cannot run the editor {command!r}. Set $EDITOR to one that is installed.")

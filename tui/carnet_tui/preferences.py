@@ -17,7 +17,7 @@ from textual.keys import Keys, key_to_character
 
 import carnet_themes
 from carnet.errors import Invalid
-from carnet.store import disk
+from carnet.store import disk, settings_files
 
 FILE = "tui.toml"
 _THEME_LINE = re.compile(r"""^([ \t]*theme[ \t]*=[ \t]*)("[^"\n]*"|'[^'\n]*')""", re.MULTILINE)
@@ -41,7 +41,7 @@ def read(root: Path) -> Preferences:
     themes, problems = carnet_themes.load(root / "themes")
     try:
         fields = tomllib.loads(_text(root / FILE))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         return Preferences(themes, problems=(*problems, f"{FILE} is ignored: {_reason(error)}"))
     theme, table = fields.pop("theme", carnet_themes.DEFAULT), fields.pop("keys", {})
     wrong = [f"{name} is not a setting. There are: theme, keys." for name in fields]
@@ -82,7 +82,7 @@ def remember_theme(root: Path, name: str) -> None:
 
 def _text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return re.sub("\r\n?", "\n", settings_files.text(path).removeprefix("\ufeff"))
     except FileNotFoundError:
         return ""
 

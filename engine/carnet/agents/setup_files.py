@@ -11,10 +11,12 @@ from typing import Any
 
 from carnet.agents import setup_json, setup_toml
 from carnet.errors import CarnetError
-from carnet.store import disk
+from carnet.store import disk, settings_files
 
 Keys = Sequence[str | int]
 _BOM = "\ufeff"
+_LARGEST = 256 << 20
+"""Claude Code keeps history in its settings file, which can reach tens of megabytes."""
 
 
 class UnusableSettings(CarnetError):
@@ -31,9 +33,7 @@ class SettingsFile:
         self.path = path
         self._format = setup_toml if path.suffix == ".toml" else setup_json
         with self._explained():
-            if path.exists() and not path.is_file():
-                raise ValueError("it is not a regular file")
-            text = path.read_bytes().decode() if path.exists() else ""
+            text = settings_files.text(path, _LARGEST) if path.exists() else ""
             self._bom = _BOM * text.startswith(_BOM)
             self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
             self._text = self._original = text.removeprefix(_BOM).replace(self._newline, "\n")

@@ -29,6 +29,11 @@ def held(parent: Path) -> Iterator[tuple[Path, int]]:
             os.close(descriptor)
 
 
+def abandon(path: Path) -> None:
+    """Leave an editor's file to the next pass, as a killed process would have."""
+    path.rename(disk.make_folder(path.parents[1] / f"{_PREFIX}{disk.token()}") / path.name)
+
+
 def abandoned(parent: Path) -> list[Path]:
     """Those that nobody holds. An empty one may be about to be held."""
     folders = (each.path for each in disk.entries(parent) if each.name.startswith(_PREFIX))

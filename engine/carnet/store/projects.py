@@ -7,14 +7,17 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 from carnet.errors import Invalid, NoProject, NotFound
-from carnet.store import disk
+from carnet.notes.text import one_line, printable
+from carnet.store import disk, settings_files
 from carnet.store.home import GLOBAL, Home
 from carnet.store.repositories import repository_at
 from carnet.store.settings import Settings
 
 RECORD = "project.json"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,12 @@ class Place:
 def load(home: Home, project_id: str) -> Project:
     path = home.projects / project_id / RECORD
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(settings_files.read(path))
         project = Project(
             project_id,
-            str(record["name"]),
-            tuple(map(Path, record["folders"])),
-            record["on"] is True,
+            one_line(printable(_field(record, "name", str, "a string"))) or project_id,
+            tuple(map(Path, _field(record, "folders", list, "a list"))),
+            _field(record, "on", bool, "true or false"),
             Settings.read(record.get("settings", {})),
             dict(record.get("marks", {})),
             tuple(map(Path, record.get("worktrees", ()))),
@@ -56,11 +59,19 @@ def load(home: Home, project_id: str) -> Project:
         )
         if not project.folders:
             raise ValueError("it names no folder")
+        if not all(folder.is_absolute() for folder in project.folders):
+            raise ValueError("each folder must be a whole path, from /")
     except (FileNotFoundError, NotADirectoryError):
         raise NotFound("project", project_id, "It has been deleted.") from None
-    except (ValueError, KeyError, TypeError, AttributeError, Invalid) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, Invalid) as error:
         raise Invalid(f"{path} is damaged ({error}). Mend it; the notes beside it are whole.") from None
     return project
+
+
+def _field(record: Mapping[str, object], key: str, kind: type[T], said: str) -> T:
+    if not isinstance(value := record.get(key), kind):
+        raise ValueError(f'"{key}" must be {said}')
+    return value
 
 
 def survey(home: Home) -> tuple[list[Project], list[Invalid]]:

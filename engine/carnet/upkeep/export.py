@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +16,9 @@ from carnet.serve.contents import plain
 from carnet.store import disk
 from carnet.store.note_files import file_bytes
 from carnet.upkeep import row_files
+
+# An index is read raw by agents and leaves these alone. An export is rendered.
+_INLINE = re.compile(r"\\.|([*~|]|&(?=#?\w+;)|#$|(?<![^\W_])_|_(?![^\W_]))")
 
 
 def files(book: Book, notes: Sequence[Note], target: Path, *, rows: bool = False) -> dict[Path, bytes]:
@@ -47,29 +51,38 @@ def write(planned: dict[Path, bytes]) -> None:
 
 
 def _document(book: Book, notes: Sequence[Note]) -> str:
-    parts = [f"# Notes of {plain(book.project.name)}"]
+    parts = [f"# Notes of {_literal(book.project.name)}"]
     for note in notes:
         day = datetime.fromtimestamp(note.updated).date()
-        facts = f"{note.type}, revision {note.revision}, by {plain(note.author)} on {day}"
-        facts += "".join(f", {plain(spec)}" for spec in note.files)
-        facts += f"; {note.freshness}: {plain(note.reason)}" if note.reason else ""
+        facts = f"{note.type}, revision {note.revision}, by {_literal(note.author)} on {day}"
+        facts += "".join(f", {_literal(spec)}" for spec in note.files)
+        facts += f"; {note.freshness}: {_literal(note.reason)}" if note.reason else ""
         parts += [
             "---",
-            f"## {plain(note.name)}",
+            f"## {_literal(note.name)}",
             f"*{facts}*",
-            plain(note.description),
-            book.content(note).body,
+            _literal(note.description),
+            _contained(book.content(note).body),
         ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _literal(text: str) -> str:
+    return _INLINE.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], plain(text))
+
+
+def _contained(body: str) -> str:
+    """A fence or a comment left open would swallow the notes after it. A quotation ends both."""
+    from markdown_it import MarkdownIt
+
+    if MarkdownIt().disable("inline").parse(f"{body}\n\n---")[-1].type == "hr":
+        return body
+    return "\n".join(f"> {line}" for line in body.split("\n"))
+
+
 def _tables(book: Book) -> str:
     def line(cells: Iterable[object]) -> str:
-        return (
-            "| "
-            + " | ".join(plain(one_line(printable(str(each)))).replace("|", "\\|") for each in cells)
-            + " |"
-        )
+        return "| " + " | ".join(_literal(one_line(printable(str(each)))) for each in cells) + " |"
 
     lines = []
     for document in book.ledger.rows.documents():
@@ -78,10 +91,10 @@ def _tables(book: Book) -> str:
             "",
             "---",
             "",
-            f"## Rows: {plain(document.name)}",
+            f"## Rows: {_literal(document.name)}",
             "",
             line(columns),
-            line(["---"] * len(columns)),
+            "| --- " * len(columns) + "|",
         ]
         lines += [
             line(row.cells.get(each, "") for each in columns) for row in book.ledger.rows.of(document.name)
