@@ -8,7 +8,7 @@ from carnet.store import disk, projects
 from carnet.sync import sync
 from fake_secrets import fake_key
 from support import Agent, add, bodies, git, holders, in_trays, settled
-from terminal import projects, wait_until
+from terminal import wait_until
 
 
 def test_the_view_follows_the_notebook_and_is_read_only(book, session):
