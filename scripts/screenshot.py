@@ -11,7 +11,7 @@ from pathlib import Path
 from carnet_tui.app import CarnetApp
 from carnet_tui.demo import stage, story
 
-SIZE = (120, 28)
+SIZE = (120, 31)
 PATIENCE = 60
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "screenshot.svg"
 

@@ -1,5 +1,7 @@
 """The installed program in a real terminal."""
 
+from pathlib import Path
+
 import pytest
 
 from carnet_tui.views.catalogue import TABS
@@ -23,13 +25,8 @@ TOUR = {
 }
 # What a view must have read before its keys can work.
 FIRST = {"graph": ("Most linked",), "agents": ("would be given now",), "rows": ("Checkout tasks: 3 open",)}
-# The recipes of the manual.
-RECIPES = """\
-bind W split-window -h -l 40 -c '#{pane_current_path}' 'carnet watch'
-bind N display-popup -E -w 90% -h 90% -d '#{pane_current_path}' carnet
-set -g status-right '#(cd #{q:pane_current_path} && carnet status --short)'
-set -g status-interval 5
-"""
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "tui.md"
+RECIPES = MANUAL.read_text(encoding="utf-8").split("```tmux\n")[1].split("```")[0]
 
 
 @pytest.fixture
@@ -93,7 +90,9 @@ def test_the_demo_fills_every_view_and_leaves_nothing_behind(user_home, tmp_path
     assert [*user_home.iterdir(), *tmp_path.iterdir(), *scratch.iterdir()] == [user_home / ".gitconfig"]
 
 
-def test_the_recipes_give_a_side_pane_a_popup_a_status_line_and_a_bell(tmux, user_home, tmp_path, scratch):
+def test_the_recipes_give_a_side_pane_a_popup_a_status_line_a_copy_and_a_bell(
+    tmux, user_home, tmp_path, scratch
+):
     (folder := tmp_path / "my shop").mkdir()
     agent = Carnet.switched_on(folder).session("codex")
     (scratch / "recipes").write_text(RECIPES)
@@ -102,8 +101,9 @@ def test_the_recipes_give_a_side_pane_a_popup_a_status_line_and_a_bell(tmux, use
         inner.run("set", "-g", "status", "on", ";", "set", "-g", "remain-on-exit", "off")
         inner.run("source-file", scratch / "recipes")
         socket = inner.run("display-message", "-p", "#{socket_path}").strip()
-        client = tmux.open(f"env -u TMUX tmux -u -S {socket} attach", tmp_path)
+        client = tmux.open(f"env -u TMUX TERM=xterm-256color tmux -u -S {socket} attach", tmp_path)
         client.wait_for("my shop 0/1000")
+        tmux.run("set", "-g", "set-clipboard", "on")  # It stands for a terminal that allows OSC 52.
 
         client.press("C-b", "W")
         client.wait_for("Nothing has happened yet")
@@ -112,7 +112,11 @@ def test_the_recipes_give_a_side_pane_a_popup_a_status_line_and_a_bell(tmux, use
         assert max(map(len, side.wait_for("+ Ports", "codex: It is 5433.", "1 new").splitlines())) <= 40
 
         client.press("C-b", "N")
-        client.wait_for("1 Notes")
+        client.wait_for("1 Notes", "1 note")
+        client.type("Y")
+        client.wait_for("Copied the name.")
+        assert inner.run("show-buffer") == "Ports"
+        wait_until(lambda: tmux.run("show-buffer", check=False) == "Ports")
         client.type("q")
         client.wait_for("my shop 1/1000", without=["1 Notes"])
 

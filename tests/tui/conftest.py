@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from carnet_tui import base_app
@@ -9,6 +11,12 @@ def lasting_toasts(monkeypatch):
     """What is on screen must not depend on how slow the machine is."""
     monkeypatch.setattr(base_app, "_SECONDS", dict.fromkeys(base_app._SECONDS, 3_600))
     monkeypatch.setattr(base_app, "_GLANCE", 3_600)
+
+
+@pytest.fixture(autouse=True)
+def utc(user_home):
+    """The C library keeps the machine's zone until it is told to read the scratch environment's."""
+    time.tzset()
 
 
 @pytest.fixture

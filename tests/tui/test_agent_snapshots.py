@@ -1,7 +1,5 @@
 """The monitor, Agents and Rows."""
 
-import time
-
 import pytest
 
 from carnet_tui.app import CarnetApp
@@ -19,15 +17,6 @@ SCENES = {
 every_size = pytest.mark.parametrize("size", SIZES)
 
 
-@pytest.fixture
-def utc():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", "UTC")
-        time.tzset()
-        yield
-    time.tzset()
-
-
 @every_size
 @pytest.mark.parametrize("scene", SCENES)
 def test_scene(snap_compare, shop, scene, size):
@@ -42,7 +31,7 @@ def test_scene(snap_compare, shop, scene, size):
 
 
 @every_size
-def test_monitor(snap_compare, shop, utc, size):
+def test_monitor(snap_compare, shop, size):
     async def play(pilot):
         await settle(pilot)
         inbox = shop.layout.inbox(story.RUNS[-1].id)

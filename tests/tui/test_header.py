@@ -4,7 +4,7 @@ from carnet_tui.widgets.bars import tabs
 
 TITLES = ("Notes", "Graph", "Trays(3)", "Agents", "Storage", "Settings", "Rows", "Skills", "Chats")
 NINE = list(enumerate(TITLES, 1))
-BESIDE_THE_TABS = len(" shop-api  ") + len(" 874/1000  on ")
+BESIDE_THE_TABS = len(" shop-api  ") + len("  874/1000  on ")
 
 
 def at(columns, active):
@@ -20,7 +20,7 @@ def test_at_80_columns_every_digit_stays_and_so_does_a_count():
 
 
 def test_at_40_columns_the_nearest_digits_stay():
-    assert at(40, 7) == "5 6 7 Rows 8 9"
+    assert at(40, 7) == "5 6 7 Rows 8"
 
 
 @pytest.mark.parametrize("active", range(1, 10))

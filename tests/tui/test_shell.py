@@ -7,7 +7,7 @@ from carnet.store import projects
 from carnet_tui import base_app
 from carnet_tui.actions import PALETTE, REGISTRY, Action, declare
 from carnet_tui.views.catalogue import VIEWS, WELCOME
-from tui.driving import SIZES, in_asyncio, press, running, screen_of, sees, settle, words_of
+from tui.driving import SIZES, burst, in_asyncio, press, running, screen_of, sees, settle, words_of
 from tui.upkeep_stage import fill_trays
 
 
@@ -136,3 +136,13 @@ async def test_every_key_of_a_view_is_in_help_and_in_the_palette(shop, view):
     assert len(wanted) > 15
     assert {each for each in wanted if " ".join(each.split()[:4]) not in helped} == set()
     assert {each for each in wanted if each not in listed} == {PALETTE.help, "Quit, even while typing"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"), [("6G", "Erases the notes, their history"), ("7j", "Flaky tests: 1 open")]
+)
+@in_asyncio
+async def test_a_key_typed_ahead_of_a_new_view_finds_it_filled(shop, monkeypatch, keys, shown):
+    monkeypatch.setattr("carnet_tui.app._FILLING", 60)
+    async with running(shop) as pilot:
+        assert shown in await burst(pilot, *keys)

@@ -6,6 +6,7 @@ import asyncio
 import math
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -29,6 +30,8 @@ from carnet_tui.views.catalogue import TABS, WELCOME
 from carnet_tui.widgets.bars import Footer, Header, StatusLine
 
 _TICK = 15
+_FILLING = 0.5
+"""How many seconds a key that was typed ahead may wait for a new view to have something to act on."""
 _PAUSE = 2.0
 """How many seconds after a key the person is taken to be still typing."""
 _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
@@ -79,6 +82,7 @@ class CarnetApp(BaseApp):
         self.import_seen = False
         """Whether Claude Code's memory has been offered since this project was opened."""
         self._last_key = -math.inf
+        self._filled: asyncio.Event | None = None
         self._first_book = book
         self._desk: Desk | None = None
         self._closing_desks: list[asyncio.Task[None]] = []
@@ -112,6 +116,10 @@ class CarnetApp(BaseApp):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste):
             self._last_key = time.monotonic()
+            if filled := self._filled:
+                self._filled = None
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(filled.wait(), _FILLING)
         await super().on_event(event)
 
     def compose(self) -> ComposeResult:
@@ -240,7 +248,7 @@ class CarnetApp(BaseApp):
 
     async def action_view(self, name: str, target: str | None = None) -> None:
         entry = catalogue.entry(name)
-        if name not in self.views:
+        if new := name not in self.views:
             if entry is not TABS[0]:
                 self.read_styles()
             view = entry.build()
@@ -255,6 +263,9 @@ class CarnetApp(BaseApp):
         if target is not None:
             self.view.reveal(target)
         self.view.tick()
+        if new and self.state:  # The desk answers in order, so this comes after what the view has asked for.
+            self._filled = filled = asyncio.Event()
+            self.desk.ask(self.view, lambda _: None, lambda _: filled.set())
         self._draw_bars()
 
     async def action_return(self) -> None:

@@ -40,7 +40,7 @@ class Header(Widget):
         )
         name = shown(status.project).truncate(max(8, width // 4), ellipsis=True).pad(1, 1)
         name = name.stylize("bold reverse $primary") + " "
-        room = width - right.cell_length - name.cell_length
+        room = width - right.cell_length - name.cell_length - 1  # Or the count would read as one more digit.
         return spread(name + tabs(views, active, room), right, width)
 
 

@@ -81,9 +81,13 @@ class Document(ScrollView, can_focus=True):
         """A few lines above the text, shown at once."""
         self._heading = heading
         lines = _laid_out(heading, self.scrollable_content_region.width)
-        if len(lines) != len(self._head) or not all(map(Content.is_same, lines, self._head)):
-            self._head = lines
+        before, self._head = self._head, lines
+        if len(lines) != len(before):
             self._measure()
+            return
+        for y, (old, new) in enumerate(zip(before, lines, strict=True)):
+            if not old.is_same(new):  # Most often it is only an age.
+                self.refresh_line(y)
 
     def on_resize(self) -> None:
         self.head(self._heading)
