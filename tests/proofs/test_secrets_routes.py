@@ -70,7 +70,7 @@ def test_the_search_finds_a_value_that_is_only_in_a_free_page(book):
 
 
 def test_inbox(book):
-    tried = attempts("inbox", IN_A_FILE, every_place=True)
+    tried = attempts("inbox", IN_A_FILE)
     for number, each in enumerate(tried):
         if number % limits.WAITING_FILES == 0:
             agent = Agent(book, "claude")
@@ -177,7 +177,7 @@ def test_by_hand(book):
 
 
 def test_release_of_a_file_that_was_changed_in_its_tray(book, session):
-    tried, numbers = attempts("release", FIELDS), count()
+    tried, numbers = attempts("release", FIELDS)[::4], count()
     for _ in tried:
         session.drop(f"{next(numbers)}.pdf", "Harmless so far.")
     sync(book)

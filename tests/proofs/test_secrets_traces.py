@@ -22,6 +22,7 @@ from proofs.leaks import attempts, leaked, on_disk
 from skill_samples import bundle
 from support import add, bodies, holders, in_trays, settled, store_secret
 from terminal import wait_until
+from tui.driving import in_asyncio, press, running
 
 TRIED = [each for each in attempts("traces", ["body"]) if each.format in ("anthropic", "github-classic")]
 LONG, SHORT = (each.fake.value for each in TRIED)
@@ -149,3 +150,13 @@ def test_a_file_named_after_a_password_keeps_no_stem(book, session):
     session.drop(f"password={(value := fill('Walrus{d4}'))}.md", "# Login\nText.")
     sync(book)
     assert (holders(book.home.root, value), [tray for tray, _ in in_trays(book)]) == ([], ["quarantine"])
+
+
+@in_asyncio
+async def test_the_tui_screens_a_projects_new_name(book):
+    async with running(book, view="settings") as pilot:
+        assert pilot.app.view.rows.go_to("name")
+        await press(pilot, "enter")
+        pilot.app.screen.field.value = SHORT
+        assert "possible secret" in await press(pilot, "enter")
+    assert holders(book.home.root, SHORT) == []
