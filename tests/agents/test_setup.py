@@ -162,9 +162,9 @@ def test_a_command_that_is_gone_is_reported_and_setup_mends_it(label, home, user
         patch.setattr(sys, "executable", str(user_home / "old/python"))
         register(label, home)
     found = standing(label, home)
-    assert found.registered and not found.command_exists and f"carnet setup {label}" in found.problem
+    assert found.registered and "which is gone" in found.problem and f"carnet setup {label}" in found.problem
     register(label, home)
-    assert standing(label, home).command_exists and not standing(label, home).problem
+    assert standing(label, home).registered and not standing(label, home).problem
     assert not any(b"old/python" in data for data in contents(user_home).values())
 
 

@@ -37,8 +37,6 @@ class Standing:
     needs_setup: bool
     """`carnet run` alone cannot give it the tools."""
     registered: bool = False
-    command_exists: bool = False
-    """Every registered command, the hook's too, names a program that is still there."""
     problem: str = ""
     """A fault in its settings or its registration, with the mend."""
 
@@ -83,7 +81,7 @@ def _standing(program: Program, home: Home, environ: Mapping[str, str]) -> Stand
         fault = f"starts {faulty[0][0]}, which is gone" if gone else "is registered with another Carnet home"
         mend = "Run" if starting.made_by_carnet(faulty[0]) else "Take that entry out of its settings, and run"
         problem = f"{program.title} {fault}. {mend} `carnet setup {program.label}`."
-    return Standing(*known, SERVER in commands, bool(commands) and not gone, problem)
+    return Standing(*known, SERVER in commands, problem)
 
 
 def _registered(
