@@ -163,7 +163,7 @@ def test_under_a_dot_folder_a_watcher_hears_of_every_change_and_outlasts_damage(
     monkeypatch.setattr(watch, "INTERVAL", 3_600)
     with switched_on(Home(tmp_path / folder / "carnet"), repo) as book:
         used = Used(book, tmp_path)
-        with watch.Watcher(book):
+        with watch.Watcher(book) as watcher:
             used.agent.drop("first.md", note("Tests", "Test with jackal."))
             wait_for_view("tests.md", "jackal")
             text = used.ports.read_text().replace("alpaca", "ibis")
@@ -171,7 +171,8 @@ def test_under_a_dot_folder_a_watcher_hears_of_every_change_and_outlasts_damage(
             wait_for_view("ports.md", "ibis")
             book.layout.inboxes.rename(tmp_path / "deleted")
             wait_until(used.agent.inbox.is_dir)
-            book.layout.ledger.write_bytes(b"junk" * 2_000)
+            with watcher.paused():
+                book.layout.ledger.write_bytes(b"junk" * 2_000)
             wait_until(lambda: backups.damaged(book.layout))
             used.agent.drop("second.md", note("Tests", "Test with heron."))
             wait_for_view("tests.md", "heron")

@@ -9,14 +9,15 @@ import pytest
 from carnet.agents import doctor
 from carnet.errors import DiskError
 from carnet.notebook import editing, reading, rows, trash
+from carnet.sources import folder, team_folder
 from carnet.store import backups
 from carnet.store.faults import explained
 from carnet.sync import sync
 from carnet.upkeep import clearing, freeing
 from fake_secrets import fake_key
 from proofs.acts import BEFORE, Scene, histories
-from proofs.agreement import assert_agreement, settle
-from support import Agent, add, bodies, history_of, holders, store_secret
+from proofs.agreement import assert_agreement, note, settle
+from support import Agent, add, bodies, history_of, holders, settled, store_secret
 
 PAGE = 4_096
 
@@ -111,6 +112,26 @@ def test_removed_rows_stay_removed_and_the_others_are_restored(book):
     settle(book)
     rows.remove(book, "Tasks", [first.id])
     assert open_rows(restored(book)) == ["Open"]
+
+
+@pytest.mark.parametrize("source", ["team folder", "import"])
+def test_a_deleted_note_is_not_taken_in_again_from_where_it_came(book, source):
+    def take():
+        if source == "import":
+            folder.take(book, folder.survey(book, place, "import", trusted=True))
+        settle(book)
+
+    if source == "team folder":
+        team_folder.start(book, team_folder.proposed(book))
+    add(book, "Cache", "Flush the cache badger.")
+    settle(book)
+    place = book.actor.checkout / team_folder.PATH
+    settled(place / "ports.md", note("Ports", "Use port alpaca."))
+    take()
+    trash.remove(book, [reading.named(book, "Ports")])
+    restored(book)
+    take()
+    assert list(bodies(book)) == ["Cache"]
 
 
 def test_erased_revisions_stay_erased(book):

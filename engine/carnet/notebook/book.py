@@ -145,7 +145,7 @@ class Book:
                 self._holds_lock = False
 
     def outdate_backups(self) -> None:
-        """They hold text that is being erased: replace them before the lock is given up. Needs the lock."""
+        """They would undo a deletion: replace them before the lock is given up. Needs the lock."""
         self._backups_outdated = True
 
     @contextmanager

@@ -31,6 +31,8 @@ def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: s
                 )
                 book.ledger.notes.put(removed[-1])
                 book.record("trashed", by, current, why)
+                if book.ledger.team.get(note.id) or book.ledger.imports.gave(note.id):
+                    book.outdate_backups()  # Only the ledger keeps its source from bringing it back.
     return removed
 
 

@@ -47,7 +47,7 @@ def make(layout: Layout, ledger: Ledger, now: float) -> None:
 
 
 def renew(layout: Layout, ledger: Ledger, now: float) -> None:
-    """After text is erased from the ledger: one backup without it takes the place of them all."""
+    """After a deletion that an older backup would undo: a new one takes the place of them all."""
     if ledger.sound():
         discard(layout)
         with suppress(OSError, sqlite3.OperationalError):  # The next pass tries again, and says why not.

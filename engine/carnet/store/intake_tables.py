@@ -78,5 +78,8 @@ class ImportTable:
         row = self._db.execute(query, (source,)).fetchone()
         return Imported(*row) if row else None
 
+    def gave(self, note_id: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM import WHERE note = ?", (note_id,)).fetchone())
+
     def put(self, source: str, imported: Imported) -> None:
         self._db.execute("INSERT OR REPLACE INTO import VALUES (?, ?, ?, ?)", (source, *astuple(imported)))
