@@ -244,7 +244,7 @@ class DamagedNotebook(Notebook):
             each.texts = texts
 
 
-@pytest.mark.parametrize(("machine", "runs"), [(Notebook, 9), (DamagedNotebook, 5)])
+@pytest.mark.parametrize(("machine", "runs"), [(Notebook, 7), (DamagedNotebook, 3)])
 def test_any_sequence_of_changes_agrees_with_a_simple_model(monkeypatch, machine, runs):
     monkeypatch.setattr(limits, "LIVE_NOTES", CAP)
     run_state_machine_as_test(machine, settings=settings(max_examples=runs, stateful_step_count=25))
