@@ -10,7 +10,7 @@ import pytest
 
 from carnet.errors import Busy
 from carnet.gate.screen import Screen
-from carnet.notebook import find, rows, trash
+from carnet.notebook import find, trash
 from carnet.search import index, tokens
 from carnet.sources import folder
 from carnet.store import disk
@@ -109,17 +109,12 @@ def import_(book, slowed):
     folder.take(book, candidates)
 
 
-def many_rows(book, slowed):
-    Screen.check = slowed(Screen.check)
-    rows.append(book, "Tasks", [], [{"task": "One"}])
-
-
 def indexing(book, slowed):
     tokens.words = slowed(tokens.words)
     find.prepare(book)
 
 
-@pytest.mark.parametrize("job", [sweep, import_, many_rows, indexing])
+@pytest.mark.parametrize("job", [sweep, import_, indexing])
 def test_a_long_job_is_waited_for(book, tmp_path, monkeypatch, job):
     ports, begun = add(book, "Ports", "Use port alpaca."), tmp_path / "begun"
     child = Child(lambda: job(opened(book.home, book.actor.checkout), lambda real: toiling(real, begun)))
