@@ -44,7 +44,7 @@ def test_meaning_is_switched_on_for_people_and_agents_and_off_again(offline, mod
 def test_only_a_search_with_meaning_loads_its_libraries_and_never_the_hub_client(noted, model_folder):
     assert imported(noted, "search", PARAPHRASE) == set()
     noted("meaning", "on", "--model", model_folder)
-    assert imported(noted, "add", "A note.") == imported(noted, "meaning") == set()
+    assert imported(noted, "add", "A note.") == set()
     assert imported(noted, "search", PARAPHRASE) == {"numpy", "onnxruntime", "tokenizers"}
 
 
@@ -62,6 +62,15 @@ def test_without_the_libraries_words_answer_and_the_cause_is_named(noted, model_
     assert bare.names("search", "resized pictures") == ["Thumbnails"]
     assert "extra" in bare("meaning") and "extra" in bare.refuses("meaning", "on")
     assert "libraries are missing" in bare.run("doctor", status=1).stdout
+
+
+def test_a_library_that_is_there_but_broken_is_named_too(noted, model_folder, tmp_path):
+    noted("meaning", "on", "--model", model_folder)
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('built for another numpy')")
+    broken = noted.having(PYTHONPATH=str(tmp_path))
+    assert broken.names("search", "resized pictures") == ["Thumbnails"]
+    assert "another numpy" in broken.json("meaning")["problem"]
+    assert "another numpy" in broken.run("doctor", status=1).stdout
 
 
 def test_an_agent_cannot_switch_it(noted):

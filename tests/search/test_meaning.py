@@ -80,6 +80,14 @@ def test_a_question_about_something_else_finds_nothing_despite_a_common_word(req
     assert found(book, "how do I make the thumbnails of my gallery smaller?")[0] == "Thumbnails"
 
 
+@pytest.mark.parametrize("query", ["xyzzy", "pineapple"])
+def test_a_note_that_says_little_is_not_near_to_every_short_query(meant, query):
+    for name, text in {"note": "ok", "test": "test", "todo": "fix later"}.items():
+        add(meant, name, text)
+    assert found(meant, query) == []
+    assert found(meant, "photos") == ["Thumbnails"]
+
+
 def test_one_keyword_of_a_list_is_enough_for_words(worded):
     assert found(worded, "mysql mariadb oracle sqlite mongodb postgres") == ["Pool size"]
 
@@ -111,10 +119,10 @@ def test_any_query_is_answered(meant, query):
 
 
 def test_searches_embed_a_long_note_bit_by_bit_and_find_its_end(meant, windows):
-    add(meant, "Minutes", FILLER + "Invoices are emailed to customers on the first of each month. " * 8)
-    assert "Minutes" not in found(meant, "when do buyers receive their bills")
+    add(meant, "Minutes", FILLER + "Park your automobile in the garage behind the office. " * 12)
+    assert "Minutes" not in found(meant, "where to put my car")
     assert len(windows) == embedding._WINDOWS_IN_A_SEARCH + 1
-    assert found(meant, "when do buyers receive their bills")[0] == "Minutes"
+    assert found(meant, "where to put my car")[0] == "Minutes"
 
 
 def test_words_answer_alone_while_many_notes_wait(meant):
@@ -122,6 +130,55 @@ def test_words_answer_alone_while_many_notes_wait(meant):
         add(meant, f"Minutes {number}", f"{number} {FILLER}")
     assert found(meant, PARAPHRASE) == []
     assert len(found(meant, "committee minutes")) == 3
+
+
+def test_a_search_leaves_a_backlog_to_the_loop_but_embeds_a_new_note(meant, windows, monkeypatch):
+    stop, looked = threading.Event(), threading.Event()
+    monkeypatch.setattr(embedding, "_catch_up", lambda *_: looked.set())
+    loop = threading.Thread(target=embedding.keep_up, args=(meant, stop))
+    loop.start()
+    try:
+        assert looked.wait(60)
+        add(meant, "Parking", "Leave your automobile behind the office.")
+        assert found(meant, "where to put my car") == ["Parking"]
+        for number in range(10):
+            add(meant, f"Minutes {number}", f"The committee met on day {number}.")
+        windows.clear()
+        assert len(found(meant, "committee minutes")) == 10 and not windows
+    finally:
+        stop.set()
+        loop.join()
+    found(meant, "committee minutes")
+    assert len(windows) == embedding._WINDOWS_IN_A_SEARCH
+
+
+def test_a_search_that_words_must_answer_loads_no_model(worded, model_folder, monkeypatch):
+    switch.on(worded.home, model_folder)
+    monkeypatch.setattr(model, "shared", lambda *_: pytest.fail("loaded"))
+    assert found(worded, "resized pictures", prefix=True) == ["Thumbnails"]
+    with vectors.Vectors(worded.layout, "").claimed():
+        assert found(worded, "resized pictures") == ["Thumbnails"]
+
+
+def test_embedding_everything_does_not_wait_for_ever_for_a_suspended_process(meant, monkeypatch):
+    add(meant, "Parking", "Leave your automobile behind the office.")
+    monkeypatch.setattr(embedding, "_POLL", 0)
+    looks = iter(range(100))
+    with vectors.Vectors(meant.layout, "").claimed():
+        embedding.embed_all(meant, lambda *_: next(looks))
+    assert embedding.embedded(meant) == (7, 7)
+
+
+def test_stale_and_trashed_notes_are_not_served_for_their_meaning(meant):
+    (code := meant.actor.checkout / "parking.py").write_text("SPOTS = 4\n")
+    add(meant, "Parking", "Leave your automobile behind the office.", files=["parking.py"])
+    assert [note.name for note in find.servable(meant, "where to put my car", 5).notes] == ["Parking"]
+    code.write_text("SPOTS = 40\n")
+    served = find.servable(meant, "where to put my car", 5)
+    assert not served.notes and [(note.name, note.excerpt) for note in served.withheld] == [("Parking", "")]
+    assert found(meant, PARAPHRASE) == ["Thumbnails"]
+    trash.remove(meant, [reading.named(meant, "Thumbnails")])
+    assert found(meant, PARAPHRASE) == []
 
 
 def test_no_text_is_embedded_twice(meant, windows):
@@ -205,6 +262,8 @@ def test_with_a_damaged_model_words_answer_until_it_is_replaced(meant, model_fol
         opened.write(b"damage")
     assert found(meant, PARAPHRASE) == [] and found(meant, "resized pictures") == ["Thumbnails"]
     assert "damaged" in switch.problem(meant.home)
+    switch.off(meant.home)
+    assert not switch.has_model(meant.home)  # So Settings asks before it downloads.
     switch.on(meant.home, model_folder)
     assert found(meant, PARAPHRASE) == ["Thumbnails"]
 

@@ -33,6 +33,8 @@ class _Matrix(NamedTuple):
     ids: list[str]
     starts: list[int]
     rows: NDArray[Any]
+    vagueness: NDArray[Any]
+    """Each row's cosine to an empty text."""
 
 
 class Meaning:
@@ -64,10 +66,20 @@ class Meaning:
         with self._vectors.claimed() as claimed:
             return claimed
 
-    def fill(self, model: Model, go_on: Callable[[], bool], done: Callable[[], object] | None = None) -> bool:
-        """Embed, newest first, while `go_on` agrees to another window. False if someone else is at it."""
+    def fill(
+        self,
+        model: Model,
+        go_on: Callable[[], bool],
+        done: Callable[[], object] | None = None,
+        *,
+        insist: bool = False,
+    ) -> bool:
+        """Embed, newest first, while `go_on` agrees to another window. False if someone else is at it.
+
+        To `insist` all the same is safe, but may do the work twice.
+        """
         with self._vectors.claimed() as claimed:
-            if not claimed:
+            if not (claimed or insist):
                 return False
             self.missing()
             for note, _ in self._missing:
@@ -78,7 +90,7 @@ class Meaning:
             self._vectors.trim({name for each in self._known.values() for name in each.keys})
         return True
 
-    def nearness(self, query: NDArray[Any]) -> dict[str, float]:
+    def nearness(self, query: NDArray[Any], blank: NDArray[Any]) -> dict[str, float]:
         """By id, the cosine of each embedded note's nearest window, as of the last call of `missing`."""
         import numpy
 
@@ -92,9 +104,12 @@ class Meaning:
             }
             blocks = [self._blocks[keys] for keys in ready.values()]
             starts = numpy.cumsum([0, *map(len, blocks[:-1])]).tolist()
-            self._matrix = _Matrix(list(ready), starts, numpy.concatenate(blocks))
+            rows = numpy.concatenate(blocks)
+            self._matrix = _Matrix(list(ready), starts, rows, numpy.einsum("ij,j->i", rows, blank))
         # Unlike `@`, einsum wakes none of BLAS's threads, which spin after their work.
         cosines = numpy.einsum("ij,j->i", self._matrix.rows, query)
+        # A note that says little, such as "test", is near to most short queries, but nearer to none at all.
+        cosines[cosines <= self._matrix.vagueness] = 0
         nearest = numpy.maximum.reduceat(cosines, self._matrix.starts)
         return dict(zip(self._matrix.ids, nearest.tolist(), strict=True))
 

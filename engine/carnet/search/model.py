@@ -60,7 +60,8 @@ class Model:
                 str(folder / WEIGHTS), options, providers=["CPUExecutionProvider"]
             )
             self._inputs = [each.name for each in self._session.get_inputs()]
-            (self.width,) = self.embed(self.windows("note")[0]).shape
+            self.blank = self.embed([])
+            (self.width,) = self.blank.shape
         except Exception as error:  # The libraries have no common base for their errors.
             cause = " ".join(str(error).replace(f"{folder}/", "").split())[:200]
             raise Invalid(f"The model cannot be loaded: {cause}") from None

@@ -41,16 +41,27 @@ def chosen(home: Home) -> str | None:
 
 
 def problem(home: Home) -> str | None:
-    """Why search goes by words alone although meaning is on, and what to do."""
-    if chosen(home) is None:
+    """Why search goes by words alone although meaning is on, and what to do. It loads the model to know."""
+    if (fingerprint := chosen(home)) is None:
         return None
     if not model.installed():
         return f"Its libraries are missing. {INSTALL}"
-    return None if _is_whole(home) else "Its model is damaged. Run `carnet meaning on` to get it again."
+    if not has_model(home):
+        return "Its model is damaged. Run `carnet meaning on` to get it again."
+    if not model.shared(home.meaning, fingerprint):
+        try:
+            model.Model(home.meaning)
+        except Invalid as error:
+            return f"{str(error).rstrip('.')}. {INSTALL}"
+    return None
 
 
 def has_model(home: Home) -> bool:
-    return (home.meaning / model.WEIGHTS).exists()
+    """Whether an undamaged one is here, so that switching on downloads nothing."""
+    try:
+        return model.fingerprint(home.meaning) == (chosen(home) or _read(home.meaning / _OFF))
+    except OSError:
+        return False
 
 
 def on(home: Home, folder: Path | None = None, progress: Progress | None = None) -> None:
@@ -60,7 +71,7 @@ def on(home: Home, folder: Path | None = None, progress: Progress | None = None)
     sources = _files_in(folder) if folder else None
     home.create()
     with disk.locked(disk.make_folder(home.meaning) / "lock"):
-        if folder or not _is_whole(home):
+        if folder or not has_model(home):
             _install(home, sources, progress or (lambda done, total: None))
         else:
             model.Model(home.meaning)
@@ -79,13 +90,6 @@ def _read(path: Path) -> str | None:
         return disk.read_regular(path, 64).decode(errors="replace")
     except OSError:
         return None
-
-
-def _is_whole(home: Home) -> bool:
-    try:
-        return model.fingerprint(home.meaning) == (chosen(home) or _read(home.meaning / _OFF))
-    except OSError:
-        return False
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
