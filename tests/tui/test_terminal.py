@@ -54,7 +54,7 @@ def tour(pane, log):
     pane.wait_for("What to do", "In your config folder")
     pane.resize(40, 20)
     pane.type("?")
-    pane.wait_for("Scroll down")
+    pane.wait_for("Sort the list")
     pane.press("C-c")
     wait_until(lambda: b"ended" in log.read_bytes())
     return log.read_bytes()
