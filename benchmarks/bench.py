@@ -89,14 +89,23 @@ def fill(
         find.prepare(book)
 
 
-def compare(title: str, rivals: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Time each in turn, so that all meet the same load. Prints medians, as ratios to the first."""
+def compare(
+    title: str,
+    rivals: Mapping[str, Callable[[], object]],
+    rounds: int,
+    after: Callable[[], object] = lambda: None,
+) -> dict[str, float]:
+    """Time each in turn, so that all meet the same load. Prints medians, as ratios to the first.
+
+    `after` runs off the clock, after each turn.
+    """
     times: dict[str, list[float]] = {name: [] for name in rivals}
     for _ in range(rounds + 2):
         for name, run in rivals.items():
             started = time.perf_counter()
             run()
             times[name].append(time.perf_counter() - started)
+            after()
     medians = {name: median(each[2:]) for name, each in times.items()}
     print(title)
     for name, seconds in medians.items():

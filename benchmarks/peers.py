@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -23,8 +24,8 @@ from carnet.gate.screen import Screen
 from servers import Connection, Server
 
 REPORTS = Path(__file__).resolve().parents[2] / "shared/bug-reports/hadoop.json"
-NOTES, WRITES, DROPS = 1_000, 20, 10
-IDLE = 30
+NOTES, WRITES, SLOW_WRITES, DROPS = 1_000, 20, 3, 10
+IDLE, AT_REST = 30, 0.5
 
 
 def corpus(root: Path) -> tuple[list[tuple[str, str]], list[str]]:
@@ -44,34 +45,46 @@ def corpus(root: Path) -> tuple[list[tuple[str, str]], list[str]]:
 
 def in_session(server: Server) -> Server:
     """As under `carnet run`: every write also brings a view of files level."""
-    printed = subprocess.run(
-        [CARNET, "env", "--json"], cwd=server.folder, check=True, capture_output=True
-    ).stdout
+    printed = server.run(CARNET, "env", "--json")
     return replace(server, variables={**server.variables, **json.loads(printed)})
 
 
+def starts(rivals: dict[str, Server]) -> None:
+    opened: list[Connection] = []
+    calls = {n: lambda s=s: opened.append(Connection(s)) for n, s in rivals.items() if "," not in n}
+    compare("Start to tool list", calls, 7, after=lambda: opened.pop().close())
+
+
 def mcp_rounds(rivals: dict[str, Server], later: list[tuple[str, str]], queries: list[str]) -> None:
-    starts = {name: rivals[name] for name in rivals if not name.startswith("Carnet,")}
-    compare("Start to tool list", {n: lambda s=s: Connection(s).close() for n, s in starts.items()}, 5)
     live = {name: Connection(server) for name, server in rivals.items()}
-    try:
+    unwritten, asked = {name: iter(later) for name in rivals}, {name: cycle(queries) for name in rivals}
+
+    def write(name: str) -> None:
+        live[name].call(rivals[name].write(*next(unwritten[name])))
+
+    def search(name: str) -> None:
+        live[name].call(rivals[name].search(next(asked[name])))
+
+    def rounds(title: str, steps: list[Callable[[str], None]], number: int, names: list[str]) -> None:
+        calls = {name: lambda name=name: [step(name) for step in steps] for name in names}
+        # What a write leaves to the background must not fall into the next rival's turn.
+        compare(title, calls, number, after=lambda: time.sleep(AT_REST if write in steps else 0))
         time.sleep(3)
 
-        def rounds(
-            title: str, kind: str, arguments: list[tuple[str, ...]], number: int, names: list[str]
-        ) -> None:
-            feeds = {name: cycle(arguments) for name in names}
-            calls = {n: lambda n=n: live[n].call(getattr(rivals[n], kind)(*next(feeds[n]))) for n in names}
-            compare(title, calls, number)
-
+    try:
         quick = [name for name in rivals if name.startswith(("Carnet", "server-memory"))]
         slow = [quick[0], *(name for name in rivals if name not in quick)]
-        rounds("MCP write", "write", later[: WRITES + 2], WRITES, quick)
-        rounds("MCP write, the slower peers", "write", later[WRITES + 2 :], 3, slow)
         time.sleep(3)
-        rounds("MCP search", "search", [(each,) for each in queries], 200, quick)
-        rounds("MCP search, the slower peers", "search", [(each,) for each in queries], 20, slow)
+        rounds("MCP write", [write], WRITES, quick)
+        rounds("MCP write and then search", [write, search], WRITES, quick)
+        rounds("MCP write, the slower peers", [write], SLOW_WRITES, slow)
+        rounds("MCP search", [search], 200, quick)
+        rounds("MCP search, the slower peers", [search], 20, slow)
         print("Server memory", *(f"\n  {name:<32}{each.megabytes():9.0f} MB" for name, each in live.items()))
+        title = later[0][0]
+        for name, each in live.items():
+            if json.dumps(title)[1:40] not in (found := each.call(rivals[name].search(title))):
+                print(f"{name} does not find the first note that it was sent: {found[:200]}")
     finally:
         for each in live.values():
             each.close()
@@ -129,7 +142,7 @@ def main() -> None:
     servers.install(peers, options.python312)
     with scratch() as root:
         notes, queries = corpus(root)
-        held_back = WRITES + 2 + 5
+        held_back = 2 * (WRITES + 2) + SLOW_WRITES + 2
         first, later = notes[:-held_back], notes[-held_back:]
         rivals = {
             "server-memory": servers.server_memory(peers, root / "server-memory", first),
@@ -145,7 +158,10 @@ def main() -> None:
             rivals["Carnet, with meaning"] = server
         if options.python312:
             rivals["basic-memory"] = servers.basic_memory(peers, root / "basic-memory", first)
+        starts(rivals)
         mcp_rounds(rivals, later, queries)
+        if options.model:
+            print("Meaning:", rivals["Carnet, with meaning"].run(CARNET, "meaning").strip())
         dropped_to_searchable(rivals["Carnet, with a view"])
         commands(rivals["Carnet, with a view"], queries[0])
         idle_watcher(rivals["Carnet, with a view"])

@@ -18,6 +18,7 @@ from carnet.notebook import find, writing
 Notes = Sequence[tuple[str, str]]
 Call = tuple[str, dict[str, Any]]
 
+_FILES = 300
 # Without these it turns many of the notes down at once, which would pass for a quick write.
 _BETTERMEMORY_ACCEPT = {
     f"acknowledge_{doubt}": True
@@ -40,9 +41,9 @@ class Server:
     write: Callable[[str, str], Call]
     variables: Mapping[str, str] = field(default_factory=dict)
 
-    def run(self, *command: object, **options: Any) -> None:
+    def run(self, *command: object, **options: Any) -> str:
         environment = {**os.environ, **self.variables}
-        subprocess.run(
+        done = subprocess.run(
             list(map(str, command)),
             cwd=self.folder,
             env=environment,
@@ -50,6 +51,7 @@ class Server:
             capture_output=True,
             **options,
         )
+        return done.stdout.decode()
 
 
 class Connection:
@@ -113,10 +115,17 @@ def install(folder: Path, python312: str | None) -> None:
 
 
 def carnet(folder: Path, notes: Notes) -> Server:
-    with book_at(new_project(folder)) as book:
+    """Each note is anchored to a passage, so that every search checks freshness."""
+
+    def write_code(root: Path) -> None:
+        for number in range(_FILES):
+            (root / f"module{number}.py").write_text(f"def limit():\n    return {number}\n")
+
+    with book_at(new_project(folder, write_code)) as book:
         with book.writing():
-            for name, text in notes:
-                writing.write(book, drafts.from_text(f"{name}\n\n{text}", book.actor, name=name))
+            for number, (name, text) in enumerate(notes):
+                files = [f"module{number % _FILES}.py:1-2"]
+                writing.write(book, drafts.from_text(f"{name}\n\n{text}", book.actor, name=name, files=files))
         find.prepare(book)
     return Server(
         [CARNET, "mcp"],

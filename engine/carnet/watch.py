@@ -24,6 +24,8 @@ _POLL = 0.5
 """How often to look while file events cannot be had."""
 _CODE_POLL = 0.5
 """How often the anchored files are looked at. Watching whole checkouts would use up the system's watches."""
+_SLOWEST_CODE_POLL, _REST_PER_LOOK = 2.0, 300
+"""Where a look is costly they are spaced out, so that an idle loop stays under 1% of a core."""
 _ASIDE = 0.1
 _HOURLY = 3_600
 
@@ -73,9 +75,12 @@ class Watcher:
             with self._passing:
                 outside, outcome = self._outside(), self._pass()
             due = time.monotonic() + min(INTERVAL, outcome.retry_in or INTERVAL)
-            while (left := due - time.monotonic()) > 0 and not self._wake.wait(min(left, _CODE_POLL)):
+            rest = _CODE_POLL
+            while (left := due - time.monotonic()) > 0 and not self._wake.wait(min(left, rest)):
+                spent = time.thread_time()
                 if self._outside() != outside:
                     break
+                rest = min(max(_CODE_POLL, _REST_PER_LOOK * (time.thread_time() - spent)), _SLOWEST_CODE_POLL)
 
     def _outside(self) -> list[object]:
         """Changes with what lies outside the project's folder: code, global notes and the team folder."""
@@ -114,7 +119,7 @@ class Watcher:
                     layout.root,
                     watch_filter=lambda _, path: path.startswith(wanted),
                     debounce=200,
-                    step=20,
+                    step=40,
                     stop_event=self._stop,
                     rust_timeout=int(_POLL * 1000),
                     yield_on_timeout=True,

@@ -148,3 +148,13 @@ def test_it_writes_only_protocol_and_answers_before_it_exits_on_closed_input(car
     replies = {reply["id"]: reply["result"] for reply in map(json.loads, printed.splitlines())}
     assert (server.returncode, list(replies)) == (0, [1, 2, 3])
     assert len(replies[3]["structuredContent"]["notes"]) == 1
+
+
+def test_an_edit_just_before_a_call_is_seen_by_it(repo):
+    carnet, code = Carnet.switched_on(repo), repo / "db.py"
+    code.write_text("PORT = 1\n")
+    carnet("add", "The port is one.", "--name", "Ports", "--files", "db.py")
+    with connected(carnet) as call:
+        for port in (2, 1, 3, 1, 4):
+            code.write_text(f"PORT = {port}\n")
+            assert len(call("search_memory", query="port")["notes"]) == (port == 1)

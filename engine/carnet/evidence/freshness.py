@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import stat
 import threading
+import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,23 +36,31 @@ class Judge:
         self._memory: Memory | None = None
         self._asked: tuple[list[Evidence], int] | None = None
         self._watch = Watch()
+        self._looked = float("-inf")
         self._verdicts: list[Verdict] = []
 
-    def verdicts(self, evidences: Sequence[Evidence], window: int) -> list[Verdict]:
+    def verdicts(
+        self, evidences: Sequence[Evidence], window: int, since: float | None = None
+    ) -> list[Verdict]:
         """One verdict each. The same question gets the same list object until a verdict changes.
 
-        A note ages once its commit is not among the last `window`; 0 switches that off.
+        A note ages once its commit is not among the last `window`; 0 switches that off. A look at the
+        disk that began after `since`, on the monotonic clock, is not repeated.
         """
         with self._lock:
             asked = (list(evidences), window)
             again = asked == self._asked
+            if again and since is not None and self._looked > since:
+                return self._verdicts
+            began = time.monotonic()
             if again and self._watch.holds():
+                self._looked = began
                 return self._verdicts
             self._memory = self._memory or Memory(self._cache, f"{self.tree.checkout} {self.tree.folders}")
             hearing = _Hearing(self.tree, self._memory)
             verdicts = hearing.verdicts(evidences, window)
             self._memory.save(_SPARE_ROOM + 2 * len(hearing.watch.statuses))
-            self._asked, self._watch = asked, hearing.watch
+            self._asked, self._watch, self._looked = asked, hearing.watch, began
             if not again or verdicts != self._verdicts:
                 self._verdicts = verdicts
             return self._verdicts

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +23,8 @@ from carnet.store.repositories import repositories_in, repository_at
 class Judged:
     notes: list[Note]
     """The live notes, newest first, with their freshness and with `files` where the code is now."""
+    altered: tuple[Note, ...] = ()
+    """Those of which the code has something to say: a reason, or a new place."""
 
     @cached_property
     def by_id(self) -> dict[str, Note]:
@@ -28,7 +33,7 @@ class Judged:
     @cached_property
     def token(self) -> int:
         """Changes when the code changes what is said of any note."""
-        return crc32(repr([(n.id, n.reason, n.files) for n in self.notes if n.reason or n.files]).encode())
+        return crc32(repr([(n.id, n.reason, n.files) for n in self.altered]).encode())
 
 
 @dataclass
@@ -44,6 +49,18 @@ class _Bench:
 
 
 _BENCHES: WeakKeyDictionary[Book, dict[tuple[Path, ...], _Bench]] = WeakKeyDictionary()
+_ASKED_AT: WeakKeyDictionary[Book, float] = WeakKeyDictionary()
+_BRIEF = 0.1
+
+
+@contextmanager
+def one_request(book: Book) -> Iterator[None]:
+    """Its steps share one look at the code, made after it began, unless it has had to wait since."""
+    _ASKED_AT[book] = time.monotonic()
+    try:
+        yield
+    finally:
+        del _ASKED_AT[book]
 
 
 def judged(book: Book, checkout: Path | None = None) -> Judged:
@@ -53,12 +70,17 @@ def judged(book: Book, checkout: Path | None = None) -> Judged:
         evidences = {id(note.evidence): note.evidence for note in notes}
         if evidences.keys() != bench.evidences.keys():
             bench.evidences, bench.verdicts = evidences, None
-    verdicts = bench.judge.verdicts(list(bench.evidences.values()), book.project.settings.aging_commits)
+    since = max(_ASKED_AT[book], time.monotonic() - _BRIEF) if book in _ASKED_AT else None
+    verdicts = bench.judge.verdicts(
+        list(bench.evidences.values()), book.project.settings.aging_commits, since
+    )
     if notes is not bench.notes or verdicts is not bench.verdicts:
         known = bench.by_note if verdicts is bench.verdicts else {}
         on = dict(zip(bench.evidences, verdicts, strict=True))
         bench.by_note = {id(n): known.get(id(n)) or _with_verdict(n, on[id(n.evidence)]) for n in notes}
-        bench.notes, bench.verdicts, bench.judged = notes, verdicts, Judged(list(bench.by_note.values()))
+        altered = tuple(note for stored, note in bench.by_note.items() if id(note) != stored)
+        bench.notes, bench.verdicts = notes, verdicts
+        bench.judged = Judged(list(bench.by_note.values()), altered)
     return bench.judged
 
 

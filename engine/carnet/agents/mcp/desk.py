@@ -10,7 +10,7 @@ from pathlib import Path
 
 from carnet.agents.mcp.tools import Reply, Tool
 from carnet.errors import CarnetError, NoProject, NotFound, Private
-from carnet.notebook import sessions
+from carnet.notebook import judging, sessions
 from carnet.notebook.book import Book
 from carnet.serve import use, views
 from carnet.store import projects
@@ -53,17 +53,22 @@ class Desk:
 
     def call(self, tool: Tool, label: str) -> tuple[Reply | CarnetError, list[str]]:
         """The reply or the refusal, and what the agent must be told of notes that it was given before."""
-        try:
-            with discreet(self._home), explained():
-                book = self._book(tool.project.strip(), label)
-                if self._watcher and self._watching == book.project.id:
-                    self._watcher.stand_aside()
-                sync(book)
-                book.require_on()
-        except CarnetError as error:
-            if isinstance(error, NotFound):  # The project may have been deleted, and made again.
-                self._own_place = None
-            return error, []
+        with ExitStack() as request:
+            try:
+                with discreet(self._home), explained():
+                    book = self._book(tool.project.strip(), label)
+                    request.enter_context(judging.one_request(book))
+                    if self._watcher and self._watching == book.project.id:
+                        self._watcher.stand_aside()
+                    sync(book)
+                    book.require_on()
+            except CarnetError as error:
+                if isinstance(error, NotFound):  # The project may have been deleted, and made again.
+                    self._own_place = None
+                return error, []
+            return self._run(tool, book)
+
+    def _run(self, tool: Tool, book: Book) -> tuple[Reply | CarnetError, list[str]]:
         notices: list[str] = []
         try:
             with discreet(self._home), explained(), use.counting_refusals(book):
