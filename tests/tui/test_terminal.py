@@ -38,6 +38,17 @@ def test_the_demo_clears_up_however_it_ends(tmux, tmp_path, scratch, ending):
     wait_until(lambda: not any(scratch.iterdir()))
 
 
+def test_it_still_ends_after_being_continued_as_a_lost_terminal_does(tmux, shop):
+    pane = tmux.open("exec carnet --home ../carnet", shop.actor.checkout)
+    pane.wait_for("Money is whole cents")
+    for letter in "/abcdef":
+        os.kill(pane.pid, signal.SIGCONT)
+        pane.type(letter)
+    pane.wait_for("/ abcdef")
+    os.kill(pane.pid, signal.SIGHUP)
+    assert pane.wait_for_exit() == 128 + signal.SIGHUP
+
+
 def recorded(tmux, command, folder):
     """A pane, and the file that gets every byte which the command sends to it."""
     log = folder / "bytes"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import select
+import threading
 
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
@@ -19,6 +20,9 @@ class Driver(LinuxDriver):
         decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         while not self.exit_event.is_set():
             ready, _, _ = select.select([self.fileno], [], [], _PAUSE)
+            # On SIGCONT, which a lost terminal sends too, Textual starts a new reader and forgets this one.
+            if threading.current_thread() is not self._key_thread:
+                return
             data = os.read(self.fileno, 4_096) if ready else b""
             if ready and not data:  # The terminal is gone, and would be ready for ever.
                 self.exit_event.wait(_PAUSE)
