@@ -28,6 +28,9 @@ def mcp_command(call: Invocation, session: str | None) -> None:
     It speaks on standard input and output, and ends when its input closes. `carnet run` and `carnet setup`
     register it for you.
     """
+    from carnet.agents.mcp import lean
+
+    lean.prepare()
     from carnet.agents.mcp.desk import Desk
     from carnet.agents.mcp.server import serve
 
