@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 
 from commands import Carnet
 from fake_secrets import fake_key
+from mcp_client import connected
 from support import holders
 
 
@@ -93,6 +95,18 @@ def test_no_note_reaches_the_terminal_as_an_escape_sequence(carnet):
         assert "Plain" in printed and not {"\x1b", "\x07", "\x9b"} & set(printed)
 
 
+def test_an_argument_that_is_not_utf8_finds_what_it_named_or_nothing(carnet):
+    latin = os.fsdecode(b"caf\xe9")
+    carnet("add", "Text.", "--name", latin)
+    assert carnet.json("show", latin)["body"] == "Text."
+    carnet("rm", latin)
+    carnet("restore", latin)
+    assert "no session" in carnet.refuses("session", "undo", latin)
+    with connected(carnet) as call:
+        call("document_write", document="Tasks", rows=[{"task": "One"}])
+    assert carnet.json("rows", "Tasks", "--status", latin) == []
+
+
 def test_a_direct_write_with_a_secret_is_refused_and_stored_nowhere(carnet, user_home):
     key = fake_key()
     said = carnet.refuses("add", "-", "--name", "Keys", stdin=f"First line.\nUse {key}\n")
@@ -140,6 +154,7 @@ def test_export_never_overwrites_unasked(carnet, tmp_path):
     assert target.read_text() == "mine"
     carnet("export", target, "--yes")
     assert "## Ports" in target.read_text()
+    assert carnet.json("export", "../out")["path"] == str(carnet.cwd.parent / "out")
 
 
 def test_a_dry_run_of_import_reports_and_changes_nothing(carnet, tmp_path):

@@ -9,6 +9,7 @@ import click
 
 from carnet.notebook import rows
 from carnet.serve import use
+from carnet.store.row_table import COMPLETE
 from carnet_cli import output
 from carnet_cli.context import Invocation, command
 from carnet_tui.words import count
@@ -38,7 +39,7 @@ def rows_command(
             call.report(every, *lines or ["No row documents yet. Agents make them with document_write."])
             return
         if complete:
-            found = rows.update(book, document, [{"id": each, "status": "complete"} for each in complete])
+            found = rows.update(book, document, [{"id": each, "status": COMPLETE} for each in complete])
         else:
             found = list(book.ledger.rows.of(rows.document(book, document).name, status.strip().casefold()))
             use.served(book, [])

@@ -125,5 +125,5 @@ def export_command(call: Invocation, path: Path) -> None:
         call.confirm(f"This would overwrite {taken[0]}{others}. Go on?")
     export.write(planned)
     call.report(
-        {"path": path.absolute(), "notes": len(notes)}, f"Exported {count(len(notes), 'note')} to {path}."
+        {"path": path.resolve(), "notes": len(notes)}, f"Exported {count(len(notes), 'note')} to {path}."
     )

@@ -13,6 +13,7 @@ from carnet.errors import Invalid, NotFound, SecretFound
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
+from carnet.notes.text import storable
 from carnet.store import disk
 from carnet.store.home import INBOX_VARIABLE, VIEW_VARIABLE
 from carnet.store.session_table import Session
@@ -58,7 +59,7 @@ def label_in(session_id: str) -> str:
 
 def find(book: Book, typed: str) -> Session:
     """By its id, or by a part that only one id has."""
-    typed = typed.strip()
+    typed = storable(typed).strip()
     if session := book.ledger.sessions.get(typed):
         return session
     found = [each for each in book.ledger.sessions.every() if typed and typed in each.id]

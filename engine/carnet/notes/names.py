@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from carnet.notes.text import one_line, printable
+from carnet.notes.text import one_line, printable, storable
 
 MAX_NAME = 200
 FALLBACK_NAME = "note"
@@ -30,7 +30,7 @@ _RESERVED = {
 @lru_cache(maxsize=8_192)
 def name_key(name: str) -> str:
     """What is left of a name once case, Unicode form and the choice of separator are set aside."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", storable(name)).casefold())
     return _SEPARATORS.sub("-", folded).strip("-") or "-"
 
 
@@ -86,4 +86,4 @@ def name_from(text: str) -> str:
 def _digest(key: str) -> str:
     import hashlib
 
-    return hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:10]
+    return hashlib.sha256(key.encode()).hexdigest()[:10]

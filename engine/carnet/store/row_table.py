@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from carnet.notes.names import name_key
+from carnet.notes.text import storable
 
 COMPLETE = "complete"
 OPEN = "open"
@@ -84,7 +85,7 @@ class RowTable:
         """Read as they are asked for: a caller that stops early closes the iterator."""
         test = "status != 'complete'" if status == OPEN else "?3 IN ('', status)"
         query = f"SELECT {_ROW} FROM row WHERE document = ?1 AND id > ?2 AND {test} ORDER BY id"
-        values = (name_key(document), after, *[status] * (status != OPEN))
+        values = (name_key(document), after, *[storable(status)] * (status != OPEN))
         cursor = self._db.execute(query + " DESC" * newest_first, values)
         try:
             yield from map(_row, cursor)
