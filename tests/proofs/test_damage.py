@@ -82,7 +82,7 @@ def test_an_older_index_put_back_finds_nothing_deleted_and_all_that_is_new(used,
     shutil.copytree(used.older_index, used.book.layout.index)
     if first == "doctor":
         assert "The search index was older than the notes" in used.doctor()
-    assert used.carnet.names("search", " ".join([*GONE, "dingo"])) in ([], ["Later"])
+    assert used.carnet.names("search", f"{GONE[0]} dingo") == ["Later"]
     used.assert_whole()
     assert not holders(used.book.home.root, "ferret")
 
@@ -178,6 +178,21 @@ def test_under_a_dot_folder_a_watcher_hears_of_every_change_and_outlasts_damage(
             wait_for_view("tests.md", "heron")
         used.assert_whole(Ports="Use port ibis.", Tests="Test with heron.")
         assert "Files, ledger and index agree" in used.doctor()
+
+
+def test_doctor_finds_the_notes_of_a_project_whose_record_is_lost(used):
+    carnet, layout = used.carnet, used.book.layout
+    (layout.root / "project.json").unlink()
+    carnet("on")
+    assert f"`carnet import {layout.notes}`" in carnet.run("doctor", "--json", status=1).stdout
+    carnet("import", layout.notes)
+    disk.remove(layout.root)
+    assert sorted(carnet.names()) == sorted(KEPT) and "is gone" not in used.doctor()
+
+
+def test_doctor_says_when_the_format_file_is_lost(used):
+    (marker := used.book.home.root / "format").unlink()
+    assert f"{marker} is gone" in used.carnet.run("doctor", "--json", status=1).stdout
 
 
 def test_doctor_says_when_a_team_folder_is_not_being_read(used):

@@ -23,6 +23,7 @@ from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
 from carnet.sources import by_hand, team_folder
 from carnet.store import backups, projects
 from carnet.store.faults import explained
+from carnet.store.home import FORMAT, Home, Layout
 from carnet.sync import sync
 from carnet.upkeep import tray_desk
 
@@ -74,7 +75,7 @@ def wording(book: Book) -> str:
 
 def _memory(book: Book) -> Iterator[Finding]:
     notes, documents = reading.notes(book), book.ledger.rows.documents()
-    types = ", ".join(f"{count} {word}" for word, count in Counter(note.type for note in notes).most_common())
+    types = ", ".join(f"{n:,} {word}" for word, n in Counter(note.type for note in notes).most_common())
     rows = f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
     yield Finding(
         "memory", "ok", f"Notes: {len(notes):,}{f' ({types})' * bool(types)}.{rows * bool(documents)}"
@@ -145,6 +146,7 @@ def _store(book: Book) -> Iterator[Finding]:
         Finding("store", "fault", "A project's record is damaged.", str(e))
         for e in projects.survey(book.home)[1]
     ]
+    faults += _lost_records(book.home)
     for folder in (each for each in book.project.folders if not each.is_dir()):
         mend = "If it has moved, run `carnet on` in its new place."
         faults.append(Finding("store", "fault", f"The folder {folder} is gone.", mend))
@@ -168,6 +170,17 @@ def _store(book: Book) -> Iterator[Finding]:
             "ok",
             f"Files, ledger and index agree. Ledger backups: {len(backups.every(book.layout))}.",
         )
+
+
+def _lost_records(home: Home) -> Iterator[Finding]:
+    if not home.exists:
+        mend = f"Make that file again, with {FORMAT} as its only line."
+        yield Finding("store", "fault", f"{home.root / 'format'} is gone.", mend)
+    for folder in projects.unrecorded(home):
+        mend = (
+            f"Put it back; or, in that project, `carnet import {Layout(folder).notes}` and delete {folder}."
+        )
+        yield Finding("store", "fault", f"{folder / projects.RECORD} is gone, but its notes are there.", mend)
 
 
 def _mended(book: Book) -> Iterator[Finding]:

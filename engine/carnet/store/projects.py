@@ -12,7 +12,7 @@ from typing import TypeVar
 from carnet.errors import Invalid, NoProject, NotFound
 from carnet.notes.text import one_line, printable
 from carnet.store import disk, settings_files
-from carnet.store.home import GLOBAL, Home
+from carnet.store.home import GLOBAL, Home, Layout
 from carnet.store.repositories import repository_at
 from carnet.store.settings import Settings
 
@@ -85,6 +85,13 @@ def survey(home: Home) -> tuple[list[Project], list[Invalid]]:
         except Invalid as error:
             damaged.append(error)
     return sorted(projects, key=lambda project: project.name.casefold()), damaged
+
+
+def unrecorded(home: Home) -> list[Path]:
+    """The projects' folders that hold notes and have lost their record, so that nothing else finds them."""
+    names = (each.name for each in disk.entries(home.projects))
+    folders = (home.projects / name for name in names if name != GLOBAL and not name.startswith("."))
+    return [each for each in folders if not (each / RECORD).exists() and any(Layout(each).notes.glob("*.md"))]
 
 
 def every(home: Home) -> list[Project]:
