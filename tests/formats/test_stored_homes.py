@@ -47,6 +47,10 @@ def test_every_command_answers_as_it_did(carnet, version):
 
 def test_work_goes_on_where_it_stopped(carnet):
     assert carnet.names("search", "备份") == ["部署 notes"]
+    assert [each["path"] for each in carnet.json("skill", "show", "release")["files"]] == [
+        "SKILL.md",
+        "tag.sh",
+    ]
     assert "src/retry.py changed" in carnet("show", "Retries")
     settled(carnet.cwd / "src/db.py", "POOL = 8\n\n\ndef port():\n    return 5433\n")
     assert carnet.json("show", "Ports")["files"] == ["src/db.py:4-5"]
