@@ -26,6 +26,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "writing"),
         **dict.fromkeys(("history", "diff", "rollback"), "history"),
         **dict.fromkeys(("verify", "gc"), "upkeep"),
+        "meaning": "meaning",
     },
     "In and out": {
         "sync": "trays",
@@ -40,7 +41,6 @@ SECTIONS: dict[str, dict[str, str]] = {
         **dict.fromkeys(("mcp", "context"), "serving"),
         "rows": "rows",
         "setup": "setup",
-        "meaning": "meaning",
         "skill": "skills",
         "session": "past_sessions",
         "chat": "chats",
