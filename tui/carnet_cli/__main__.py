@@ -19,10 +19,11 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     gc.set_threshold(_SELDOM)  # Starting up makes many objects and no garbage.
     try:
-        if sys.argv[1:] == ["status", "--short"]:
-            from carnet_cli import status_line
+        bare = not sys.argv[1:] and os.isatty(0) and os.isatty(1)
+        if bare or sys.argv[1:] == ["status", "--short"]:
+            from carnet_cli import shortcuts
 
-            if status_line.printed():
+            if shortcuts.show_notebook() if bare else shortcuts.print_status():
                 return
         from carnet_cli.main import carnet
 

@@ -171,8 +171,10 @@ class CarnetApp(BaseApp):
             self.state, self.views, self.import_seen = None, {}, False
             if book:
                 self._desk = Desk(self, book, self._follow, partial(self._trouble, book))
-                self._desk.open()
+                self.state = await self._desk.open()
             await self.action_view(self._start.name if book else WELCOME.name)
+        if self.state:
+            self.call_after_refresh(self._offer_import, self.desk)
         self.refresh_bindings()
 
     def _close_desk(self) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
-from contextlib import ExitStack
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Failed = Callable[[CarnetError], object]
+_QUICK = 0.2
 
 
 class Desk:
@@ -44,11 +47,24 @@ class Desk:
         self._opened = ExitStack()
         self._lane = Lane("desk")
 
-    def open(self) -> None:
-        """Syncing starts once the first reading is on the screen."""
+    async def open(self) -> State | None:
+        """The first reading, if it is quick: that spares painting an empty screen. `on_state` gets it too.
+
+        Syncing starts once it is on the screen.
+        """
+        first: Future[State] = Future()
+        first.set_running_or_notify_cancel()  # So that giving up on it does not cancel it.
+
+        def read(book: Book) -> State:
+            first.set_result(state := read_state(book))
+            return state
+
         self._lane.start()
-        self.refresh()
+        self.ask(self._app, read, self._pass_on, failed=lambda error: self._tell([str(error)]))
         self._lane.submit(self._app, lambda: None, lambda _: self._app.call_after_refresh(self._watch))
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(asyncio.wrap_future(first), _QUICK)
+        return None
 
     def _watch(self) -> None:
         def start(book: Book) -> None:

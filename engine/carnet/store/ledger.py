@@ -19,11 +19,11 @@ from carnet.store.intake_tables import ClaimTable, ImportTable, TrayTable
 from carnet.store.note_table import NoteTable
 from carnet.store.passage_table import PassageTable
 from carnet.store.session_table import SessionTable
-from carnet.store.team_table import TeamTable
 
 if TYPE_CHECKING:
     from carnet.store.chat_table import ChatTable
     from carnet.store.row_table import RowTable
+    from carnet.store.team_table import TeamTable
 
 # Columns of free text outside the notes themselves, which a secret could have reached before it was stored.
 _FREE_TEXT = {
@@ -60,7 +60,6 @@ class Ledger:
             raise
         self.notes = NoteTable(self._db, is_global=path.parent.name == GLOBAL)
         self.passages = PassageTable(self._db)
-        self.team = TeamTable(self._db)
         self.sessions = SessionTable(self._db)
         self.trays = TrayTable(self._db)
         self.claims = ClaimTable(self._db)
@@ -79,6 +78,12 @@ class Ledger:
         from carnet.store.chat_table import ChatTable
 
         return ChatTable(self._db)
+
+    @cached_property
+    def team(self) -> TeamTable:
+        from carnet.store.team_table import TeamTable
+
+        return TeamTable(self._db)
 
     def close(self) -> None:
         self._db.close()

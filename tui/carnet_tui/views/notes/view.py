@@ -10,12 +10,12 @@ from carnet.notebook import reading
 from carnet.notebook.reading import Page
 from carnet.notes.graph import Link
 from carnet.notes.model import Note
-from carnet.store.chat_table import Chat
 from carnet_tui.views.note_row import LEGEND
 from carnet_tui.views.notes.browser import Browser
 from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NOTES
 
 if TYPE_CHECKING:
+    from carnet.store.chat_table import Chat
     from carnet_tui.views.notes.clerk import Clerk
     from carnet_tui.views.notes.drafting import Drafting
 

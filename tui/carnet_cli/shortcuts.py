@@ -1,0 +1,52 @@
+"""The two commands that do without click, which is slow to import: a status line, and opening the TUI.
+
+Each returns False on any fault, which the full command then explains.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+from carnet.errors import CarnetError, NoProject
+from carnet.notebook.book import Book
+from carnet.notebook.opening import open_book, person_types
+from carnet.store.faults import explained
+from carnet.store.home import Home
+
+
+def print_status() -> bool:
+    from carnet.upkeep.status import status
+    from carnet_cli.status_line import line
+
+    try:
+        with explained(), _here() as book:
+            sys.stdout.write(f"{line(status(book))}\n")
+    except CarnetError as error:
+        return isinstance(error, NoProject)  # A status line follows its pane into folders with no notebook.
+    return True
+
+
+def show_notebook() -> bool:
+    from carnet_tui.pace import brisk
+
+    try:
+        with explained():
+            book = _here()
+    except CarnetError:
+        return False
+    try:
+        with explained(), book, brisk():
+            from carnet_tui.launch import open_tui
+
+            open_tui(book)
+    except CarnetError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    return True
+
+
+def _here() -> Book:
+    return open_book(Home.find(None, os.environ), None, Path.cwd(), os.environ, at_terminal=person_types())
