@@ -4,6 +4,7 @@ import json
 import shlex
 
 from real_agents.stand_in import Call
+from terminal import wait_until
 
 PROMPT = "Get on with the task."
 KEY = "stand-in"
@@ -66,6 +67,17 @@ class Codex:
 
     def write(self, path, text):
         return self.shell(f"printf %s {shlex.quote(text)} > {shlex.quote(str(path))}")
+
+    def answer_hook_review(self, pane, *, trust):
+        """Codex draws this question before it listens, and throws away what was typed in between."""
+
+        def has_heard():
+            pane.press("2")
+            return "› 2." in pane.text()
+
+        pane.wait_for("2. Trust all and continue")
+        wait_until(has_heard, pane.text)
+        pane.press("Enter" if trust else "Escape")
 
 
 class Gemini:

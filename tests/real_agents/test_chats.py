@@ -67,8 +67,7 @@ def test_codex_at_a_terminal_is_found_without_its_hook_among_others_and_resumed(
             pane = tmux.open(
                 f"carnet {line.format_map(chats[0] if chats else {})}; echo ENDED; cat", stage.repo
             )
-            pane.wait_for("Trust all and continue")
-            pane.press("Escape")
+            DRIVERS["codex"].answer_hook_review(pane, trust=False)
             pane.wait_for(answer)
             stage.directly(["codex", "exec", "Somebody else's."])
             pane.press("C-d")

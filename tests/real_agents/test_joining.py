@@ -90,10 +90,7 @@ def test_codex_at_a_terminal_asks_once_to_trust_the_hook_and_may_write_its_inbox
     stage.model.play([lambda: codex.write(stage.inbox / "n.md", "# Typed\n\nAt a terminal.")])
     with Tmux(stage.home, **stage.variables) as tmux:
         pane = tmux.open(f"carnet run -- codex {shlex.quote(PROMPT)}", stage.repo)
-        pane.wait_for("Trust all and continue")
-        pane.press("Down")
-        pane.wait_for("› 2.")
-        pane.press("Enter")
+        codex.answer_hook_review(pane, trust=True)
         pane.wait_for(DONE)
         assert stage.authors()["Typed"] == "codex"
     run = stage.run(codex.command())
