@@ -222,3 +222,18 @@ def test_a_whole_folder_can_move_and_change_suffix_within_the_budget(plain, monk
     for number in range(10):
         plain.move(f"src/{number}.js", f"lib/{number}.ts")
     assert plain.verdict(evidence).freshness == "fresh"
+
+
+def test_notes_that_arrive_one_by_one_are_judged_as_if_together_and_their_files_watched(code, at_rest):
+    for name in "abcd":
+        code.write(f"{name}.txt", f"the text of {name}\n")
+    evidences = [code.learn(f"{name}.txt") for name in "abcd"]
+    code.write("b.txt", "another text\n")
+    code.move("d.txt", "new.txt")
+    for count in range(1, 5):
+        asked = evidences[:count]
+        assert code.judge.verdicts(asked, 50) == Judge(code.tree, None).verdicts(asked, 50)
+    code.judge.verdicts(evidences[:2], 50)
+    assert code.judge.verdicts(evidences[:3], 50)[2].freshness == "fresh"
+    code.write("c.txt", "yet another text\n")
+    assert code.judge.verdicts(evidences[:3], 50)[2].freshness == "stale"

@@ -62,7 +62,8 @@ def test_an_index_has_one_item_for_each_note_and_no_other_markup(book, repo, sta
         add(book, text, "Text.", description=text, files=["a.py"])
     if stale:
         settled(repo / "a.py", "afterwards\n")
-    index = contents.full_list(MARKUP[0], reading.notes(book))
+    served, withheld = contents.apart(reading.notes(book))
+    index = contents.full_list(MARKUP[0], [contents.entry(note) for note in served], withheld)
     found = blocks(index)
     assert found[0] == ("h1", {"text"}, f"Every note of {MARKUP[0]}")
     items = [each for each in found if each[0] == "p"]

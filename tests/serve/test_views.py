@@ -4,8 +4,10 @@ import pytest
 
 from carnet.notebook import editing, trash, trays
 from carnet.notebook.book import Book
+from carnet.serve import views
 from carnet.store import disk, projects
 from carnet.sync import sync
+from commands import Carnet
 from fake_secrets import fake_key
 from support import Agent, add, bodies, git, holders, in_trays, settled
 from terminal import wait_until
@@ -96,3 +98,35 @@ def test_a_worktree_has_a_view_of_its_own_while_it_exists(book, repo, session, t
     git(repo, "worktree", "remove", tmp_path / "fix")
     sync(book)
     assert (other.view.exists(), session.view.exists()) == (False, True)
+
+
+def test_another_process_follows_many_writes_to_a_view_without_rewriting_it(book, session):
+    for number in range(60):
+        add(book, f"Note {number}", "Text.")
+        views.refresh(book)
+    before = {path.name: path.stat().st_ino for path in session.view.iterdir()}
+    record = session.view.with_suffix(".json").read_bytes()
+    Carnet(book.actor.checkout)("--home", book.home.root, "sync")
+    assert {path.name: path.stat().st_ino for path in session.view.iterdir()} == before and len(before) == 62
+    assert session.view.with_suffix(".json").read_bytes() == record
+
+
+@pytest.mark.parametrize("tail", [b'{"state": "cut sho', b"[]\n", b'{"state": 1}\n', b"\xff\n"])
+def test_a_views_record_with_a_torn_end_is_made_again(book, session, tail):
+    add(book, "Ports", "Use 8080.")
+    sync(book)
+    with session.view.with_suffix(".json").open("ab") as record:
+        record.write(tail)
+    add(book, "Ports", "Use 9090.")
+    sync(book)
+    assert "9090" in (session.view / "ports.md").read_text() and in_trays(book) == []
+    assert tail not in session.view.with_suffix(".json").read_bytes()
+
+
+def test_a_views_record_forgets_the_name_of_a_note_that_has_gone(book, session):
+    sync(book)
+    add(book, "Zanzibar", "Text.")
+    sync(book)
+    trash.remove(book, book.notes())
+    sync(book)
+    assert "zanzibar" not in session.view.with_suffix(".json").read_text()

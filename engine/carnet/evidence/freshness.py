@@ -18,6 +18,7 @@ from carnet.notes.model import Anchor, Evidence, Freshness
 _GONE = "is gone"
 _SPARE_ROOM = 5_000
 _SHORT = 7
+_FEW = 20
 
 
 @dataclass(frozen=True)
@@ -50,29 +51,49 @@ class Judge:
         with self._lock:
             asked = (list(evidences), window)
             again = asked == self._asked
-            if again and since is not None and self._looked > since:
+            holds = self._asked is not None and self._asked[1] == window and self._holds(since)
+            if again and holds:
                 return self._verdicts
-            began = time.monotonic()
-            if again and self._watch.holds():
-                self._looked = began
-                return self._verdicts
-            self._memory = self._memory or Memory(self._cache, f"{self.tree.checkout} {self.tree.folders}")
-            hearing = _Hearing(self.tree, self._memory)
-            verdicts = hearing.verdicts(evidences, window)
-            self._memory.save(_SPARE_ROOM + 2 * len(hearing.watch.statuses))
-            self._asked, self._watch, self._looked = asked, hearing.watch, began
+            memory = self._memory or Memory(self._cache, f"{self.tree.checkout} {self.tree.folders}")
+            verdicts = self._extended(memory, evidences, window) if holds else None
+            if verdicts is None:
+                began, watch = time.monotonic(), Watch()
+                verdicts = _Hearing(self.tree, memory, watch).verdicts(evidences, window)
+                self._watch, self._looked = watch, began
+            memory.save(_SPARE_ROOM + 2 * len(self._watch.statuses))
+            self._memory, self._asked = memory, asked
             if not again or verdicts != self._verdicts:
                 self._verdicts = verdicts
             return self._verdicts
+
+    def _holds(self, since: float | None) -> bool:
+        """Whether the disk is as the last round found it."""
+        if since is not None and self._looked > since:
+            return True
+        began = time.monotonic()
+        if holds := self._watch.holds():
+            self._looked = began
+        return holds
+
+    def _extended(self, memory: Memory, evidences: Sequence[Evidence], window: int) -> list[Verdict] | None:
+        """The last round's verdicts, with those of a few new notes. None if it takes a whole round."""
+        known = dict(zip(map(id, self._asked[0] if self._asked else ()), self._verdicts, strict=True))
+        new = [evidence for evidence in evidences if id(evidence) not in known]
+        hearing = _Hearing(self.tree, memory, self._watch)
+        # Vanished files are searched for all together.
+        if len(new) > _FEW or not hearing.finds_the_files(new):
+            return None
+        known.update(zip(map(id, new), hearing.verdicts(new, window), strict=True))
+        return [known[id(evidence)] for evidence in evidences]
 
 
 class _Hearing:
     """One round of verdicts."""
 
-    def __init__(self, tree: Tree, memory: Memory) -> None:
+    def __init__(self, tree: Tree, memory: Memory, watch: Watch) -> None:
         self.tree = tree
         self.memory = memory
-        self.watch = Watch()
+        self.watch = watch
         self.faults: dict[str, str] = {}
         """By path, why a file could not be looked into."""
         self.lines: dict[str, dict[str, str | None]] = {}
@@ -99,6 +120,10 @@ class _Hearing:
             else:
                 verdicts.append(Verdict("fresh", None, places))
         return verdicts
+
+    def finds_the_files(self, evidences: Sequence[Evidence]) -> bool:
+        self._examine((anchor.path, anchor) for evidence in evidences for anchor in evidence.anchors)
+        return not self.faults
 
     def _place(self, path: str, anchor: Anchor) -> str | None:
         lines = self.lines[path].get(_key(anchor))

@@ -47,6 +47,8 @@ class Book:
         self.layout = Layout(home.projects / project.id)
         self.patience = disk.LOCK_PATIENCE
         """How many seconds to wait for a lock that does not change hands."""
+        self.asked_at: float | None = None
+        """When the request that it is serving began, on the monotonic clock."""
         self.usage = Usage(self.layout.usage)
         self._holds_lock = False
         self._backups_outdated = False

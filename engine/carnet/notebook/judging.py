@@ -43,24 +43,25 @@ class _Bench:
     evidences: dict[int, Evidence] = field(default_factory=dict)
     """By identity, which notes with equal evidence share."""
     verdicts: list[Verdict] | None = None
+    on: dict[int, Verdict] = field(default_factory=dict)
+    """The verdict on each of `evidences`."""
     by_note: dict[int, Note] = field(default_factory=dict)
     """Each of `notes` as judged, by its identity."""
     judged: Judged = field(default_factory=lambda: Judged([]))
 
 
 _BENCHES: WeakKeyDictionary[Book, dict[tuple[Path, ...], _Bench]] = WeakKeyDictionary()
-_ASKED_AT: WeakKeyDictionary[Book, float] = WeakKeyDictionary()
 _BRIEF = 0.1
 
 
 @contextmanager
 def one_request(book: Book) -> Iterator[None]:
     """Its steps share one look at the code, made after it began, unless it has had to wait since."""
-    _ASKED_AT[book] = time.monotonic()
+    book.asked_at = time.monotonic()
     try:
         yield
     finally:
-        del _ASKED_AT[book]
+        book.asked_at = None
 
 
 def judged(book: Book, checkout: Path | None = None) -> Judged:
@@ -70,13 +71,14 @@ def judged(book: Book, checkout: Path | None = None) -> Judged:
         evidences = {id(note.evidence): note.evidence for note in notes}
         if evidences.keys() != bench.evidences.keys():
             bench.evidences, bench.verdicts = evidences, None
-    since = max(_ASKED_AT[book], time.monotonic() - _BRIEF) if book in _ASKED_AT else None
+    since = None if book.asked_at is None else max(book.asked_at, time.monotonic() - _BRIEF)
     verdicts = bench.judge.verdicts(
         list(bench.evidences.values()), book.project.settings.aging_commits, since
     )
     if notes is not bench.notes or verdicts is not bench.verdicts:
-        known = bench.by_note if verdicts is bench.verdicts else {}
         on = dict(zip(bench.evidences, verdicts, strict=True))
+        stand = all(bench.on.get(key, verdict) is verdict for key, verdict in on.items())
+        known, bench.on = bench.by_note if stand else {}, on
         bench.by_note = {id(n): known.get(id(n)) or _with_verdict(n, on[id(n.evidence)]) for n in notes}
         altered = tuple(note for stored, note in bench.by_note.items() if id(note) != stored)
         bench.notes, bench.verdicts = notes, verdicts

@@ -8,6 +8,7 @@ from heapq import nlargest
 from weakref import WeakKeyDictionary
 
 from carnet.notebook.book import Book
+from carnet.notes.memo import Memo
 from carnet.notes.model import Content, Note
 from carnet.search import likeness
 from carnet.search.restating import restates
@@ -27,7 +28,7 @@ class _Known:
     profile: likeness.Profile | None = None
 
 
-_KNOWN: WeakKeyDictionary[Book, tuple[str | None, dict[str, _Known]]] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[Book, Memo[_Known]] = WeakKeyDictionary()
 
 
 def superseded(book: Book, content: Content) -> Note | None:
@@ -35,7 +36,7 @@ def superseded(book: Book, content: Content) -> Note | None:
     head = likeness.head(content.description, content.body)
     restated = [
         (old.body == content.body, len(old.body), known.note)
-        for known in _closest(head, list(_live(book).values()))
+        for known in _closest(head, _live(book))
         if (old := _content(book, known.note))
         and _same_files(content, old)
         and restates(content.body, old.body)
@@ -45,8 +46,8 @@ def superseded(book: Book, content: Content) -> Note | None:
 
 def of(book: Book, note: Note) -> list[Note]:
     """The near-duplicates of a note, best first."""
-    mine = _Known(note, likeness.head(note.description, note.excerpt))
-    others = [known for known in _live(book).values() if known.note.id != note.id]
+    mine = _known(note)
+    others = [known for known in _live(book) if known.note.id != note.id]
     scored = [
         (likeness.likeness(_profile(book, mine), _profile(book, known)), known.note)
         for known in _closest(mine.head, others)
@@ -56,33 +57,17 @@ def of(book: Book, note: Note) -> list[Note]:
 
 def pairs(book: Book) -> list[tuple[Note, Note]]:
     """Every two near-duplicates, most alike first, and the newer of each two first."""
-    live = list(_live(book).values())
+    live = _live(book)
     scores = likeness.alike([_profile(book, known) for known in live])
     return [(live[a].note, live[b].note) for a, b in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
-def _live(book: Book) -> dict[str, _Known]:
-    # The generation moves on only when a write commits: until then, its intents show that notes changed.
-    uncommitted = book.ledger.in_transaction and book.ledger.notes.intents()
-    generation = None if uncommitted else book.ledger.generation()
-    known_at, earlier = _KNOWN.get(book, (None, {}))
-    if generation is not None and generation == known_at:
-        return earlier
-    live = {}
-    for note in book.notes():
-        known = earlier.get(note.id)
-        if known and (known.note is note or _same_revision(known.note, note)):
-            known.note = note
-        else:
-            known = _Known(note, likeness.head(note.description, note.excerpt))
-        live[note.id] = known
-    _KNOWN[book] = (generation, live)
-    return live
+def _live(book: Book) -> list[_Known]:
+    return _KNOWN.setdefault(book, Memo(_known)).over(book.notes())
 
 
-def _same_revision(a: Note, b: Note) -> bool:
-    """A number alone can come twice, after a failed write or a restored backup."""
-    return a.revision == b.revision and a.updated == b.updated and a.excerpt == b.excerpt
+def _known(note: Note) -> _Known:
+    return _Known(note, likeness.head(note.description, note.excerpt))
 
 
 def _closest(head: str, among: Sequence[_Known]) -> list[_Known]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from carnet.notes.model import Note
 
@@ -25,26 +24,24 @@ _PREAMBLE = (
 )
 
 
-def index(project: str, notes: Sequence[Note], *, has_rows: bool = False) -> str:
-    """`notes` are judged, and in the order in which they deserve the room."""
+def index(project: str, entries: Sequence[str], stale: Sequence[Note], *, has_rows: bool = False) -> str:
+    """Both are in the order in which they deserve the room."""
     head = [f"# Memory of {plain(project)}", "", *_PREAMBLE, ""]
     if has_rows:
         head += [f"The open rows of the shared documents are in [{OPEN_ROWS}]({OPEN_ROWS}).", ""]
-    if not notes:
+    if not (entries or stale):
         return "\n".join([*head, "There are no notes yet.", ""])
-    served, stale = apart(notes)
     named = withheld(stale[:_MOST_WITHHELD])
-    lines = fitting([entry(note) for note in served[:MOST_LINES]], [*head, *named])
-    left_out = len(served) - len(lines) + len(stale[_MOST_WITHHELD:])
+    lines = fitting(entries, [*head, *named])
+    left_out = len(entries) - len(lines) + len(stale[_MOST_WITHHELD:])
     lines += named
     if left_out:
         lines += ["", f"{left_out:,} more: see [{FULL_LIST}]({FULL_LIST}), or grep this folder."]
     return "\n".join([*head, *lines, ""])
 
 
-def full_list(project: str, notes: Sequence[Note]) -> str:
-    served, stale = apart(notes)
-    return "\n".join([f"# Every note of {plain(project)}", "", *map(entry, served), *withheld(stale), ""])
+def full_list(project: str, entries: Sequence[str], stale: Sequence[Note]) -> str:
+    return "\n".join([f"# Every note of {plain(project)}", "", *entries, *withheld(stale), ""])
 
 
 def apart(notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
@@ -62,19 +59,13 @@ def _cut(text: str) -> str:
 
 
 def entry(note: Note, *, linked: bool = True) -> str:
-    file = note.file if linked else ""
     marks = (
         note.type
         + ", global" * note.is_global
         + ", pinned" * note.pinned
         + ", aging" * (note.freshness == "aging")
     )
-    return _entry(note.name, file, marks, note.summary)
-
-
-@lru_cache(maxsize=4_096)
-def _entry(name: str, file: str, marks: str, summary: str) -> str:
-    name, summary = f"[{plain(name)}]({file})" if file else plain(name), _cut(summary)
+    name, summary = f"[{plain(note.name)}]({note.file})" if linked else plain(note.name), _cut(note.summary)
     return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"
 
 

@@ -48,10 +48,14 @@ def counting_refusals(book: Book) -> Iterator[None]:
 
 def notices(book: Book) -> list[str]:
     """What has become of notes that this agent was given. It is told of each change once."""
-    if not book.actor.is_agent or _ALL_TOLD.get(book) is (judged := judging.judged(book)):
+    if not book.actor.is_agent or (book in _ALL_TOLD and _ALL_TOLD[book] is judging.judged(book)):
         return []
-    session, live = book.actor.session, judged.by_id
-    given = [each for each in book.usage.served(session) if not each.told]
+    session = book.actor.session
+    if not (given := [each for each in book.usage.served(session) if not each.told]):
+        _ALL_TOLD.pop(book, None)
+        return []
+    judged = judging.judged(book)
+    live = judged.by_id
     found = {
         each.note: said for each in given if (said := _fate(book, each, live.get(each.note))) is not None
     }

@@ -6,12 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from operator import attrgetter
 from pathlib import Path
 from weakref import WeakKeyDictionary
+from zlib import crc32
 
 from carnet.errors import Refused
 from carnet.notebook.book import Book
 from carnet.notebook.judging import Judged
+from carnet.notes.memo import Memo
 from carnet.notes.model import Note
 from carnet.notes.render import render
 from carnet.serve import contents, team_memory
@@ -30,34 +33,35 @@ class File:
     text: Callable[[Book], str]
 
 
-_MADE: WeakKeyDictionary[Book, dict[str, tuple[Note, dict[str, str], File]]] = WeakKeyDictionary()
+@dataclass
+class _Made:
+    note: Note
+    entry: str
+    links: dict[str, str]
+    file: File
+
+
+_MADE: WeakKeyDictionary[Book, Memo[_Made]] = WeakKeyDictionary()
 
 
 def wanted(book: Book, judged: Judged) -> dict[str, File]:
     """By name. The index comes last, so that it never names a file that is not there yet."""
-    notes = sorted(judged.notes, key=lambda note: not note.pinned)
-    served = {note.file: note for note in notes if note.freshness != "stale"}
-    targets = {target for note in served.values() for target in note.links}
-    graph = book.graph() if targets else None
-    leads = {
-        to: found.file for to in targets if graph and (found := graph.resolve(to)) and found.file in served
-    }
-    made, files = _MADE.get(book, {}), {}
-    for name, note in served.items():
-        links = {to: leads[to] for to in note.links if to in leads} if note.links else {}
-        known = made.get(name)
-        files[name] = (
-            known
-            if known and known[0] is note and known[1] == links
-            else (note, links, _note_file(note, links))
-        )
-    _MADE[book] = files
-    found_files = {name: file for name, (_, _, file) in files.items()}
+    served, stale = contents.apart(sorted(judged.notes, key=attrgetter("pinned"), reverse=True))
+    made = _MADE.setdefault(book, Memo(_made)).over(served)
+    files = {each.note.file: each.file for each in made}
+    if linking := [each for each in made if each.note.links]:
+        graph, targets = book.graph(), {target for each in linking for target in each.note.links}
+        leads = {to: found.file for to in targets if (found := graph.resolve(to)) and found.file in files}
+        for each in linking:
+            if (links := {to: leads[to] for to in each.note.links if to in leads}) != each.links:
+                each.links, each.file = links, _note_file(each.note, links)
+                files[each.note.file] = each.file
     if has_rows := book.ledger.rows.any_open():
-        found_files[contents.OPEN_ROWS] = File(book.ledger.rows_generation(), _open_rows)
-    found_files[contents.FULL_LIST] = _fixed(contents.full_list(book.project.name, notes))
-    found_files[contents.INDEX] = _fixed(contents.index(book.project.name, notes, has_rows=has_rows))
-    return found_files
+        files[contents.OPEN_ROWS] = File(book.ledger.rows_generation(), _open_rows)
+    project, entries = book.project.name, [each.entry for each in made]
+    files[contents.FULL_LIST] = _fixed(contents.full_list(project, entries, stale))
+    files[contents.INDEX] = _fixed(contents.index(project, entries, stale, has_rows=has_rows))
+    return files
 
 
 def sealed(text: str) -> bytes:
@@ -75,6 +79,10 @@ def is_ours(path: Path) -> bool:
             if _digest(data.replace(_SEAL.encode() + seal, f"{_SEAL}{_BLANK}".encode())).encode() == seal:
                 return True
     return False
+
+
+def _made(note: Note) -> _Made:
+    return _Made(note, contents.entry(note), {}, _note_file(note, {}))
 
 
 def _note_file(note: Note, links: dict[str, str]) -> File:
@@ -97,7 +105,7 @@ def _open_rows(book: Book) -> str:
 
 
 def _fixed(text: str) -> File:
-    return File(_digest(text.encode()), lambda _: text + _LAST_LINE)
+    return File(f"{len(text)} {crc32(text.encode())}", lambda _: text + _LAST_LINE)
 
 
 def _digest(data: bytes) -> str:

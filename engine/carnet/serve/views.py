@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from carnet.errors import ScreenUnavailable, WrittenToView
@@ -11,27 +9,14 @@ from carnet.notebook import judging, trays
 from carnet.notebook.book import Book
 from carnet.notebook.judging import Judged
 from carnet.notes.model import Actor
-from carnet.serve import view_files
+from carnet.serve import manifest, view_files
+from carnet.serve.manifest import Manifest
 from carnet.sources.outcome import Outcome
 from carnet.sources.settling import time_to_settle
 from carnet.store import backups, disk, listing
 
 KEPT_FOR = 7 * 86_400
 """A view outlives its last session by this long, so that the next one starts at once."""
-
-
-@dataclass
-class _Manifest:
-    """Only a cache: what each file was made from, and its signature then."""
-
-    state: str = ""
-    tags: dict[str, str] = field(default_factory=dict)
-    seen: dict[str, str] = field(default_factory=dict)
-    folder: str = ""
-
-
-_MANIFESTS: dict[Path, tuple[bytes, _Manifest]] = {}
-"""Each view's as last parsed."""
 
 
 def refresh(book: Book, outcome: Outcome | None = None) -> None:
@@ -62,27 +47,13 @@ def _state(book: Book, judged: Judged) -> str:
 
 
 def _is_level(book: Book, view: Path, checkout: Path) -> bool:
-    manifest = _load(view)
-    if manifest.state != _state(book, judging.judged(book, checkout)):
+    known = manifest.load(view)
+    if known.state != _state(book, judging.judged(book, checkout)):
         return False
     # In another checkout's view, a file changed in place waits for a pass there, or for the next write.
-    if checkout != book.actor.checkout and view.is_dir() and disk.signature_of(view) == manifest.folder:
+    if checkout != book.actor.checkout and view.is_dir() and disk.signature_of(view) == known.folder:
         return True
-    return listing.signatures(view) == manifest.seen
-
-
-def _load(view: Path) -> _Manifest:
-    try:
-        data = view.with_suffix(".json").read_bytes()
-        if (known := _MANIFESTS.get(view)) is None or known[0] != data:
-            stored = json.loads(data)
-            known = _MANIFESTS[view] = (
-                data,
-                _Manifest(stored["state"], dict(stored["tags"]), dict(stored["seen"]), stored["folder"]),
-            )
-    except (OSError, ValueError, KeyError, TypeError):
-        return _Manifest()
-    return known[1]
+    return listing.signatures(view) == known.seen
 
 
 def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) -> None:
@@ -91,34 +62,31 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
         view.unlink()
     disk.make_folder(view).chmod(0o700)
     judged = judging.judged(book, checkout) if checkout else Judged([])
-    known, wanted = _load(view), view_files.wanted(book, judged) if checkout else {}
+    known, wanted = manifest.load(view), view_files.wanted(book, judged) if checkout else {}
+    tags = {name: file.tag for name, file in wanted.items()}
     seen, blocked = dict(listing.signatures(view)), set()
-    touched = {name for name, _ in seen.items() - known.seen.items()}
-    for name in touched | (seen.keys() - wanted.keys()):
+    touched = listing.differing(seen, known.seen)
+    for name in (touched & seen.keys()) | (seen.keys() - wanted.keys()):
         del seen[name]
         if name in touched and not _clear_stranger(book, view / name, outcome):
             blocked.add(name)
         elif name not in wanted:
             (view / name).unlink(missing_ok=True)
-    for name, file in wanted.items():
-        if (name not in seen or file.tag != known.tags.get(name)) and name not in blocked:
-            disk.stage(view, view_files.sealed(file.text(book)), mode=0o400, durable=False).replace(
-                view / name
-            )
-            seen[name] = disk.signature_of(view / name)
+    due = (listing.differing(tags, known.tags) | (wanted.keys() - seen.keys())) - blocked
+    for name in filter(due.__contains__, wanted):
+        data = view_files.sealed(wanted[name].text(book))
+        disk.stage(view, data, mode=0o400, durable=False).replace(view / name)
+        seen[name] = disk.signature_of(view / name)
     if checkout or blocked:
         view.chmod(0o500)
-        tags = {name: file.tag for name, file in wanted.items()}
         folder = disk.signature_of(view)
-        is_exact = {entry.name for entry in disk.entries(view)} == seen.keys()
-        manifest = _Manifest(_state(book, judged), tags, seen, folder if is_exact else "")
-        data = json.dumps(vars(manifest)).encode()
-        disk.stage(view.parent, data, durable=False).replace(view.with_suffix(".json"))
-        _MANIFESTS[view] = data, manifest
+        is_exact = listing.names(view) == seen.keys()
+        made = Manifest(_state(book, judged), folder if is_exact else "", tags, seen)
+        # The name of a note that has gone must not stay behind in an earlier line.
+        manifest.save(view, made, None if touched or not due <= tags.keys() else due)
     else:
         disk.remove(view)
-        disk.remove(view.with_suffix(".json"))
-        _MANIFESTS.pop(view, None)
+        manifest.remove(view)
 
 
 def _clear_stranger(book: Book, path: Path, outcome: Outcome) -> bool:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from carnet.errors import NameTaken, Refused, ScreenUnavailable
 from carnet.notebook import trash, trays
@@ -20,8 +19,8 @@ from carnet.store.note_files import file_bytes
 
 ACTION = "by hand"
 
-_LEVEL: WeakKeyDictionary[Book, tuple[str, Mapping[str, str]]] = WeakKeyDictionary()
-"""The ledger's generation and the folder's files when they last agreed."""
+_LEVEL: dict[Path, tuple[str, Mapping[str, str]]] = {}
+"""By folder, the ledger's generation and the files when they last agreed, in whichever thread."""
 
 
 def take(book: Book, outcome: Outcome) -> None:
@@ -61,10 +60,10 @@ def finish_writes(book: Book) -> None:
 def _differences(book: Book) -> tuple[list[tuple[Path, str | None]], set[str]]:
     """The files that are not as Carnet left them, each with its note's id, and the notes without a file."""
     present, generation = listing.signatures(book.layout.notes), book.ledger.generation()
-    if _LEVEL.get(book) == (generation, present):
+    if _LEVEL.get(book.layout.notes) == (generation, present):
         return [], set()
     recorded = book.ledger.notes.signatures()
-    differing = {name for name, _ in present.items() ^ recorded.items()}
+    differing = listing.differing(present, recorded)
     ids = {file: note_id for note_id, file, _ in book.ledger.notes.files()} if differing else {}
     changed = [
         (book.layout.notes / name, ids.get(name))
@@ -73,7 +72,7 @@ def _differences(book: Book) -> tuple[list[tuple[Path, str | None]], set[str]]:
     ]
     missing = {ids[name] for name in differing - present.keys() if name in ids}
     if not (changed or missing):
-        _LEVEL[book] = (generation, present)
+        _LEVEL[book.layout.notes] = (generation, present)
     # Known files first, so that a copy never takes the place of its original.
     return sorted(changed, key=lambda each: (not each[1], each[0])), missing
 

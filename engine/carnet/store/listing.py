@@ -13,7 +13,7 @@ import struct
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -75,6 +75,9 @@ class _Listings:
                 folder.signatures = found
             return folder.signatures
 
+    def watches(self, path: Path) -> bool:
+        return self._folders.get(path, _Folder()).watch >= 0
+
     def _watch(self, path: Path, folder: _Folder) -> None:
         if (libc := _libc()) is None or is_remote(path.stat().st_dev):
             return
@@ -111,6 +114,18 @@ os.register_at_fork(after_in_child=_LISTINGS.forget)
 def signatures(folder: Path) -> Mapping[str, str]:
     """By name. It is the very same mapping for as long as nothing has changed; empty for a missing folder."""
     return _LISTINGS.signatures(folder)
+
+
+def names(folder: Path) -> Set[str]:
+    """For a folder that is not watched, this spares the stats."""
+    if _LISTINGS.watches(folder):
+        return signatures(folder).keys()
+    return {entry.name for entry in disk.entries(folder)}
+
+
+def differing(one: Mapping[str, str], other: Mapping[str, str]) -> set[str]:
+    """The names that only one has, or that have another value in each."""
+    return set() if one == other else {name for name, _ in one.items() ^ other.items()}
 
 
 def is_remote(device: int) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from bisect import insort
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -16,6 +17,7 @@ _NOTE = (
     "id, name, type, description, excerpt, size, revision, author, session, created, updated, "
     "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence"
 )
+_LIVE = "FROM note WHERE trashed IS NULL"
 _FEW = 100
 _REVISION = (
     "number, time, author, session, action, name, description, type_word, files, extra, evidence, body"
@@ -56,6 +58,7 @@ class NoteTable:
         self._db = db
         self._is_global = is_global
         self._by_tag: dict[str, Note] = {}
+        self._live: list[Note] = []
 
     def _select(self, where: str, *values: object) -> list[Note]:
         return [
@@ -65,17 +68,26 @@ class NoteTable:
 
     def live(self) -> list[Note]:
         """Newest first. Each state of a note has a random tag, so only those that changed are read again."""
-        order = "FROM note WHERE trashed IS NULL ORDER BY updated DESC, key"
-        tags = self._db.execute(f"SELECT tag, id {order}").fetchall() if self._by_tag else []
-        known = self._by_tag
-        new = [note_id for tag, note_id in tags if tag not in known]
-        if 0 < len(new) <= _FEW:
-            known = known | self._tagged(f"FROM note WHERE id IN ({', '.join('?' * len(new))})", *new)
-        try:
-            self._by_tag = {tag: known[tag] for tag, _ in tags} or self._tagged(order)
-        except KeyError:
-            self._by_tag = self._tagged(order)
-        return list(self._by_tag.values())
+        if not (self._by_tag and self._catch_up()):
+            self._by_tag = self._tagged(f"{_LIVE} ORDER BY updated DESC, key")
+            self._live = list(self._by_tag.values())
+        return list(self._live)
+
+    def _catch_up(self) -> bool:
+        """False if it is better to read them all."""
+        tags = set((self._db.execute(f"SELECT group_concat(tag) {_LIVE}").fetchone()[0] or "").split(","))
+        new, gone = tags.difference(self._by_tag), self._by_tag.keys() - tags
+        if len(new) + len(gone) > _FEW:
+            return False
+        read = self._tagged(f"{_LIVE} AND tag IN ({', '.join('?' * len(new))})", *new) if new else {}
+        if read.keys() != new:  # Another process wrote in between.
+            return False
+        if dropped := {id(self._by_tag.pop(tag)) for tag in gone}:
+            self._live = [note for note in self._live if id(note) not in dropped]
+        self._by_tag |= read
+        for note in read.values():
+            insort(self._live, note, key=lambda each: (-each.updated, name_key(each.name)))
+        return True
 
     def _tagged(self, source: str, *values: object) -> dict[str, Note]:
         rows = self._db.execute(f"SELECT tag, {_NOTE} {source}", values)
