@@ -177,7 +177,10 @@ def test_a_megabyte_in_any_argument_gets_a_short_answer(carnet):
         ),
     ]
     lines = carnet.said("mcp", input="".join(json.dumps({"jsonrpc": "2.0"} | m) + "\n" for m in messages))
-    sizes = {reply["id"]: len(str(reply["result"])) for reply in map(json.loads, lines.splitlines())}
-    assert [calls[n][0] for n in range(len(calls)) if sizes[n] > 2_000] == []
-    assert len(carnet.attempt("search", query[:120_000])[1]) < 2_000  # The system allows no longer argument.
+    replies = {reply["id"]: reply["result"] for reply in map(json.loads, lines.splitlines())}
+    assert [calls[n][0] for n in range(len(calls)) if len(str(replies[n])) > 2_000] == []
+    for number in (0, 1, 2, 5):
+        assert replies[number]["isError"] and "the limit is 32,768" in str(replies[number])
+    said = carnet.said("search", query[:120_000], status=1)  # The system allows no longer argument.
+    assert said.startswith("The query has") and len(said) < 200
     assert carnet.names() == ["Small"]

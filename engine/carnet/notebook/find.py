@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 from weakref import WeakKeyDictionary, proxy
 
+from carnet.errors import Invalid
 from carnet.notebook import embedding, judging
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.reading import Filter
 from carnet.notes.model import Note
 from carnet.search import blending, switch
 from carnet.search.index import Document, Index
+
+_LONGEST_QUERY = 32_768
 
 _OPEN: WeakKeyDictionary[Book, Index] = WeakKeyDictionary()
 
@@ -46,6 +49,11 @@ def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -
 
 
 def _matches(book: Book, query: str, wanted: Filter | None, prefix: bool) -> Iterator[Note]:
+    if len(query) > _LONGEST_QUERY and not prefix:
+        raise Invalid(
+            f"The query has {len(query):,} characters, and the limit is {_LONGEST_QUERY:,}. "
+            "Search for its key words."
+        )
     matches = _index(book).match(query, prefix=prefix)
     meant = blending.to_embed(query, matches) if switch.chosen(book.home) else ""
     # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
