@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from carnet.errors import CarnetError
 from carnet.gate import drafts
 from carnet.notebook import find, history, judging, reading, submitting, trash
 from carnet.notebook.book import Book
@@ -56,8 +57,14 @@ class Notebook:
         self._book.close()
 
     def sync(self) -> None:
-        """Take in the inboxes and any edits by hand, and bring the agents' views level."""
-        sync(self._book)
+        """Take in the inboxes and any edits by hand, and bring the agents' views level.
+
+        Raises `CarnetError` if something could not be taken in, as on a full disk. The other methods go on
+        with the notes that are there.
+        """
+        with discreet(self._book.home), explained():
+            if problems := sync(self._book).problems:
+                raise CarnetError("\n".join(problems))
 
     def add(
         self,
@@ -118,7 +125,7 @@ class Notebook:
     @contextmanager
     def _synced(self, *, changes: bool = False) -> Iterator[Book]:
         with discreet(self._book.home), explained():
-            self.sync()
+            sync(self._book)
             if self._book.actor.is_agent:
                 self._book.require_on()
             yield self._book

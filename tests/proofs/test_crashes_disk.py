@@ -4,7 +4,8 @@ from itertools import count
 
 import pytest
 
-from carnet.errors import DiskError
+from carnet import open as open_notebook
+from carnet.errors import CarnetError, DiskError
 from carnet.notebook import find
 from carnet.store import backups
 from carnet.store.faults import explained
@@ -70,6 +71,10 @@ def test_notes_can_be_read_on_a_full_disk_while_a_file_waits_and_a_backup_is_due
         found = carnet.run("search", "alpaca")
         assert "Ports" in found.stdout and "full" in found.stderr
         assert "full" in carnet.refuses("add", "Use port emu.", "--name", "Ports")
+        with open_notebook(scene.repo, home=scene.home.root) as notebook:
+            assert [each.name for each in notebook.search("alpaca")] == ["Ports"]
+            with pytest.raises(CarnetError, match="full"):
+                notebook.sync()
         filler.unlink()
         with scene.open() as book:
             settle(book)
