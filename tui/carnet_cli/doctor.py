@@ -21,8 +21,8 @@ def doctor_command(call: Invocation) -> None:
 
     It ends with status 1 if it finds a fault.
     """
-    with call.open() as book:
-        findings, wording = doctor.examine(book, os.environ), doctor.wording(book)
+    with call.open() as book, output.progress("Indexing") as progress:
+        findings, wording = doctor.examine(book, os.environ, progress), doctor.wording(book)
     if call.json:
         output.dump({"project": book.project.name, "findings": findings, "wording": wording})
     else:

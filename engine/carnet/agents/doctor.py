@@ -15,7 +15,7 @@ from carnet.agents.skills import health
 from carnet.errors import CarnetError, ScreenUnavailable
 from carnet.gate import limits
 from carnet.notebook import find, reading, trays
-from carnet.notebook.book import Book
+from carnet.notebook.book import Book, Progress
 from carnet.search import switch
 from carnet.search.shelf import Shelf
 from carnet.serve import use
@@ -42,11 +42,11 @@ class Finding:
     mend: str | None = None
 
 
-def examine(book: Book, environ: Mapping[str, str]) -> list[Finding]:
+def examine(book: Book, environ: Mapping[str, str], indexing: Progress | None = None) -> list[Finding]:
     """A check that itself fails is a fault, and does not stop the others."""
     found: dict[str, list[Finding]] = {}
     for topic, check in (
-        ("store", _store(book)),
+        ("store", _store(book, indexing)),
         ("screen", _screen(book)),
         ("memory", _memory(book)),
         ("use", _use(book)),
@@ -136,7 +136,7 @@ def _start_of(path: Path) -> bytes:
         return file.read(1 << 20).lower().replace(b"\0", b"")
 
 
-def _store(book: Book) -> Iterator[Finding]:
+def _store(book: Book, indexing: Progress | None) -> Iterator[Finding]:
     if not book.ledger.sound():
         book.recover()
     faults = [
@@ -159,7 +159,7 @@ def _store(book: Book) -> Iterator[Finding]:
         yield Finding(
             "store", "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
         )
-    yield from _mended(book)
+    yield from _mended(book, indexing)
     if reason := team_folder.unread(book):
         yield Finding("store", "advice", "The team's notes are not being read.", reason)
     if problem := switch.problem(book.home):
@@ -183,7 +183,7 @@ def _lost_records(home: Home) -> Iterator[Finding]:
         yield Finding("store", "fault", f"{folder / projects.RECORD} is gone, but its notes are there.", mend)
 
 
-def _mended(book: Book) -> Iterator[Finding]:
+def _mended(book: Book, indexing: Progress | None) -> Iterator[Finding]:
     """What happened to the store from outside, and what Carnet did about it."""
     since = book.clock() - _RECENT
     for event in [each for each in book.ledger.events.latest() if each.kind == "recovered"][-_LISTED:]:
@@ -205,13 +205,13 @@ def _mended(book: Book) -> Iterator[Finding]:
         yield Finding(
             "store", "ok", said, "`carnet diff NAME` shows the change, and `carnet rollback` undoes it."
         )
-    yield from _index(book, since)
+    yield from _index(book, since, indexing)
 
 
-def _index(book: Book, since: float) -> Iterator[Finding]:
+def _index(book: Book, since: float, progress: Progress | None) -> Iterator[Finding]:
     shelf = Shelf(book.layout.index)
     found = shelf.load(shelf.manifest())
-    find.prepare(book)
+    find.prepare(book, progress)
     if found.mended and found.mended > since:
         said = f"{_on(found.mended)}, the search index could not be read, and was built again."
         yield Finding("store", "advice", said, "The notes are whole.")
