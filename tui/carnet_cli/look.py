@@ -11,6 +11,7 @@ import click
 
 from carnet.errors import Invalid, NoProject
 from carnet_cli.context import Invocation, ascii_option, command
+from carnet_tui.pace import brisk
 
 if TYPE_CHECKING:
     from carnet.notebook.book import Book
@@ -25,8 +26,6 @@ def open_notebook(call: Invocation) -> None:
         book, folder = None, error.folder
     with book or nullcontext():
         _require_terminal("`carnet list`, `carnet search` and `carnet watch --plain` print instead.")
-        from carnet_tui.pace import brisk
-
         with brisk():
             from carnet_tui.launch import open_tui
 
@@ -42,9 +41,10 @@ def demo_command(call: Invocation) -> None:
     or changed.
     """
     _require_terminal("Run it in one.")
-    from carnet_tui.demo import run_demo
+    with brisk():
+        from carnet_tui.demo import run_demo
 
-    run_demo(ascii=call.ascii)
+        run_demo(ascii=call.ascii)
 
 
 @command("watch")
@@ -65,9 +65,10 @@ def watch_command(call: Invocation, everywhere: bool, plain: bool) -> None:
             with suppress(KeyboardInterrupt):
                 print_feed(call, book, everywhere=everywhere)
         else:
-            from carnet_tui.launch import open_tui
+            with brisk():
+                from carnet_tui.launch import open_tui
 
-            open_tui(book, view="everywhere" if everywhere else "monitor", ascii=call.ascii)
+                open_tui(book, view="everywhere" if everywhere else "monitor", ascii=call.ascii)
 
 
 def _open_any(call: Invocation) -> Book:

@@ -42,7 +42,11 @@ def show_notebook() -> bool:
 
             open_tui(book)
     except CarnetError as error:
-        sys.exit(str(error))
+        from carnet.upkeep.discretion import masked
+        from carnet_cli import output
+
+        output.warn(masked(book.home, str(error)))
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
     return True
