@@ -19,7 +19,7 @@ from carnet.sources import folder
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 STORES = SHARED / "real-notes" / "stores"
-# Model-labelled. `relevant` is a store and a file in it, or null for a question about nothing there.
+# Model-labelled. `relevant` is a store and a file in it, or null for a query about nothing there.
 QUESTIONS = Path(__file__).with_name("search_questions.json")
 FOR_DOWNLOADS = ("HF_", "SSL_CERT_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
 NOT_TAKEN = "(the gate did not take it)"
@@ -47,11 +47,12 @@ def real_notes(book, path):
     """All the stores go in one notebook, which is harder than each alone."""
     taken = folder.take(book, folder.survey(book, path, "import", trusted=False))
     names = {each.file: each.name for each in taken if each.verdict in ("imported", "unchanged")}
-    halves = {}
+    sets = {}
     for case in json.loads(QUESTIONS.read_text(encoding="utf-8")):
         wanted = case["relevant"] and names.get(case["relevant"], NOT_TAKEN)
-        halves.setdefault(f"questions, {case['half']}", []).append((case["query"], wanted))
-    return halves
+        for label in (case["half"], f"{case['half']}, {case['kind']}"):
+            sets.setdefault(label, []).append((case["query"], wanted))
+    return dict(sorted(sets.items()))
 
 
 def quality(book, label, cases):
@@ -60,13 +61,14 @@ def quality(book, label, cases):
     unrelated = [names for names, wanted in found if not wanted]
     ranks = [names.index(wanted) + 1 for names, wanted in answerable if wanted in names]
     hits, asked = sum(rank <= 5 for rank in ranks), len(answerable)
-    print(
-        f"  {label:<30} hit@5 {hits / asked:.3f} ({hits} of {asked})"
-        f"  MRR {sum(1 / rank for rank in ranks) / asked:.3f}"
-        f"  left unanswered {sum(not names for names, _ in answerable)}"
-        + f"  unrelated, rightly empty {unrelated.count([])} of {len(unrelated)}"
-        * bool(unrelated)
-    )
+    said = f"  {label:<40}"
+    if asked:
+        said += (
+            f"  hit@5 {hits / asked:.3f} ({hits} of {asked})"
+            f"  MRR {sum(1 / rank for rank in ranks) / asked:.3f}"
+            f"  left unanswered {sum(not names for names, _ in answerable)}"
+        )
+    print(said + f"  rightly empty {unrelated.count([])} of {len(unrelated)}" * bool(unrelated))
 
 
 def speed(book, label, queries):
@@ -92,7 +94,7 @@ def measure(book, sets, options):
         for label, cases in sets.items():
             quality(book, f"{mode}: {label}", cases)
         if options.speed:
-            speed(book, mode, [query for cases in sets.values() for query, _ in cases])
+            speed(book, mode, sorted({query for cases in sets.values() for query, _ in cases}))
     switch.off(book.home)
 
 

@@ -88,6 +88,17 @@ def test_a_note_that_says_little_is_not_near_to_every_short_query(meant, query):
     assert found(meant, "photos") == ["Thumbnails"]
 
 
+@pytest.mark.parametrize("prefix", [False, True])
+def test_two_words_about_something_else_find_nothing_though_a_note_has_one(meant, prefix):
+    add(meant, "Builds", "We cross-compile the daemon for Arm, and link it statically against musl.")
+    embedding.embed_all(meant)
+    assert found(meant, "zebra crossing", prefix=prefix) == []
+    assert found(meant, "cross", prefix=prefix) == ["Builds"]
+    assert found(meant, "musl tolchain", prefix=prefix) == ["Builds"]
+    switch.off(meant.home)
+    assert found(meant, "zebra crossing", prefix=prefix) == ["Builds"]
+
+
 def test_one_keyword_of_a_list_is_enough_for_words(worded):
     assert found(worded, "mysql mariadb oracle sqlite mongodb postgres") == ["Pool size"]
 

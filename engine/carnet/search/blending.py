@@ -10,7 +10,9 @@ from carnet.search.ranking import Matches
 
 # A cosine and a share of the words' ceiling both run up to 1, whatever the other notes score.
 _MEANING = 2 / 3
-# The least blend that is no accident. The nearest of many unrelated notes is nearer than that of few.
+# The least blend that is no accident, and its growth: the nearest of many unrelated notes is nearer than that
+# of few. The best note must reach the first, or the query is about something else; the others, the second.
+_ANSWER, _ANSWER_GROWTH = 0.14, 0.026
 _FLOOR, _FLOOR_GROWTH = 0.17, 0.012
 _FEWEST_LETTERS = 3
 _LAST_LATIN = "\u024f"
@@ -35,7 +37,8 @@ def rank(matches: Matches, nearness: Mapping[str, float]) -> list[str]:
     worded = dict(matches.ranked)
     if not nearness:
         return list(worded) if matches.on_topic else []
-    floor = _FLOOR + _FLOOR_GROWTH * math.log(len(nearness))
+    crowd = math.log(len(nearness))
+    floor = _FLOOR + _FLOOR_GROWTH * crowd
     scores = {}
     for note, score in worded.items():
         share = min(1, score / matches.ceiling) if matches.ceiling else 0
@@ -44,6 +47,8 @@ def rank(matches: Matches, nearness: Mapping[str, float]) -> list[str]:
         if _MEANING * cosine >= floor and note not in scores:
             scores[note] = _MEANING * cosine
     convincing = {note for note, score in scores.items() if score >= floor and note in nearness}
+    if all(scores[note] < _ANSWER + _ANSWER_GROWTH * crowd for note in convincing):
+        convincing = set()
     if matches.certain or (matches.on_topic and convincing):
         shown = list(scores)
     else:

@@ -42,9 +42,9 @@ class Matches:
     exact: Set[str] = frozenset()
     """The notes that hold its only word, or a rare identifier of it."""
     certain: bool = False
-    """Whether the matches stand whatever it means: it is short, or a note has it exactly or in full."""
+    """Whether the matches stand whatever it means: a note has it in full, or it has only been begun."""
     on_topic: bool = False
-    """Whether any note shares more with it than a stray word."""
+    """Whether words alone should answer: it is short or a list, or a note shares more than a stray word."""
     unfinished: bool = False
     """Whether its last word is in no note, but begins a word that is."""
 
@@ -92,7 +92,8 @@ class Ranker:
         order = sorted([(-score, entries[place].name, entries[place].id) for place, score in scores.items()])
         exact = _exact(text, holders)
         size = sum(asked.values())
-        certain = size < _FEWEST_TO_DOUBT or bool(named or exact or _holding_all(asked, holders))
+        short = size < _FEWEST_TO_DOUBT
+        certain = (short and unfinished) or bool(named or exact or _holding_all(asked, holders))
         stray = (_STRAY + _STRAY_GROWTH * math.log(len(entries))) * _USUAL_TERMS / max(size, _USUAL_TERMS)
         return Matches(
             ranked=[(note, -score) for score, _, note in order],
@@ -100,7 +101,7 @@ class Ranker:
             named={entries[place].id for place in named},
             exact={entries[place].id for place in exact},
             certain=certain,
-            on_topic=certain or best >= stray * ceiling or not tokens.is_sentence(text),
+            on_topic=certain or short or best >= stray * ceiling or not tokens.is_sentence(text),
             unfinished=unfinished,
         )
 
