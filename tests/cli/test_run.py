@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -74,3 +76,15 @@ def test_the_command_has_the_terminal_with_its_interrupt_and_job_control(carnet,
         pane.wait_for("Stopped")
         pane.type("fg\nawake\n")
         pane.wait_for("AWAKE 1")
+
+
+def test_a_lock_leaves_no_thread_that_takes_a_signal_held_for_the_command(tmp_path):
+    script = (
+        "import os, pathlib, signal, time; from carnet.store import disk\n"
+        "with disk.locked(pathlib.Path('lock')):\n"
+        "    assert signal.SIGTERM not in signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])\n"
+        "    os.kill(os.getpid(), signal.SIGTERM)\n"
+        "    time.sleep(0.2)\n"
+        "    signal.sigwait([signal.SIGTERM])\n"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 0

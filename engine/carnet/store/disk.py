@@ -8,7 +8,7 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from carnet.errors import Busy
 LOCK_PATIENCE = 15.0
 TEMPORARY = ".carnet-tmp-"
 _BEAT = 0.1
+_STANDARD_SIGNALS = 31
 
 
 def token(size: int = 4) -> str:
@@ -136,12 +137,24 @@ def _beating(descriptor: int) -> Iterator[None]:
 
     beat()
     with suppress(RuntimeError):  # With no thread to be had, the work can still be done.
-        _thread.start_new_thread(keep_beating, ())  # Unlike `Thread.start`, this does not wait its turn.
+        _start_deaf(keep_beating)
     try:
         yield
     finally:
         with guard:
             done.set()
+
+
+def _start_deaf(job: Callable[[], None]) -> None:
+    """In a thread that takes no signal: it may outlive the lock, into a time when the process holds them."""
+    import signal
+
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, range(1, _STANDARD_SIGNALS + 1))
+        _thread.start_new_thread(job, ())  # Unlike `Thread.start`, this does not wait its turn.
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _acquire(descriptor: int, path: Path, patience: float) -> None:
