@@ -4,6 +4,7 @@ import os
 import shlex
 import signal
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -12,7 +13,7 @@ from carnet.agents.skills import changing
 from carnet.agents.skills.library import Library
 from carnet.errors import CarnetError, SecretFound
 from carnet.notebook import release, trays
-from carnet.store import editor_folders
+from carnet.store import editor_folders, projects
 from carnet.sync import sync
 from carnet.upkeep import discretion
 from commands import Carnet
@@ -160,3 +161,15 @@ async def test_the_tui_screens_a_projects_new_name(book):
         pilot.app.screen.field.value = SHORT
         assert "possible secret" in await press(pilot, "enter")
     assert holders(book.home.root, SHORT) == []
+
+
+def test_a_secret_stored_later_leaves_the_projects_name_and_the_views_records(book, session):
+    value = fill("{l14}")
+    book.project = projects.change(book.home, book.project.id, lambda each: replace(each, name=value))
+    sync(book)
+    add(book, "Ports", "Use 8080.")
+    sync(book)
+    assert value in (session.view / "MEMORY.md").read_text()
+    store_secret(book, value)
+    sync(book)
+    assert holders(book.home.root, value) == []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from zlib import crc32
 
 from carnet.errors import ScreenUnavailable, WrittenToView
 from carnet.notebook import judging, trays
@@ -43,7 +44,8 @@ def _live(book: Book) -> dict[Path, Path]:
 
 
 def _state(book: Book, judged: Judged) -> str:
-    return f"{book.generation()} {book.ledger.rows_generation()} {judged.token} {book.project.name}"
+    name = crc32(book.project.name.encode(errors="replace"))  # Earlier states stay on disk, and no text may.
+    return f"{book.generation()} {book.ledger.rows_generation()} {judged.token} {name}"
 
 
 def _is_level(book: Book, view: Path, checkout: Path) -> bool:
