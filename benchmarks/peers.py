@@ -24,7 +24,7 @@ from carnet.gate.screen import Screen
 from servers import Connection, Server
 
 REPORTS = Path(__file__).resolve().parents[2] / "shared/bug-reports/hadoop.json"
-NOTES, WRITES, SLOW_WRITES, DROPS = 1_000, 20, 3, 10
+NOTES, WRITES, SLOW_WRITES, DROPS = 1_000, 40, 3, 10
 IDLE, AT_REST = 30, 0.5
 
 
@@ -74,6 +74,8 @@ def mcp_rounds(rivals: dict[str, Server], later: list[tuple[str, str]], queries:
     try:
         quick = [name for name in rivals if name.startswith(("Carnet", "server-memory"))]
         slow = [quick[0], *(name for name in rivals if name not in quick)]
+        for name in quick * 10:  # A session that has been served notes is also told of changes to them.
+            search(name)
         time.sleep(3)
         rounds("MCP write", [write], WRITES, quick)
         rounds("MCP write and then search", [write, search], WRITES, quick)

@@ -99,6 +99,13 @@ def test_two_words_about_something_else_find_nothing_though_a_note_has_one(meant
     assert found(meant, "zebra crossing", prefix=prefix) == ["Builds"]
 
 
+@pytest.mark.parametrize("query", ["msw advice", "how do I use msw here?", "msw nock pretender miragejs"])
+def test_a_tool_that_the_model_does_not_know_is_found_by_its_name(meant, query):
+    add(meant, "Minutes", f"{FILLER[:1_000]} Mock requests with msw.")
+    embedding.embed_all(meant)
+    assert found(meant, query)[0] == "Minutes"
+
+
 def test_one_keyword_of_a_list_is_enough_for_words(worded):
     assert found(worded, "mysql mariadb oracle sqlite mongodb postgres") == ["Pool size"]
 

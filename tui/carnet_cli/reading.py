@@ -66,9 +66,10 @@ def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> 
 def search_command(
     call: Invocation, words: Sequence[str], limit: int, include_stale: bool, **filters: Any
 ) -> None:
-    """Find notes by their words, best first.
+    """Find notes, best first.
 
-    Whole questions, identifiers and paths all work. There are no operators.
+    Whole questions, identifiers and paths all work. There are no operators. After `carnet meaning on`,
+    other words for the same thing work too.
     """
     from carnet.notebook import find
 

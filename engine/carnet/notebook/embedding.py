@@ -62,6 +62,12 @@ def nearness(book: Book, query: str, *, catch_up: bool) -> dict[str, float]:
     return found
 
 
+def chosen_model(book: Book) -> model.Model | None:
+    """The model, if meaning is on and it can be loaded."""
+    fingerprint = switch.chosen(book.home)
+    return model.shared(book.home.meaning, fingerprint) if fingerprint else None
+
+
 def embed_all(book: Book, progress: Progress | None = None) -> None:
     """Return once every note has its vectors, whether this process makes them or another does."""
     for keeper in _keepers(book):

@@ -54,13 +54,20 @@ def _matches(book: Book, query: str, wanted: Filter | None, prefix: bool) -> Ite
             f"The query has {len(query):,} characters, and the limit is {_LONGEST_QUERY:,}. "
             "Search for its key words."
         )
-    matches = _index(book).match(query, prefix=prefix)
-    meant = blending.to_embed(query, matches) if switch.chosen(book.home) else ""
-    # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
-    ranked = blending.rank(matches, embedding.nearness(book, meant, catch_up=not prefix) if meant else {})
+    ranked = _ranked(book, query, prefix)
     notes = judging.judged(book).by_id
     found = (notes[note_id] for note_id in ranked if note_id in notes)
     return (note for note in found if wanted is None or wanted.admits(note))
+
+
+def _ranked(book: Book, query: str, prefix: bool) -> list[str]:
+    matches = _index(book).match(query, prefix=prefix)
+    meant = blending.to_embed(query, matches) if switch.chosen(book.home) else ""
+    # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
+    nearness = embedding.nearness(book, meant, catch_up=not prefix) if meant else {}
+    model = embedding.chosen_model(book) if nearness else None
+    jargon = model is not None and blending.is_jargon(meant, matches, model.knows)
+    return blending.rank(matches, nearness, jargon=jargon)
 
 
 def prepare(book: Book, progress: Progress | None = None) -> None:

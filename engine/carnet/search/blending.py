@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from carnet.search import tokens
 from carnet.search.ranking import Matches
@@ -32,7 +32,17 @@ def to_embed(query: str, matches: Matches) -> str:
     return "" if len(chunks) == 1 and tokens.is_identifier(text) else text
 
 
-def rank(matches: Matches, nearness: Mapping[str, float]) -> list[str]:
+def is_jargon(text: str, matches: Matches, knows: Callable[[str], bool]) -> bool:
+    """Whether the notes speak a language that the model does not, such as the names of tools.
+
+    Meaning then cannot say that the query is about something else.
+    """
+    words = {word for word in tokens.words(text) if tokens.term(word)}
+    strange = [word for word in words if not knows(word)]
+    return 2 * len(strange) >= len(words) and any(tokens.term(word) in matches.held for word in strange)
+
+
+def rank(matches: Matches, nearness: Mapping[str, float], *, jargon: bool = False) -> list[str]:
     """The ids of the notes to show, best first. A note without vectors is judged by its words alone."""
     worded = dict(matches.ranked)
     if not nearness:
@@ -49,7 +59,7 @@ def rank(matches: Matches, nearness: Mapping[str, float]) -> list[str]:
     convincing = {note for note, score in scores.items() if score >= floor and note in nearness}
     if all(scores[note] < _ANSWER + _ANSWER_GROWTH * crowd for note in convincing):
         convincing = set()
-    if matches.certain or (matches.on_topic and convincing):
+    if matches.certain or (matches.on_topic and (convincing or jargon)):
         shown = list(scores)
     else:
         shown = [note for note in scores if note in convincing or (matches.on_topic and note not in nearness)]

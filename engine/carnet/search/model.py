@@ -75,6 +75,10 @@ class Model:
         step = -(-(len(ids) - _OVERLAP) // count)
         return [ids[at * step : (at + 1) * step + _OVERLAP] for at in range(count)]
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is in its vocabulary. It reads any other in pieces, which say little."""
+        return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
+
     def embed(self, window: Sequence[int]) -> NDArray[Any]:
         """A vector of length 1. Never in batches: an int8 model's result would depend on its neighbours."""
         import numpy

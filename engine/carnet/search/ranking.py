@@ -41,6 +41,8 @@ class Matches:
     """The notes whose name it is."""
     exact: Set[str] = frozenset()
     """The notes that hold its only word, or a rare identifier of it."""
+    held: Set[str] = frozenset()
+    """Its terms that some note holds."""
     certain: bool = False
     """Whether the matches stand whatever it means: a note has it in full, or it has only been begun."""
     on_topic: bool = False
@@ -100,6 +102,7 @@ class Ranker:
             ceiling=ceiling,
             named={entries[place].id for place in named},
             exact={entries[place].id for place in exact},
+            held={term for term in asked if holders[term]},
             certain=certain,
             on_topic=certain or short or best >= stray * ceiling or not tokens.is_sentence(text),
             unfinished=unfinished,
