@@ -1,5 +1,5 @@
 from carnet.notebook import embedding
-from carnet.search import switch
+from carnet.search import switch, vectors
 from tui.driving import add, in_asyncio, press, running, until, words_of
 
 
@@ -26,3 +26,20 @@ async def test_settings_switches_meaning_on_and_notes_are_embedded_unasked(book,
         await until(pilot, lambda: embedding.embedded(book) == (1, 1))
         await choose(pilot)
         assert switch.chosen(book.home) is None
+
+
+@in_asyncio
+async def test_an_open_search_finds_a_note_once_it_has_its_vectors(book, model_folder):
+    switch.on(book.home, model_folder)
+    add(book, "Thumbnails", "Uploaded pictures are resized by a worker.")
+    embedding.embed_all(book)
+    async with running(book) as pilot:
+        listing = pilot.app.view.listing
+        with vectors.Vectors(book.layout, "").claimed() as claimed:
+            assert claimed
+            add(book, "Cat food", "Cats eat fish and chicken twice a day.")
+            await until(pilot, lambda: len(listing.notes) == 2)
+            await press(pilot, "/", *"feline diet")
+            await until(pilot, lambda: not listing.searching)
+            assert not listing.rows.items
+        await until(pilot, lambda: [note.name for note in listing.rows.items] == ["Cat food"])

@@ -39,6 +39,12 @@ def embedded(book: Book) -> tuple[int, int]:
     return max(0, notes - _meaning(book, fingerprint).missing()) if fingerprint else 0, notes
 
 
+def is_behind(book: Book) -> bool:
+    """Whether meaning is on, and a note that a search may find still waits for its vectors."""
+    fingerprint = switch.chosen(book.home)
+    return fingerprint is not None and any(_meaning(each, fingerprint).missing() for each in _keepers(book))
+
+
 def nearness(book: Book, query: str, *, catch_up: bool) -> dict[str, float]:
     """By id, how near each embedded note is to the query. Empty whenever words must answer alone."""
     if (fingerprint := switch.chosen(book.home)) is None:

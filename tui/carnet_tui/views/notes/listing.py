@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
+from textual.timer import Timer
 
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
@@ -26,6 +28,13 @@ _FIRST_STEPS = (
     ("Write a note yourself:", "carnet add"),
     ("Bring in Claude Code's memory:", "carnet import"),
 )
+_VECTORS_DUE = 1.0
+
+
+class _Answer(NamedTuple):
+    ids: Sequence[str]
+    provisional: bool = False
+    """Some notes still wait for their vectors."""
 
 
 class Listing(Vertical):
@@ -48,6 +57,7 @@ class Listing(Vertical):
         self._typed = self._listed = ""
         self._found: tuple[str, Sequence[str]] = ("", ())
         self._failure = ""
+        self._retry: Timer | None = None
         self._own: set[tuple[str, int]] = set()
         self._were_new: set[str] = set()
         """So that `is:new` does not drop a note for being looked at."""
@@ -125,20 +135,31 @@ class Listing(Vertical):
         query = parse(self._typed, self.source, self._desk.clock(), self._were_new)
         indexed = bool(query.words) and self.trash is None
         if indexed and (again or query.words != self._found[0]):
-            take, fail = partial(self._take, query.words), partial(self._fail, query.words)
-            self._desk.ask(self, partial(_ranked, query.words), take, key="search", failed=fail)
+            self._ask(query.words)
         if indexed and query.words != self._found[0]:
             self._changed()
         else:
             self._found = self._found if indexed else ("", ())
             self._list(replace(query, problem=self._failure) if indexed and self._failure else query)
 
-    def _take(self, query: str, ids: Sequence[str], failure: str = "") -> None:
-        self._found, self._failure = (query, ids), failure
-        self.relist()
+    def _ask(self, query: str) -> None:
+        take, fail = partial(self._take, query), partial(self._fail, query)
+        self._desk.ask(self, partial(_ranked, query), take, key="search", failed=fail)
+
+    def _take(self, query: str, answer: _Answer, failure: str = "") -> None:
+        if self._retry:
+            self._retry.stop()
+        self._retry = self.set_timer(_VECTORS_DUE, self._ask_again) if answer.provisional else None
+        if (self._found, self._failure) != ((query, answer.ids), failure):
+            self._found, self._failure = (query, answer.ids), failure
+            self.relist()
+
+    def _ask_again(self) -> None:
+        if self._found[0] and not self.searching:
+            self._ask(self.asked.words)
 
     def _fail(self, query: str, error: CarnetError) -> None:
-        self._take(query, (), str(error))
+        self._take(query, _Answer(()), str(error))
 
     def _read_trash(self) -> None:
         def take(notes: Sequence[Note]) -> None:
@@ -198,7 +219,8 @@ def _trashed(book: Book) -> list[Note]:
     return sorted(notes, key=lambda note: -(note.trashed or 0))
 
 
-def _ranked(query: str, book: Book) -> list[str]:
-    from carnet.notebook import find
+def _ranked(query: str, book: Book) -> _Answer:
+    from carnet.notebook import embedding, find
 
-    return [note.id for note in find.search(book, query, prefix=True)]
+    provisional = embedding.is_behind(book)  # Asked first: the vectors may come during the search.
+    return _Answer([note.id for note in find.search(book, query, prefix=True)], provisional)
