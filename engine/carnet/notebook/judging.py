@@ -70,7 +70,7 @@ def judged(book: Book, checkout: Path | None = None) -> Judged:
     if notes is not bench.notes:
         evidences = {id(note.evidence): note.evidence for note in notes}
         if evidences.keys() != bench.evidences.keys():
-            bench.evidences, bench.verdicts = evidences, None
+            bench.evidences = evidences
     since = None if book.asked_at is None else max(book.asked_at, time.monotonic() - _BRIEF)
     verdicts = bench.judge.verdicts(
         list(bench.evidences.values()), book.project.settings.aging_commits, since
