@@ -6,7 +6,6 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from carnet.errors import Invalid, NotebookFull, Refused, ScreenUnavailable, SecretFound
 from carnet.gate import limits
@@ -22,8 +21,8 @@ from carnet.store.team_table import TeamFile
 
 _MOST_FILES = 20 * limits.LIVE_NOTES
 _FULL = NotebookFull(limits.LIVE_NOTES).reason
-_LEVEL: WeakKeyDictionary[Book, object] = WeakKeyDictionary()
-"""How things stood when there was last nothing to read."""
+_LEVEL: dict[Path, object] = {}
+"""By notebook, how things stood when there was last nothing to read, in whichever thread."""
 
 
 def state(book: Book) -> str:
@@ -67,7 +66,7 @@ def _differences(book: Book, source: Source) -> tuple[dict[Path, str], set[str]]
     """The files to read with their signatures, and the keys of those that are gone."""
     present = listing.signatures(source.folder)
     state = (book.ledger.generation(), disk.signature_of(book.home.secrets), present)
-    if _LEVEL.get(book) == state and book.ledger.team.has_files():
+    if _LEVEL.get(book.layout.root) == state and book.ledger.team.has_files():
         return {}, set()
     if len(present) > _MOST_FILES:
         raise Invalid(f"{source.folder} holds over {_MOST_FILES:,} files, so it is not read.")
@@ -80,7 +79,7 @@ def _differences(book: Book, source: Source) -> tuple[dict[Path, str], set[str]]
         if known.pop(key, None) != now or key in turned_away:
             changed[source.folder / name] = now
     if not (changed or known):
-        _LEVEL[book] = state
+        _LEVEL[book.layout.root] = state
     return changed, set(known)
 
 
