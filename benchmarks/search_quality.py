@@ -8,6 +8,7 @@ import json
 import os
 import statistics
 import time
+from functools import partial
 from pathlib import Path
 
 from bench import book_at, new_project, scratch
@@ -73,11 +74,12 @@ def quality(book, label, cases):
 
 def speed(book, label, queries):
     typed = [query[:length] for query in queries for length in range(1, 20)]
-    for kind, texts, prefix in (("warm search", queries, False), ("keystroke", typed, True)):
+    whole = partial(find.search, limit=10)
+    for kind, texts, search in (("warm search", queries, whole), ("keystroke", typed, find.as_typed)):
         times = []
         for text in texts:
             started = time.perf_counter()
-            find.search(book, text, limit=10, prefix=prefix)
+            search(book, text)
             times.append((time.perf_counter() - started) * 1000)
         p95 = statistics.quantiles(times, n=20)[-1]
         print(f"  {f'{label}: {kind}':<30} median {statistics.median(times):.1f} ms  p95 {p95:.1f} ms")

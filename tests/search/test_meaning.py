@@ -26,8 +26,11 @@ UNRELATED = "what is the best time of year to plant tomatoes in a small garden?"
 FILLER = "The committee met again and agreed on the wording of the minutes. " * 150
 
 
-def found(book, query, **options):
-    return [note.name for note in find.search(book, query, **options)]
+def found(book, query, prefix=False):
+    if prefix:
+        names = {note.id: note.name for note in book.visible()}
+        return [names[each] for each in find.as_typed(book, query).ids]
+    return [note.name for note in find.search(book, query)]
 
 
 def stored(book):

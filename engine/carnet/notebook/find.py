@@ -14,6 +14,7 @@ from carnet.notebook.reading import Filter
 from carnet.notes.model import Note
 from carnet.search import blending, switch
 from carnet.search.index import Document, Index
+from carnet.search.ranking import Matches
 
 _LONGEST_QUERY = 32_768
 
@@ -27,18 +28,33 @@ class Found:
     """The stale notes that would have been among them, by name and reason only."""
 
 
-def search(
-    book: Book, query: str, *, limit: int | None = None, wanted: Filter | None = None, prefix: bool = False
-) -> list[Note]:
-    """Best first, stale notes included: for a person. With `prefix`, the last word may be unfinished."""
+@dataclass(frozen=True)
+class Typed:
+    ids: Sequence[str]
+    provisional: bool
+    """Notes that still wait for their vectors may change it."""
+
+
+def search(book: Book, query: str, *, limit: int | None = None, wanted: Filter | None = None) -> list[Note]:
+    """Best first, stale notes included: for a person."""
     book.require_person("read stale notes")
-    return list(islice(_matches(book, query, wanted, prefix), limit))
+    return list(islice(_matches(book, query, wanted), limit))
+
+
+def as_typed(book: Book, query: str) -> Typed:
+    """The same search at a keystroke: the last word may be unfinished."""
+    book.require_person("read stale notes")
+    matches = _index(book).match(query, prefix=True)
+    meant = _meant(book, query, matches)
+    provisional = bool(meant) and embedding.is_behind(book)  # Asked first: vectors may come meanwhile.
+    # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
+    return Typed(_ranked(book, matches, meant, catch_up=False), provisional)
 
 
 def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -> Found:
     """The best notes that still hold."""
     found = Found([], [])
-    for note in _matches(book, query, wanted, False):
+    for note in _matches(book, query, wanted):
         if len(found.notes) >= limit:
             break
         if note.freshness != "stale":
@@ -48,24 +64,27 @@ def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -
     return found
 
 
-def _matches(book: Book, query: str, wanted: Filter | None, prefix: bool) -> Iterator[Note]:
-    if len(query) > _LONGEST_QUERY and not prefix:
+def _matches(book: Book, query: str, wanted: Filter | None) -> Iterator[Note]:
+    if len(query) > _LONGEST_QUERY:
         raise Invalid(
             f"The query has {len(query):,} characters, and the limit is {_LONGEST_QUERY:,}. "
             "Search for its key words."
         )
-    ranked = _ranked(book, query, prefix)
+    matches = _index(book).match(query)
+    ranked = _ranked(book, matches, _meant(book, query, matches), catch_up=True)
     notes = judging.judged(book).by_id
     found = (notes[note_id] for note_id in ranked if note_id in notes)
     return (note for note in found if wanted is None or wanted.admits(note))
 
 
-def _ranked(book: Book, query: str, prefix: bool) -> list[str]:
-    matches = _index(book).match(query, prefix=prefix)
-    meant = blending.to_embed(query, matches) if switch.chosen(book.home) else ""
-    # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
-    nearness = embedding.nearness(book, meant, catch_up=not prefix) if meant else {}
-    model = embedding.chosen_model(book) if nearness else None
+def _meant(book: Book, query: str, matches: Matches) -> str:
+    return blending.to_embed(query, matches) if switch.chosen(book.home) else ""
+
+
+def _ranked(book: Book, matches: Matches, meant: str, *, catch_up: bool) -> list[str]:
+    nearness = embedding.nearness(book, meant, catch_up=catch_up) if meant else {}
+    in_doubt = nearness and matches.on_topic and not matches.certain
+    model = embedding.chosen_model(book) if in_doubt else None
     jargon = model is not None and blending.is_jargon(meant, matches, model.knows)
     return blending.rank(matches, nearness, jargon=jargon)
 

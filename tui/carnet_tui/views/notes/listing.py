@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -23,18 +23,15 @@ from carnet_tui.views.notes.query import ORDERS, Order, Query, parse
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.rows import Rows
 
+if TYPE_CHECKING:
+    from carnet.notebook.find import Typed
+
 _FIRST_STEPS = (
     ("Start an agent with the notebook:", "carnet run -- claude"),
     ("Write a note yourself:", "carnet add"),
     ("Bring in Claude Code's memory:", "carnet import"),
 )
 _VECTORS_DUE = 1.0
-
-
-class _Answer(NamedTuple):
-    ids: Sequence[str]
-    provisional: bool = False
-    """Some notes still wait for their vectors."""
 
 
 class Listing(Vertical):
@@ -146,12 +143,16 @@ class Listing(Vertical):
         take, fail = partial(self._take, query), partial(self._fail, query)
         self._desk.ask(self, partial(_ranked, query), take, key="search", failed=fail)
 
-    def _take(self, query: str, answer: _Answer, failure: str = "") -> None:
+    def _take(self, query: str, answer: Typed) -> None:
+        self._show(query, answer.ids, "")
+        if answer.provisional:
+            self._retry = self.set_timer(_VECTORS_DUE, self._ask_again)
+
+    def _show(self, query: str, ids: Sequence[str], failure: str) -> None:
         if self._retry:
             self._retry.stop()
-        self._retry = self.set_timer(_VECTORS_DUE, self._ask_again) if answer.provisional else None
-        if (self._found, self._failure) != ((query, answer.ids), failure):
-            self._found, self._failure = (query, answer.ids), failure
+        if (self._found, self._failure) != ((query, ids), failure):
+            self._found, self._failure = (query, ids), failure
             self.relist()
 
     def _ask_again(self) -> None:
@@ -159,7 +160,7 @@ class Listing(Vertical):
             self._ask(self.asked.words)
 
     def _fail(self, query: str, error: CarnetError) -> None:
-        self._take(query, _Answer(()), str(error))
+        self._show(query, (), str(error))
 
     def _read_trash(self) -> None:
         def take(notes: Sequence[Note]) -> None:
@@ -219,8 +220,7 @@ def _trashed(book: Book) -> list[Note]:
     return sorted(notes, key=lambda note: -(note.trashed or 0))
 
 
-def _ranked(query: str, book: Book) -> _Answer:
-    from carnet.notebook import embedding, find
+def _ranked(query: str, book: Book) -> Typed:
+    from carnet.notebook import find
 
-    provisional = embedding.is_behind(book)  # Asked first: the vectors may come during the search.
-    return _Answer([note.id for note in find.search(book, query, prefix=True)], provisional)
+    return find.as_typed(book, query)
