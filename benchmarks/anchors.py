@@ -19,8 +19,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from carnet.errors import BadAnchor
-from carnet.evidence.anchoring import anchor, provenance
-from carnet.evidence.freshness import Judge
+from carnet.evidence.anchors import anchor, provenance
+from carnet.evidence.freshness import FreshnessChecker
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Evidence
 
@@ -102,7 +102,7 @@ def replay(clone, old, new):
     git(clone, "checkout", "-q", new)
     fates = fates_of(cases, clone, old, new)
     withheld = {
-        kind: [verdict.freshness == "stale" for verdict in Judge(tree, None).verdicts(some, 0)]
+        kind: [verdict.freshness == "stale" for verdict in FreshnessChecker(tree, None).verdicts(some, 0)]
         for kind, some in evidences.items()
     }
     return [f"{spec} {name}" for _, name, _, spec in cases], fates, withheld

@@ -14,10 +14,10 @@ from pathlib import Path
 from statistics import median
 
 from carnet.gate import drafts
-from carnet.notebook import find, writing
+from carnet.notebook import search, write
 from carnet.notebook.book import Book
 from carnet.notes.model import TYPES
-from carnet.store import enrolment, projects
+from carnet.store import project_setup, projects
 from carnet.store.home import Home
 
 CARNET = str(Path(sys.executable).with_name("carnet"))
@@ -51,7 +51,7 @@ def new_project(folder: Path, prepare: Callable[[Path], None] | None = None) -> 
     git(folder, "init")
     git(folder, "add", "--all")
     git(folder, "commit", "--allow-empty", "-m", "Start")
-    enrolment.switch_on(Home.find(None, os.environ), folder)
+    project_setup.switch_on(Home.find(None, os.environ), folder)
     return folder
 
 
@@ -85,8 +85,8 @@ def fill(
                     type_word=TYPES[number % len(TYPES)],
                     files=files(number),
                 )
-                writing.write(book, draft)
-        find.prepare(book)
+                write.write(book, draft)
+        search.prepare(book)
 
 
 def compare(

@@ -20,7 +20,7 @@ from statistics import median
 
 import servers
 from bench import CARNET, compare, prose, scratch
-from carnet.gate.screen import Screen
+from carnet.gate.secrets.screen import Screen
 from servers import Connection, Server
 
 REPORTS = Path(__file__).resolve().parents[2] / "shared/bug-reports/hadoop.json"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bench import CARNET, book_at, compare, fill, git, new_project, prose, scratch
 from carnet.gate import drafts
-from carnet.notebook import rows, sessions, writing
+from carnet.notebook import rows, sessions, write
 from carnet.store import projects
 from carnet.sync import sync
 
@@ -45,7 +45,7 @@ def history(folder: Path) -> None:
         with book.writing():
             for number in range(9 * NOTES):
                 text = f"{prose(NOTES + number, 120)}. See [[Note {number % NOTES // 3}]]."
-                writing.write(book, drafts.from_text(text, book.actor, name=f"Note {number % NOTES}"))
+                write.write(book, drafts.from_text(text, book.actor, name=f"Note {number % NOTES}"))
         for number in range(10):
             cells = [
                 {"task": prose(each, 12), "status": "complete" if each % 4 else "open"}

@@ -11,8 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 from bench import prose, scratch
-from carnet.gate.fingerprints import Fingerprints
-from carnet.gate.screen import Screen
+from carnet.gate.secrets.fingerprints import Fingerprints
+from carnet.gate.secrets.screen import Screen
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from fake_secrets import FORMATS, SELF_EVIDENT, fill

@@ -14,9 +14,9 @@ from pathlib import Path
 from bench import book_at, new_project, scratch
 from carnet.errors import Refused
 from carnet.gate import drafts
-from carnet.notebook import embedding, find, writing
-from carnet.search import switch
-from carnet.sources import folder
+from carnet.notebook import search, vectors, write
+from carnet.search.meaning import switch
+from carnet.sources.importers import folder
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 STORES = SHARED / "real-notes" / "stores"
@@ -38,7 +38,7 @@ def bug_reports(book, path):
                     name=f"report-{row['id']}",
                     description=row["title"],
                 )
-                names[row["id"]] = writing.write(book, draft).note.name
+                names[row["id"]] = write.write(book, draft).note.name
             except Refused:
                 continue
     return {path.stem: [(case["query"], names.get(case["relevant"], NOT_TAKEN)) for case in data["queries"]]}
@@ -57,7 +57,7 @@ def real_notes(book, path):
 
 
 def quality(book, label, cases):
-    found = [([note.name for note in find.search(book, query)], wanted) for query, wanted in cases]
+    found = [([note.name for note in search.search(book, query)], wanted) for query, wanted in cases]
     answerable = [(names, wanted) for names, wanted in found if wanted]
     unrelated = [names for names, wanted in found if not wanted]
     ranks = [names.index(wanted) + 1 for names, wanted in answerable if wanted in names]
@@ -74,12 +74,12 @@ def quality(book, label, cases):
 
 def speed(book, label, queries):
     typed = [query[:length] for query in queries for length in range(1, 20)]
-    whole = partial(find.search, limit=10)
-    for kind, texts, search in (("warm search", queries, whole), ("keystroke", typed, find.as_typed)):
+    whole = partial(search.search, limit=10)
+    for kind, texts, run in (("warm search", queries, whole), ("keystroke", typed, search.as_typed)):
         times = []
         for text in texts:
             started = time.perf_counter()
-            search(book, text)
+            run(book, text)
             times.append((time.perf_counter() - started) * 1000)
         p95 = statistics.quantiles(times, n=20)[-1]
         print(f"  {f'{label}: {kind}':<30} median {statistics.median(times):.1f} ms  p95 {p95:.1f} ms")
@@ -91,7 +91,7 @@ def measure(book, sets, options):
         if mode == "meaning":
             switch.on(book.home, options.model)
             started = time.perf_counter()
-            embedding.embed_all(book)
+            vectors.embed_all(book)
             print(f"  embedded in {time.perf_counter() - started:.0f} s")
         for label, cases in sets.items():
             quality(book, f"{mode}: {label}", cases)

@@ -13,7 +13,7 @@ from typing import Any
 
 from bench import CARNET, book_at, new_project
 from carnet.gate import drafts
-from carnet.notebook import find, writing
+from carnet.notebook import search, write
 
 Notes = Sequence[tuple[str, str]]
 Call = tuple[str, dict[str, Any]]
@@ -125,8 +125,8 @@ def carnet(folder: Path, notes: Notes) -> Server:
         with book.writing():
             for number, (name, text) in enumerate(notes):
                 files = [f"module{number % _FILES}.py:1-2"]
-                writing.write(book, drafts.from_text(f"{name}\n\n{text}", book.actor, name=name, files=files))
-        find.prepare(book)
+                write.write(book, drafts.from_text(f"{name}\n\n{text}", book.actor, name=name, files=files))
+        search.prepare(book)
     return Server(
         [CARNET, "mcp"],
         folder,

@@ -25,9 +25,9 @@ from statistics import median, quantiles
 
 from bench import CARNET, book_at, fill, new_project, prose, scratch
 from carnet.gate import drafts, limits
-from carnet.notebook import editing, find, sessions, writing
+from carnet.notebook import edits, search, sessions, write
 from carnet.notebook.book import Book
-from carnet.search import index
+from carnet.search.words import index
 
 COLUMNS, LINES = 120, 32
 PINNED = ("Plain one", "Plain two", "Dense one", "Dense two")
@@ -102,8 +102,8 @@ def stock(folder: Path) -> None:
     with book_at(folder) as book:
         for seed, name in reversed(list(enumerate(PINNED))):
             text = dense(seed) if name.startswith("Dense") else prose(seed, 120)
-            editing.pin(book, writing.write(book, drafts.from_text(text, book.actor, name=name)).note)
-        find.prepare(book)
+            edits.pin(book, write.write(book, drafts.from_text(text, book.actor, name=name)).note)
+        search.prepare(book)
 
 
 def first_screens(folder: Path, rounds: int) -> dict[str, list[float]]:

@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 
 import carnet
-from carnet.agents.mcp.tools import TOOLS
+from carnet.mcp.tools import TOOLS
 from carnet.store.settings import MEANINGS, Settings
 from carnet_cli import main as cli
 

@@ -12,15 +12,15 @@ from carnet_tui.app import CarnetApp
 from carnet_tui.demo import stage, story
 
 SIZE = (120, 31)
-PATIENCE = 60
+TIMEOUT = 60
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "screenshot.svg"
 
 
 async def settled(pilot, condition=lambda: True):
     """A result may start more work, so one quiet look is not enough."""
-    app, deadline = pilot.app, time.monotonic() + PATIENCE
+    app, deadline = pilot.app, time.monotonic() + TIMEOUT
     for _ in range(3):
-        while not (app.state and app.desk.idle and app.painter.idle and condition()):
+        while not (app.state and app.worker.idle and app.painter.idle and condition()):
             if time.monotonic() > deadline:
                 sys.exit("The demo did not play to its end.")
             await pilot.pause(0.02)

@@ -10,9 +10,9 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from carnet.agents.chats import reading, recording
+from carnet.agents.chats import chat_list, run_records
 from carnet.notebook import sessions
-from carnet.store.chat_table import Run
+from carnet.store.ledger.chat_table import Run
 from support import settled
 
 BRIEFING = "# Memory of shop"
@@ -131,7 +131,9 @@ WRITERS = {writer.__name__: writer for writer in (claude, codex, gemini, opencod
 def begin(book, program="claude", conversation="", *, folder=None, command=None):
     """A run as the launcher starts it. Returns its session."""
     session = sessions.start(book, program)
-    recording.begin(book, Run(session.id, program, command or program, folder or book.actor.checkout, {}), "")
+    run_records.begin(
+        book, Run(session.id, program, command or program, folder or book.actor.checkout, {}), ""
+    )
     if conversation:
         with book.writing():
             book.ledger.chats.link(session.id, conversation, book.clock())
@@ -142,7 +144,7 @@ def begin(book, program="claude", conversation="", *, folder=None, command=None)
 def end(book, session):
     """Returns the warnings."""
     sessions.end(book, session)
-    return recording.catch_up(book, os.environ)
+    return run_records.catch_up(book, os.environ)
 
 
 def chat(book, texts, program="claude", conversation=None, *, run=None, **options):
@@ -151,11 +153,11 @@ def chat(book, texts, program="claude", conversation=None, *, run=None, **option
     session = begin(book, program, conversation, **run or {})
     WRITERS[program](conversation, texts, **options)
     assert end(book, session) == []
-    return reading.find(book, conversation)
+    return chat_list.find(book, conversation)
 
 
 def texts_of(book, chat):
-    return [each.withheld or each.text for each in reading.page(book, chat).messages]
+    return [each.withheld or each.text for each in chat_list.page(book, chat).messages]
 
 
 def program(path, body=""):

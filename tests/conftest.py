@@ -58,7 +58,7 @@ def model_folder(tmp_path_factory):
     root = tmp_path_factory.getbasetemp()
     root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
     home, failure = Home(root / "downloaded"), root / "download-failure"
-    with disk.locked(root / "download.lock", patience=1_000):
+    with disk.locked(root / "download.lock", timeout=1_000):
         if not (failure.exists() or (home.meaning / "on").exists()):
             command = [PROGRAM, "--home", home.root, "meaning", "on"]
             environment = {**FOR_DOWNLOADS, "HOME": str(root), "LANG": "C.UTF-8"}

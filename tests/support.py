@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import count
 
 from carnet.gate import drafts
-from carnet.gate.fingerprints import Fingerprints
-from carnet.notebook import reading, sessions, trays, writing
+from carnet.gate.secrets.fingerprints import Fingerprints
+from carnet.notebook import lookup, sessions, trays, write
 from carnet.notebook.book import Book
-from carnet.store import enrolment, projects
+from carnet.store import project_setup, projects
 
 _TICKS = count()
 _EARLIER = time.time() - 3_600
@@ -36,7 +36,7 @@ def commit(repo):
 
 
 def switched_on(home, folder):
-    enrolment.switch_on(home, folder)
+    project_setup.switch_on(home, folder)
     return Book.at(home, projects.find(home, None, folder))
 
 
@@ -67,7 +67,7 @@ class Agent:
 
 def add(book, name, text, *, by=None, base=None, **fields):
     draft = drafts.from_text(text, by or book.actor, name=name, **fields)
-    return writing.write(book, replace(draft, base_revision=base)).note
+    return write.write(book, replace(draft, base_revision=base)).note
 
 
 def bodies(book):
@@ -75,7 +75,7 @@ def bodies(book):
 
 
 def verdicts(book):
-    return {note.name: note.freshness for note in reading.notes(book)}
+    return {note.name: note.freshness for note in lookup.notes(book)}
 
 
 def configure(book, **settings):
@@ -83,7 +83,7 @@ def configure(book, **settings):
 
 
 def history_of(book, name):
-    return [each.content.body for each in book.ledger.notes.revisions(reading.live_or_trashed(book, name).id)]
+    return [each.content.body for each in book.ledger.notes.revisions(lookup.live_or_trashed(book, name).id)]
 
 
 def in_trays(book):
@@ -113,11 +113,12 @@ def killed_at(book, step, action):
     script = f"""
 import os, pathlib
 from carnet.gate import drafts
-from carnet.notebook import receipts, writing
+from carnet.notebook import receipts, write
 from carnet.notebook.book import Book
-from carnet.store import home, ledger, note_files, projects
+from carnet.store import home, note_files, projects
+from carnet.store.ledger import database
 from carnet.sync import sync
-from carnet.upkeep import clearing
+from carnet.upkeep import clear
 state = home.Home(pathlib.Path({str(book.home.root)!r}))
 book = Book.at(state, projects.find(state, {book.project.id!r}, pathlib.Path.cwd()))
 {step} = lambda *_, **__: os.kill(os.getpid(), 9)

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-PATIENCE = 60
+TIMEOUT = 60
 needs_tmux = pytest.mark.skipif(shutil.which("tmux") is None, reason="tmux is not installed")
 
 
 def wait_until(condition, describe=lambda: ""):
     """The first true value of `condition`. The limit only ends a test that has failed."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Waited in vain. {describe()}"
         time.sleep(0.02)

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from carnet.errors import NewerFormat
-from carnet.notebook import editing
+from carnet.notebook import edits
 from carnet.store import backups, disk
 from carnet.sync import sync
 from support import Agent, add, bodies, history_of, killed_at, snapshot
@@ -22,7 +22,7 @@ def test_a_pass_with_nothing_to_do_writes_nothing(book, session):
 @pytest.mark.parametrize(
     ("step", "expected"),
     [
-        ("ledger.Ledger.advance", ["One."]),
+        ("database.Ledger.advance", ["One."]),
         ("note_files.Staging.install", ["One.", "Two."]),
         ("note_files.disk.sync_folder", ["One.", "Two."]),
     ],
@@ -30,7 +30,7 @@ def test_a_pass_with_nothing_to_do_writes_nothing(book, session):
 )
 def test_a_killed_write_is_whole_or_absent(book, step, expected):
     path = book.path(add(book, "Ports", "One."))
-    killed_at(book, step, "writing.write(book, drafts.from_text('Two.', book.actor, name='Ports'))")
+    killed_at(book, step, "write.write(book, drafts.from_text('Two.', book.actor, name='Ports'))")
     sync(book)
     assert (history_of(book, "Ports"), list(path.parent.iterdir())) == (expected, [path])
     assert path.read_text().endswith(f"{expected[-1]}\n")
@@ -53,7 +53,7 @@ def test_passes_side_by_side_take_each_file_once(book):
             agent.drop(f"{label}{number}.md", "Text.")
 
     def one_pass(_):
-        with book.twin() as twin:
+        with book.reopen() as twin:
             return len(sync(twin).written)
 
     with ThreadPoolExecutor(4) as pool:
@@ -67,17 +67,17 @@ def test_a_junk_ledger_gives_way_to_its_backup_and_the_files(book, reopened):
     sync(book)
     add(book, "Ports", "Two.")
     add(book, "Later", "Text.")
-    editing.pin(book, pinned)
+    edits.pin(book, pinned)
     before = book.notes()
     book.layout.ledger.write_bytes(b"junk" * 2000)
-    with book.twin() if reopened else book as mended:
+    with book.reopen() if reopened else book as mended:
         sync(mended)
         assert (mended.notes(), history_of(mended, "Ports")) == (before, ["One.", "Two."])
     assert [path.read_bytes() for path in backups.damaged(book.layout)] == [b"junk" * 2000]
 
 
 def test_without_ledger_or_backup_the_files_and_inboxes_are_enough(book, session):
-    editing.pin(book, add(book, "Ports", "One."))
+    edits.pin(book, add(book, "Ports", "One."))
     before = book.notes()
     disk.remove(book.layout.ledger)
     session.drop("late.md", "Text.")

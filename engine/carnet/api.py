@@ -12,16 +12,16 @@ from typing import Self
 
 from carnet.errors import CarnetError
 from carnet.gate import drafts
-from carnet.notebook import find, history, judging, reading, submitting, trash
+from carnet.gate.secrets.masks import masked_errors
+from carnet.notebook import checks, history, lookup, search, submit, trash
 from carnet.notebook.book import Book
-from carnet.notebook.opening import open_book, person_types
+from carnet.notebook.open_book import open_book, person_types
 from carnet.notes.graph import Link
 from carnet.serve import views
 from carnet.serve.records import Note, Page, Revision, note_record, page_record, revision_record
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.store.home import Home
 from carnet.sync import sync
-from carnet.upkeep.discretion import discreet
 
 __all__ = ["Link", "Note", "Notebook", "Page", "Revision", "open"]
 
@@ -35,7 +35,7 @@ def open(
     agent, with an agent's limits.
     """
     wanted = project if project is None or isinstance(project, str) else Path(project)
-    with explained():
+    with translated_errors():
         found = Home.find(None if home is None else Path(home), os.environ)
         return Notebook(open_book(found, wanted, Path.cwd(), os.environ, at_terminal=person_types()))
 
@@ -62,7 +62,7 @@ class Notebook:
         Raises `CarnetError` if something could not be taken in, as on a full disk. The other methods go on
         with the notes that are there.
         """
-        with discreet(self._book.home), explained():
+        with masked_errors(self._book.home), translated_errors():
             if problems := sync(self._book).problems:
                 raise CarnetError("\n".join(problems))
 
@@ -87,44 +87,46 @@ class Notebook:
             draft = drafts.from_text(
                 text, book.actor, name=name, type_word=type, description=description, files=files
             )
-            written = submitting.submit(book, replace(draft, base_revision=base_revision))
-            return note_record(book, judging.one(book, written.note))
+            written = submit.submit(book, replace(draft, base_revision=base_revision))
+            return note_record(book, checks.check_note(book, written.note))
 
     def read(self, name: str) -> Page:
         """One note with its text and links. Raises `NotFound`."""
         with self._synced() as book:
-            return page_record(book, reading.page(book, reading.resolve(book, name)))
+            return page_record(book, lookup.page(book, lookup.resolve(book, name)))
 
     def list(self, *, type: str | None = None, agent: str | None = None) -> builtins.list[Note]:
         """The live notes: pinned ones first, then the newest."""
         with self._synced() as book:
-            return [note_record(book, note) for note in reading.notes(book, reading.Filter(type, agent))]
+            return [note_record(book, note) for note in lookup.notes(book, lookup.Filter(type, agent))]
 
     def search(self, query: str, *, limit: int = 10) -> builtins.list[Note]:
         """The notes that match, best first. Stale ones are left out."""
         with self._synced() as book:
-            return [note_record(book, note) for note in find.servable(book, query, limit).notes]
+            return [note_record(book, note) for note in search.servable(book, query, limit).notes]
 
     def history(self, name: str) -> builtins.list[Revision]:
         """A note's revisions, oldest first."""
         with self._synced() as book:
             return [
-                revision_record(each) for each in history.revisions(book, reading.live_or_trashed(book, name))
+                revision_record(each) for each in history.revisions(book, lookup.live_or_trashed(book, name))
             ]
 
     def remove(self, name: str) -> None:
         """Move a note to the trash."""
         with self._synced(changes=True) as book:
-            trash.remove(book, [reading.named(book, name)])
+            trash.remove(book, [lookup.named(book, name)])
 
     def restore(self, name: str) -> Note:
         """Bring a note back from the trash, under a numbered name if its own has been taken."""
         with self._synced(changes=True) as book:
-            return note_record(book, judging.one(book, trash.restore(book, reading.in_trash(book, name))))
+            return note_record(
+                book, checks.check_note(book, trash.restore(book, lookup.in_trash(book, name)))
+            )
 
     @contextmanager
     def _synced(self, *, changes: bool = False) -> Iterator[Book]:
-        with discreet(self._book.home), explained():
+        with masked_errors(self._book.home), translated_errors():
             sync(self._book)
             if self._book.actor.is_agent:
                 self._book.require_on()

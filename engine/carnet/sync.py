@@ -8,32 +8,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from carnet.errors import Busy, CarnetError, DiskError
-from carnet.notebook import judging, sessions, trays
+from carnet.notebook import checks, sessions, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
-from carnet.sources import by_hand, inbox, leftovers, team
+from carnet.sources import hand_edits, inbox, leftovers
 from carnet.sources.outcome import Outcome
-from carnet.sources.settling import QUIET
+from carnet.sources.team import team_intake
 from carnet.store import backups, projects
-from carnet.store.faults import explained, is_damage, is_held
+from carnet.store.faults import is_damage, is_held, translated_errors
+from carnet.store.open_files import QUIET
 from carnet.store.repositories import repository_at
-from carnet.upkeep import clearing, secrets
+from carnet.upkeep import clear, secret_sweep
 
 DAILY = 86_400
 
 
-def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY) -> Outcome:
+def sync(book: Book, *, timeout: float = 2 * QUIET, backup_every: float = DAILY) -> Outcome:
     """With nothing to do, it takes no lock and writes nothing.
 
-    It waits up to `patience` seconds for a file that has only just been written, so that a command sees
+    It waits up to `timeout` seconds for a file that has only just been written, so that a command sees
     the file that the command before it left. What a full or read-only disk prevents is among the problems.
     """
     outcome = Outcome()
     _settle_skills(book, outcome)
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + timeout
     while True:
         outcome.retry_in = None
-        with explained():
+        with translated_errors():
             if book.globals:
                 _mending(book.globals, outcome, backup_every)
             _mending(book, outcome, backup_every)
@@ -45,10 +46,10 @@ def sync(book: Book, *, patience: float = 2 * QUIET, backup_every: float = DAILY
 def _settle_skills(book: Book, outcome: Outcome) -> None:
     if not book.home.skills.is_dir():
         return
-    from carnet.upkeep import skill_sweep
+    from carnet.skills import sweep
 
     try:
-        skill_sweep.settle(book.home, patience=0)
+        sweep.settle(book.home, timeout=0)
     except Busy:
         return  # Whoever holds the lock settles them, and no note should wait for that.
     except CarnetError as error:
@@ -68,21 +69,21 @@ def _mending(book: Book, outcome: Outcome, backup_every: float) -> None:
 def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
     """A clear or a sweep that cannot be finished ends the pass: what it is to erase must not be served."""
     book.reload()
-    clearing.finish(book)
+    clear.finish(book)
     with _reporting(outcome):
         if book.ledger.notes.intents():
-            by_hand.finish_writes(book)
+            hand_edits.finish_writes(book)
         trays.reconcile(book)
-        by_hand.take(book, outcome)
+        hand_edits.take(book, outcome)
         leftovers.take(book, outcome)
-    secrets.sweep_if_due(book, outcome)
-    for step in (inbox.take, team.take, _tidy, views.refresh):
+    secret_sweep.sweep_if_due(book, outcome)
+    for step in (inbox.take, team_intake.take, _tidy, views.refresh):
         with _reporting(outcome):
             step(book, outcome)
     with _reporting(outcome):
         if not book.is_global:
             _remember_worktrees(book)
-        judging.forget_vanished(book)
+        checks.forget_vanished(book)
         if backups.due(book.layout, book.ledger, book.clock(), backup_every):
             with book.locked():
                 backups.make(book.layout, book.ledger, book.clock())
@@ -92,7 +93,7 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
 def _reporting(outcome: Outcome) -> Iterator[None]:
     """A disk that cannot be written stops one step, and the notes can still be read."""
     try:
-        with explained():
+        with translated_errors():
             yield
     except DiskError as error:
         cause = error.__cause__ or error

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from carnet.errors import CarnetError
-from carnet.notebook import embedding, find, judging
+from carnet.notebook import checks, search, vectors
 from carnet.notebook.book import Book
-from carnet.sources import team
 from carnet.sources.outcome import Outcome
-from carnet.store.faults import explained
-from carnet.store.intake_tables import TRAYS
+from carnet.sources.team import team_intake
+from carnet.store.faults import translated_errors
+from carnet.store.ledger.intake_tables import TRAYS
 from carnet.store.projects import RECORD
 from carnet.sync import sync
 from carnet.upkeep import retention
@@ -34,12 +34,12 @@ class Watcher:
     """Syncs in threads of its own while it is entered. `on_pass` is called in one of them, with its book."""
 
     def __init__(self, book: Book, on_pass: Callable[[Book, Outcome], None] | None = None) -> None:
-        self._book = book.twin()
+        self._book = book.reopen()
         self._on_pass = on_pass
         self._wake = threading.Event()
         self._stop = threading.Event()
         self._passing = threading.Lock()
-        jobs = (self._listen, self._loop, lambda: embedding.keep_up(self._book, self._stop))
+        jobs = (self._listen, self._loop, lambda: vectors.keep_up(self._book, self._stop))
         self._aside_until = 0.0
         self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
 
@@ -66,7 +66,7 @@ class Watcher:
         self._aside_until = time.monotonic() + _ASIDE
 
     def _loop(self) -> None:
-        with self._passing, suppress(CarnetError), explained():  # The first pass reports any fault.
+        with self._passing, suppress(CarnetError), translated_errors():  # The first pass reports any fault.
             retention.run(self._book)
         while not self._stop.is_set():
             while (left := self._aside_until - time.monotonic()) > 0 and not self._stop.wait(left):
@@ -85,24 +85,27 @@ class Watcher:
     def _outside(self) -> list[object]:
         """Changes with what lies outside the project's folder: code, global notes and the team folder."""
         book = self._book
-        with suppress(CarnetError), explained():
+        with suppress(CarnetError), translated_errors():
             checkouts = dict.fromkeys([book.actor.checkout, *book.ledger.sessions.checkouts(book.clock())])
-            verdicts = [judging.judged(book, checkout).token for checkout in checkouts]
-            return [*verdicts, book.globals and book.globals.generation(), team.state(book)]
+            verdicts = [checks.checked_notes(book, checkout).token for checkout in checkouts]
+            return [*verdicts, book.globals and book.globals.generation(), team_intake.state(book)]
         return []
 
     def _pass(self) -> Outcome:
         outcome = Outcome()
         try:
-            outcome = sync(self._book, patience=0, backup_every=_HOURLY)
+            outcome = sync(self._book, timeout=0, backup_every=_HOURLY)
         except CarnetError as error:
             outcome.problem(error)
         if self._on_pass:
             self._on_pass(self._book, outcome)
         if not (outcome.problems or self._stop.is_set()):
-            with suppress(CarnetError), explained():  # What the next write or search needs, it finds ready.
+            with (
+                suppress(CarnetError),
+                translated_errors(),
+            ):  # What the next write or search needs, it finds ready.
                 self._book.screen.ready()
-                find.prepare(self._book)
+                search.prepare(self._book)
         return outcome
 
     def _listen(self) -> None:

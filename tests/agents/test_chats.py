@@ -5,13 +5,13 @@ import time
 
 import pytest
 
-from carnet.agents.chats import keeping, reading, recording
+from carnet.agents.chats import chat_list, message_copies, run_records
 from carnet.errors import Invalid, NotFound, PersonOnly
 from carnet.notebook import sessions
-from carnet.sources import claude_import
-from carnet.store import queries
+from carnet.sources.importers import claude as claude_import
+from carnet.store.ledger import user_sql
 from carnet.sync import sync
-from carnet.upkeep import clearing
+from carnet.upkeep import clear
 from chatting import WRITERS, begin, chat, claude, codex, end, lines, new_id, texts_of
 from fake_secrets import fake_key
 from support import add, configure, holders, make_repo, settled, snapshot, store_secret, switched_on
@@ -26,7 +26,7 @@ def keeping_on(book):
 
 
 def conversations(book):
-    return sorted(each.chat.conversation for each in reading.latest(book, 99))
+    return sorted(each.chat.conversation for each in chat_list.latest(book, 99))
 
 
 @every_format
@@ -35,7 +35,7 @@ def test_only_what_was_said_is_kept_and_a_second_run_doubles_nothing(book, progr
     second = chat(
         book, ["Why is it slow?", "The index.", "Go on.", "The index."], program, first.conversation
     )
-    page = reading.page(book, second)
+    page = chat_list.page(book, second)
     assert second.id == first.id and second.title == "Why is it slow?" and len(page.sessions) == 2
     assert [each.role for each in page.messages] == ["person", "agent"] * 2
     assert texts_of(book, second) == ["Why is it slow?", "The index.", "Go on.", "The index."]
@@ -44,7 +44,7 @@ def test_only_what_was_said_is_kept_and_a_second_run_doubles_nothing(book, progr
 def test_without_the_setting_no_word_is_kept(book):
     configure(book, keep_chats=False)
     found = chat(book, [VALUE])
-    assert not holders(book.home.root, VALUE) and "keep_chats" in reading.page(book, found).absence
+    assert not holders(book.home.root, VALUE) and "keep_chats" in chat_list.page(book, found).absence
 
 
 def test_what_an_agent_drops_from_its_transcript_stays_in_our_copy(book):
@@ -58,7 +58,7 @@ def test_a_broken_line_and_odd_text_cost_nothing_else(book):
     path = claude(conversation, ["A \ud800 half and a \0.", "Fine."])
     path.write_bytes(b"\xff[[\n7\n" + path.read_bytes() + b'{"type": "user", "mess')
     assert end(book, session) == []
-    assert texts_of(book, reading.find(book, conversation)) == ["A \ufffd half and a \ufffd.", "Fine."]
+    assert texts_of(book, chat_list.find(book, conversation)) == ["A \ufffd half and a \ufffd.", "Fine."]
 
 
 @every_format
@@ -70,9 +70,9 @@ def test_a_format_that_is_not_understood_warns_once_and_keeps_the_chat(book, pro
     session = begin(book, program, first.conversation)
     WRITERS[program](first.conversation, []).write_bytes(data)
     [warning] = end(book, session)
-    assert "format" in warning and first.id in warning and recording.catch_up(book, os.environ) == []
+    assert "format" in warning and first.id in warning and run_records.catch_up(book, os.environ) == []
     assert texts_of(book, first) == ["Hello."]
-    assert "format" in reading.page(book, reading.find(book, first.id)).absence
+    assert "format" in chat_list.page(book, chat_list.find(book, first.id)).absence
 
 
 def test_a_message_with_a_secret_is_withheld_whole_and_so_is_its_title(book):
@@ -90,22 +90,22 @@ def test_nothing_is_kept_until_the_screen_can_run(book):
     session = begin(book, "claude", conversation := new_id())
     claude(conversation, ["Hello.", VALUE])
     [warning] = end(book, session)
-    assert "secret screen" in warning and texts_of(book, reading.find(book, conversation)) == []
+    assert "secret screen" in warning and texts_of(book, chat_list.find(book, conversation)) == []
     key.write_bytes(good)
-    assert recording.catch_up(book, os.environ) == []
-    assert texts_of(book, reading.find(book, conversation)) == ["Hello.", "possible secret"]
+    assert run_records.catch_up(book, os.environ) == []
+    assert texts_of(book, chat_list.find(book, conversation)) == ["Hello.", "possible secret"]
 
 
 def test_a_secret_stored_later_is_erased_and_does_not_come_back(book):
     add(book, "Any", "So that there is a backup.")
-    straddling = "w " * (keeping.MESSAGE_CHARACTERS // 2 - 20) + VALUE + " w" * 99
+    straddling = "w " * (message_copies.MESSAGE_CHARACTERS // 2 - 20) + VALUE + " w" * 99
     said = [f"{'x ' * 45}{VALUE}", "Noted.", straddling]
     found = chat(book, said)
     sync(book)
     assert "backups" in holders(book.home.root, VALUE)
     store_secret(book, VALUE)
     sync(book)
-    assert not holders(book.home.root, VALUE[:9]) and not reading.search(book, VALUE, 9)
+    assert not holders(book.home.root, VALUE[:9]) and not chat_list.search(book, VALUE, 9)
     chat(book, said, conversation=found.conversation)
     assert texts_of(book, found)[:2] == ["possible secret", "Noted."] and not holders(
         book.home.root, VALUE[:9]
@@ -126,20 +126,20 @@ def test_a_secret_stored_during_the_copy_does_not_get_in(book, monkeypatch):
 
 
 def test_a_chat_keeps_its_first_and_latest_messages_and_long_ones_are_cut(book, monkeypatch):
-    monkeypatch.setattr(keeping, "CHAT_MESSAGES", 4)
+    monkeypatch.setattr(message_copies, "CHAT_MESSAGES", 4)
     said = ["0", "1", "2", "3", "4"]
     first = chat(book, said)
     found = chat(book, [*said, "word " * 4000, "word " * 60_000], conversation=first.conversation)
     *short, cut, unscreened = texts_of(book, found)
     assert (short, found.dropped, unscreened) == (["0", "4"], 3, "too long to screen")
-    assert len(cut) <= keeping.MESSAGE_CHARACTERS and cut.endswith("word\n[The rest was not kept.]")
+    assert len(cut) <= message_copies.MESSAGE_CHARACTERS and cut.endswith("word\n[The rest was not kept.]")
 
 
 def test_the_oldest_chats_give_up_their_messages_for_room(book, monkeypatch):
-    monkeypatch.setattr(keeping, "PROJECT_BYTES", 25)
+    monkeypatch.setattr(message_copies, "PROJECT_BYTES", 25)
     made = [chat(book, [f"Message {number}."]) for number in range(3)]
     assert [texts_of(book, each) for each in made] == [[], ["Message 1."], ["Message 2."]]
-    assert "made room" in reading.page(book, reading.find(book, made[0].id)).absence
+    assert "made room" in chat_list.page(book, chat_list.find(book, made[0].id)).absence
 
 
 def test_codex_without_its_hook_is_known_by_its_inbox_and_never_takes_anothers(book):
@@ -166,7 +166,7 @@ def test_an_old_codex_conversation_resumed_by_hand_is_found(book):
         resumed_with=[book.layout.inbox(session.id)],
     )
     end(book, session)
-    assert texts_of(book, reading.find(book, old)) == ["Old."]
+    assert texts_of(book, chat_list.find(book, old)) == ["Old."]
 
 
 def test_a_run_that_changes_conversation_has_each_note_lead_to_its_own(book):
@@ -178,14 +178,14 @@ def test_a_run_that_changes_conversation_has_each_note_lead_to_its_own(book):
         if number:
             claude(conversation, ["Hello."])
             note = add(book, f"Note {number}", f"Text {number}.", by=session.actor)
-            assert reading.of_note(book, note).conversation == conversation
+            assert chat_list.of_note(book, note).conversation == conversation
     assert end(book, session) == [] and conversations(book) == sorted(ids[1:])
-    assert [[n.name for n in reading.page(book, reading.find(book, each)).notes] for each in ids[1:]] == [
+    assert [[n.name for n in chat_list.page(book, chat_list.find(book, each)).notes] for each in ids[1:]] == [
         ["Note 1"],
         ["Note 2"],
     ]
-    assert reading.of_note(book, add(book, "Note 1", "Edited by a person.")).conversation == ids[1]
-    assert reading.of_note(book, add(book, "Own", "A person's.")) is None
+    assert chat_list.of_note(book, add(book, "Note 1", "Edited by a person.")).conversation == ids[1]
+    assert chat_list.of_note(book, add(book, "Own", "A person's.")) is None
 
 
 def test_search_wants_every_word_in_one_message(book):
@@ -193,24 +193,24 @@ def test_search_wants_every_word_in_one_message(book):
     newer = chat(book, ["The menu.", "A cafe, 100% of 東京."])
 
     def found(query, limit=9):
-        return [each.chat.id for each in reading.search(book, query, limit)]
+        return [each.chat.id for each in chat_list.search(book, query, limit)]
 
     assert found("MENU") == [newer.id, older.id] and found("menu", 1) == [newer.id]
     assert (
         found("cafe cache") == [older.id] and found("% 京") == [newer.id] and found("_") == found(" ") == []
     )
-    assert reading.search(book, "cached", 1)[0].excerpt == "…Café menu cached?"
+    assert chat_list.search(book, "cached", 1)[0].excerpt == "…Café menu cached?"
 
 
 def test_a_chat_is_found_by_a_start_of_its_id(book):
     made = [chat(book, ["Hello."]) for _ in range(17)]
-    assert reading.find(book, made[0].id[:7]) == made[0]
+    assert chat_list.find(book, made[0].id[:7]) == made[0]
     firsts = [each.id[0] for each in made]
     with pytest.raises(Invalid, match="Several"):
-        reading.find(book, max(firsts, key=firsts.count))
+        chat_list.find(book, max(firsts, key=firsts.count))
     for typed in ("", "zz", "\udcff", "%"):
         with pytest.raises(NotFound):
-            reading.find(book, typed)
+            chat_list.find(book, typed)
 
 
 @pytest.mark.parametrize("everything", [False, True])
@@ -218,10 +218,10 @@ def test_clearing_drops_our_copy_and_never_the_agents(book, user_home, everythin
     add(book, "Any", "So that there is a backup.")
     gone, other = chat(book, [VALUE]), chat(book, ["Another."])
     running = begin(book, "claude", gone.conversation)
-    recording.catch_up(book, os.environ)
+    run_records.catch_up(book, os.environ)
     sync(book)
     before = snapshot(user_home)
-    clearing.clear(book, "shop") if everything else reading.clear(book, gone)
+    clear.clear(book, "shop") if everything else chat_list.clear(book, gone)
     end(book, running)
     assert conversations(book) == ([] if everything else [other.conversation])
     assert not holders(book.home.root, VALUE) and snapshot(user_home) == before
@@ -230,15 +230,15 @@ def test_clearing_drops_our_copy_and_never_the_agents(book, user_home, everythin
 def test_an_agent_cannot_read_or_clear_chats(book):
     session = begin(book, "claude", new_id())
     note = add(book, "Note", "Text.", by=session.actor)
-    found = reading.of_note(book, note)
+    found = chat_list.of_note(book, note)
     book.actor = session.actor
-    assert reading.of_note(book, note) is None
+    assert chat_list.of_note(book, note) is None
     for act, arguments in (
-        (reading.latest, [9]),
-        (reading.find, [found.id]),
-        (reading.page, [found]),
-        (reading.search, ["x", 9]),
-        (reading.clear, [None]),
+        (chat_list.latest, [9]),
+        (chat_list.find, [found.id]),
+        (chat_list.page, [found]),
+        (chat_list.search, ["x", 9]),
+        (chat_list.clear, [None]),
     ):
         with pytest.raises(PersonOnly):
             act(book, *arguments)
@@ -246,7 +246,7 @@ def test_an_agent_cannot_read_or_clear_chats(book):
 
 def test_the_sql_view_has_the_documented_columns(book, repo):
     found = chat(book, ["Hello.", "Hi."])
-    answer = queries.ask(book.layout.ledger, "SELECT * FROM chats")
+    answer = user_sql.ask(book.layout.ledger, "SELECT * FROM chats")
     assert answer.columns[-2:] == ["started", "updated"]
     assert dict(zip(answer.columns[:-2], answer.rows[0], strict=False)) == {
         "id": found.id,
@@ -265,9 +265,9 @@ def test_everyday_work_does_not_grow_with_the_chats(book):
         counted = []
         book.ledger._db.set_progress_handler(lambda: counted.append(1), 1)
         sync(book)
-        recording.catch_up(book, os.environ)
-        reading.page(book, reading.of_note(book, note))
-        reading.latest(book, 1)
+        run_records.catch_up(book, os.environ)
+        chat_list.page(book, chat_list.of_note(book, note))
+        chat_list.latest(book, 1)
         book.ledger._db.set_progress_handler(None, 1)
         return len(counted)
 
@@ -298,7 +298,7 @@ def test_import_goes_by_carnets_own_record_across_projects(book, home, tmp_path,
         end(book, session)
 
     ran(book, tmp_path / "elsewhere")
-    reading.clear(book, None)
+    chat_list.clear(book, None)
     assert [each.importable for each in claude_import.stores(book, os.environ)] == [True]
     with switched_on(home, make_repo(tmp_path / "other")) as other:
         ran(other, repo)

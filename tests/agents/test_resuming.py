@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from carnet.agents import launcher
-from carnet.agents.chats import reading, resuming
+from carnet.agents.chats import chat_list, resume
 from carnet.errors import Invalid
 from chatting import begin, end, new_id, program, seen
 from support import git
@@ -20,7 +20,7 @@ def run(book, repo, monkeypatch):
 
     def run(path, *arguments, label=None, **variables):
         launcher.run(book, [str(path), *arguments], label, os.environ | variables, print)
-        return [each.chat for each in reading.latest(book, 9)]
+        return [each.chat for each in chat_list.latest(book, 9)]
 
     return run
 
@@ -80,11 +80,11 @@ def test_a_program_that_cannot_start_leaves_no_chat(run, book, tmp_path):
 def test_each_agent_gets_its_own_resume_as_a_new_session_of_the_same_chat(book, tmp_path, label, name, word):
     agent = program(tmp_path / name)
     end(book, first := begin(book, label, KNOWN, command=str(agent)))
-    chat = reading.find(book, KNOWN)
-    finished = resuming.resume(book, resuming.plan(book, chat, os.environ, ["--model", "x"]), print)
+    chat = chat_list.find(book, KNOWN)
+    finished = resume.resume(book, resume.plan(book, chat, os.environ, ["--model", "x"]), print)
     assert seen(agent)["arguments"][-4:] == [word, KNOWN, "--model", "x"]
     assert seen(agent)["environ"]["CARNET_MEMORY_INBOX"].endswith(finished.session.id)
-    assert reading.page(book, chat).sessions == [first.id, finished.session.id]
+    assert chat_list.page(book, chat).sessions == [first.id, finished.session.id]
 
 
 def test_it_resumes_in_its_own_folder_checkout_and_account(run, book, repo, tmp_path, monkeypatch):
@@ -94,8 +94,8 @@ def test_it_resumes_in_its_own_folder_checkout_and_account(run, book, repo, tmp_
     agent = program(tmp_path / "claude")
     [chat] = run(agent, label="reviewer", CLAUDE_CONFIG_DIR="/work-account")
     monkeypatch.chdir(repo)
-    planned = resuming.plan(book, chat, os.environ | {"CLAUDE_CONFIG_DIR": "/own-account"})
-    session = resuming.resume(book, planned, print).session
+    planned = resume.plan(book, chat, os.environ | {"CLAUDE_CONFIG_DIR": "/own-account"})
+    session = resume.resume(book, planned, print).session
     assert (session.agent, session.checkout) == ("reviewer", tree)
     assert seen(agent)["folder"] == seen(agent)["environ"]["PWD"] == str(folder)
     assert seen(agent)["environ"]["CLAUDE_CONFIG_DIR"] == "/work-account"
@@ -106,14 +106,14 @@ def test_what_stands_in_the_way_is_named(book, repo, tmp_path):
     (folder := repo / "src").mkdir()
     session = begin(book, "pi", KNOWN, folder=folder, command=str(tmp_path / "old/pi"))
     end(book, begin(book, "pi"))
-    chat, environ = reading.find(book, KNOWN), {"PATH": str(tmp_path / "new")}
+    chat, environ = chat_list.find(book, KNOWN), {"PATH": str(tmp_path / "new")}
     with pytest.raises(Invalid, match=f"still running, as session {session.id}"):
-        resuming.plan(book, chat, environ)
+        resume.plan(book, chat, environ)
     end(book, session)
     with pytest.raises(Invalid, match="'pi' is not on PATH"):
-        resuming.plan(book, chat, environ)
+        resume.plan(book, chat, environ)
     program(tmp_path / "new/pi")
-    assert resuming.plan(book, chat, environ).command[0] == "pi"
+    assert resume.plan(book, chat, environ).command[0] == "pi"
     shutil.rmtree(folder)
     with pytest.raises(Invalid, match=f"{folder}, which is gone"):
-        resuming.plan(book, chat, environ)
+        resume.plan(book, chat, environ)

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from carnet.agents import setup
-from carnet.agents.programs import PROGRAMS, starting
-from carnet.agents.setup_files import UnusableSettings
+from carnet.agents.setup import register
+from carnet.agents.setup.config_file import UnusableSettings
+from carnet.programs import PROGRAMS, command_line
 from carnet.store.home import Home
 from commands import Carnet
 from support import settled, snapshot
@@ -34,12 +34,12 @@ USERS_FILES = {
 every_agent = pytest.mark.parametrize("label", PROGRAMS)
 
 
-def register(label, home, undo=False):
-    return setup.apply(PROGRAMS[label], home, os.environ, undo=undo)
+def set_up(label, home, undo=False):
+    return register.apply(PROGRAMS[label], home, os.environ, undo=undo)
 
 
 def standing(label, home):
-    return next(each for each in setup.survey(home, os.environ) if each.label == label)
+    return next(each for each in register.survey(home, os.environ) if each.label == label)
 
 
 def contents(folder):
@@ -54,23 +54,23 @@ def test_setup_only_adds_and_undo_gives_back_every_byte(label, style, home, user
     for name, text in USERS_FILES[label].items():
         settled(user_home / name, style(text)).chmod(0o640)
     before = contents(user_home)
-    changes = register(label, home)
+    changes = set_up(label, home)
     assert standing(label, home).registered and {change.file for change in changes} == set(before)
     for path, old in before.items():
         rest = iter(path.read_bytes())
         assert all(byte in rest for byte in old) and path.stat().st_mode & 0o777 == 0o640
         assert b"\r" not in old or b"\n" not in path.read_bytes().replace(b"\r\n", b"")
     written = snapshot(user_home)
-    assert register(label, home) == [] and snapshot(user_home) == written
-    changes += register(label, home, undo=True)
-    assert contents(user_home) == before and register(label, home, undo=True) == []
+    assert set_up(label, home) == [] and snapshot(user_home) == written
+    changes += set_up(label, home, undo=True)
+    assert contents(user_home) == before and set_up(label, home, undo=True) == []
     assert not any(PRIVATE in change.diff for change in changes)
 
 
 @every_agent
 def test_files_made_by_setup_are_private_and_go_with_undo(label, home, user_home):
-    assert all(change.file.stat().st_mode & 0o777 == 0o600 for change in register(label, home))
-    register(label, home, undo=True)
+    assert all(change.file.stat().st_mode & 0o777 == 0o600 for change in set_up(label, home))
+    set_up(label, home, undo=True)
     assert contents(user_home) == {}
 
 
@@ -85,7 +85,7 @@ def test_files_made_by_setup_are_private_and_go_with_undo(label, home, user_home
 )
 def test_a_moved_settings_folder_is_honoured(label, variable, files, home, user_home, monkeypatch):
     monkeypatch.setenv(variable, str(user_home / "moved"))
-    register(label, home)
+    set_up(label, home)
     assert set(contents(user_home)) == {user_home / "moved" / file for file in files}
 
 
@@ -93,7 +93,7 @@ def test_a_linked_file_is_written_through_its_link(home, user_home):
     target = settled(user_home / "dotfiles/mcp.json", "{}")
     (user_home / ".cursor").mkdir()
     (user_home / ".cursor/mcp.json").symlink_to("../dotfiles/mcp.json")
-    register("cursor", home)
+    set_up("cursor", home)
     assert (user_home / ".cursor/mcp.json").is_symlink() and "carnet_cli" in target.read_text()
 
 
@@ -119,7 +119,7 @@ def test_one_unusable_file_leaves_every_file_untouched(label, file, data, cause,
     settled(user_home / file, data)
     before = snapshot(user_home)
     with pytest.raises(UnusableSettings, match=cause) as refusal:
-        register(label, home)
+        set_up(label, home)
     assert file in str(refusal.value) and PRIVATE not in str(refusal.value)
     assert snapshot(user_home) == before
 
@@ -127,13 +127,13 @@ def test_one_unusable_file_leaves_every_file_untouched(label, file, data, cause,
 def test_a_read_only_file_is_not_replaced(home, user_home):
     settled(user_home / ".cursor/mcp.json", "{}").chmod(0o444)
     with pytest.raises(UnusableSettings, match="read-only"):
-        register("cursor", home)
+        set_up("cursor", home)
 
 
 def test_a_persons_own_registration_counts_and_is_never_changed(home, user_home):
     own = {"mcpServers": {"carnet": {"command": "carnet", "args": ["mcp"]}}}
     settled(user_home / ".cursor/mcp.json", json.dumps(own))
-    assert register("cursor", home) == register("cursor", home, undo=True) == []
+    assert set_up("cursor", home) == set_up("cursor", home, undo=True) == []
     assert standing("cursor", home).registered
 
 
@@ -144,14 +144,14 @@ def test_a_persons_broken_hook_is_reported_without_its_variables(home, user_home
 
 
 def test_undo_keeps_what_was_added_beside_our_entries_and_shows_no_value_of_theirs(home, user_home):
-    register("gemini", home)
+    set_up("gemini", home)
     path = user_home / ".gemini/settings.json"
     settings = json.loads(path.read_text())
     settings["mcpServers"]["carnet"]["env"] = {"KEY": PRIVATE}
     settings["mcpServers"]["other"] = OTHER
     settings["hooks"]["SessionStart"][0]["hooks"] += HOOKS["hooks"]["SessionStart"][0]["hooks"]
     path.write_text(json.dumps(settings, indent=2))
-    shown = "\n".join(change.diff for change in register("gemini", home, undo=True))
+    shown = "\n".join(change.diff for change in set_up("gemini", home, undo=True))
     assert json.loads(path.read_text()) == {"mcpServers": {"other": OTHER}, **HOOKS}
     assert '- "env": "(not shown)"' in shown and PRIVATE not in shown
 
@@ -160,10 +160,10 @@ def test_undo_keeps_what_was_added_beside_our_entries_and_shows_no_value_of_thei
 def test_a_command_that_is_gone_is_reported_and_setup_mends_it(label, home, user_home, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(user_home / "old/python"))
-        register(label, home)
+        set_up(label, home)
     found = standing(label, home)
     assert found.registered and "which is gone" in found.problem and f"carnet setup {label}" in found.problem
-    register(label, home)
+    set_up(label, home)
     assert standing(label, home).registered and not standing(label, home).problem
     assert not any(b"old/python" in data for data in contents(user_home).values())
 
@@ -173,26 +173,28 @@ def test_the_survey_only_reads_and_reports_what_it_cannot_parse(home, user_home,
     settled(user_home / ".codex/config.toml", "=")
     monkeypatch.setenv("PATH", str(user_home / "bin"))
     before = snapshot(user_home)
-    found = setup.survey(home, os.environ)
+    found = register.survey(home, os.environ)
     assert [each.label for each in found if each.on_path] == ["cursor"]
     assert [each.label for each in found if each.problem] == ["codex"]
     assert not any(each.registered for each in found) and snapshot(user_home) == before
 
 
 def test_the_home_is_named_only_where_it_is_not_the_usual_one(home):
-    assert "--home" not in register("cursor", Home.find(None, {}))[0].diff
+    assert "--home" not in set_up("cursor", Home.find(None, {}))[0].diff
     assert not standing("cursor", home).problem
-    assert str(home.root) in register("cursor", home)[0].diff
+    assert str(home.root) in set_up("cursor", home)[0].diff
     assert "another Carnet home" in standing("cursor", Home.find(None, {})).problem
 
 
 def test_a_path_stays_text_in_a_server_and_in_a_hook():
     command = ("printf", "%s", """it's "$HOME" ${HOME} {env:HOME} `id` \\n é""")
-    server, line = starting.verbatim(command), starting.shell_line(command)
+    server, line = command_line.verbatim(command), command_line.shell_line(command)
     for ready in (server, ["sh", "-c", line]):
         assert subprocess.run(ready, capture_output=True, text=True).stdout == command[2]
         assert not any(sign in ready[2] for sign in ("$H", "${", "{env"))
-    assert starting.command_in({"command": server}) == starting.command_in({"command": line}) == command
+    assert (
+        command_line.command_in({"command": server}) == command_line.command_in({"command": line}) == command
+    )
 
 
 def test_the_command_shows_the_change_and_asks(repo, user_home):

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from carnet.agents import setup_json, setup_toml
+from carnet.agents.setup import toml
+from carnet.programs import jsonc
 
 SERVER = {"command": "python", "args": ["-m", 'a "b" // c']}
 
@@ -29,27 +30,27 @@ _values = st.recursive(_leaves, lambda inner: _written(inner, "{}") | _written(i
 
 @given(_written(_values, "{}"))
 def test_a_value_put_in_any_json_comes_out_leaving_the_same_text(text):
-    added = setup_json.put(text, ("servers", "carnet"), SERVER)
-    assert setup_json.load(added) == {**setup_json.load(text), "servers": {"carnet": SERVER}}
-    assert setup_json.remove(added, ("servers", "carnet")) == text
+    added = jsonc.put(text, ("servers", "carnet"), SERVER)
+    assert jsonc.load(added) == {**jsonc.load(text), "servers": {"carnet": SERVER}}
+    assert jsonc.remove(added, ("servers", "carnet")) == text
 
 
 @given(_written(_values, "{}"), st.data())
 def test_removing_any_member_leaves_the_others(text, data):
-    others = setup_json.load(text)
+    others = jsonc.load(text)
     del others[key := data.draw(st.sampled_from(sorted(others)))]
-    assert setup_json.load(setup_json.remove(text, (key,))) == others
+    assert jsonc.load(jsonc.remove(text, (key,))) == others
 
 
 @pytest.mark.parametrize("text", ["", "{}", "{}\n", '{"servers": {}}', '{\n\t"servers": {}\n}\n'])
 def test_an_empty_table_of_the_users_stays_and_one_made_for_the_value_goes(text):
-    added = setup_json.put(text, ("servers", "carnet"), SERVER)
+    added = jsonc.put(text, ("servers", "carnet"), SERVER)
     assert json.loads(added) == {"servers": {"carnet": SERVER}}
-    assert setup_json.remove(added, ("servers", "carnet")) == text
+    assert jsonc.remove(added, ("servers", "carnet")) == text
 
 
 def test_what_is_added_is_indented_like_the_rest():
-    added = setup_json.put('{\n\t"a": 1 // one\n}\n', ("b", 0), True)
+    added = jsonc.put('{\n\t"a": 1 // one\n}\n', ("b", 0), True)
     assert added == '{\n\t"a": 1, // one\n\t"b": [\n\t\ttrue\n\t]\n}\n'
 
 
@@ -66,27 +67,27 @@ def test_what_is_added_is_indented_like_the_rest():
     ],
 )
 def test_a_table_put_in_toml_comes_out_leaving_the_same_text(text):
-    added = setup_toml.put(text, ("servers", "carnet"), SERVER)
-    assert added.startswith(text) and setup_toml.load(added)["servers"]["carnet"] == SERVER
-    assert setup_toml.remove(added, ("servers", "carnet")) == text
+    added = toml.put(text, ("servers", "carnet"), SERVER)
+    assert added.startswith(text) and toml.load(added)["servers"]["carnet"] == SERVER
+    assert toml.remove(added, ("servers", "carnet")) == text
 
 
 def test_an_inline_toml_table_is_added_to():
     text = 'servers = { other = { command = "o" } }  # mine\n'
-    added = setup_toml.put(text, ("servers", "carnet"), SERVER)
-    assert setup_toml.load(added) == {"servers": {"other": {"command": "o"}, "carnet": SERVER}}
-    removed = setup_toml.remove(added, ("servers", "carnet"))
-    assert setup_toml.load(removed) == setup_toml.load(text) and "# mine" in removed
+    added = toml.put(text, ("servers", "carnet"), SERVER)
+    assert toml.load(added) == {"servers": {"other": {"command": "o"}, "carnet": SERVER}}
+    removed = toml.remove(added, ("servers", "carnet"))
+    assert toml.load(removed) == toml.load(text) and "# mine" in removed
 
 
 def test_comments_after_a_removed_toml_table_stay():
-    added = setup_toml.put("a = 1\n", ("servers", "carnet"), SERVER)
+    added = toml.put("a = 1\n", ("servers", "carnet"), SERVER)
     later = "\n# My theme.\n[tui]\ntheme = 1\n"
     grown = f'{added}\n[servers.carnet.env]\nA = "b"\n{later}'
-    assert setup_toml.remove(grown, ("servers", "carnet")) == f"a = 1\n{later}"
+    assert toml.remove(grown, ("servers", "carnet")) == f"a = 1\n{later}"
 
 
 def test_text_that_only_looks_like_the_table_is_kept():
     text = 'prompt = """\n[servers.carnet]\ncommand = 1\n"""\n'
-    removed = setup_toml.remove(setup_toml.put(text, ("servers", "carnet"), SERVER), ("servers", "carnet"))
-    assert setup_toml.load(removed) == setup_toml.load(text)
+    removed = toml.remove(toml.put(text, ("servers", "carnet"), SERVER), ("servers", "carnet"))
+    assert toml.load(removed) == toml.load(text)

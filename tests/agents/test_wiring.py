@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from carnet.agents import launcher, setup, setup_json
-from carnet.agents.programs import PROGRAMS, label_of_client, starting
+from carnet.agents import launcher
+from carnet.agents.setup import register
+from carnet.programs import PROGRAMS, command_line, jsonc, label_of_client
 from commands import Carnet
 from support import add, settled, snapshot
 
@@ -57,8 +58,8 @@ def run(book, repo, tmp_path, monkeypatch):
     return run
 
 
-def register(book, label):
-    setup.apply(PROGRAMS[label], book.home, os.environ)
+def set_up(book, label):
+    register.apply(PROGRAMS[label], book.home, os.environ)
 
 
 @pytest.mark.parametrize("name", ["claude", "codex", "gemini", "opencode", "agent"])
@@ -107,7 +108,7 @@ def test_claude_is_allowed_only_our_tools_and_our_two_folders(run):
 
 def test_a_registered_hook_is_not_doubled_unless_it_will_not_run(run, book):
     assert "SessionStart" in run("claude").files["plugin.json"]
-    register(book, "claude")
+    set_up(book, "claude")
     assert "SessionStart" not in run("claude").files["plugin.json"]
     assert "SessionStart" in run("claude", "--setting-sources=project").files["plugin.json"]
 
@@ -145,7 +146,7 @@ def test_codex_has_the_same_hook_in_every_run_and_is_told_to_trust_it_until_it_h
     )
     second = run("codex")
     assert second.notices == [] and second.codex_settings["hooks"] == first.codex_settings["hooks"]
-    register(book, "codex")
+    set_up(book, "codex")
     assert "hooks" not in run("codex").codex_settings
 
 
@@ -153,7 +154,7 @@ def test_codex_has_the_same_hook_in_every_run_and_is_told_to_trust_it_until_it_h
 def test_the_missing_step_is_named_until_it_is_done(run, book, name, label):
     [notice] = run(name).notices
     assert f"`carnet setup {label}`" in notice and "\n" not in notice
-    register(book, label)
+    set_up(book, label)
     assert run(name).notices == []
 
 
@@ -167,10 +168,10 @@ def test_opencode_keeps_the_users_own_content_even_in_a_run_inside_a_run(run):
     own = '{"model": "{env:MODEL}", /* Mine. */ "mcp": {"other": {}}, "plugin": ["mine"],}'
     outer = run("opencode", OPENCODE_CONFIG_CONTENT=own).environ["OPENCODE_CONFIG_CONTENT"]
     seen = run("opencode", OPENCODE_CONFIG_CONTENT=outer)
-    content = setup_json.load(seen.environ["OPENCODE_CONFIG_CONTENT"])
+    content = jsonc.load(seen.environ["OPENCODE_CONFIG_CONTENT"])
     assert content["model"] == "{env:MODEL}" and list(content["mcp"]) == ["other", "carnet"]
     session = Path(seen.inbox).name
-    assert starting.command_in(content["mcp"]["carnet"])[-1] == session
+    assert command_line.command_in(content["mcp"]["carnet"])[-1] == session
     mine, ours = content["plugin"]
     assert mine == "mine" and session in ours
 

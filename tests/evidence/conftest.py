@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from carnet.evidence import anchoring, memory
-from carnet.evidence.freshness import Judge
+from carnet.evidence import anchors, check_cache
+from carnet.evidence.freshness import FreshnessChecker
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Evidence
 from support import git
@@ -16,7 +16,7 @@ class Code:
         self.folder = folder
         self.cache = cache
         self.tree = Tree([folder], folder)
-        self.judge = Judge(self.tree, cache)
+        self.judge = FreshnessChecker(self.tree, cache)
 
     def write(self, path, data):
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -31,13 +31,13 @@ class Code:
         git(self.folder, "commit", "-q", "--allow-empty", "-m", "Change")
 
     def learn(self, *specs):
-        anchors = tuple(anchoring.anchor(self.tree, spec, []).anchor for spec in specs)
-        return Evidence(*anchoring.provenance(self.tree, anchors, self.folder), anchors)
+        made = tuple(anchors.anchor(self.tree, spec, []).anchor for spec in specs)
+        return Evidence(*anchors.provenance(self.tree, made, self.folder), made)
 
     def verdict(self, evidence, window=50):
         """What the judge says, which must be what one that remembers nothing says."""
         verdict = self.judge.verdicts([evidence], window)[0]
-        assert Judge(self.tree, None).verdicts([evidence], window) == [verdict]
+        assert FreshnessChecker(self.tree, None).verdicts([evidence], window) == [verdict]
         return verdict
 
     def place(self, evidence):
@@ -64,7 +64,7 @@ def either(request):
 @pytest.fixture
 def at_rest(monkeypatch):
     """Files count as settled as soon as they are written."""
-    monkeypatch.setattr(memory, "_tick", lambda status: -(10**9))
+    monkeypatch.setattr(check_cache, "_tick", lambda status: -(10**9))
 
 
 @pytest.fixture

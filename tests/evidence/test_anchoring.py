@@ -3,8 +3,8 @@ import os
 import pytest
 
 from carnet.errors import BadAnchor
-from carnet.evidence.anchoring import DIFF_LINES, anchor, code_diff, follow, provenance
-from carnet.evidence.freshness import Judge
+from carnet.evidence.anchors import DIFF_LINES, anchor, code_diff, follow, provenance
+from carnet.evidence.freshness import FreshnessChecker
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Evidence
 from support import git, make_repo
@@ -117,7 +117,7 @@ def test_a_worktree_stands_in_for_its_repository(tmp_path, scope, place, linked)
         == (head(worktree), scope)
     )
     evidences = [Evidence(head(worktree), scope, (made.anchor,))]
-    assert [Judge(tree, None).verdicts(evidences, 5)[0].freshness for tree in (there, here)] == [
+    assert [FreshnessChecker(tree, None).verdicts(evidences, 5)[0].freshness for tree in (there, here)] == [
         "fresh",
         "stale",
     ]

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from carnet.evidence import memory, renames
-from carnet.evidence.freshness import Judge, Verdict
+from carnet.evidence import check_cache, renames
+from carnet.evidence.freshness import FreshnessChecker, Verdict
 from carnet.notes.model import Anchor, Evidence
 from support import git
 
@@ -148,8 +148,8 @@ def test_an_edit_with_size_and_time_put_back_is_seen(plain):
 
 
 def test_an_edit_within_one_tick_of_the_clock_is_seen(plain, monkeypatch):
-    monkeypatch.setattr(memory, "signature", lambda status: "the same")
-    monkeypatch.setattr(memory, "_tick", lambda status: 10**12)
+    monkeypatch.setattr(check_cache, "signature", lambda status: "the same")
+    monkeypatch.setattr(check_cache, "_tick", lambda status: 10**12)
     plain.write("a.py", "x = 1\n")
     evidence = plain.learn("a.py")
     assert plain.place(evidence)
@@ -158,7 +158,7 @@ def test_an_edit_within_one_tick_of_the_clock_is_seen(plain, monkeypatch):
 
 
 def test_unchanged_files_cost_no_read_and_no_process_even_for_a_new_judge(code, at_rest, work, monkeypatch):
-    monkeypatch.setattr("carnet.evidence.tracing.SHORTEST_WAIT", 600)
+    monkeypatch.setattr("carnet.evidence.rename_cache.SHORTEST_WAIT", 600)
     for name in ("kept", "moved", "gone"):
         code.write(f"{name}.txt", f"the text of {name}\n")
     evidences = [code.learn(f"{name}.txt") for name in ("kept", "moved", "gone")]
@@ -170,7 +170,7 @@ def test_unchanged_files_cost_no_read_and_no_process_even_for_a_new_judge(code, 
     work.clear()
     written = code.cache.stat()
     assert code.judge.verdicts(evidences, 50) is code.judge.verdicts(evidences, 50) is first
-    assert Judge(code.tree, code.cache).verdicts(evidences, 50) == first
+    assert FreshnessChecker(code.tree, code.cache).verdicts(evidences, 50) == first
     assert work == []
     assert code.cache.stat().st_ino == written.st_ino
     assert "the text" not in code.cache.read_text()
@@ -191,7 +191,7 @@ def test_a_damaged_cache_is_ignored(plain, at_rest, damage):
     evidence = plain.learn("a.py:1")
     plain.verdict(evidence)
     plain.cache.write_text(damage(plain.cache.read_text()))
-    assert Judge(plain.tree, plain.cache).verdicts([evidence], 50)[0].places == ("a.py:1",)
+    assert FreshnessChecker(plain.tree, plain.cache).verdicts([evidence], 50)[0].places == ("a.py:1",)
 
 
 def test_no_path_leads_out_of_the_project_or_into_a_pipe(code, tmp_path):
@@ -232,7 +232,7 @@ def test_notes_that_arrive_one_by_one_are_judged_as_if_together_and_their_files_
     code.move("d.txt", "new.txt")
     for count in range(1, 5):
         asked = evidences[:count]
-        assert code.judge.verdicts(asked, 50) == Judge(code.tree, None).verdicts(asked, 50)
+        assert code.judge.verdicts(asked, 50) == FreshnessChecker(code.tree, None).verdicts(asked, 50)
     code.judge.verdicts(evidences[:2], 50)
     assert code.judge.verdicts(evidences[:3], 50)[2].freshness == "fresh"
     code.write("c.txt", "yet another text\n")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from carnet.evidence import marks
-from carnet.evidence.marks import Passage, Source
+from carnet.evidence import hashes
+from carnet.evidence.hashes import Passage, Source
 from carnet.notes.model import Anchor, Evidence
 
 PYTHON = '''\
@@ -131,7 +131,7 @@ def test_a_whole_file_ignores_only_line_ends(plain):
 
 def test_line_ends_are_ignored_across_the_pieces_of_a_large_file_but_not_in_a_binary_one():
     def mark(data):
-        return marks.whole_mark(io.BytesIO(data))
+        return hashes.whole_mark(io.BytesIO(data))
 
     start = b"x" * (2**20 - 1)
     assert mark(start + b"\r\ny") == mark(start + b"\ny")

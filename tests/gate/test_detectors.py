@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from carnet.gate.detectors import detect
+from carnet.gate.secrets.detectors import detect
 from fake_secrets import FORMATS, SELF_EVIDENT, fake_key, fill
 
 ORDINARY = [

@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.gate.dotenv import secret_values
+from carnet.gate.secrets.dotenv import secret_values
 from fake_secrets import FORMATS, fake_key, fill
 
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from carnet.errors import Invalid, ScreenUnavailable
-from carnet.gate import fingerprints
-from carnet.gate.fingerprints import Fingerprints
+from carnet.gate.secrets import fingerprints
+from carnet.gate.secrets.fingerprints import Fingerprints
 from fake_secrets import fake_key, fill
 
 
@@ -104,7 +104,7 @@ def test_a_first_write_that_is_cut_short_leaves_a_usable_folder(folder, monkeypa
 
 def test_processes_that_add_at_once_lose_nothing(folder):
     code = (
-        "import sys, pathlib; from carnet.gate.fingerprints import Fingerprints\n"
+        "import sys, pathlib; from carnet.gate.secrets.fingerprints import Fingerprints\n"
         "for n in range(5): Fingerprints(pathlib.Path(sys.argv[1])).add(f'{sys.argv[2]}{n}', 'long enough')"
     )
     writers = [subprocess.Popen([sys.executable, "-c", code, folder, letter]) for letter in "ABC"]

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carnet.errors import ScreenUnavailable
-from carnet.gate import detectors
-from carnet.gate.fingerprints import Fingerprints
-from carnet.gate.screen import Hit, Screen
+from carnet.gate.secrets import detectors
+from carnet.gate.secrets.fingerprints import Fingerprints
+from carnet.gate.secrets.screen import Hit, Screen
 from fake_secrets import FORMATS, fake_key, fill
 
 
@@ -72,7 +72,7 @@ def test_a_screen_sees_what_another_process_stores(folder):
     screen, value = Screen(folder), fill("{l12}")
     assert screen.check(value) is None
     python(
-        "import sys, pathlib; from carnet.gate.fingerprints import Fingerprints\n"
+        "import sys, pathlib; from carnet.gate.secrets.fingerprints import Fingerprints\n"
         "Fingerprints(pathlib.Path(sys.argv[1])).add('DB', sys.argv[2])",
         folder,
         value,
@@ -121,7 +121,7 @@ def test_a_failing_detector_closes_the_screen_without_quoting_the_text(folder, m
 
 def test_the_library_loads_late_and_its_absence_closes_the_screen(folder):
     output = python(
-        "import sys, pathlib; from carnet.gate.screen import Screen, ScreenUnavailable\n"
+        "import sys, pathlib; from carnet.gate.secrets.screen import Screen, ScreenUnavailable\n"
         "print('detect_secrets' in sys.modules); sys.modules['detect_secrets'] = None\n"
         "try: Screen(pathlib.Path(sys.argv[1])).ready()\n"
         "except ScreenUnavailable as error: print(error)",

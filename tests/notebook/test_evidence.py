@@ -7,10 +7,10 @@ import pytest
 
 from carnet.errors import BadAnchor, Withheld
 from carnet.gate import drafts
-from carnet.notebook import editing, find, history, reading, trash, verifying, writing
+from carnet.notebook import edits, history, lookup, search, trash, verify, write
 from carnet.notebook.book import Book
-from carnet.sources import folder
-from carnet.store import enrolment, projects
+from carnet.sources.importers import folder
+from carnet.store import project_setup, projects
 from carnet.sync import sync
 from carnet.upkeep import export
 from carnet.watch import Watcher
@@ -57,7 +57,7 @@ def test_a_note_goes_stale_with_its_passage_and_fresh_when_that_is_reverted(book
     code.write_text(CODE.replace("clear()", "drop()"))
     assert verdicts(book) == {"Retries": "fresh"}
     code.write_text(CHANGED)
-    assert [(n.freshness, n.reason) for n in reading.notes(book)] == [("stale", "src/auth.py:3-6 changed")]
+    assert [(n.freshness, n.reason) for n in lookup.notes(book)] == [("stale", "src/auth.py:3-6 changed")]
     code.write_text(CODE)
     assert verdicts(book) == {"Retries": "fresh"}
 
@@ -67,7 +67,7 @@ def test_a_stale_note_leaves_search_and_the_view_and_is_named_with_the_reason(bo
     assert (session.view / note.file).exists()
     code.write_text(CHANGED)
     sync(book)
-    found = find.servable(book, "refreshing", 10)
+    found = search.servable(book, "refreshing", 10)
     assert (found.notes, [(n.name, n.summary) for n in found.withheld]) == ([], [("Retries", "")])
     assert "Retries: src/auth.py:3-6 changed" in (session.view / "MEMORY.md").read_text()
     assert holders(session.view, "thrice") == holders(session.view, "How often") == []
@@ -76,12 +76,12 @@ def test_a_stale_note_leaves_search_and_the_view_and_is_named_with_the_reason(bo
 def test_an_agent_reaches_a_stale_text_by_no_route(book, code, note, session):
     code.write_text(CHANGED)
     with as_agent(book, session) as agent:
-        for read in (reading.page, editing.text_of, history.diff):
+        for read in (lookup.page, edits.text_of, history.diff):
             with pytest.raises(Withheld, match="changed"):
                 read(agent, note)
         assert [each.content.body for each in history.revisions(agent, note)] == [""]
-        assert [(n.name, n.summary) for n in reading.notes(agent)] == [("Retries", "")]
-    assert reading.page(book, note).content.body == TEXT
+        assert [(n.name, n.summary) for n in lookup.notes(agent)] == [("Retries", "")]
+    assert lookup.page(book, note).content.body == TEXT
 
 
 def test_a_note_is_stale_in_one_worktree_and_fresh_in_another(book, repo, note, session, tmp_path):
@@ -107,16 +107,16 @@ def test_a_running_loop_keeps_the_view_true(book, code, note, session):
 def test_readers_are_told_where_a_moved_passage_is_now(book, code, note, session):
     code.write_text("# Moved down.\n\n" + CODE)
     sync(book)
-    assert reading.notes(book)[0].files == ("src/auth.py:5-8",)
+    assert lookup.notes(book)[0].files == ("src/auth.py:5-8",)
     assert "src/auth.py:5-8" in (session.view / note.file).read_text()
 
 
 def test_verify_follows_changed_code_and_leaves_the_text_its_authors(book, code, session):
     note = add(book, "Retries", TEXT, files=["src/auth.py:3-6"], by=session.actor)
     code.write_text("# Moved down.\n\n" + CHANGED)
-    (exhibit,) = verifying.exhibits(book, note)
+    (exhibit,) = verify.anchor_states(book, note)
     assert "-        return renew(token, retries=3)\n+        return renew(token, retries=5)" in exhibit.diff
-    renewed = verifying.verify(book, note).note
+    renewed = verify.verify(book, note).note
     assert (renewed.files, renewed.author, renewed.revision) == (("src/auth.py:5-8",), "claude", 2)
     assert verdicts(book) == {"Retries": "fresh"}
 
@@ -124,18 +124,18 @@ def test_verify_follows_changed_code_and_leaves_the_text_its_authors(book, code,
 def test_verify_needs_to_be_told_where_vanished_code_is(book, repo, code, note):
     code.unlink()
     with pytest.raises(BadAnchor, match="gone"):
-        verifying.verify(book, note)
+        verify.verify(book, note)
     settled(repo / "tokens.py", "RETRIES = 3\n")
-    assert verifying.verify(book, note, ["tokens.py"]).note.files == ("tokens.py",)
+    assert verify.verify(book, note, ["tokens.py"]).note.files == ("tokens.py",)
 
 
 def test_only_rewriting_renews_a_stale_note(book, code, note):
     code.write_text(CHANGED)
-    note = editing.rename(book, note, "Renewals").note
-    note = editing.save(book, note, editing.text_of(book, note).replace("finding", "pitfall")).note
+    note = edits.rename(book, note, "Renewals").note
+    note = edits.save(book, note, edits.text_of(book, note).replace("finding", "pitfall")).note
     note = trash.restore(book, trash.remove(book, [note])[0])
     assert verdicts(book) == {"Renewals": "stale"}
-    note = editing.save(book, note, editing.text_of(book, note).replace("thrice", "five times")).note
+    note = edits.save(book, note, edits.text_of(book, note).replace("thrice", "five times")).note
     assert verdicts(book) == {"Renewals": "fresh"}
     history.rollback(book, note, 1)
     assert verdicts(book) == {"Renewals": "stale"}
@@ -168,9 +168,9 @@ def test_an_inbox_note_whose_file_was_deleted_before_its_intake_is_stale(book, c
 
 def test_leaving_out_files_does_not_make_a_stale_text_fresh(book, code, note):
     code.write_text(CHANGED)
-    said = writing.write(book, drafts.from_text(TEXT, book.actor, name="Retries"))
+    said = write.write(book, drafts.from_text(TEXT, book.actor, name="Retries"))
     assert "still withheld" in str(said) and verdicts(book) == {"Retries": "stale"}
-    said = writing.write(book, drafts.from_text("Five times now.", book.actor, name="Retries"))
+    said = write.write(book, drafts.from_text("Five times now.", book.actor, name="Retries"))
     assert "no longer anchored" in str(said) and verdicts(book) == {"Retries": "fresh"}
 
 
@@ -185,9 +185,9 @@ def test_an_old_file_put_back_by_hand_brings_its_old_anchors(book, code, note):
 
 def test_anchors_hold_after_an_added_folder_is_renamed_and_re_attached(book, tmp_path):
     path = settled(make_repo(tmp_path / "lib") / "auth.py", CODE)
-    book.project = enrolment.add_folder(book.home, book.project.id, path.parent)
+    book.project = project_setup.add_folder(book.home, book.project.id, path.parent)
     add(book, "Retries", TEXT, files=[f"{path}:3-6"])
-    book.project = enrolment.reattach(
+    book.project = project_setup.reattach(
         book.home, book.project.id, path.parent, path.parent.rename(tmp_path / "lib2")
     )
     assert verdicts(book) == {"Retries": "fresh"}
@@ -197,7 +197,7 @@ def test_an_inbox_note_whose_file_changed_before_its_intake_is_aging(book, code,
     session.drop("note.md", f"---\nname: Late\nfiles: [src/auth.py]\n---\n{TEXT}")
     code.write_text(CHANGED)
     sync(book)
-    assert reading.notes(book)[0].reason == "src/auth.py changed between the note's writing and its intake"
+    assert lookup.notes(book)[0].reason == "src/auth.py changed between the note's writing and its intake"
     assert "(finding, aging)" in (session.view / "MEMORY.md").read_text()
 
 
@@ -223,7 +223,7 @@ def test_a_hubs_notes_are_filtered_by_sub_repository(home, tmp_path):
     with switched_on(home, tmp_path / "hub") as book:
         for name in ("api", "web"):
             add(book, f"About {name}", TEXT, files=[f"{name}/auth.py"])
-        assert [note.name for note in reading.notes(book, reading.Filter(scope="web/"))] == ["About web"]
+        assert [note.name for note in lookup.notes(book, lookup.Filter(scope="web/"))] == ["About web"]
 
 
 def test_anchors_travel_with_an_export(book, repo, note, tmp_path):

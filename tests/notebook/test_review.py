@@ -2,9 +2,9 @@ import pytest
 
 from carnet.errors import Conflict, NeedsReview
 from carnet.gate import drafts
-from carnet.notebook import release, submitting, trays
+from carnet.notebook import release, submit, trays
 from carnet.sync import sync
-from carnet.upkeep import undoing
+from carnet.upkeep import undo
 from fake_secrets import fake_key
 from support import add, bodies, configure, in_trays, settled, verdicts
 
@@ -28,7 +28,7 @@ def test_an_agents_notes_wait_outside_its_inbox_until_a_person_accepts_them(book
 def test_a_direct_write_waits_too_and_replaces_nothing_meanwhile(book, session):
     add(book, "Ports", "5432")
     with pytest.raises(NeedsReview):
-        submitting.submit(book, drafts.from_text("5433", session.actor, name="Ports"))
+        submit.submit(book, drafts.from_text("5433", session.actor, name="Ports"))
     assert bodies(book) == {"Ports": "5432"}
     release.release(book, trays.kept(book)[0])
     assert bodies(book) == {"Ports": "5433"}
@@ -70,5 +70,5 @@ def test_an_older_text_never_silently_replaces_a_newer_one(book, session, newest
 def test_undoing_a_session_takes_its_notes_out_of_pending(book, session):
     session.drop("ports.md", "# Ports\n\n5433")
     sync(book)
-    undoing.undo(book, session.record)
+    undo.undo(book, session.record)
     assert in_trays(book) == [("refused", "its session was undone")]

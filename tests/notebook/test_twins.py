@@ -1,6 +1,6 @@
 from contextlib import suppress
 
-from carnet.notebook import twins
+from carnet.notebook import duplicates
 from carnet.notes.model import Content
 from support import add
 
@@ -12,7 +12,7 @@ OTHER = "Prices are stored as integer cents, never floats."
 
 def superseded(book, text, **fields):
     with book.writing():
-        note = twins.superseded(book, Content("unnamed", text, **fields))
+        note = duplicates.superseded(book, Content("unnamed", text, **fields))
     return note and note.name
 
 
@@ -62,21 +62,21 @@ def test_the_three_closest_twins_are_pointed_out_best_first(book):
     add(book, "copy", FACT)
     add(book, "prices", OTHER)
     note = add(book, "redis", FACT)
-    assert names(twins.of(book, note)) == ["copy", "paraphrase"]
+    assert names(duplicates.duplicates_of(book, note)) == ["copy", "paraphrase"]
     add(book, "restated", RESTATED)
     add(book, "denial", "The integration tests do not need a running Redis container today.")
-    assert names(twins.of(book, note)) == ["copy", "denial", "restated"]
+    assert names(duplicates.duplicates_of(book, note)) == ["copy", "denial", "restated"]
 
 
 def test_a_fact_is_the_twin_of_a_long_note_that_it_describes(book):
     add(book, "services", "Run `make services` and wait for the health check. " * 40, description=FACT)
-    assert names(twins.of(book, add(book, "redis", PARAPHRASE))) == ["services"]
+    assert names(duplicates.duplicates_of(book, add(book, "redis", PARAPHRASE))) == ["services"]
 
 
 def test_pairs_are_most_alike_first_and_follow_another_writer(book):
     for name, text in {"a": FACT, "b": PARAPHRASE, "c": OTHER, "d": OTHER}.items():
         add(book, name, text)
-    assert [sorted(names(pair)) for pair in twins.pairs(book)] == [["c", "d"], ["a", "b"]]
-    with book.twin() as other:
+    assert [sorted(names(pair)) for pair in duplicates.pairs(book)] == [["c", "d"], ["a", "b"]]
+    with book.reopen() as other:
         add(other, "d", "Invoices are numbered without gaps.")
-    assert [sorted(names(pair)) for pair in twins.pairs(book)] == [["a", "b"]]
+    assert [sorted(names(pair)) for pair in duplicates.pairs(book)] == [["a", "b"]]

@@ -1,7 +1,7 @@
 import pytest
 
 from carnet.errors import Conflict, Empty, NameTaken, NotebookFull, PersonOnly, SecretFound, TooLarge
-from carnet.notebook import editing, find, history, reading, trash
+from carnet.notebook import edits, history, lookup, search, trash
 from carnet.notes.graph import Link
 from carnet.sync import sync
 from fake_secrets import fake_key
@@ -63,11 +63,11 @@ def test_a_direct_write_with_a_secret_stores_nothing(book, field):
 
 def test_an_edit_of_a_note_that_has_moved_on_is_a_conflict(book, session):
     opened = add(book, "Ports", "One.")
-    text = editing.text_of(book, opened).replace("One.", "Mine.")
+    text = edits.text_of(book, opened).replace("One.", "Mine.")
     latest = add(book, "Ports", "Two.", by=session.actor, base=1)
     with pytest.raises(Conflict, match="claude has made it revision 2"):
-        editing.save(book, opened, text)
-    assert editing.save(book, latest, text).note.revision == 3
+        edits.save(book, opened, text)
+    assert edits.save(book, latest, text).note.revision == 3
     trash.remove(book, [latest])
     with pytest.raises(Conflict):
         add(book, "Ports", "Four.", base=3)
@@ -75,12 +75,12 @@ def test_an_edit_of_a_note_that_has_moved_on_is_a_conflict(book, session):
 
 def test_renaming_keeps_links_working(book):
     target, source = add(book, "Ports", "Use 8080."), add(book, "Setup", "See [[ports]] and [[nowhere]].")
-    renamed = editing.rename(book, target, "Dev ports").note
-    assert reading.page(book, source).links_out == (Link("ports", "Dev ports"), Link("nowhere", None))
-    assert reading.page(book, renamed).links_in == ("Setup",)
+    renamed = edits.rename(book, target, "Dev ports").note
+    assert lookup.page(book, source).links_out == (Link("ports", "Dev ports"), Link("nowhere", None))
+    assert lookup.page(book, renamed).links_in == ("Setup",)
     assert sorted(path.name for path in book.layout.notes.iterdir()) == ["dev-ports.md", "setup.md"]
     with pytest.raises(NameTaken):
-        editing.rename(book, renamed, "setup")
+        edits.rename(book, renamed, "setup")
 
 
 def test_rolling_back_adds_a_revision(book):
@@ -92,10 +92,10 @@ def test_rolling_back_adds_a_revision(book):
 
 
 def test_a_pin_comes_first_outlasts_a_rewrite_and_is_no_revision(book):
-    editing.pin(book, add(book, "Old", "One."))
+    edits.pin(book, add(book, "Old", "One."))
     add(book, "Old", "Two.")
     add(book, "New", "Text.")
-    listed = [(note.name, note.pinned, note.revision) for note in reading.notes(book)]
+    listed = [(note.name, note.pinned, note.revision) for note in lookup.notes(book)]
     assert listed == [("Old", True, 2), ("New", False, 1)]
 
 
@@ -111,7 +111,7 @@ def test_a_trashed_note_comes_back_with_its_history(book):
 def test_a_note_is_restored_beside_one_that_took_its_name(book):
     trash.remove(book, [add(book, "Ports", "Old.")])
     add(book, "Ports", "New.")
-    trash.restore(book, reading.in_trash(book, "Ports"))
+    trash.restore(book, lookup.in_trash(book, "Ports"))
     assert bodies(book) == {"Ports": "New.", "Ports 2": "Old."}
     event = next(each for each in book.ledger.events.latest() if each.kind == "renamed")
     assert (event.name, event.detail) == ("Ports 2", "Ports")
@@ -121,7 +121,7 @@ def test_purging_leaves_no_trace(book, session):
     session.drop("a.md", "# Quokka\nwombat")
     sync(book)
     note = add(book, "Quokka", "numbat")
-    find.prepare(book)
+    search.prepare(book)
     trash.purge(book, [note])
     sync(book)
     assert [holders(book.home.root, word) for word in ("quokka", "wombat", "numbat")] == [[], [], []]
@@ -133,4 +133,4 @@ def test_an_agent_may_neither_purge_nor_pin(book, session):
     with pytest.raises(PersonOnly):
         trash.purge(book, [note])
     with pytest.raises(PersonOnly):
-        editing.pin(book, note)
+        edits.pin(book, note)

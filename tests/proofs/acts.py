@@ -4,11 +4,12 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from carnet.notebook import editing, reading, release, trash, trays
+from carnet.notebook import edits, lookup, release, trash, trays
 from carnet.notes.parse import parse
-from carnet.sources import folder, team_folder
+from carnet.sources.importers import folder
+from carnet.sources.team import team_folder
 from carnet.store import backups, disk
-from carnet.upkeep import clearing, sharing
+from carnet.upkeep import clear, share
 from proofs.agreement import assert_agreement, files_in, note, opened, settle
 from support import Agent, add, history_of, holders, settled, switched_on
 
@@ -47,7 +48,7 @@ def _refused_once(book):
 
 def _edit(book):
     if ports := book.ledger.notes.named("Ports"):
-        editing.save(book, ports, note("Harbours", "Use port cougar."))
+        edits.save(book, ports, note("Harbours", "Use port cougar."))
 
 
 def _edit_by_hand(book):
@@ -75,7 +76,7 @@ def _shared_once(book):
     assert sorted(parse(data.decode(), "").content.body for data in files.values()) == sorted(
         texts[-1] for texts in BEFORE.values()
     )
-    assert sharing.unshared(book) == 0 and not trays.kept(book)
+    assert share.unshared(book) == 0 and not trays.kept(book)
 
 
 def _purge(book):
@@ -98,8 +99,8 @@ def _release(book):
 
 
 def _remove_and_restore(book):
-    trash.remove(book, [reading.live_or_trashed(book, "Ports")])
-    trash.restore(book, reading.in_trash(book, "Ports"))
+    trash.remove(book, [lookup.live_or_trashed(book, "Ports")])
+    trash.restore(book, lookup.in_trash(book, "Ports"))
 
 
 _DEPLOY = ["Deploy with dingo."]
@@ -117,8 +118,8 @@ ACTS = {
     "import": Act(
         _import, BEFORE | {"Ports 2": ["Use port cougar."], "note": _DEPLOY}, _write_docs, _docs_untouched
     ),
-    "share": Act(lambda book: sharing.share(book, sharing.plan(book)), BEFORE, check=_shared_once),
-    "clear": Act(lambda book: clearing.clear(book, "shop"), {}, check=_no_trace, gone=("alpaca", "badger")),
+    "share": Act(lambda book: share.share(book, share.plan(book)), BEFORE, check=_shared_once),
+    "clear": Act(lambda book: clear.clear(book, "shop"), {}, check=_no_trace, gone=("alpaca", "badger")),
     "purge": Act(_purge, {"Cache": BEFORE["Cache"]}, check=_no_trace, gone=("alpaca",)),
     "release": Act(_release, BEFORE | {"Long": ["word " * 1_000 + "dingo"]}, _refuse_one),
     "trash": Act(_remove_and_restore, BEFORE),

@@ -1,17 +1,17 @@
 """What holds of any notebook after a sync pass, whatever came before."""
 
-from carnet.notebook import find, trays
+from carnet.notebook import search, trays
 from carnet.notebook.book import Book
 from carnet.notes.parse import parse
-from carnet.serve import contents
+from carnet.serve import memory_md
 from carnet.sources import inbox
 from carnet.store import disk, projects
-from carnet.store.intake_tables import TRAYS
+from carnet.store.ledger.intake_tables import TRAYS
 from carnet.store.note_files import file_bytes
 from carnet.sync import sync
 from support import bodies
 
-_LISTS = (contents.INDEX, contents.FULL_LIST, contents.OPEN_ROWS)
+_LISTS = (memory_md.INDEX, memory_md.FULL_LIST, memory_md.OPEN_ROWS)
 
 
 def opened(home, repo):
@@ -24,7 +24,7 @@ def note(name, body):
 
 def settle(book):
     """Sync until no file is left waiting."""
-    outcome = sync(book, patience=60)
+    outcome = sync(book, timeout=60)
     assert not outcome.problems and outcome.retry_in is None
 
 
@@ -44,11 +44,11 @@ def assert_agreement(book, gone=()):
         trays.path_of(book, item) for item in trays.kept(book)
     }
     for name, body in list(texts.items())[:20]:
-        assert name in [each.name for each in find.search(book, body.split()[-1])]
+        assert name in [each.name for each in search.search(book, body.split()[-1])]
     for word in gone:
-        assert not find.search(book, word)
+        assert not search.search(book, word)
     for checkout in ledger.sessions.checkouts(book.clock()):
         view = files_in(book.layout.view(checkout))
         served = [parse(data.decode(), "").content for name, data in view.items() if name not in _LISTS]
         assert {each.name: each.body for each in served} == texts
-        assert all(each.file.encode() in view[contents.FULL_LIST] for each in notes)
+        assert all(each.file.encode() in view[memory_md.FULL_LIST] for each in notes)

@@ -7,10 +7,11 @@ from itertools import count
 
 import pytest
 
-from carnet.notebook import reading, trash
-from carnet.store import backups, migrations
+from carnet.notebook import lookup, trash
+from carnet.store import backups
+from carnet.store.ledger import migrations
 from carnet.sync import sync
-from carnet.upkeep import clearing
+from carnet.upkeep import clear
 from proofs.acts import ACTS, BEFORE, Scene, histories, inbox_of
 from proofs.agreement import assert_agreement, note, opened, settle
 from proofs.killing import Child, die_at
@@ -62,15 +63,15 @@ def test_a_write_straight_after_a_killed_one_leaves_no_copy(scene, kills):
 def test_a_removal_straight_after_a_killed_write_stays_removed(scene, kills):
     for _ in kills(lambda book: add(book, "Ports", "Use port cougar.")):
         with scene.open() as book:
-            trash.remove(book, [reading.named(book, "Ports")])
+            trash.remove(book, [lookup.named(book, "Ports")])
             settle(book)
             assert list(bodies(book)) == ["Cache"]
 
 
 def test_a_file_dropped_after_a_killed_clear_is_not_cleared(scene):
     def killed():
-        clearing.finish = lambda book: os.kill(os.getpid(), 9)
-        clearing.clear(scene.open(), "shop")
+        clear.finish = lambda book: os.kill(os.getpid(), 9)
+        clear.clear(scene.open(), "shop")
 
     scene.reset(lambda book: settled(inbox_of(book) / "early.md", "Dropped before."))
     assert Child(killed).was_killed()
@@ -100,7 +101,7 @@ def test_a_migration_killed_at_any_step_is_made_once(scene, kills, monkeypatch):
 
 def test_a_recovery_killed_at_any_step_keeps_the_damaged_ledger_and_the_notes(scene, kills):
     def damage(book):
-        trash.remove(book, [reading.named(book, "Ports")])
+        trash.remove(book, [lookup.named(book, "Ports")])
         book.layout.ledger.write_bytes(b"junk" * 2_000)
 
     for _ in kills(lambda book: None, damage):

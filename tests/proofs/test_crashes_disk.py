@@ -6,9 +6,9 @@ import pytest
 
 from carnet import open as open_notebook
 from carnet.errors import CarnetError, DiskError
-from carnet.notebook import find
+from carnet.notebook import search
 from carnet.store import backups
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.store.home import Home
 from carnet.sync import sync
 from commands import Carnet
@@ -34,7 +34,7 @@ def on_small_disk(tmp_path):
 def attempt(scene, act):
     """What a person is told, if it fails."""
     try:
-        with explained(), scene.open() as book:
+        with translated_errors(), scene.open() as book:
             if act.run is settle:
                 return " ".join(sync(book).problems)
             act.run(book)
@@ -100,7 +100,7 @@ def test_a_read_only_folder_says_so_and_leaves_the_source_in_place(on_small_disk
             if folder != "inbox":
                 with pytest.raises(DiskError, match="Read-only"):
                     add(book, "Ports", "Use port emu.")
-            assert histories(book) == BEFORE and find.search(book, "alpaca")
+            assert histories(book) == BEFORE and search.search(book, "alpaca")
         with scene.open() as book:
             settle(book)
             assert bodies(book)["Deploys"] == "Deploy with dingo."

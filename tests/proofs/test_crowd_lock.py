@@ -9,10 +9,10 @@ from contextlib import contextmanager
 import pytest
 
 from carnet.errors import Busy
-from carnet.gate.screen import Screen
-from carnet.notebook import find, trash
-from carnet.search import index, tokens
-from carnet.sources import folder
+from carnet.gate.secrets.screen import Screen
+from carnet.notebook import search, trash
+from carnet.search.words import index, tokens
+from carnet.sources.importers import folder
 from carnet.store import disk
 from commands import Carnet
 from fake_secrets import fake_key
@@ -22,7 +22,7 @@ from proofs.killing import Child
 from support import add, bodies, settled, store_secret
 from terminal import wait_until
 
-PATIENCE = 1.5
+TIMEOUT = 1.5
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def stopped(book, holding):
 
     def job():
         with opened(book.home, book.actor.checkout) as own, holding(own):
-            add(own, "Held", "Written by ferret.")
+            add(own, "PendingWrite", "Written by ferret.")
             os.kill(os.getpid(), signal.SIGSTOP)
 
     child = Child(job)
@@ -59,7 +59,7 @@ def test_a_stopped_holder_is_named_to_a_person_and_to_an_agent_while_reads_go_on
                 assert f"Process {pid} has held" in said and "Resume or end it" in said
         client("write_memory", name="Ports", text="Use port gecko.")
     settle(book)
-    assert bodies(book) == {"Ports": "Use port gecko.", "Held": "Written by ferret."}
+    assert bodies(book) == {"Ports": "Use port gecko.", "PendingWrite": "Written by ferret."}
     assert_agreement(book)
 
 
@@ -77,18 +77,18 @@ def test_a_stopped_holder_of_a_large_change_does_not_shut_readers_out(book):
 
 @pytest.mark.skipif(not hasattr(time, "pthread_getcpuclockid"), reason="a thread's work cannot be seen here")
 def test_a_holder_that_is_blocked_for_ever_gives_the_same_error(book):
-    with book.twin() as other, book.locked(), ThreadPoolExecutor() as pool:
-        other.patience = PATIENCE
+    with book.reopen() as other, book.locked(), ThreadPoolExecutor() as pool:
+        other.timeout = TIMEOUT
         assert isinstance(pool.submit(add, other, "Ports", "Text.").exception(60), Busy)
 
 
 def toiling(real, begun):
-    """`real`, but its first call works for longer than anybody's patience."""
+    """`real`, but its first call works for longer than anybody's timeout."""
 
     def slow(*arguments, **options):
         if not begun.exists():
             begun.touch()
-            end = time.monotonic() + 2 * PATIENCE
+            end = time.monotonic() + 2 * TIMEOUT
             while time.monotonic() < end:
                 pass
         return real(*arguments, **options)
@@ -111,15 +111,15 @@ def import_(book, slowed):
 
 def indexing(book, slowed):
     tokens.words = slowed(tokens.words)
-    find.prepare(book)
+    search.prepare(book)
 
 
 @pytest.mark.parametrize("job", [sweep, import_, indexing])
 def test_a_long_job_is_waited_for(book, tmp_path, monkeypatch, job):
     ports, begun = add(book, "Ports", "Use port alpaca."), tmp_path / "begun"
     child = Child(lambda: job(opened(book.home, book.actor.checkout), lambda real: toiling(real, begun)))
-    book.patience = PATIENCE
-    monkeypatch.setattr(index, "locked", lambda path: disk.locked(path, PATIENCE))
+    book.timeout = TIMEOUT
+    monkeypatch.setattr(index, "locked", lambda path: disk.locked(path, TIMEOUT))
     wait_until(begun.exists)
     trash.purge(book, [ports])  # It needs the project's lock, and the index's.
     assert not child.was_killed()

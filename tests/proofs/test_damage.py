@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from carnet import watch
-from carnet.notebook import editing, find, reading, trash, trays
+from carnet.notebook import edits, lookup, search, trash, trays
 from carnet.store import backups, disk
 from carnet.store.home import Home
 from carnet.sync import sync
@@ -29,7 +29,7 @@ class Used:
         add(book, "Cache", "Flush the cache gecko.")
         trashed, purged = add(book, "Queues", "Drain the emu."), add(book, "Builds", "Build with ferret.")
         settle(book)
-        find.prepare(book)
+        search.prepare(book)
         shutil.copytree(book.layout.index, self.older_index)
         trash.purge(book, [purged])
         settle(book)
@@ -37,8 +37,8 @@ class Used:
         add(book, "Cache", KEPT["Cache"])
         add(book, "Later", KEPT["Later"])
         settle(book)
-        find.prepare(book)
-        self.ports = book.path(reading.named(book, "Ports"))
+        search.prepare(book)
+        self.ports = book.path(lookup.named(book, "Ports"))
 
     def doctor(self):
         return "\n".join(
@@ -125,7 +125,7 @@ def test_a_bad_byte_anywhere_in_a_file_leaves_it_one_note(book, byte):
         settle(book)
         (found,) = book.notes()
         assert found.id == ports.id and KEPT["Ports"] in history_of(book, found.name)
-        ports = editing.save(book, found, f"---\nname: Ports\ndescription: Which\n---\n{KEPT['Ports']}").note
+        ports = edits.save(book, found, f"---\nname: Ports\ndescription: Which\n---\n{KEPT['Ports']}").note
 
 
 def test_a_deleted_inbox_root_is_made_again_for_the_running_agent(used):

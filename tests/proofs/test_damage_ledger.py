@@ -8,12 +8,13 @@ import pytest
 
 from carnet.agents import doctor
 from carnet.errors import DiskError
-from carnet.notebook import editing, reading, rows, trash
-from carnet.sources import folder, team_folder
+from carnet.notebook import edits, lookup, rows, trash
+from carnet.sources.importers import folder
+from carnet.sources.team import team_folder
 from carnet.store import backups
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.sync import sync
-from carnet.upkeep import clearing, freeing
+from carnet.upkeep import clear, free_space
 from fake_secrets import fake_key
 from proofs.acts import BEFORE, Scene, histories
 from proofs.agreement import assert_agreement, note, settle
@@ -71,7 +72,11 @@ def test_one_bad_byte_in_the_ledger_is_damage_too(home, repo, tmp_path, part):
 def test_a_read_that_meets_damage_names_the_remedy_and_quotes_no_text(book):
     ports = add(book, "Ports", "Use port alpaca.")
     book.layout.ledger.write_bytes(book.layout.ledger.read_bytes().replace(b"port a", b"port\xffa"))
-    with book.twin() as fresh, pytest.raises(DiskError, match="carnet doctor") as raised, explained():
+    with (
+        book.reopen() as fresh,
+        pytest.raises(DiskError, match="carnet doctor") as raised,
+        translated_errors(),
+    ):
         fresh.content(ports)
     assert "alpaca" not in str(raised.value)
 
@@ -101,7 +106,7 @@ def test_a_damaged_backup_gives_way_to_the_one_before(book):
 
 def test_a_write_goes_to_the_ledger_that_another_process_has_just_restored(book):
     add(book, "Ports", "Use port alpaca.")
-    with book.twin() as other:
+    with book.reopen() as other:
         restored(other)
         add(book, "Cache", "Flush the cache badger.")
         assert sorted(bodies(other)) == ["Cache", "Ports"]
@@ -128,7 +133,7 @@ def test_a_deleted_note_is_not_taken_in_again_from_where_it_came(book, source):
     place = book.actor.checkout / team_folder.PATH
     settled(place / "ports.md", note("Ports", "Use port alpaca."))
     take()
-    trash.remove(book, [reading.named(book, "Ports")])
+    trash.remove(book, [lookup.named(book, "Ports")])
     restored(book)
     take()
     assert list(bodies(book)) == ["Cache"]
@@ -138,7 +143,7 @@ def test_erased_revisions_stay_erased(book):
     add(book, "Ports", "Use port alpaca.")
     add(book, "Ports", "Use port badger.")
     settle(book)
-    freeing.erase_revisions(book, freeing.survey(book).revisions)
+    free_space.erase_revisions(book, free_space.survey(book).revisions)
     assert not holders(book.home.root, "alpaca")
     assert history_of(restored(book), "Ports") == ["Use port badger."]
 
@@ -160,7 +165,7 @@ def test_text_erased_later_is_erased_from_the_ledger_kept_aside(book, way):
     if way == "purge":
         trash.purge(book, book.notes())
     elif way == "clear":
-        clearing.clear(book, "shop")
+        clear.clear(book, "shop")
     else:
         store_secret(book, word)
     settle(book)
@@ -178,7 +183,7 @@ def test_names_that_changed_hands_since_the_backup_stay_as_they_are(book, rename
     add(book, "Cache", "Flush the cache badger.")
     settle(book)
     for old, new in renames:
-        editing.rename(book, reading.named(book, old), new)
+        edits.rename(book, lookup.named(book, old), new)
     before = book.notes()
     assert restored(book).notes() == before
     assert_agreement(book)
@@ -193,4 +198,4 @@ def test_an_agent_that_started_after_the_backup_keeps_its_view_and_its_inbox(boo
     agent.drop("cache.md", "Flush the cache badger.")
     settle(book)
     assert "badger" in (agent.view / "cache.md").read_text()
-    assert reading.named(book, "cache").author == "codex"
+    assert lookup.named(book, "cache").author == "codex"

@@ -10,16 +10,16 @@ from itertools import pairwise
 import pytest
 from markdown_it import MarkdownIt
 
-from carnet.agents import setup
-from carnet.agents.programs import PROGRAMS, starting
-from carnet.agents.setup_files import SettingsFile
-from carnet.notebook import reading, rows
-from carnet.serve import contents
-from carnet.sources import folder
+from carnet.agents.setup import register
+from carnet.agents.setup.config_file import SettingsFile
+from carnet.notebook import lookup, rows
+from carnet.programs import PROGRAMS, command_line
+from carnet.serve import memory_md
+from carnet.sources.importers import folder
 from carnet.store import projects
 from carnet.store.home import Home
 from carnet.sync import sync
-from carnet.upkeep import configuring, export
+from carnet.upkeep import configure, export
 from commands import Carnet
 from support import add, commit, git, settled, switched_on, verdicts
 from terminal import Tmux, needs_tmux, wait_until
@@ -62,8 +62,8 @@ def test_an_index_has_one_item_for_each_note_and_no_other_markup(book, repo, sta
         add(book, text, "Text.", description=text, files=["a.py"])
     if stale:
         settled(repo / "a.py", "afterwards\n")
-    served, withheld = contents.apart(reading.notes(book))
-    index = contents.full_list(MARKUP[0], [contents.entry(note) for note in served], withheld)
+    served, withheld = memory_md.apart(lookup.notes(book))
+    index = memory_md.full_list(MARKUP[0], [memory_md.entry(note) for note in served], withheld)
     found = blocks(index)
     assert found[0] == ("h1", {"text"}, f"Every note of {MARKUP[0]}")
     items = [each for each in found if each[0] == "p"]
@@ -97,13 +97,13 @@ def test_a_project_name_edited_by_hand_stays_on_one_line(book, session):
     path = book.layout.root / projects.RECORD
     path.write_text(json.dumps(json.loads(path.read_text()) | {"name": "shop\n# Orders\x1b[2J"}))
     sync(book)
-    assert (session.view / contents.INDEX).read_text().startswith("# Memory of shop # Orders␛\\[2J\n")
+    assert (session.view / memory_md.INDEX).read_text().startswith("# Memory of shop # Orders␛\\[2J\n")
 
 
 @needs_tmux
 def test_a_project_name_is_drawn_as_typed_on_a_tmux_status_line(book, repo, user_home):
     name = "#[fg=red]#(touch ran)#{pid}#H %Y"
-    configuring.rename(book, name)
+    configure.rename(book, name)
     with Tmux(user_home, CARNET_HOME=str(book.home.root)) as inner, Tmux(user_home) as outer:
         inner.open("cat", repo)
         inner.run("set", "-g", "status", "on")
@@ -128,9 +128,11 @@ def test_a_path_comes_through_eval_whole(tmp_path, repo):
 @pytest.mark.parametrize("label", PROGRAMS)
 def test_a_path_comes_through_each_agents_settings_whole(tmp_path, label):
     home = Home(tmp_path / (SHELL + ' "}, [x] # ${HOME} {env:HOME}\n\t'))
-    setup.apply(PROGRAMS[label], home, os.environ)
-    entry = next(e for e in PROGRAMS[label].entries(os.environ, [sys.executable]) if e.role == setup.SERVER)
-    assert str(home.root) in starting.command_in(SettingsFile(entry.file).get(entry.keys))
+    register.apply(PROGRAMS[label], home, os.environ)
+    entry = next(
+        e for e in PROGRAMS[label].entries(os.environ, [sys.executable]) if e.role == register.SERVER
+    )
+    assert str(home.root) in command_line.command_in(SettingsFile(entry.file).get(entry.keys))
 
 
 def test_file_names_that_look_like_options_or_patterns_are_only_files_to_git(book, repo):

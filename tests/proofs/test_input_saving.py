@@ -9,16 +9,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carnet.agents import setup
-from carnet.agents.programs import PROGRAMS
-from carnet.agents.setup_files import UnusableSettings
+from carnet.agents.setup import register
+from carnet.agents.setup.config_file import UnusableSettings
 from carnet.errors import Invalid, Refused
 from carnet.gate import admission, drafts
-from carnet.gate.dotenv import secret_values
+from carnet.gate.secrets.dotenv import secret_values
 from carnet.notes.parse import parse
 from carnet.notes.render import render
 from carnet.notes.text import decode
-from carnet.sources import folder
+from carnet.programs import PROGRAMS
+from carnet.sources.importers import folder
 from carnet.store import projects
 from carnet.sync import sync
 from carnet_tui import preferences
@@ -123,11 +123,11 @@ def test_an_agents_settings_come_back_byte_for_byte(home, user_home, label, file
     path = settled(user_home / file, save(text))
     if save in NOT_IN_UTF8.values():
         with pytest.raises(UnusableSettings, match="not UTF-8"):
-            setup.apply(PROGRAMS[label], home, os.environ)
+            register.apply(PROGRAMS[label], home, os.environ)
     else:
-        setup.apply(PROGRAMS[label], home, os.environ)
-        assert setup.serves(PROGRAMS[label], home, os.environ, setup.SERVER)
-        setup.apply(PROGRAMS[label], home, os.environ, undo=True)
+        register.apply(PROGRAMS[label], home, os.environ)
+        assert register.serves(PROGRAMS[label], home, os.environ, register.SERVER)
+        register.apply(PROGRAMS[label], home, os.environ, undo=True)
     assert path.read_bytes() == save(text)
 
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from carnet.sources import team_folder
+from carnet.sources.team import team_folder
 from commands import PROGRAM, Carnet
 from skill_samples import bundle
 from support import settled

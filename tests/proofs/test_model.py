@@ -18,8 +18,8 @@ from hypothesis.stateful import (
 
 from carnet.errors import Conflict, NameTaken, NotebookFull
 from carnet.gate import limits
-from carnet.notebook import editing, reading, trash, trays
-from carnet.sources import folder
+from carnet.notebook import edits, lookup, trash, trays
+from carnet.sources.importers import folder
 from carnet.store import disk
 from carnet.store.home import Home
 from carnet.sync import sync
@@ -47,7 +47,7 @@ class Notebook(RuleBasedStateMachine):
         self.root = Path(tempfile.mkdtemp()).resolve()
         self.home, self.repo = Home(self.root / "state"), make_repo(self.root / "shop")
         self.book = switched_on(self.home, self.repo)
-        self.other = self.book.twin()
+        self.other = self.book.reopen()
         self.agents = [Agent(self.book, label) for label in ("claude", "codex")]
         self.live, self.trashed, self.purged, self.refused = [], [], [], []
         self.imported = {}
@@ -111,12 +111,12 @@ class Notebook(RuleBasedStateMachine):
         name, text = name or expected.name, self.text()
         if self.named(name) not in (None, expected):
             with pytest.raises(NameTaken):
-                editing.save(self.book, found, note(name, text))
+                edits.save(self.book, found, note(name, text))
             return
-        editing.save(self.book, found, note(name, text))
+        edits.save(self.book, found, note(name, text))
         expected.name, expected.texts = name, [*expected.texts, text]
         with pytest.raises(Conflict):
-            editing.save(self.other, found, note(name, self.text()))
+            edits.save(self.other, found, note(name, self.text()))
 
     @with_notes
     @rule(number=PICKS)
@@ -200,7 +200,7 @@ class Notebook(RuleBasedStateMachine):
     def agrees_with_the_model(self):
         settle(self.book)
         for each in self.live:
-            each.id = each.id or reading.named(self.book, each.name).id
+            each.id = each.id or lookup.named(self.book, each.name).id
         gone = [each.texts[-1].split()[-1] for each in (*self.trashed, *self.purged)]
         outdated = {text.split()[-1] for each in self.live for text in each.texts if text != each.texts[-1]}
         for book in (self.book, self.other):

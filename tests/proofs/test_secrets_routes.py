@@ -9,12 +9,12 @@ import pytest
 from click.testing import CliRunner
 
 import carnet
-from carnet.agents.skills import changing
-from carnet.agents.skills.library import Library
 from carnet.errors import Refused, SecretFound
 from carnet.gate import limits
-from carnet.notebook import find, release, trays
-from carnet.sources import team, team_folder
+from carnet.notebook import release, search, trays
+from carnet.skills import changes
+from carnet.skills.library import Library
+from carnet.sources.team import team_folder, team_intake
 from carnet.sync import sync
 from carnet_cli.main import carnet as command_line
 from chatting import chat, texts_of
@@ -51,7 +51,7 @@ def run(book, repo, monkeypatch):
 
 def assert_nothing_got_in(book, tried, *said):
     sync(book, backup_every=0)
-    find.prepare(book)
+    search.prepare(book)
     assert leaked(tried, on_disk(book.home.root), *said) == []
     assert bodies(book) == HARMLESS
 
@@ -160,8 +160,8 @@ def test_team_folder(book, repo):
     for each in tried:
         settled(repo / team_folder.PATH / each.file, each.text)
     team_folder.adopt(book)
-    sync(book, patience=30)
-    assert [each.tray for each in team.faults(book)] == ["quarantine"] * len(tried)
+    sync(book, timeout=30)
+    assert [each.tray for each in team_intake.faults(book)] == ["quarantine"] * len(tried)
     assert_nothing_got_in(book, tried)
 
 
@@ -201,7 +201,7 @@ def test_skill(book, tmp_path):
         folder = bundle(tmp_path / str(number), files=files, body=each.part("body", "Run it."))
         with pytest.raises(Refused, match="possible secret") as refusal:
             given = {place: each.part(place, "") for place in ("name", "description")}
-            changing.add(Library(book.home, book.actor), folder, **given, trust="scripts")
+            changes.add(Library(book.home, book.actor), folder, **given, trust="scripts")
         said.append(str(refusal.value))
     assert_nothing_got_in(book, tried, *said)
 

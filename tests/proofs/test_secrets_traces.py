@@ -9,13 +9,13 @@ from dataclasses import replace
 import pytest
 
 import carnet
-from carnet.agents.skills import changing
-from carnet.agents.skills.library import Library
 from carnet.errors import CarnetError, SecretFound
+from carnet.gate.secrets import masks
 from carnet.notebook import release, trays
+from carnet.skills import changes
+from carnet.skills.library import Library
 from carnet.store import editor_folders, projects
 from carnet.sync import sync
-from carnet.upkeep import discretion
 from commands import Carnet
 from fake_secrets import fill
 from mcp_client import connected
@@ -76,9 +76,9 @@ def test_an_editor_that_outlives_carnet_keeps_its_file_and_then_loses_nothing(bo
 
 def test_a_secret_left_by_a_killed_skill_editor_is_removed(book, person, tmp_path):
     library = Library.of(book)
-    changing.add(library, bundle(tmp_path))
+    changes.add(library, bundle(tmp_path))
     process = editing_until_killed(person, tmp_path, f"Use {LONG}.", "skill", "edit", "deploy")
-    kill_group(process, library.shelf.drafts)
+    kill_group(process, library.store.drafts)
     sync(book)
     assert holders(book.home.root, LONG) == []
 
@@ -138,7 +138,7 @@ def test_the_api_does_not_repeat_a_stored_secret(book, repo):
 def test_a_message_is_still_given_while_the_screen_cannot_run(book):
     store_secret(book, fill("{l14}"))
     (book.home.secrets / "key").unlink()
-    assert discretion.masked(book.home, "The key is missing.") == "The key is missing."
+    assert masks.masked(book.home, "The key is missing.") == "The key is missing."
 
 
 @pytest.mark.parametrize("field", ["name", "description"])

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carnet.search import tokens
-from carnet.search.index import Document, Index, erase
+from carnet.search.words import tokens
+from carnet.search.words.index import Document, Index, erase
 
 
 class Notes:
@@ -293,7 +293,7 @@ def test_threads_find_their_own_writes_while_others_write_and_erase(folder):
 
 PROGRAM = """
 import itertools, pathlib, sys
-from carnet.search.index import Document, Index
+from carnet.search.words.index import Document, Index
 assert "whoosh" not in sys.modules
 
 class Notes:

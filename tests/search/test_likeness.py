@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carnet.notes.model import Content
-from carnet.search.likeness import alike, likeness, profile
-from carnet.search.restating import restates
+from carnet.similarity.overlap import alike, likeness, profile
+from carnet.similarity.restatement import restates
 from labelled_facts import CONTRADICTED, PARAPHRASED, RESTATED, UNRELATED
 
 

@@ -4,12 +4,13 @@ import time
 import pytest
 
 from carnet.errors import Invalid
-from carnet.notebook import embedding, find, history, reading, trash
+from carnet.notebook import history, lookup, search, trash, vectors
 from carnet.notebook.book import Book
-from carnet.search import index, model, switch, vectors
+from carnet.search.meaning import model, switch, vector_files
+from carnet.search.words import index
 from carnet.store import disk, projects
 from carnet.sync import sync
-from carnet.upkeep import clearing, footprint
+from carnet.upkeep import clear, footprint
 from carnet.watch import Watcher
 from support import add, make_repo, store_secret, switched_on
 
@@ -29,8 +30,8 @@ FILLER = "The committee met again and agreed on the wording of the minutes. " * 
 def found(book, query, prefix=False):
     if prefix:
         names = {note.id: note.name for note in book.visible()}
-        return [names[each] for each in find.as_typed(book, query).ids]
-    return [note.name for note in find.search(book, query)]
+        return [names[each] for each in search.as_typed(book, query).ids]
+    return [note.name for note in search.search(book, query)]
 
 
 def stored(book):
@@ -54,7 +55,7 @@ def worded(book):
 @pytest.fixture
 def meant(worded, model_folder):
     switch.on(worded.home, model_folder)
-    embedding.embed_all(worded)
+    vectors.embed_all(worded)
     return worded
 
 
@@ -94,7 +95,7 @@ def test_a_note_that_says_little_is_not_near_to_every_short_query(meant, query):
 @pytest.mark.parametrize("prefix", [False, True])
 def test_two_words_about_something_else_find_nothing_though_a_note_has_one(meant, prefix):
     add(meant, "Builds", "We cross-compile the daemon for Arm, and link it statically against musl.")
-    embedding.embed_all(meant)
+    vectors.embed_all(meant)
     assert found(meant, "zebra crossing", prefix=prefix) == []
     assert found(meant, "cross", prefix=prefix) == ["Builds"]
     assert found(meant, "musl tolchain", prefix=prefix) == ["Builds"]
@@ -105,7 +106,7 @@ def test_two_words_about_something_else_find_nothing_though_a_note_has_one(meant
 @pytest.mark.parametrize("query", ["msw advice", "how do I use msw here?", "msw nock pretender miragejs"])
 def test_a_tool_that_the_model_does_not_know_is_found_by_its_name(meant, query):
     add(meant, "Minutes", f"{FILLER[:1_000]} Mock requests with msw.")
-    embedding.embed_all(meant)
+    vectors.embed_all(meant)
     assert found(meant, query)[0] == "Minutes"
 
 
@@ -142,7 +143,7 @@ def test_any_query_is_answered(meant, query):
 def test_searches_embed_a_long_note_bit_by_bit_and_find_its_end(meant, windows):
     add(meant, "Minutes", FILLER + "Park your automobile in the garage behind the office. " * 12)
     assert "Minutes" not in found(meant, "where to put my car")
-    assert len(windows) == embedding._WINDOWS_IN_A_SEARCH + 1
+    assert len(windows) == vectors._WINDOWS_IN_A_SEARCH + 1
     assert found(meant, "where to put my car")[0] == "Minutes"
 
 
@@ -155,8 +156,8 @@ def test_words_answer_alone_while_many_notes_wait(meant):
 
 def test_a_search_leaves_a_backlog_to_the_loop_but_embeds_a_new_note(meant, windows, monkeypatch):
     stop, looked = threading.Event(), threading.Event()
-    monkeypatch.setattr(embedding, "_catch_up", lambda *_: looked.set())
-    loop = threading.Thread(target=embedding.keep_up, args=(meant, stop))
+    monkeypatch.setattr(vectors, "_catch_up", lambda *_: looked.set())
+    loop = threading.Thread(target=vectors.keep_up, args=(meant, stop))
     loop.start()
     try:
         assert looked.wait(60)
@@ -170,66 +171,66 @@ def test_a_search_leaves_a_backlog_to_the_loop_but_embeds_a_new_note(meant, wind
         stop.set()
         loop.join()
     found(meant, "committee minutes")
-    assert len(windows) == embedding._WINDOWS_IN_A_SEARCH
+    assert len(windows) == vectors._WINDOWS_IN_A_SEARCH
 
 
 def test_a_search_that_words_must_answer_loads_no_model(worded, model_folder, monkeypatch):
     switch.on(worded.home, model_folder)
     monkeypatch.setattr(model, "shared", lambda *_: pytest.fail("loaded"))
     assert found(worded, "resized pictures", prefix=True) == ["Thumbnails"]
-    with vectors.Vectors(worded.layout, "").claimed():
+    with vector_files.Vectors(worded.layout, "").claimed():
         assert found(worded, "resized pictures") == ["Thumbnails"]
 
 
 def test_embedding_everything_does_not_wait_for_ever_for_a_suspended_process(meant, monkeypatch):
     add(meant, "Parking", "Leave your automobile behind the office.")
-    monkeypatch.setattr(embedding, "_POLL", 0)
+    monkeypatch.setattr(vectors, "_POLL", 0)
     looks = iter(range(100))
-    with vectors.Vectors(meant.layout, "").claimed():
-        embedding.embed_all(meant, lambda *_: next(looks))
-    assert embedding.embedded(meant) == (7, 7)
+    with vector_files.Vectors(meant.layout, "").claimed():
+        vectors.embed_all(meant, lambda *_: next(looks))
+    assert vectors.embedded(meant) == (7, 7)
 
 
 def test_stale_and_trashed_notes_are_not_served_for_their_meaning(meant):
     (code := meant.actor.checkout / "parking.py").write_text("SPOTS = 4\n")
     add(meant, "Parking", "Leave your automobile behind the office.", files=["parking.py"])
-    assert [note.name for note in find.servable(meant, "where to put my car", 5).notes] == ["Parking"]
+    assert [note.name for note in search.servable(meant, "where to put my car", 5).notes] == ["Parking"]
     code.write_text("SPOTS = 40\n")
-    served = find.servable(meant, "where to put my car", 5)
+    served = search.servable(meant, "where to put my car", 5)
     assert not served.notes and [(note.name, note.excerpt) for note in served.withheld] == [("Parking", "")]
     assert found(meant, PARAPHRASE) == ["Thumbnails"]
-    trash.remove(meant, [reading.named(meant, "Thumbnails")])
+    trash.remove(meant, [lookup.named(meant, "Thumbnails")])
     assert found(meant, PARAPHRASE) == []
 
 
 def test_no_text_is_embedded_twice(meant, windows):
     add(meant, "Release", "Ask the robot to do it.")
-    embedding.embed_all(meant)
+    vectors.embed_all(meant)
     assert len(windows) == 1
-    history.rollback(meant, reading.named(meant, "Release"), 1)
+    history.rollback(meant, lookup.named(meant, "Release"), 1)
     disk.remove(meant.layout.index)
     switch.off(meant.home)
     switch.on(meant.home)
     windows.clear()
     add(meant, "Shipping", NOTES["Release"])
-    with meant.twin() as fresh:
-        embedding.embed_all(fresh)
+    with meant.reopen() as fresh:
+        vectors.embed_all(fresh)
         assert windows == model.shared(meant.home.meaning, switch.chosen(meant.home)).windows("Shipping.")
         windows.clear()
         footprint.compact(fresh)
         index.erase(fresh.layout.index)
-        assert embedding.embedded(meant.twin()) == (7, 7) and not windows
+        assert vectors.embedded(meant.reopen()) == (7, 7) and not windows
 
 
 def test_a_purge_takes_the_vectors_of_every_revision_and_no_others(meant):
     before = stored(meant)
     for text in ("A first draft.", "A second draft."):
         note = add(meant, "Doomed", text)
-        embedding.embed_all(meant)
+        vectors.embed_all(meant)
     assert len(stored(meant) - before) == 3
     trash.purge(meant, [note])
     assert stored(meant) == before
-    clearing.clear(meant, meant.project.name)
+    clear.clear(meant, meant.project.name)
     assert not stored(meant)
 
 
@@ -237,20 +238,20 @@ def test_a_note_that_is_purged_while_it_is_embedded_leaves_no_vector(meant, monk
     before, note, embed = stored(meant), add(meant, "Doomed", "A draft."), model.Model.embed
 
     def purging(self, window):
-        with meant.twin() as other:
+        with meant.reopen() as other:
             trash.purge(other, [note])
         return embed(self, window)
 
     monkeypatch.setattr(model.Model, "embed", purging)
-    embedding.embed_all(meant)
+    vectors.embed_all(meant)
     assert stored(meant) == before
 
 
 def test_storing_a_secret_takes_the_vectors_of_texts_that_held_it(meant):
     text = "The door opens to marmalade-otter-lantern."
     add(meant, "Door", text)
-    embedding.embed_all(meant)
-    held = vectors.key(meant.content(reading.named(meant, "Door")).body)
+    vectors.embed_all(meant)
+    held = vector_files.key(meant.content(lookup.named(meant, "Door")).body)
     assert held in stored(meant)
     switch.off(meant.home)
     store_secret(meant, "marmalade-otter-lantern")
@@ -270,8 +271,8 @@ def test_a_global_note_is_embedded_once_for_all_projects(meant, tmp_path):
 def test_damaged_vectors_are_made_again(meant, damage):
     for path in meant.layout.vectors.iterdir():
         path.write_bytes(damage)
-    with meant.twin() as fresh:
-        assert embedding.embedded(fresh) == (0, len(NOTES))
+    with meant.reopen() as fresh:
+        assert vectors.embedded(fresh) == (0, len(NOTES))
         assert found(fresh, "resized pictures")[0] == "Thumbnails"
         assert found(fresh, PARAPHRASE) == ["Thumbnails"]
 
@@ -301,7 +302,7 @@ def test_a_folder_without_a_working_model_changes_nothing(meant, tmp_path):
 
 def test_a_search_does_not_embed_or_wait_while_another_embeds(meant):
     add(meant, "Parking", "Leave your automobile behind the office.")
-    with vectors.Vectors(meant.layout, "").claimed() as claimed:
+    with vector_files.Vectors(meant.layout, "").claimed() as claimed:
         assert claimed and found(meant, "where to put my car") == []
         assert found(meant, "automobile behind office") == ["Parking"]
     assert found(meant, "where to put my car") == ["Parking"]
@@ -329,15 +330,15 @@ def test_a_loop_embeds_while_writes_and_passes_go_on(meant, monkeypatch):
             assert passed.wait(60)
         finally:
             release.set()
-        eventually(lambda: embedding.embedded(meant) == (8, 8))
+        eventually(lambda: vectors.embedded(meant) == (8, 8))
 
 
 def test_a_loop_that_is_stopped_leaves_a_long_note_unfinished(meant, monkeypatch):
     stop, embed = threading.Event(), model.Model.embed
     monkeypatch.setattr(model.Model, "embed", lambda self, window: stop.set() or embed(self, window))
     add(meant, "Minutes", FILLER)
-    embedding.keep_up(meant, stop)
-    assert embedding.embedded(meant) == (6, 7)
+    vectors.keep_up(meant, stop)
+    assert vectors.embedded(meant) == (6, 7)
 
 
 def test_a_loop_gives_way_to_a_write_and_then_takes_the_newest_note_first(meant, monkeypatch):
@@ -353,5 +354,5 @@ def test_a_loop_gives_way_to_a_write_and_then_takes_the_newest_note_first(meant,
 
     monkeypatch.setattr(model.Model, "embed", interrupted)
     add(meant, "Minutes", FILLER)
-    embedding.keep_up(meant, stop)
-    assert embedding.embedded(meant) == (7, 8)
+    vectors.keep_up(meant, stop)
+    assert vectors.embedded(meant) == (7, 8)

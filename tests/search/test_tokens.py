@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from carnet.search import tokens
+from carnet.search.words import tokens
 
 TRICKY = st.text(st.sampled_from("aAsyY1_-.+#'/ \né\u0301ßİﬁ½猫はｶﾞ한\u1161ि\u200b\ud800\0🙂")) | st.text()
 

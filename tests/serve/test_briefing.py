@@ -10,7 +10,7 @@ from carnet.notebook import rows
 from carnet.notebook.book import Book
 from carnet.serve.briefing import briefing
 from carnet.sync import sync
-from carnet.upkeep import clearing, export, row_files, undoing
+from carnet.upkeep import clear, export, row_files, undo
 from commands import Carnet
 from support import add, holders, make_repo, store_secret, switched_on
 
@@ -98,7 +98,7 @@ def test_rows_are_exported_imported_once_and_cleared(book, home, tmp_path):
         for _ in range(2):
             row_files.take(other, tmp_path / "out", dry_run=False)
         assert cells(other) == cells(book)
-    clearing.clear(book, "shop")
+    clear.clear(book, "shop")
     assert cells(book) == []
 
 
@@ -107,8 +107,8 @@ def test_undoing_a_session_takes_back_its_rows(book, session):
     with Book(book.home, book.project, session.actor) as agent:
         rows.update(agent, "Tasks", [{"id": row.id, "status": "complete"}])
         rows.append(agent, "Tasks", [], [{"task": "noise"}])
-    assert [step.action for step in undoing.undo(book, session.record)] == ["reverted", "removed"]
-    assert (cells(book), undoing.undo(book, session.record)) == ([{"task": "mine"}], [])
+    assert [step.action for step in undo.undo(book, session.record)] == ["reverted", "removed"]
+    assert (cells(book), undo.undo(book, session.record)) == ([{"task": "mine"}], [])
 
 
 def test_the_hook_briefs_records_the_conversation_and_never_fails(book, session, repo, tmp_path):

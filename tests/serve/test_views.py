@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from carnet.notebook import editing, trash, trays
+from carnet.notebook import edits, trash, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
 from carnet.store import disk, projects
@@ -30,7 +30,7 @@ def test_the_view_follows_the_notebook_and_is_read_only(book, session):
 def test_the_index_keeps_its_budget_with_pins_first_and_counts_the_rest(book, session, description):
     with book.writing():
         notes = [add(book, f"n{number}", "Text.", description=description) for number in range(210)]
-        editing.pin(book, notes[0])
+        edits.pin(book, notes[0])
     sync(book)
     index = (session.view / "MEMORY.md").read_text()
     listed = re.findall(r"^- \[(\w+)\]", index, re.MULTILINE)

@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.agents.skills.library import Library
+from carnet.skills.library import Library
 
 
 @pytest.fixture

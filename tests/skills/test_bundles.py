@@ -8,10 +8,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carnet.agents.skills import bundles, changing
 from carnet.errors import Refused, ScreenUnavailable
-from carnet.gate import manifests
-from carnet.gate.screen import Screen
+from carnet.gate.secrets.screen import Screen
+from carnet.skills import bundles, changes, skill_md
 from fake_secrets import fake_key
 from skill_samples import PICTURE, bundle, manifest
 from support import settled, store_secret
@@ -65,9 +64,9 @@ def test_a_plain_file_gets_frontmatter_that_agents_can_parse(take, tmp_path, fil
 @given(st.text(min_size=1, max_size=40).map(str.strip).filter(lambda s: s and s.isprintable()))
 def test_any_description_comes_back_the_same(description):
     description = " ".join(description.split())
-    text = manifests.stating("Steps.", "deploy", description)
-    assert manifests.read(text).description == manifests.keys(text)["description"] == description
-    assert manifests.stating(text, "deploy", description) == text
+    text = skill_md.stating("Steps.", "deploy", description)
+    assert skill_md.read(text).description == skill_md.keys(text)["description"] == description
+    assert skill_md.stating(text, "deploy", description) == text
 
 
 @pytest.mark.parametrize(
@@ -154,7 +153,7 @@ def test_a_bundle_that_leaves_its_folder_or_its_limits_is_refused_unread(
 def test_a_secret_anywhere_refuses_the_whole_bundle_and_is_not_repeated(library, tmp_path, source):
     key = fake_key()
     with pytest.raises(Refused, match="possible secret") as refusal:
-        changing.add(library, source(tmp_path, key))
+        changes.add(library, source(tmp_path, key))
     assert key not in str(refusal.value) and not library.home.skills.exists()
 
 
@@ -162,5 +161,5 @@ def test_nothing_gets_in_while_the_screen_cannot_run(book, library, tmp_path):
     store_secret(book, "plum-orchard-77")
     (book.home.secrets / "key").unlink()
     with pytest.raises(ScreenUnavailable):
-        changing.add(library, bundle(tmp_path))
+        changes.add(library, bundle(tmp_path))
     assert not library.home.skills.exists()

@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.notebook import reading
+from carnet.notebook import lookup
 from carnet.sync import sync
 from fake_secrets import fake_key
 from support import add, bodies, history_of, holders, settled
@@ -53,7 +53,7 @@ def test_a_deleted_file_goes_to_the_trash(book, path):
     path.unlink()
     sync(book)
     assert bodies(book) == {}
-    assert book.content(reading.in_trash(book, "Ports")).body == "Use 8080."
+    assert book.content(lookup.in_trash(book, "Ports")).body == "Use 8080."
 
 
 def test_a_secret_goes_to_quarantine_and_the_last_good_text_comes_back(book, path):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from carnet.sources.claude import Owner, encode, find_stores
+from carnet.sources.importers.claude_stores import Owner, encode, find_stores
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
 from carnet.notebook import trash
-from carnet.sources import folder
-from carnet.upkeep import clearing
+from carnet.sources.importers import folder
+from carnet.upkeep import clear
 from fake_secrets import fake_key
 from support import add, bodies, history_of, holders, in_trays, settled, snapshot
 
@@ -54,7 +54,7 @@ def test_a_deletion_stays_until_the_notebook_is_cleared(book, source, delete):
     imported(book, source)
     imported(book, rewrite(source, "Two."))
     assert bodies(book) == {}
-    clearing.clear(book, "shop")
+    clear.clear(book, "shop")
     assert imported(book, source) == {"a.md": "imported"}
 
 

@@ -4,11 +4,11 @@ import os
 import pytest
 
 from carnet.errors import ScreenUnavailable
-from carnet.notebook import find, trays
+from carnet.notebook import search, trays
 from carnet.notes.model import Note
 from carnet.notes.stamp import stamp_line
 from carnet.sync import sync
-from carnet.upkeep import tray_desk
+from carnet.upkeep import tray_items
 from fake_secrets import fake_key
 from support import Agent, add, bodies, holders, in_trays, settled, store_secret
 
@@ -78,7 +78,7 @@ def test_a_file_held_open_waits_however_long_its_writer_is_silent(book, session)
         session.drop("slow.md", "First half")
         sync(book)
         assert bodies(book) == {}
-        assert [(item.tray, item.reason) for item in tray_desk.items(book)] == [
+        assert [(item.tray, item.reason) for item in tray_items.items(book)] == [
             ("pending", "still being written")
         ]
         session.drop("slow.md", "First half, second half.")
@@ -112,7 +112,7 @@ def test_a_secret_is_kept_unchanged_in_quarantine_and_nowhere_else(
     data = text.replace("KEY", key).encode(encoding)
     session.drop(file.replace("KEY", key), data)
     (item,) = sync(book).kept
-    find.prepare(book)
+    search.prepare(book)
     assert (item.tray, item.agent, bodies(book)) == ("quarantine", "claude", {})
     assert item.reason.endswith(where)
     assert trays.path_of(book, item).read_bytes() == data
@@ -127,7 +127,7 @@ def test_nothing_goes_in_while_the_fingerprints_cannot_be_read(book, session):
     table.write_text("junk")
     session.drop("a.md", "Harmless.")
     assert "secret screen cannot run" in sync(book).problems[0]
-    assert [item.tray for item in tray_desk.items(book)] == ["pending"]
+    assert [item.tray for item in tray_items.items(book)] == ["pending"]
     with pytest.raises(ScreenUnavailable):
         add(book, "Direct", "Harmless.")
     table.write_bytes(good)

@@ -7,11 +7,11 @@ import pytest
 
 from carnet.errors import Invalid
 from carnet.gate import limits
-from carnet.notebook import editing, reading, release, trash, trays
-from carnet.sources import team, team_folder
+from carnet.notebook import edits, lookup, release, trash, trays
+from carnet.sources.team import team_folder, team_intake
 from carnet.store.home import Home
 from carnet.sync import sync
-from carnet.upkeep import retention, sharing
+from carnet.upkeep import retention, share
 from fake_secrets import fake_key
 from support import add, bodies, commit, git, history_of, holders, make_repo, settled, switched_on, verdicts
 
@@ -25,12 +25,12 @@ class Person:
         team_folder.start(self.book, team_folder.proposed(self.book))
 
     def sync(self):
-        return sync(self.book, patience=5)
+        return sync(self.book, timeout=5)
 
     def share(self):
         self.sync()
-        planned = sharing.plan(self.book)
-        sharing.share(self.book, planned)
+        planned = share.plan(self.book)
+        share.share(self.book, planned)
         commit(self.repo)
         return planned
 
@@ -45,7 +45,7 @@ class Person:
 
     def withheld(self):
         return sorted(
-            item.reason.removeprefix("in the team folder: ")[:15] for item in team.faults(self.book)
+            item.reason.removeprefix("in the team folder: ")[:15] for item in team_intake.faults(self.book)
         )
 
 
@@ -71,8 +71,8 @@ def test_notes_anchors_edits_and_deletions_travel(both):
     one, two = both
     (two.repo / "db.py").write_text("PORT = 6000\n")
     assert (bodies(two.book), verdicts(two.book)) == ({"Ports": "first"}, {"Ports": "stale"})
-    editing.rename(two.book, add(two.book, "Ports", "second", files=["db.py:1"]), "Database")
-    assert sharing.unshared(two.book) == 1
+    edits.rename(two.book, add(two.book, "Ports", "second", files=["db.py:1"]), "Database")
+    assert share.unshared(two.book) == 1
     two.push()
     one.pull()
     assert (bodies(one.book), verdicts(one.book)) == ({"Database": "second"}, {"Database": "fresh"})
@@ -95,7 +95,7 @@ def test_two_people_adding_the_same_name_never_conflict_and_settle_alike(people)
         person.push()
     expected = {"Ports": "text 0", "Ports 2": "text 1", "Mine": "I like tabs."}
     assert [bodies(each.book) for each in people] == [expected] * 2
-    assert [sharing.unshared(each.book) for each in people] == [0, 0]
+    assert [share.unshared(each.book) for each in people] == [0, 0]
     assert holders(people[0].folder, "tabs") == []
 
 
@@ -127,7 +127,7 @@ def test_a_file_with_conflict_markers_is_listed_and_left_until_it_is_resolved(bo
         two.pull()
     two.sync()
     assert (bodies(two.book), two.withheld()) == ({"Ports": "two's", "Other": "arrives"}, ["it holds confli"])
-    assert [change.name for change in sharing.plan(two.book).skipped] == ["Ports"]
+    assert [change.name for change in share.plan(two.book).skipped] == ["Ports"]
     git(two.repo, "checkout", "--ours", ".")
     commit(two.repo)
     two.push()
@@ -141,7 +141,7 @@ def test_a_shared_text_that_was_never_committed_is_not_replaced_unasked(both):
     add(one.book, "Ports", "one's")
     one.push()
     add(two.book, "Ports", "two's")
-    sharing.share(two.book, sharing.plan(two.book))
+    share.share(two.book, share.plan(two.book))
     git(two.repo, "checkout", ".")
     two.pull()
     assert (bodies(two.book), len(trays.kept(two.book))) == ({"Ports": "two's"}, 1)
@@ -153,9 +153,9 @@ def test_a_hubs_anchors_hold_for_a_teammate_who_cloned_one_repository(home, tmp_
     with switched_on(home, tmp_path / "hub") as hub:
         for name in ("api", "web"):
             add(hub, name, "Text.", files=[f"{name}/m.py:1"])
-        sharing.share(hub, sharing.plan(hub))
-        sync(hub, patience=5)
-        assert (sharing.unshared(hub), trays.kept(hub)) == (0, [])
+        share.share(hub, share.plan(hub))
+        sync(hub, timeout=5)
+        assert (share.unshared(hub), trays.kept(hub)) == (0, [])
     commit(tmp_path / "hub/api")
     with ExitStack() as stack:
         mate = Person(stack, tmp_path / "mate", tmp_path / "hub/api")
@@ -167,7 +167,7 @@ def test_a_hubs_anchors_hold_for_a_teammate_who_cloned_one_repository(home, tmp_
 def test_bad_files_are_withheld_and_listed_while_the_rest_is_served(both, monkeypatch):
     two = both[1]
     monkeypatch.setattr(limits, "LIVE_NOTES", 2)
-    monkeypatch.setattr(team, "_FULL", "notebook full (2 notes)")
+    monkeypatch.setattr(team_intake, "_FULL", "notebook full (2 notes)")
     key = fake_key()
     for name, text in {
         "key": key,
@@ -187,7 +187,7 @@ def test_bad_files_are_withheld_and_listed_while_the_rest_is_served(both, monkey
         "too large (40,0",
     ]
     assert holders(two.book.home.root, key) == [] and git(two.repo, "status", "--porcelain") == before
-    trash.remove(two.book, [reading.named(two.book, "Ports")])
+    trash.remove(two.book, [lookup.named(two.book, "Ports")])
     two.sync()
     assert bodies(two.book) == {"a": "fits", "b": "no room now"}
 
@@ -233,7 +233,7 @@ def test_a_symbolic_link_in_the_path_is_refused(people, tmp_path, link):
     (one.repo / link).symlink_to(outside)
     assert "symbolic link" in one.sync().problems[0] and bodies(one.book) == {}
     with pytest.raises(Invalid, match="symbolic link"):
-        sharing.plan(one.book)
+        share.plan(one.book)
 
 
 def test_unshare_stops_reading(both):

@@ -13,5 +13,5 @@ def test_a_long_lived_reader_lists_the_notes_in_the_order_of_a_new_one(book):
                 trash.remove(writer, writer.notes()[:2])
             else:
                 add(writer, chance.choice("aBcéZ语") + chance.choice("-_ ") + chance.choice("xY"), f"{step}")
-            with book.twin() as new:
+            with book.reopen() as new:
                 assert book.notes() == new.notes()

@@ -5,7 +5,7 @@ import pytest
 
 from carnet.errors import Invalid, NewerFormat, NoProject
 from carnet.notebook.book import Book
-from carnet.store import enrolment, projects
+from carnet.store import project_setup, projects
 from carnet.store.home import Home
 from support import add, bodies, git, make_repo, snapshot
 
@@ -19,10 +19,10 @@ def test_a_repository_has_no_notebook_until_switched_on(home, repo):
 def test_switching_on_in_a_subfolder_takes_the_whole_repository_and_writes_nothing_there(home, repo):
     (repo / "src").mkdir()
     before = snapshot(repo)
-    project = enrolment.switch_on(home, repo / "src")
+    project = project_setup.switch_on(home, repo / "src")
     assert (project.name, project.folders) == ("shop", (repo,))
     assert projects.find(home, None, repo / "src") == projects.Place(project, repo)
-    assert enrolment.switch_on(home, repo).id == project.id
+    assert project_setup.switch_on(home, repo).id == project.id
     assert snapshot(repo) == before
 
 
@@ -37,37 +37,37 @@ def test_a_worktree_is_another_checkout_of_the_same_project(book, repo, tmp_path
     git(repo, "worktree", "add", "-q", tree)
     place = projects.find(book.home, None, tree)
     assert (place.project.id, place.checkout) == (book.project.id, tree)
-    assert enrolment.switch_on(book.home, tree).id == book.project.id
+    assert project_setup.switch_on(book.home, tree).id == book.project.id
 
 
 def test_a_hub_holds_its_repositories_until_one_is_switched_on_itself(home, tmp_path):
     api, web = make_repo(tmp_path / "hub/api"), make_repo(tmp_path / "hub/web")
     git(api, "worktree", "add", "-q", tmp_path / "fix")
-    enrolment.switch_on(home, tmp_path / "hub")
+    project_setup.switch_on(home, tmp_path / "hub")
 
     def owners():
         return [projects.find(home, None, path).project.name for path in (api, tmp_path / "fix", web)]
 
     assert owners() == ["hub", "hub", "hub"]
-    enrolment.switch_on(home, api)
+    project_setup.switch_on(home, api)
     assert owners() == ["api", "api", "hub"]
 
 
 def test_a_folder_belongs_to_one_project_and_names_differ(book, tmp_path):
     docs, namesake = make_repo(tmp_path / "docs"), make_repo(tmp_path / "other/shop")
-    enrolment.add_folder(book.home, book.project.id, docs)
-    other = enrolment.switch_on(book.home, namesake)
+    project_setup.add_folder(book.home, book.project.id, docs)
+    other = project_setup.switch_on(book.home, namesake)
     assert (projects.find(book.home, None, docs).project.name, other.name) == ("shop", "shop 2")
     with pytest.raises(Invalid, match="already belongs"):
-        enrolment.add_folder(book.home, other.id, docs)
+        project_setup.add_folder(book.home, other.id, docs)
 
 
 def test_a_moved_folder_is_reattached_with_its_notes(book, repo, tmp_path):
     add(book, "Ports", "Use 8080.")
     moved = repo.rename(tmp_path / "store")
-    assert enrolment.moved_here(book.home, make_repo(tmp_path / "unrelated")) is None
-    project, old = enrolment.moved_here(book.home, moved)
-    enrolment.reattach(book.home, project.id, old, moved)
+    assert project_setup.moved_here(book.home, make_repo(tmp_path / "unrelated")) is None
+    project, old = project_setup.moved_here(book.home, moved)
+    project_setup.reattach(book.home, project.id, old, moved)
     with Book.at(book.home, projects.find(book.home, None, moved)) as again:
         assert (again.project.id, bodies(again)) == (book.project.id, {"Ports": "Use 8080."})
 
@@ -85,7 +85,7 @@ def test_a_newer_ledger_is_refused_untouched(book):
         db.execute("PRAGMA user_version = 99")
     before = snapshot(book.home.root)
     with pytest.raises(NewerFormat):
-        book.twin()
+        book.reopen()
     assert snapshot(book.home.root) == before
 
 

@@ -3,7 +3,7 @@
 import random
 
 from carnet.gate import drafts
-from carnet.notebook import writing
+from carnet.notebook import write
 from carnet.notes.model import TYPES, Note
 
 _NAMES = (
@@ -32,4 +32,4 @@ def crowd(book, count):
     with book.writing():
         for note in notes(count):
             text = "See " + " and ".join(f"[[{link}]]" for link in note.links)
-            writing.write(book, drafts.from_text(text, book.actor, name=note.name, type_word=note.type))
+            write.write(book, drafts.from_text(text, book.actor, name=note.name, type_word=note.type))

@@ -9,10 +9,10 @@ from dataclasses import replace
 from textual import events
 
 from carnet.gate import drafts
-from carnet.notebook import sessions, writing
+from carnet.notebook import sessions, write
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
-from carnet.store import enrolment
+from carnet.store import project_setup
 from carnet.store.home import Home
 from carnet_tui import preferences
 from carnet_tui.app import CarnetApp
@@ -32,12 +32,12 @@ def in_asyncio(test):
 def new_book(root):
     (root / "shop").mkdir()
     home = Home(root / "carnet")
-    return Book(home, enrolment.switch_on(home, root / "shop"), Actor("you", root / "shop"), lambda: NOW)
+    return Book(home, project_setup.switch_on(home, root / "shop"), Actor("you", root / "shop"), lambda: NOW)
 
 
 def add(book, name, text="Some text.", *, age=0, by="you"):
     clock, book.clock = book.clock, lambda: NOW - age
-    note = writing.write(book, drafts.from_text(text, replace(book.actor, label=by), name=name)).note
+    note = write.write(book, drafts.from_text(text, replace(book.actor, label=by), name=name)).note
     book.clock = clock
     return note
 
@@ -58,14 +58,14 @@ async def until(pilot, condition):
 
 
 def _read_and_synced(app):
-    return app.state and app.desk.passes and app.desk.idle
+    return app.state and app.worker.passes and app.worker.idle
 
 
 async def settle(pilot):
     """The screen, once no work is left. A result may start more work, so one quiet look is not enough."""
     app = pilot.app
     for _ in range(3):
-        await until(pilot, lambda: app.painter.idle and (not app.has_book or _read_and_synced(app)))
+        await until(pilot, lambda: app.render_queue.idle and (not app.has_book or _read_and_synced(app)))
         await pilot.pause()
     return screen_of(app)
 

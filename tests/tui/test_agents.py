@@ -1,8 +1,8 @@
 import json
 
-from carnet.notebook import reading, rows, sessions
+from carnet.notebook import lookup, rows, sessions
 from carnet.notebook.book import Book
-from carnet.serve import use
+from carnet.serve import usage
 from carnet.store import projects
 from commands import Carnet
 from support import add as write
@@ -71,7 +71,7 @@ async def test_a_read_shows_on_the_next_tick(book):
         pilot.app.view.tick()
         await sees(pilot, "has not written")
         for _ in range(2):
-            use.served(book, [reading.named(book, "Ports")], whole=True)
+            usage.served(book, [lookup.named(book, "Ports")], whole=True)
         pilot.app.view.tick()
         assert "Ports" in line_with(await sees(pilot, "read 2×"), "read 2×")
 

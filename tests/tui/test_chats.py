@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from carnet.agents.chats import reading, recording
+from carnet.agents.chats import chat_list, run_records
 from carnet.store import disk
 from carnet_tui.app import CarnetApp
 from chatting import begin, chat, claude, end, new_id, program, seen
@@ -44,9 +44,9 @@ def talked(book, monkeypatch):
     end(book, session)
     book.clock = lambda: NOW
     begin(book, "codex", new_id())
-    recording.catch_up(book, os.environ)
+    run_records.catch_up(book, os.environ)
     # The id is on screen, and must not depend on how many tokens the engine draws.
-    for number, listed in enumerate(reading.latest(book, 9)):
+    for number, listed in enumerate(chat_list.latest(book, 9)):
         for table, column in (("chat", "id"), ("chat_link", "chat"), ("chat_message", "chat")):
             query = f"UPDATE {table} SET {column} = ? WHERE {column} = ?"
             book.ledger._db.execute(query, (f"5e1f0a7{number}", listed.chat.id))

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from carnet.notebook import reading
+from carnet.notebook import lookup
 from carnet_tui.dialogs import Choice, Confirm, Dialog, Menu, Progress, Prompt, TypeName, Viewer
 from carnet_tui.diffs import coloured
 from tui.driving import SIZES, burst, in_asyncio, opens, press, running, screen_of, settle, until
@@ -113,9 +113,7 @@ async def test_progress_shows_while_work_goes_on_and_hiding_it_loses_no_result(b
 @in_asyncio
 async def test_work_that_fails_closes_its_progress_and_says_why(book):
     async with running(book) as pilot:
-        screen = await opens(
-            pilot, Progress("Looking", lambda book, _: reading.named(book, "x"), pytest.fail)
-        )
+        screen = await opens(pilot, Progress("Looking", lambda book, _: lookup.named(book, "x"), pytest.fail))
         assert "There is no note 'x'" in screen
         assert not is_open(pilot)
 

@@ -5,8 +5,8 @@ import pytest
 
 from carnet.notebook import trash
 from carnet.notes.model import Note
-from carnet_tui.views.graph.layout import Place, Spot, layout
-from carnet_tui.views.graph.web import SIDES, Node, weave
+from carnet_tui.views.graph.model import SIDES, Node, weave
+from carnet_tui.views.graph.placement import Place, Spot, layout
 from tui import crowds
 from tui.driving import SIZES, add, burst, in_asyncio, press, running, screen_of, sees, settle
 

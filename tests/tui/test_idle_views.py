@@ -6,9 +6,9 @@ from tui.driving import NOW, add, in_asyncio, paints, press, running, screen_of,
 
 
 async def pass_and_tick(pilot, book):
-    passes = pilot.app.desk.passes
+    passes = pilot.app.worker.passes
     (book.layout.root / projects.RECORD).touch()
-    await until(pilot, lambda: pilot.app.desk.passes > passes)
+    await until(pilot, lambda: pilot.app.worker.passes > passes)
     pilot.app.view.tick()
 
 

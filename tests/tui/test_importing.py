@@ -3,9 +3,9 @@ import threading
 import pytest
 
 from carnet.notebook import rows
-from carnet.sources import claude_import
-from carnet.sources.claude import encode
-from carnet.upkeep import clearing, export
+from carnet.sources.importers import claude
+from carnet.sources.importers.claude_stores import encode
+from carnet.upkeep import clear, export
 from carnet_tui import app
 from carnet_tui.app import CarnetApp
 from support import bodies, snapshot
@@ -57,7 +57,7 @@ async def test_closing_is_no_answer_taking_none_is_one_and_clear_starts_over(boo
         await sees(pilot, "ticked")
         assert "Imported nothing" in await press(pilot, "enter", "y")
     assert not await is_asked(book)
-    clearing.clear(book, "shop")
+    clear.clear(book, "shop")
     assert await is_asked(book)
 
 
@@ -73,8 +73,8 @@ async def test_a_taken_name_goes_in_beside_unless_told_to_replace(book, store, k
 
 @in_asyncio
 async def test_the_search_for_stores_holds_up_neither_the_screen_nor_the_typing(book, store, monkeypatch):
-    free, find = threading.Event(), claude_import.stores
-    monkeypatch.setattr(claude_import, "stores", lambda *given: free.wait() and find(*given))
+    free, find = threading.Event(), claude.stores
+    monkeypatch.setattr(claude, "stores", lambda *given: free.wait() and find(*given))
     monkeypatch.setattr(app, "_PAUSE", 0)
     add(book, "Already here")
     async with CarnetApp(book).run_test(size=(120, 32)) as pilot:

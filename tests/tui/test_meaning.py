@@ -1,5 +1,5 @@
-from carnet.notebook import embedding
-from carnet.search import switch, vectors
+from carnet.notebook import vectors
+from carnet.search.meaning import switch, vector_files
 from tui.driving import add, in_asyncio, press, running, until, words_of
 
 
@@ -23,7 +23,7 @@ async def test_settings_switches_meaning_on_and_notes_are_embedded_unasked(book,
     add(book, "Thumbnails", "Uploaded pictures are resized by a worker.")
     async with running(book, view="settings") as pilot:
         await choose(pilot)
-        await until(pilot, lambda: embedding.embedded(book) == (1, 1))
+        await until(pilot, lambda: vectors.embedded(book) == (1, 1))
         await choose(pilot)
         assert switch.chosen(book.home) is None
 
@@ -32,10 +32,10 @@ async def test_settings_switches_meaning_on_and_notes_are_embedded_unasked(book,
 async def test_an_open_search_finds_a_note_once_it_has_its_vectors(book, model_folder):
     switch.on(book.home, model_folder)
     add(book, "Thumbnails", "Uploaded pictures are resized by a worker.")
-    embedding.embed_all(book)
+    vectors.embed_all(book)
     async with running(book) as pilot:
         listing = pilot.app.view.listing
-        with vectors.Vectors(book.layout, "").claimed() as claimed:
+        with vector_files.Vectors(book.layout, "").claimed() as claimed:
             assert claimed
             add(book, "Cat food", "Cats eat fish and chicken twice a day.")
             await until(pilot, lambda: len(listing.notes) == 2)

@@ -2,7 +2,7 @@ import pytest
 
 from carnet.notebook import trash
 from carnet.notebook.book import Book
-from carnet.store import enrolment, projects
+from carnet.store import project_setup, projects
 from carnet_tui.demo import story
 from fake_secrets import fake_key
 from tui.driving import NOW, SIZES, add, drop, in_asyncio, press, running, screen_of, sees, settle, until
@@ -13,7 +13,7 @@ NARROW = SIZES["narrow"]
 @pytest.fixture
 def blog(shop, tmp_path):
     (tmp_path / "blog").mkdir()
-    enrolment.switch_on(shop.home, tmp_path / "blog")
+    project_setup.switch_on(shop.home, tmp_path / "blog")
     with Book.at(shop.home, projects.find(shop.home, "blog", tmp_path), lambda: NOW) as book:
         yield book
 

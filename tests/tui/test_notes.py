@@ -121,7 +121,7 @@ async def test_files_that_do_not_get_in_raise_a_toast_and_a_count(book):
     key = fake_key()
     async with running(book) as pilot:
         drop(book, "opencode", "key.md", f"The key is {key}")
-        screen = await sees(pilot, "Held back in Quarantine")
+        screen = await sees(pilot, "PendingWrite back in Quarantine")
         assert "quarantine 1" in screen
         assert key[:20] not in screen
         drop(book, "codex", "log.md", "a long log\n" * 500)
@@ -133,8 +133,8 @@ async def test_the_cursor_moves_while_the_engine_and_the_renderer_are_busy(shop)
     free = threading.Event()
     async with running(shop) as pilot:
         app = pilot.app
-        app.desk.ask(app, lambda _: free.wait())
-        app.painter.submit(app, free.wait, bool)
+        app.worker.ask(app, lambda _: free.wait())
+        app.render_queue.submit(app, free.wait, bool)
         names = [note.name for note in app.view.rows.items]
         await pilot.press(*"j" * names.index("Upload test is flaky"))
         screen = screen_of(app)

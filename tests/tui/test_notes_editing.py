@@ -2,7 +2,7 @@
 
 import pytest
 
-from carnet.notebook import reading, trash, trays
+from carnet.notebook import lookup, trash, trays
 from fake_secrets import fake_key
 from terminal import Tmux, needs_tmux
 from tui.driving import add, burst, in_asyncio, press, running, sees, words_of
@@ -25,7 +25,7 @@ def editor(tmp_path, monkeypatch):
 
 
 def body(book, name="Ports"):
-    return book.content(reading.named(book, name)).body
+    return book.content(lookup.named(book, name)).body
 
 
 def kept(book):
@@ -56,7 +56,7 @@ async def test_edits_are_undone_in_turn_but_never_over_someone_elses(book, note)
             await press(pilot, "e", word, "ctrl+s")
         assert body(book) == "Never in git.\nA\nB"
         await press(pilot, "u", "u")
-        assert (body(book), reading.named(book, "Ports").author) == ("Never in git.", "codex")
+        assert (body(book), lookup.named(book, "Ports").author) == ("Never in git.", "codex")
         await press(pilot, "e", "C", "ctrl+s")
         add(book, "Ports", "Theirs.", by="claude")
         assert "has changed since" in words_of(await press(pilot, "u"))
@@ -113,7 +113,7 @@ async def test_a_note_that_is_deleted_meanwhile_can_still_be_saved(book, note, r
         assert "while you were editing" in words_of(await press(pilot, "ctrl+s"))
         await press(pilot, "enter")
     assert body(book) == "Never in git.\nMine"
-    assert (reading.named(book, "Ports").id == note.id) == (remove is trash.remove)
+    assert (lookup.named(book, "Ports").id == note.id) == (remove is trash.remove)
 
 
 @in_asyncio

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from carnet.notebook import editing, reading, trash
+from carnet.notebook import edits, lookup, trash
 from carnet.notebook.book import Book
 from carnet.notes.model import Evidence, Note
 from carnet.store.projects import global_place
@@ -118,7 +118,7 @@ async def test_keys_in_one_piece_each_hit_their_own_note_and_are_undone_in_turn(
 async def test_a_key_typed_before_the_matches_are_in_hits_nothing(book, four):
     free = threading.Event()
     async with running(book) as pilot:
-        pilot.app.desk.ask(pilot.app, lambda _: free.wait())
+        pilot.app.worker.ask(pilot.app, lambda _: free.wait())
         await pilot.press(*"/auth", "enter", "d")
         free.set()
         assert "Still searching" in await settle(pilot)
@@ -127,7 +127,7 @@ async def test_a_key_typed_before_the_matches_are_in_hits_nothing(book, four):
 
 @in_asyncio
 async def test_undoing_a_bulk_pin_spares_the_note_that_was_pinned_before(book, four):
-    editing.pin(book, four[2])
+    edits.pin(book, four[2])
     async with running(book) as pilot:
         assert "Pinned 3 notes" in await press(pilot, "ctrl+a", "p")
         await press(pilot, "u")
@@ -182,7 +182,7 @@ async def test_a_rename_to_a_taken_name_is_asked_again_and_a_rename_is_undone(bo
 async def test_the_text_and_the_names_are_copied(book, four):
     async with running(book) as pilot:
         await press(pilot, "y")
-        assert pilot.app.clipboard == editing.text_of(book, four[0])
+        assert pilot.app.clipboard == edits.text_of(book, four[0])
         await press(pilot, "space", "space", "Y")
         assert pilot.app.clipboard == "Cache\nDeploy"
 
@@ -199,7 +199,7 @@ async def test_links_are_followed_past_a_search_and_back_and_a_missing_one_can_b
         assert "See [[Deploys]]" in await press(pilot, "l", "G", "enter")
         assert "Never in git" in await press(pilot, "b", "b")
         await press(pilot, "b", "l", "j", "enter", *"Here", "ctrl+s")
-        assert book.content(reading.named(book, "Nowhere")).body == "Here"
+        assert book.content(lookup.named(book, "Nowhere")).body == "Here"
 
 
 @in_asyncio

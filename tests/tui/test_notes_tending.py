@@ -2,7 +2,7 @@
 
 import pytest
 
-from carnet.notebook import reading, trash
+from carnet.notebook import lookup, trash
 from tui.driving import SIZES, add, burst, in_asyncio, press, running, screen_of, sees, words_of
 
 CODE = "def expired(cart, now):\n    idle = now - cart.touched\n    return idle > minutes(30)\n"
@@ -10,7 +10,7 @@ FACT = "The upload test fails when two workers share one temporary folder, so gi
 
 
 def note_of(book, name):
-    return reading.page(book, reading.named(book, name))
+    return lookup.page(book, lookup.named(book, name))
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import threading
 
-from carnet.store import enrolment, projects
+from carnet.store import project_setup, projects
 from carnet_tui.dialogs import Progress
 from tui.driving import SIZES, add, in_asyncio, press, running, sees, settle
 
@@ -33,7 +33,7 @@ async def test_the_switcher_leads_to_another_project_and_back_to_a_folder_withou
         await press(pilot, "j", "enter")
         await sees(pilot, "In the shop")
         (tmp_path / "[site]").mkdir()
-        enrolment.switch_on(book.home, tmp_path / "[site]")
+        project_setup.switch_on(book.home, tmp_path / "[site]")
         await press(pilot, "slash", "ctrl+o")
         assert "[site]" in (await press(pilot, "k", "enter")).splitlines()[0]
         await press(pilot, "P")

@@ -1,15 +1,15 @@
 from contextlib import asynccontextmanager
 
 from carnet_tui.dialogs import Dialog
-from carnet_tui.text import shown
-from carnet_tui.widgets.rows import Rows
+from carnet_tui.sanitize import shown
+from carnet_tui.widgets.item_list import ItemList
 from tui.driving import in_asyncio, opens, press, running
 
 
 @asynccontextmanager
 async def listing(book, items):
     """Capitals are headings."""
-    rows = Rows(str, lambda item, _: shown(item), marked=list, inert=str.isupper)
+    rows = ItemList(str, lambda item, _: shown(item), marked=list, inert=str.isupper)
 
     class Listing(Dialog):
         def parts(self):

@@ -1,8 +1,8 @@
 import pytest
 
 from carnet.serve.instructions import INSTRUCTIONS
-from carnet.store import enrolment, projects, settings
-from carnet.upkeep import clearing, stored_secrets
+from carnet.store import project_setup, projects, settings
+from carnet.upkeep import clear, stored_secrets
 from fake_secrets import fake_key
 from support import Agent, bodies, holders
 from tui.driving import SIZES, add, in_asyncio, press, running, sees, settle, until, words_of
@@ -102,7 +102,7 @@ async def test_damaged_fingerprints_hide_no_other_section(book):
 @in_asyncio
 async def test_a_rename_keeps_a_refused_name_and_clear_wants_the_new_one(book, tmp_path):
     (tmp_path / "site").mkdir()
-    enrolment.switch_on(book.home, tmp_path / "site")
+    project_setup.switch_on(book.home, tmp_path / "site")
     add(book, "One")
     async with running(book, view="settings") as pilot:
         await choose(pilot, "name")
@@ -119,7 +119,7 @@ async def test_a_rename_keeps_a_refused_name_and_clear_wants_the_new_one(book, t
 async def test_a_view_outlives_what_other_processes_do_to_the_project(book, view):
     add(book, "One")
     async with running(book, view=view) as pilot:
-        clearing.clear(book, "shop")
+        clear.clear(book, "shop")
         projects.switch(book.home, book.project.id, on=False)
         await sees(pilot, "0/1000  off")
         await press(pilot, "question_mark")
@@ -133,9 +133,9 @@ async def test_a_view_outlives_what_other_processes_do_to_the_project(book, view
 @in_asyncio
 async def test_an_idle_view_paints_nothing(book, view, monkeypatch):
     async def idle():
-        passes = app.desk.passes
+        passes = app.worker.passes
         (book.layout.root / projects.RECORD).touch()
-        await until(pilot, lambda: app.desk.passes > passes)
+        await until(pilot, lambda: app.worker.passes > passes)
         app.view.tick()
         await settle(pilot)
 

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from carnet.notebook import editing, reading
+from carnet.notebook import edits, lookup
 from carnet.store import projects
 from carnet_tui import base_app
 from carnet_tui.actions import PALETTE, REGISTRY, Action, declare
@@ -44,7 +44,7 @@ async def test_q_goes_back_before_it_quits_and_no_thread_is_left(shop):
         assert pilot.app.return_code is None
         await pilot.press("q")
     assert pilot.app.return_code == 0
-    assert not {"desk", "painter"} & {thread.name for thread in threading.enumerate()}
+    assert not {"worker", "render_queue"} & {thread.name for thread in threading.enumerate()}
 
 
 @in_asyncio
@@ -52,9 +52,9 @@ async def test_a_newer_request_replaces_one_that_is_queued(book):
     free, ran, answers = threading.Event(), [], []
     async with running(book) as pilot:
         app = pilot.app
-        app.desk.ask(app, lambda _: free.wait())
+        app.worker.ask(app, lambda _: free.wait())
         for word in ("r", "re", "ret"):
-            app.desk.ask(app, lambda _, word=word: ran.append(word) or word, answers.append, key="search")
+            app.worker.ask(app, lambda _, word=word: ran.append(word) or word, answers.append, key="search")
         free.set()
         await settle(pilot)
     assert ran == answers == ["ret"]
@@ -63,8 +63,8 @@ async def test_a_newer_request_replaces_one_that_is_queued(book):
 @in_asyncio
 async def test_a_change_shows_on_screen(shop):
     async with running(shop) as pilot:
-        pilot.app.desk.change(
-            pilot.app, lambda book: editing.pin(book, reading.named(book, "Checkout rewrite"))
+        pilot.app.worker.change(
+            pilot.app, lambda book: edits.pin(book, lookup.named(book, "Checkout rewrite"))
         )
         assert (await settle(pilot)).count("◆") == 2
 
@@ -72,7 +72,7 @@ async def test_a_change_shows_on_screen(shop):
 @in_asyncio
 async def test_an_engine_error_is_a_message_and_not_a_crash(book):
     async with running(book) as pilot:
-        pilot.app.desk.ask(pilot.app, lambda book: reading.named(book, "[/x]"))
+        pilot.app.worker.ask(pilot.app, lambda book: lookup.named(book, "[/x]"))
         await sees(pilot, "There is no note '[/x]'")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from carnet.agents.skills import changing
-from carnet.agents.skills.library import Library
+from carnet.skills import changes
+from carnet.skills.library import Library
 from fake_secrets import fake_key
 from skill_samples import PICTURE, bundle, manifest
 from support import holders, settled
@@ -16,7 +16,7 @@ def library(book):
 @pytest.fixture
 def deploy(library, tmp_path):
     files = {"notes.md": "Keep [/bold] \x1b[2J out.\n", "logo.png": PICTURE}
-    return changing.add(library, bundle(tmp_path, files=files)).skill
+    return changes.add(library, bundle(tmp_path, files=files)).skill
 
 
 def text(library, path="SKILL.md"):
@@ -92,7 +92,7 @@ async def test_text_that_the_screen_refuses_comes_back_to_be_put_right(
 async def test_an_edit_made_meanwhile_is_replaced_only_when_asked(book, library, deploy):
     async with running(book, view="skills") as pilot:
         await press(pilot, "e")
-        changing.edit(library, deploy, "SKILL.md", manifest(body="Theirs.\n"))
+        changes.edit(library, deploy, "SKILL.md", manifest(body="Theirs.\n"))
         assert "Save mine over theirs" in await press(pilot, *"Mine", "ctrl+s")
         assert "Mine" in await press(pilot, "escape") and "Theirs" in text(library)
         await press(pilot, "ctrl+s")

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from carnet.agents.skills import changing
-from carnet.agents.skills.library import Library
-from carnet.store import enrolment
+from carnet.skills import changes
+from carnet.skills.library import Library
+from carnet.store import project_setup
 from carnet_tui.app import CarnetApp
 from skill_samples import PICTURE, bundle, manifest
 from tui.driving import NOW, SIZES, press, settle
@@ -20,13 +20,13 @@ SCENES = {"list": "", "projects": "p j space", "history": "h", "files": "f"}
 def stocked(book, tmp_path):
     library = replace(Library.of(book), clock=lambda: NOW - 7_200)
     (tmp_path / "website").mkdir()
-    enrolment.switch_on(book.home, tmp_path / "website")
+    project_setup.switch_on(book.home, tmp_path / "website")
     files = {"scripts/check.sh": "#!/bin/sh\nmake test\n", "references/regions.md": "Two regions.\n"}
-    deploy = changing.add(library, bundle(tmp_path, files=files, body=STEPS, description=WHEN)).skill
-    changing.edit(library, deploy, "SKILL.md", manifest(body=STEPS + "3. Promote it.\n", description=WHEN))
-    changing.add(library, bundle(tmp_path, "house-style", {"logo.png": PICTURE}), projects=(book.project.id,))
-    changing.add(library, bundle(tmp_path, "review-a-migration"))
-    changing.remove(library, changing.add(library, bundle(tmp_path, "old-release")).skill)
+    deploy = changes.add(library, bundle(tmp_path, files=files, body=STEPS, description=WHEN)).skill
+    changes.edit(library, deploy, "SKILL.md", manifest(body=STEPS + "3. Promote it.\n", description=WHEN))
+    changes.add(library, bundle(tmp_path, "house-style", {"logo.png": PICTURE}), projects=(book.project.id,))
+    changes.add(library, bundle(tmp_path, "review-a-migration"))
+    changes.remove(library, changes.add(library, bundle(tmp_path, "old-release")).skill)
     return book
 
 

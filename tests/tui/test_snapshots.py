@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.notebook import reading, trash
+from carnet.notebook import lookup, trash
 from carnet_tui.app import CarnetApp
 from tui.driving import SIZES, add, prefer, press, settle
 
@@ -25,7 +25,7 @@ def neglected(book):
     add(book, "Carts expire", f"{head}A cart expires after an hour.", age=40_000, by="codex")
     add(book, "Carts expire", f"{head}A cart expires after 30 minutes.", age=9_000, by="claude")
     add(book, "Carts expire", f"{head}A cart expires after 30 idle minutes. See [[Stock]].", age=600)
-    trash.remove(book, [reading.named(book, "Old staging host")])
+    trash.remove(book, [lookup.named(book, "Old staging host")])
     code.write_text(CODE.replace("30", "45"))
     return book
 

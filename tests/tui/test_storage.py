@@ -1,5 +1,5 @@
 from carnet.notebook import rows, trash
-from carnet.store import enrolment
+from carnet.store import project_setup
 from support import add as add_anchored
 from support import bodies, history_of, in_trays
 from tui.driving import SIZES, add, in_asyncio, press, running, sees, settle, words_of
@@ -9,7 +9,7 @@ from tui.upkeep_stage import leave_litter
 @in_asyncio
 async def test_the_caps_follow_the_notebook_and_another_projects_bar_leads_to_it(book, tmp_path):
     (tmp_path / "website").mkdir()
-    enrolment.switch_on(book.home, tmp_path / "website")
+    project_setup.switch_on(book.home, tmp_path / "website")
     async with running(book, view="storage") as pilot:
         add(book, "One")
         rows.append(book, "tasks", ["task"], [{"task": "a"}, {"task": "b"}])

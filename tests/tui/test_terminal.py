@@ -7,8 +7,8 @@ from dataclasses import astuple
 
 import pytest
 
-from carnet_tui.look import SIGNS
-from carnet_tui.plain import to_ascii
+from carnet_tui.ascii_filter import to_ascii
+from carnet_tui.theme import SIGNS
 from terminal import Tmux, needs_tmux, wait_until
 from tui.driving import prefer
 

@@ -4,9 +4,9 @@ from itertools import count
 
 import pytest
 
-from carnet.sources import claude_import
-from carnet.sources.claude import Store
-from carnet.store import disk, enrolment, projects
+from carnet.sources.importers import claude
+from carnet.sources.importers.claude_stores import Store
+from carnet.store import disk, project_setup, projects
 from carnet.upkeep import footprint, stored_secrets
 from carnet.upkeep.footprint import Cap, Footprint, ProjectFootprint, Use
 from carnet_tui.app import CarnetApp
@@ -42,7 +42,7 @@ def shot(snap_compare):
 
 def other_project(book, name):
     (folder := book.home.root.parent / name).mkdir()
-    return enrolment.switch_on(book.home, folder)
+    return project_setup.switch_on(book.home, folder)
 
 
 @every_size
@@ -74,7 +74,7 @@ def test_import(shot, book, user_home, size, monkeypatch):
         Store(path, True, "Its one session started in this project.", 5),
         Store(path.parent.with_name("-shop-old") / "memory", False, "A session started elsewhere.", 12),
     ]
-    monkeypatch.setattr(claude_import, "stores", lambda *_: stores)
+    monkeypatch.setattr(claude, "stores", lambda *_: stores)
     assert shot(CarnetApp(book, view="settings"), size, "space", first="ticked")
 
 

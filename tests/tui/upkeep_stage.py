@@ -3,7 +3,7 @@
 import json
 
 from carnet.notebook import trash
-from carnet.sources.claude import encode
+from carnet.sources.importers.claude_stores import encode
 from carnet.sync import sync
 from fake_secrets import fake_key
 from support import Agent, configure, settled

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from carnet.notebook import editing
-from carnet.sources import folder
+from carnet.notebook import edits
+from carnet.sources.importers import folder
 from carnet.upkeep import export
 from support import add, make_repo, settled, switched_on
 
@@ -11,9 +11,9 @@ def whole(book):
 
 
 def test_export_then_import_gives_the_same_notes(book, session, tmp_path):
-    editing.pin(book, add(book, "C++: tips", "---\nowner: ops\n---\nSee [[old]].", by=session.actor))
+    edits.pin(book, add(book, "C++: tips", "---\nowner: ops\n---\nSee [[old]].", by=session.actor))
     settled(book.actor.checkout / "a.py", "one = 1\ntwo = 2\n")
-    editing.rename(book, add(book, "Old", "Text.", type_word="gotcha", files=["a.py:1-2"]), "MEMORY")
+    edits.rename(book, add(book, "Old", "Text.", type_word="gotcha", files=["a.py:1-2"]), "MEMORY")
     add(book, "Full", "x" * 32768)
     export.write(export.files(book, book.notes(), tmp_path / "out"))
     with switched_on(book.home, make_repo(tmp_path / "copy")) as copy:

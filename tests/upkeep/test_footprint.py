@@ -3,7 +3,7 @@ import random
 import pytest
 
 from carnet.errors import PersonOnly
-from carnet.notebook import find, trash
+from carnet.notebook import search, trash
 from carnet.store import backups
 from carnet.sync import sync
 from carnet.upkeep.footprint import Cap, Use, compact, measure, of_project
@@ -28,7 +28,7 @@ def test_the_parts_add_up_to_the_files_on_disk(book, home, session, tmp_path):
     trash.remove(book, [add(book, "gone", "third")])
     session.drop("large.md", "x " * 5_000)
     sync(book)
-    find.prepare(book)
+    search.prepare(book)
     session.drop("waiting.md", "Not taken in yet.")
     for path in (book.layout.root / "later" / "file", home.projects / ".deleted-1" / "left"):
         path.parent.mkdir()
@@ -71,9 +71,9 @@ def test_a_damaged_project_is_measured_and_left_as_it_is(book, home):
 def test_compacting_frees_what_it_says_and_loses_nothing(book, home):
     for number in range(4):
         add(book, f"note {number}", prose(number))
-    find.prepare(book)
+    search.prepare(book)
     add(book, "note 0", "Shorter now.")
-    find.prepare(book)
+    search.prepare(book)
     with book.locked():
         for now in (1, 2, 3):
             backups.make(book.layout, book.ledger, now)
@@ -91,7 +91,7 @@ def test_compacting_frees_what_it_says_and_loses_nothing(book, home):
     }
     assert backups.every(book.layout) == [newest]
     assert [text.strip() for text in history_of(book, "note 0")] == [prose(0), "Shorter now."]
-    assert [note.name for note in find.search(book, "shorter")] == ["note 0"]
+    assert [note.name for note in search.search(book, "shorter")] == ["note 0"]
     assert compact(book) == 0
 
 

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from carnet.notebook import editing, trash
+from carnet.notebook import edits, trash
 from carnet.store.settings import Settings
 from carnet.upkeep import retention
 from carnet.watch import Watcher
@@ -41,7 +41,7 @@ def test_the_preview_gives_each_notes_reason(book, repo, stale):
 
 
 def test_a_pinned_note_is_spared(book, stale):
-    editing.pin(book, stale)
+    edits.pin(book, stale)
     assert preview(book, 31, expire_stale=True, expire_days=30) == {}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.notebook import editing, find, trash
+from carnet.notebook import edits, search, trash
 from carnet.store import projects
 from carnet.sync import sync
 from support import add, bodies, history_of, holders, in_trays, store_secret
@@ -23,17 +23,17 @@ def test_a_value_stored_later_is_left_only_in_quarantine(book, session, file, te
     add(book, "Other", "Harmless.")
     session.drop(file, text)
     sync(book)
-    find.prepare(book)
+    search.prepare(book)
     assert set(holders(book.home.root, VALUE)) - {"quarantine"}
     store_secret(book, VALUE)
     sync(book)
-    assert [note.name for note in find.search(book, "harmless")] == ["Other"]
+    assert [note.name for note in search.search(book, "harmless")] == ["Other"]
     assert holders(book.home.root, VALUE) == ["quarantine"]
     assert (list(bodies(book)), [tray for tray, _ in in_trays(book)]) == (["Other"], ["quarantine"])
 
 
 def test_it_is_erased_from_the_past_of_notes_that_stay(book, session):
-    editing.rename(book, add(book, f"Say {VALUE}", f"Say {VALUE}."), "Login")
+    edits.rename(book, add(book, f"Say {VALUE}", f"Say {VALUE}."), "Login")
     add(book, "Login", "Ask the vault.")
     trash.remove(book, [add(book, "Binned", f"Also {VALUE}.")])
     sync(book)
@@ -56,10 +56,10 @@ def test_an_agents_pass_erases_it_even_while_the_project_is_off(book, session):
 def test_an_index_open_elsewhere_does_not_write_it_back(book):
     add(book, "Login", f"Say {VALUE}.")
     add(book, "Other", "Harmless.")
-    with book.twin() as elsewhere:
-        find.prepare(elsewhere)
+    with book.reopen() as elsewhere:
+        search.prepare(elsewhere)
         store_secret(book, VALUE)
         sync(book)
         add(book, "Later", "Harmless.")
-        assert (len(find.search(elsewhere, "harmless")), find.search(elsewhere, VALUE)) == (2, [])
+        assert (len(search.search(elsewhere, "harmless")), search.search(elsewhere, VALUE)) == (2, [])
     assert holders(book.home.root, VALUE) == ["quarantine"]

@@ -1,11 +1,11 @@
-from carnet.notebook import editing, reading, trash
+from carnet.notebook import edits, lookup, trash
 from carnet.notebook.book import Book
-from carnet.upkeep import undoing
+from carnet.upkeep import undo
 from support import Agent, add, bodies, history_of
 
 
-def undo(book, session):
-    return {step.note.name: step.action for step in undoing.undo(book, session.record)}
+def undone(book, session):
+    return {step.note.name: step.action for step in undo.undo(book, session.record)}
 
 
 def test_all_that_a_session_wrote_replaced_or_deleted_is_taken_back(book, session):
@@ -15,19 +15,19 @@ def test_all_that_a_session_wrote_replaced_or_deleted_is_taken_back(book, sessio
         add(book, name, text, by=other.actor)
     for name in ("Added", "Replaced", "Replaced", "Both"):
         add(book, name, f"bad {book.ledger.notes.count_revisions()}", by=session.actor)
-    trash.remove(book, [reading.named(book, name) for name in ("Deleted", "Both")], by=session.actor)
-    done = undo(book, session)
+    trash.remove(book, [lookup.named(book, name) for name in ("Deleted", "Both")], by=session.actor)
+    done = undone(book, session)
     assert done == {"Added": "trashed", "Replaced": "reverted", "Deleted": "restored", "Both": "restored"}
     assert (bodies(book), {note.author for note in book.notes()}) == (before, {"codex"})
     assert len(history_of(book, "Replaced")) == 4
-    assert undo(book, session) == {}
+    assert undone(book, session) == {}
 
 
 def test_what_others_have_changed_since_is_spared_and_named(book, session):
     add(book, "Corrected", "bad", by=session.actor)
     add(book, "Corrected", "mended", by=Agent(book, "codex").actor)
-    editing.pin(book, add(book, "Pinned", "liked", by=session.actor))
-    reasons = {step.note.name: step.reason for step in undoing.undo(book, session.record)}
+    edits.pin(book, add(book, "Pinned", "liked", by=session.actor))
+    reasons = {step.note.name: step.reason for step in undo.undo(book, session.record)}
     assert reasons == {"Corrected": "codex has changed it since", "Pinned": "a person has pinned it since"}
     assert bodies(book) == {"Corrected": "mended", "Pinned": "liked"}
 
@@ -36,20 +36,20 @@ def test_sessions_are_undone_one_after_another(book, session):
     later = Agent(book, "codex")
     for text, by in (("good", None), ("bad", session.actor), ("worse", later.actor)):
         add(book, "Ports", text, by=by)
-    assert undo(book, later) == undo(book, session) == {"Ports": "reverted"}
+    assert undone(book, later) == undone(book, session) == {"Ports": "reverted"}
     assert bodies(book) == {"Ports": "good"}
 
 
 def test_a_rename_is_taken_back(book, session):
     note = add(book, "Ports", "5433")
     with Book(book.home, book.project, session.actor) as agent:
-        editing.rename(agent, note, "Misc")
-    undo(book, session)
+        edits.rename(agent, note, "Misc")
+    undone(book, session)
     assert bodies(book) == {"Ports": "5433"}
 
 
 def test_a_note_deleted_and_written_afresh_gets_its_name_back(book, session):
     trash.remove(book, [add(book, "Ports", "good")], by=session.actor)
     add(book, "Ports", "bad", by=session.actor)
-    undo(book, session)
+    undone(book, session)
     assert bodies(book) == {"Ports": "good"}

@@ -9,16 +9,16 @@ from contextlib import contextmanager
 
 import click
 
-from carnet.agents.chats import reading, recording
-from carnet.agents.chats.reading import Listed, Page
+from carnet.agents.chats import chat_list, run_records
+from carnet.agents.chats.chat_list import Listed, Page
 from carnet.errors import NotFound
 from carnet.notebook.book import Book
-from carnet.notebook.reading import resolve
+from carnet.notebook.lookup import resolve
 from carnet.serve.records import moment
-from carnet.store.chat_table import PERSON, Chat, Message
+from carnet.store.ledger.chat_table import PERSON, Chat, Message
 from carnet_cli import output
-from carnet_cli.context import Invocation, command, group
-from carnet_tui.words import count
+from carnet_cli.invocation import Invocation, command, group
+from carnet_tui.formats import count
 
 _LISTED = 50
 _limit = click.option(
@@ -55,8 +55,8 @@ def _show(call: Invocation, chat_id: str | None, note: str | None) -> None:
     if (chat_id is None) == (note is None):
         raise click.UsageError("Give either a chat's ID or --note NAME.")
     with _chats(call) as book:
-        page = reading.page(
-            book, _of_note(book, note) if note is not None else reading.find(book, chat_id or "")
+        page = chat_list.page(
+            book, _of_note(book, note) if note is not None else chat_list.find(book, chat_id or "")
         )
     if call.json:
         output.dump(_page_record(page))
@@ -77,7 +77,7 @@ def _search(call: Invocation, words: Sequence[str], limit: int) -> None:
     Case and accents do not count, and a word may be part of a longer one.
     """
     with _chats(call) as book:
-        found = reading.search(book, " ".join(words), limit)
+        found = chat_list.search(book, " ".join(words), limit)
         advice = "" if book.project.settings.keep_chats else " `carnet config keep_chats on` keeps messages."
     records = [_record(each) | {"excerpt": each.excerpt} for each in found]
     _report(call, records, found, f"No kept message matches.{advice}")
@@ -93,19 +93,19 @@ def _resume(call: Invocation, chat_id: str, arguments: Sequence[str], dry_run: b
     It is a new session, wired as by `carnet run`. ARGUMENTS go to the agent.
     """
     from carnet.agents import launcher
-    from carnet.agents.chats import resuming
-    from carnet_cli.sessions import _sum_up, _tell
+    from carnet.agents.chats import resume
+    from carnet_cli.run import _sum_up, _tell
 
     if call.json and not dry_run:
         raise click.UsageError("The agent takes over the output, so --json needs --dry-run.")
     with _chats(call) as book:
-        planned = resuming.plan(book, reading.find(book, chat_id), os.environ, arguments)
+        planned = resume.plan(book, chat_list.find(book, chat_id), os.environ, arguments)
         if dry_run:
             line = f"cd {shlex.quote(str(planned.folder))} && carnet run -- {shlex.join(planned.command)}"
             call.report({"id": planned.chat.id, "folder": planned.folder, "command": planned.command}, line)
             return
         try:
-            finished = resuming.resume(book, planned, _tell)
+            finished = resume.resume(book, planned, _tell)
         except launcher.CannotStart as error:
             output.warn(str(error))
             raise click.exceptions.Exit(error.status) from None
@@ -121,11 +121,11 @@ def _clear(call: Invocation, chat_id: str | None) -> None:
     The agents' own transcripts stay, and so do the notes.
     """
     with _chats(call) as book:
-        chat = None if chat_id is None else reading.find(book, chat_id)
+        chat = None if chat_id is None else chat_list.find(book, chat_id)
         if number := 1 if chat else book.ledger.chats.count():
             what = f"chat {chat.id}" if chat else count(number, "chat")
             call.confirm(f"Erase Carnet's copy of {what}? The agents' own transcripts stay.")
-            number = reading.clear(book, chat)
+            number = chat_list.clear(book, chat)
     call.report({"cleared": number}, f"Cleared {count(number, 'chat')}.")
 
 
@@ -133,21 +133,21 @@ def _clear(call: Invocation, chat_id: str | None) -> None:
 def _chats(call: Invocation) -> Iterator[Book]:
     with call.notebook() as book:
         book.require_person("use chats")
-        for warning in recording.catch_up(book, os.environ):
+        for warning in run_records.catch_up(book, os.environ):
             output.warn(warning)
         yield book
 
 
 def _of_note(book: Book, name: str) -> Chat:
     note = resolve(book, name)
-    if chat := reading.of_note(book, note):
+    if chat := chat_list.of_note(book, note):
         return chat
     raise NotFound("chat that wrote", note.name, "It was written outside any, or its chat was cleared.")
 
 
 def _list_chats(call: Invocation, limit: int) -> None:
     with _chats(call) as book:
-        found = reading.latest(book, limit + 1)
+        found = chat_list.latest(book, limit + 1)
     _report(
         call,
         list(map(_record, found[:limit])),

@@ -8,9 +8,9 @@ import click
 
 from carnet.notebook.book import Book
 from carnet.store import settings
-from carnet.upkeep import configuring
+from carnet.upkeep import configure
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.invocation import Invocation, command
 from carnet_cli.upkeep import expired_records, plan_lines
 
 
@@ -38,14 +38,14 @@ def config_command(call: Invocation, key: str | None, value: str | None, dry_run
 
 
 def _change(call: Invocation, book: Book, key: str, value: Any, dry_run: bool) -> None:
-    planned = configuring.preview(book, key, value)
+    planned = configure.preview(book, key, value)
     if dry_run:
         lines = plan_lines(planned, done=False) or ["It would take nothing now."]
     else:
         if planned and not call.yes:
             output.warn("\n".join(plan_lines(planned, done=False)))
             call.confirm("Save the rule and run it?")
-        planned = configuring.save(book, key, value, planned)
+        planned = configure.save(book, key, value, planned)
         lines = [f"{key} is {_shown(value)}.", *plan_lines(planned, done=True)]
     taken = {"trashed": expired_records(planned.to_trash), "erased": expired_records(planned.to_erase)}
     call.report({key: value} | (taken if key in settings.RETENTION else {}), *lines)

@@ -10,7 +10,7 @@ import click
 
 from carnet.agents import doctor
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.invocation import Invocation, command
 
 _SIGNS = {"ok": ("ok", None), "advice": ("note", "yellow"), "fault": ("FAULT", "red")}
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from carnet.notebook import history, reading
+from carnet.notebook import history, lookup
 from carnet.serve.records import revision_record
 from carnet_cli import output
-from carnet_cli.context import Invocation, command, global_option
-from carnet_cli.writing import report_written
+from carnet_cli.invocation import Invocation, command, global_option
+from carnet_cli.write import report_written
 
 
 @command("history")
@@ -17,7 +17,7 @@ from carnet_cli.writing import report_written
 def history_command(call: Invocation, name: str) -> None:
     """List a note's revisions, oldest first."""
     with call.notebook() as book:
-        revisions = history.revisions(book, reading.live_or_trashed(book, name))
+        revisions = history.revisions(book, lookup.live_or_trashed(book, name))
     rows = [(str(r.number), output.when(r.time), r.author, r.action, r.content.name) for r in revisions]
     call.report(list(map(revision_record, revisions)), *output.table(rows))
 
@@ -33,7 +33,7 @@ def diff_command(call: Invocation, name: str, old: int | None, new: int | None) 
     NEW is the current revision unless given, and OLD the one before it.
     """
     with call.notebook() as book:
-        note = reading.live_or_trashed(book, name)
+        note = lookup.live_or_trashed(book, name)
         text = history.diff(book, note, old, new)
     if call.json:
         output.dump({"name": note.name, "diff": text})
@@ -48,4 +48,4 @@ def diff_command(call: Invocation, name: str, old: int | None, new: int | None) 
 def rollback_command(call: Invocation, name: str, revision: int) -> None:
     """Make an earlier text the next revision."""
     with call.notebook(changes=True) as book:
-        report_written(call, history.rollback(book, reading.named(book, name), revision))
+        report_written(call, history.rollback(book, lookup.named(book, name), revision))

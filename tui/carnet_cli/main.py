@@ -9,21 +9,21 @@ from typing import Any
 import click
 
 from carnet.errors import CarnetError
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet_cli import output
-from carnet_cli.context import Invocation, ascii_option, common_options
+from carnet_cli.invocation import Invocation, ascii_option, common_options
 
 # By heading in the help: each command and the module that defines it.
 SECTIONS: dict[str, dict[str, str]] = {
-    "Look": {"watch": "look", "demo": "look", "status": "status", "storage": "storage", "doctor": "doctor"},
+    "Look": {"watch": "watch", "demo": "watch", "status": "status", "storage": "storage", "doctor": "doctor"},
     "Project": {
         **dict.fromkeys(("on", "off", "project", "clear", "reset"), "project"),
-        **dict.fromkeys(("share", "unshare"), "sharing"),
+        **dict.fromkeys(("share", "unshare"), "share"),
         "config": "config",
     },
     "Notes": {
-        **dict.fromkeys(("list", "search", "show"), "reading"),
-        **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "writing"),
+        **dict.fromkeys(("list", "search", "show"), "read"),
+        **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "write"),
         **dict.fromkeys(("history", "diff", "rollback"), "history"),
         **dict.fromkeys(("verify", "gc"), "upkeep"),
         "meaning": "meaning",
@@ -32,17 +32,17 @@ SECTIONS: dict[str, dict[str, str]] = {
         "sync": "trays",
         "trays": "trays",
         "secret": "secrets",
-        "import": "transfer",
-        "export": "transfer",
+        "import": "import_export",
+        "export": "import_export",
         "sql": "sql",
     },
     "Agents": {
-        **dict.fromkeys(("run", "env", "instructions"), "sessions"),
-        **dict.fromkeys(("mcp", "context"), "serving"),
+        **dict.fromkeys(("run", "env", "instructions"), "run"),
+        **dict.fromkeys(("mcp", "context"), "agent_entry"),
         "rows": "rows",
         "setup": "setup",
         "skill": "skills",
-        "session": "past_sessions",
+        "session": "session",
         "chat": "chats",
     },
 }
@@ -69,7 +69,7 @@ class _Carnet(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with explained():
+            with translated_errors():
                 return super().invoke(ctx)
         except CarnetError as error:
             output.warn(_masked(ctx, str(error)))
@@ -80,7 +80,7 @@ class _Carnet(click.Group):
 
 
 def _masked(ctx: click.Context, message: str) -> str:
-    from carnet.upkeep.discretion import masked
+    from carnet.gate.secrets.masks import masked
 
     try:
         return masked(ctx.ensure_object(Invocation).home, message, sys.argv[1:])
@@ -104,6 +104,6 @@ def carnet(ctx: click.Context) -> None:
     With no command, it opens the notebook in the terminal. Start with `carnet on`, or `carnet demo`.
     """
     if ctx.invoked_subcommand is None:
-        from carnet_cli.look import open_notebook
+        from carnet_cli.watch import open_notebook
 
         open_notebook(ctx.ensure_object(Invocation))

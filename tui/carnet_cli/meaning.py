@@ -8,16 +8,16 @@ from pathlib import Path
 import click
 
 from carnet.errors import CarnetError
-from carnet.notebook import embedding
+from carnet.notebook import vectors
 from carnet.notebook.book import Book
-from carnet.search import switch
+from carnet.search.meaning import switch
 from carnet.store import projects
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.store.home import GLOBAL
 from carnet.store.projects import Place
 from carnet_cli import output
-from carnet_cli.context import Invocation, command, group
-from carnet_tui.words import count
+from carnet_cli.invocation import Invocation, command, group
+from carnet_tui.formats import count
 
 
 @group("meaning")
@@ -44,8 +44,11 @@ def _on(call: Invocation, folder: Path | None) -> None:
         switch.on(call.home, folder, progress)
     for book in _notebooks(call):
         try:
-            with explained(), output.progress(f"Embedding {output.safe(book.project.name)}") as progress:
-                embedding.embed_all(book, progress)
+            with (
+                translated_errors(),
+                output.progress(f"Embedding {output.safe(book.project.name)}") as progress,
+            ):
+                vectors.embed_all(book, progress)
         except CarnetError as error:
             output.warn(f"{book.project.name} is not embedded yet. {error}")
     _report(call)
@@ -77,7 +80,7 @@ def _notebooks(call: Invocation) -> Iterator[Book]:
 
 def _report(call: Invocation) -> None:
     on, problem = switch.chosen(call.home) is not None, switch.problem(call.home)
-    counts = [embedding.embedded(book) for book in _notebooks(call)] if on else []
+    counts = [vectors.embedded(book) for book in _notebooks(call)] if on else []
     done, notes = sum(each[0] for each in counts), sum(each[1] for each in counts)
     lines = [f"Search by meaning is on. Embedded: {done:,} of {count(notes, 'note')}."]
     if not on:

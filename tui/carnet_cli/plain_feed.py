@@ -12,15 +12,15 @@ from dataclasses import dataclass
 import click
 
 from carnet.errors import CarnetError
-from carnet.notebook import reading
+from carnet.notebook import lookup
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.serve.records import moment
 from carnet.sources.outcome import Outcome
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.watch import Watcher
 from carnet_cli import output
-from carnet_cli.context import Invocation
+from carnet_cli.invocation import Invocation
 from carnet_tui import feed
 from carnet_tui.feed import Happening, Neighbours
 
@@ -51,7 +51,7 @@ def print_feed(call: Invocation, book: Book, *, everywhere: bool) -> None:
 
     def after_pass(book: Book, outcome: Outcome) -> None:
         news = _News(book.project.name, ())
-        with suppress(CarnetError), explained():  # The pass has met the same fault, and reports it.
+        with suppress(CarnetError), translated_errors():  # The pass has met the same fault, and reports it.
             news = _read(book, readings, outcome.problems)
         arrivals.put(news)
 
@@ -73,7 +73,7 @@ def print_feed(call: Invocation, book: Book, *, everywhere: bool) -> None:
 
 def _read(book: Book, readings: dict[str, _Reading], problems: Sequence[str]) -> _News:
     project, events = book.project, book.ledger.events
-    before, notes = readings.get(project.id), reading.notes(book)
+    before, notes = readings.get(project.id), lookup.notes(book)
     # A restored ledger counts from further back.
     last = min(before.last_event, events.last_id()) if before else 0
     new = events.latest(after=last) if before else events.latest(_RECENT)

@@ -9,14 +9,14 @@ import click
 
 from carnet.errors import Invalid
 from carnet.notebook.book import Book
-from carnet.sources import team_folder
-from carnet.store import enrolment, projects
+from carnet.sources.team import team_folder
+from carnet.store import project_setup, projects
 from carnet.store.projects import Place, Project
 from carnet.sync import sync
-from carnet.upkeep import clearing, configuring
+from carnet.upkeep import clear, configure
 from carnet_cli import output
-from carnet_cli.context import Invocation, command, group
-from carnet_tui.words import count
+from carnet_cli.invocation import Invocation, command, group
+from carnet_tui.formats import count
 
 if TYPE_CHECKING:
     from carnet.store.home import Home
@@ -30,14 +30,14 @@ def on_command(call: Invocation, new: bool) -> None:
     """Give this repository or folder a notebook."""
     call.require_person("switch Carnet on")
     home, path = call.home, _folder_meant(call)
-    moved = None if new else enrolment.moved_here(home, path)
+    moved = None if new else project_setup.moved_here(home, path)
     if moved and call.agrees(
         f"The project {moved[0].name} was in {moved[1]}, which is gone. Re-attach its notebook here?",
         ", or --new for a new notebook",
     ):
-        project = enrolment.reattach(home, moved[0].id, moved[1], path)
+        project = project_setup.reattach(home, moved[0].id, moved[1], path)
     else:
-        project = enrolment.switch_on(home, path)
+        project = project_setup.switch_on(home, path)
     with Book.at(
         home, projects.locate([project], path.resolve()) or Place(project, project.folders[0])
     ) as book:
@@ -46,7 +46,7 @@ def on_command(call: Invocation, new: bool) -> None:
         except Invalid as error:
             source = None
             output.warn(f"The team folder is not read yet: {error}")
-        for problem in sync(book, patience=1).problems:
+        for problem in sync(book, timeout=1).problems:
             output.warn(problem)
         notes = book.ledger.notes.count()
     call.report(
@@ -93,7 +93,7 @@ def _list(call: Invocation) -> None:
 def _add_folder(call: Invocation, folder: Path) -> None:
     """Make another repository or folder part of this project."""
     call.require_person("change a project")
-    project = enrolment.add_folder(
+    project = project_setup.add_folder(
         call.home, projects.find(call.home, call.project, call.cwd).project.id, folder
     )
     call.report(_described(project), f"{project.folders[-1]} is now part of {project.name}.")
@@ -106,7 +106,7 @@ def _rename(call: Invocation, name: str) -> None:
     call.require_person("rename a project")
     with call.notebook(changes=True) as book:
         old = book.project.name
-        configuring.rename(book, name)
+        configure.rename(book, name)
     call.report(_described(book.project), f"{old} is now {book.project.name}.")
 
 
@@ -128,12 +128,12 @@ def clear_command(call: Invocation, confirm: str | None) -> None:
     """Erase this project's notes, history and trays."""
     call.require_person("clear a notebook")
     with call.notebook() as book:
-        output.warn(f"This erases all that {book.project.name} remembers ({clearing.holdings(book)}).")
+        output.warn(f"This erases all that {book.project.name} remembers ({clear.holdings(book)}).")
         try:
             typed = confirm or click.prompt("Type the project's name to go on", err=True)
         except click.Abort:
             raise Invalid("\nNothing was cleared. Pass --confirm with the project's name.") from None
-        clearing.clear(book, typed)
+        clear.clear(book, typed)
     call.report({"cleared": book.project.name}, f"Cleared {book.project.name}.")
 
 
@@ -152,7 +152,7 @@ def reset_command(call: Invocation) -> None:
     for project in every:
         output.warn(f"  {_with_holdings(home, project)}")
     call.confirm("It cannot be undone. Go on?")
-    home.erase()
+    clear.reset(home)
     call.report({"deleted": [project.name for project in every]}, "Carnet is reset.")
 
 
@@ -191,4 +191,4 @@ def _described(project: Project) -> dict[str, object]:
 
 def _with_holdings(home: Home, project: Project) -> str:
     with Book.at(home, Place(project, project.folders[0])) as book:
-        return f"{project.name} ({clearing.holdings(book)})"
+        return f"{project.name} ({clear.holdings(book)})"

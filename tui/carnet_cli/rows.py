@@ -8,11 +8,11 @@ from collections.abc import Sequence
 import click
 
 from carnet.notebook import rows
-from carnet.serve import use
-from carnet.store.row_table import COMPLETE
+from carnet.serve import usage
+from carnet.store.ledger.row_table import COMPLETE
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
-from carnet_tui.words import count
+from carnet_cli.invocation import Invocation, command
+from carnet_tui.formats import count
 
 
 @command("rows", asks=True)
@@ -42,7 +42,7 @@ def rows_command(
             found = rows.update(book, document, [{"id": each, "status": COMPLETE} for each in complete])
         else:
             found = list(book.ledger.rows.of(rows.document(book, document).name, status.strip().casefold()))
-            use.served(book, [])
+            usage.served(book, [])
         columns = rows.document(book, document).columns
         table = [(str(row.id), *(_shown(row.cells.get(column, "")) for column in columns)) for row in found]
         lines = output.table([("id", *columns), *table])

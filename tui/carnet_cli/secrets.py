@@ -9,15 +9,15 @@ from pathlib import Path
 import click
 
 from carnet.errors import Invalid
-from carnet.gate.fingerprints import Fingerprints
 from carnet.gate.limits import SCREENED_FILE
+from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook import release
 from carnet.sync import sync
-from carnet.upkeep import stored_secrets, tray_desk
+from carnet.upkeep import stored_secrets, tray_items
 from carnet_cli import output
-from carnet_cli.context import Invocation, command, group
-from carnet_cli.writing import report_written
-from carnet_tui.words import count
+from carnet_cli.invocation import Invocation, command, group
+from carnet_cli.write import report_written
+from carnet_tui.formats import count
 
 
 @group("secret")
@@ -85,7 +85,7 @@ def _allow(call: Invocation, item_id: str | None) -> None:
     call.require_person("allow a value past the secret screen")
     with call.notebook(changes=True) as book:
         if item_id:
-            report_written(call, release.allow(book, tray_desk.find(book, item_id)))
+            report_written(call, release.allow(book, tray_items.find(book, item_id)))
             return
         value = _read_value()
         hit = book.screen.check(value)

@@ -6,13 +6,13 @@ import os
 
 import click
 
-from carnet.agents import setup
-from carnet.agents.programs import PROGRAMS
-from carnet.agents.skills import handing
+from carnet.agents.setup import register
 from carnet.errors import PersonOnly
+from carnet.programs import PROGRAMS
+from carnet.skills import install
 from carnet.store.home import inbox_address
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.invocation import Invocation, command
 
 
 @command("setup", asks=True)
@@ -28,8 +28,8 @@ def setup_command(call: Invocation, agent: str, undo: bool) -> None:
     if inbox_address(os.environ) and not call.at_terminal:
         raise PersonOnly("change an agent's settings")
     program = PROGRAMS[agent]
-    changes = setup.plan(program, call.home, os.environ, undo=undo)
-    changes += handing.plan(program, call.home, os.environ, undo=undo)
+    changes = register.plan(program, call.home, os.environ, undo=undo)
+    changes += install.plan(program, call.home, os.environ, undo=undo)
     if changes:
         for change in changes:
             if not call.json:
@@ -37,8 +37,8 @@ def setup_command(call: Invocation, agent: str, undo: bool) -> None:
             elif not call.yes:
                 output.warn(change.diff)
         call.confirm(f"Change {program.title}'s settings?")
-        changes = setup.apply(program, call.home, os.environ, undo=undo)
-        changes += handing.apply(program, call.home, os.environ, undo=undo)
+        changes = register.apply(program, call.home, os.environ, undo=undo)
+        changes += install.apply(program, call.home, os.environ, undo=undo)
     if undo:
         said = f"Carnet is out of {program.title}'s settings." if changes else "There is nothing to undo."
     elif changes:

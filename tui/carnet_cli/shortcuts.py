@@ -11,8 +11,8 @@ from pathlib import Path
 
 from carnet.errors import CarnetError, NoProject
 from carnet.notebook.book import Book
-from carnet.notebook.opening import open_book, person_types
-from carnet.store.faults import explained
+from carnet.notebook.open_book import open_book, person_types
+from carnet.store.faults import translated_errors
 from carnet.store.home import Home
 
 
@@ -21,7 +21,7 @@ def print_status() -> bool:
     from carnet_cli.status_line import line
 
     try:
-        with explained(), _here() as book:
+        with translated_errors(), _here() as book:
             sys.stdout.write(f"{line(status(book))}\n")
     except CarnetError as error:
         return isinstance(error, NoProject)  # A status line follows its pane into folders with no notebook.
@@ -29,20 +29,20 @@ def print_status() -> bool:
 
 
 def show_notebook() -> bool:
-    from carnet_tui.pace import brisk
+    from carnet_tui.gc_settings import fewer_collections
 
     try:
-        with explained():
+        with translated_errors():
             book = _here()
     except CarnetError:
         return False
     try:
-        with explained(), book, brisk():
+        with translated_errors(), book, fewer_collections():
             from carnet_tui.launch import open_tui
 
             open_tui(book)
     except CarnetError as error:
-        from carnet.upkeep.discretion import masked
+        from carnet.gate.secrets.masks import masked
         from carnet_cli import output
 
         output.warn(masked(book.home, str(error)))

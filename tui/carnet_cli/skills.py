@@ -11,19 +11,19 @@ from typing import Any
 
 import click
 
-from carnet.agents.skills import changing
-from carnet.agents.skills.changing import NeedsTrust, Saved
-from carnet.agents.skills.library import Library, audience, chosen_names, revision_of
 from carnet.errors import CarnetError, Conflict, Invalid, PersonOnly
 from carnet.notebook.book import person
 from carnet.serve.records import moment
-from carnet.store.faults import explained
+from carnet.skills import changes
+from carnet.skills.changes import NeedsTrust, Saved
+from carnet.skills.library import Library, audience, chosen_names, revision_of
+from carnet.skills.store import MANIFEST, TRUST_LEVELS, Revision, Skill
+from carnet.store.faults import translated_errors
 from carnet.store.home import inbox_address
-from carnet.store.skill_shelf import MANIFEST, TRUST_LEVELS, Revision, Skill
 from carnet_cli import output
-from carnet_cli.context import Invocation, command, group
+from carnet_cli.invocation import Invocation, command, group
 from carnet_tui import editor
-from carnet_tui.words import count
+from carnet_tui.formats import count
 
 _UNATTENDED_TRIES = 3
 """A script that stands in for an editor may never leave the text as it is."""
@@ -76,7 +76,7 @@ def _add(
     if call.project and not all_projects:
         chosen = (*chosen, call.project)
     projects = _projects(call, library, chosen, all_projects)
-    saved = changing.add(
+    saved = changes.add(
         library,
         path,
         name=name,
@@ -150,11 +150,11 @@ def _edit(
     library.require_person()
     skill = library.named(name)
     if rollback is not None:
-        saved = changing.roll_back(library, skill, rollback, trust=trust)
+        saved = changes.roll_back(library, skill, rollback, trust=trust)
     elif chosen or all_projects:
-        saved = changing.choose_projects(library, skill, _projects(call, library, chosen, all_projects))
+        saved = changes.choose_projects(library, skill, _projects(call, library, chosen, all_projects))
     else:
-        saved = _in_editor(call, library, changing.require_live(skill), file or MANIFEST, trust)
+        saved = _in_editor(call, library, changes.require_live(skill), file or MANIFEST, trust)
     _report(call, library, saved)
 
 
@@ -169,11 +169,11 @@ def _remove(call: Invocation, names: Sequence[str], purge: bool) -> None:
     if purge:
         if os.isatty(0):
             call.confirm(f"Erase {count(len(skills), 'skill')} with all history? It cannot be undone.")
-        changing.purge(library, skills)
+        changes.purge(library, skills)
         lines = [f"Erased {skill.name} and its history." for skill in skills]
     else:
-        skills = [changing.remove(library, skill).skill for skill in skills]
-        lines = [f"Removed {skill.name}. {changing.way_back(skill)}" for skill in skills]
+        skills = [changes.remove(library, skill).skill for skill in skills]
+        lines = [f"Removed {skill.name}. {changes.way_back(skill)}" for skill in skills]
     call.report([{"name": skill.name} for skill in skills], *lines)
 
 
@@ -186,7 +186,7 @@ def _library(call: Invocation) -> Library:
     return Library(call.home, actor)
 
 
-def _projects(call: Invocation, library: Library, chosen: Sequence[str], every: bool) -> changing.Projects:
+def _projects(call: Invocation, library: Library, chosen: Sequence[str], every: bool) -> changes.Projects:
     if chosen and every:
         raise click.UsageError("Give either --for or --all-projects.")
     return library.project_ids(chosen, call.cwd) if chosen else None
@@ -195,7 +195,7 @@ def _projects(call: Invocation, library: Library, chosen: Sequence[str], every: 
 def _list_skills(call: Invocation, *, removed: bool) -> None:
     library = _library(call)
     skills, names = [each for each in library.every() if each.removed == removed], library.project_names()
-    for error in library.shelf.survey()[1].values():
+    for error in library.store.survey()[1].values():
         output.warn(str(error))
     if call.project:
         [wanted] = library.project_ids([call.project], call.cwd)
@@ -215,8 +215,8 @@ def _in_editor(call: Invocation, library: Library, skill: Skill, path: str, trus
     refusal: CarnetError | None = None
     try:
         while call.at_terminal or (tries := tries + 1) <= _UNATTENDED_TRIES:
-            with explained():
-                edited = editor.run(text, program, changing.drafts_folder(library), PurePosixPath(path).name)
+            with translated_errors():
+                edited = editor.run(text, program, changes.drafts_folder(library), PurePosixPath(path).name)
             unchanged, text = edited.text == text, edited.text
             if edited.failed:
                 raise refusal or Invalid("The editor ended with an error, so nothing was saved.")
@@ -246,7 +246,7 @@ def _save_typed(
     """No more editing would answer these two refusals, so a person at a terminal is asked."""
     while True:
         try:
-            return changing.edit(library, skill, path, text, trust=trust)
+            return changes.edit(library, skill, path, text, trust=trust)
         except (Conflict, NeedsTrust) as error:
             what = "Save your text over theirs" if isinstance(error, Conflict) else "Raise the level"
             # Not `--yes`, which scripts pass to everything: a level is never raised unseen.
@@ -255,12 +255,12 @@ def _save_typed(
             if isinstance(error, NeedsTrust):
                 trust = error.level
             else:
-                skill = changing.current(library, skill)
+                skill = changes.current(library, skill)
 
 
 def _keeping(library: Library, skill: Skill, text: str, refusal: CarnetError) -> CarnetError:
     try:
-        path = changing.keep_draft(library, skill, text)
+        path = changes.keep_draft(library, skill, text)
     except CarnetError:  # It cannot be screened or cannot be written, so it goes back to who typed it.
         output.warn(text)
         return Invalid(f"{refusal}\nYour text could not be kept, so it is printed above.")
@@ -285,7 +285,7 @@ def _head(skill: Skill, revision: Revision, names: Mapping[str, str]) -> list[st
     return [
         f"{revision.name}, revision {revision.number}, by {revision.author} on {output.when(revision.time)}",
         f"Trust level {revision.trust}, for {audience(revision, names)}.",
-        *([f"It has been removed. {changing.way_back(skill)}"] if skill.removed else []),
+        *([f"It has been removed. {changes.way_back(skill)}"] if skill.removed else []),
         *(["A stored secret has been erased from it."] if revision.erased else []),
         *output.table(files),
         "",

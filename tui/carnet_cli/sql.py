@@ -7,9 +7,9 @@ import math
 import click
 
 from carnet.errors import Invalid
-from carnet.store import queries
+from carnet.store.ledger import user_sql
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
+from carnet_cli.invocation import Invocation, command
 
 
 @command("sql")
@@ -23,9 +23,9 @@ def sql_command(call: Invocation, query: str | None) -> None:
         book.require_person("query the ledger")
         path = book.layout.ledger
     if query is None:
-        call.report({"path": path, "views": queries.VIEWS}, str(path))
+        call.report({"path": path, "views": user_sql.VIEWS}, str(path))
         return
-    answer = queries.ask(path, query)
+    answer = user_sql.ask(path, query)
     if call.json:
         if len(set(answer.columns)) < len(answer.columns):
             raise Invalid("Two columns have one name, which JSON cannot hold. Rename one with AS.")

@@ -7,7 +7,7 @@ import click
 from carnet.errors import NoProject
 from carnet.gate.limits import LIVE_NOTES
 from carnet.upkeep.status import status
-from carnet_cli.context import Invocation, command
+from carnet_cli.invocation import Invocation, command
 from carnet_cli.status_line import line
 
 
@@ -28,9 +28,9 @@ def status_command(call: Invocation, short: bool) -> None:
             found = status(book)
             call.report(found, line(found))
             return
-        from carnet.sources.team_folder import unread
+        from carnet.sources.team.team_folder import unread
         from carnet.sync import sync
-        from carnet.upkeep.sharing import unshared
+        from carnet.upkeep.share import unshared
 
         problems = [*sync(book).problems, *filter(None, [unread(book)])]
         found, project, to_share = status(book), book.project, unshared(book)

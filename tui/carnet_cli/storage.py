@@ -7,8 +7,8 @@ from carnet.sync import sync
 from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Footprint, ProjectFootprint, Use
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
-from carnet_tui.words import size
+from carnet_cli.invocation import Invocation, command
+from carnet_tui.formats import size
 
 
 @command("storage")

@@ -9,15 +9,15 @@ import click
 from carnet.errors import Conflict, Invalid
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
-from carnet.sources import team, team_folder
-from carnet.store.intake_tables import TrayItem
+from carnet.sources.team import team_folder, team_intake
+from carnet.store.ledger.intake_tables import TrayItem
 from carnet.sync import sync
-from carnet.upkeep import tray_desk
+from carnet.upkeep import tray_items
 from carnet.upkeep.status import status
 from carnet_cli import output
-from carnet_cli.context import Invocation, command, group
-from carnet_cli.writing import report_written
-from carnet_tui.words import count
+from carnet_cli.invocation import Invocation, command, group
+from carnet_cli.write import report_written
+from carnet_tui.formats import count
 
 _ADVICE = {
     "pending": "`carnet trays show ID` prints one; `release` accepts it, and `drop` deletes it.",
@@ -30,7 +30,7 @@ _ADVICE = {
 def tray_record(book: Book, item: TrayItem) -> dict[str, object]:
     from carnet.serve.records import moment
 
-    path = trays.path_of(book, item) if tray_desk.is_kept(book, item) else None
+    path = trays.path_of(book, item) if tray_items.is_kept(book, item) else None
     what = {"id": item.id, "tray": item.tray, "reason": item.reason, "agent": item.agent}
     return {**what, "time": moment(item.time), "file": item.file or None, "path": path}
 
@@ -42,7 +42,7 @@ def sync_command(call: Invocation) -> None:
     Every other command does so too. It ends with status 1 if something could not be taken in or judged.
     """
     with call.open() as book:
-        outcome = sync(book, patience=2)
+        outcome = sync(book, timeout=2)
         taken = [{"name": each.note.name, "revision": each.note.revision} for each in outcome.written]
         waiting = status(book).pending
         lines = [
@@ -65,16 +65,16 @@ def sync_command(call: Invocation) -> None:
 def trays_command(call: Invocation) -> None:
     """List what is Pending, Refused or in Quarantine."""
     with call.notebook() as book:
-        items = tray_desk.items(book)
+        items = tray_items.items(book)
         if call.json:
             output.dump([tray_record(book, item) for item in items])
             return
-        in_team = team.faults(book)
+        in_team = team_intake.faults(book)
         for tray, advice in _ADVICE.items():
             if inside := [item for item in items if item.tray == tray]:
                 output.say(f"{tray.capitalize()} ({len(inside)})", bold=True)
                 for item in inside:
-                    is_kept = tray_desk.is_kept(book, item)
+                    is_kept = tray_items.is_kept(book, item)
                     where = trays.path_of(book, item) if tray == "quarantine" and is_kept else item.file
                     output.say(f"  {item.id}  {output.when(item.time)}  {item.agent}: {item.reason}")
                     output.say(*([f"            {where}"] if where else []))
@@ -93,7 +93,7 @@ def trays_command(call: Invocation) -> None:
 def _show(call: Invocation, item_id: str) -> None:
     """Print an item's text, or its diff if it would replace a note. Never from Quarantine."""
     with call.notebook() as book:
-        item = tray_desk.require_kept(book, tray_desk.find(book, item_id))
+        item = tray_items.require_kept(book, tray_items.find(book, item_id))
         if (text := release.preview(book, item)) is None:
             raise Invalid(f"{item.id} is not shown: {item.reason}. Its file is {trays.path_of(book, item)}.")
         call.report(tray_record(book, item) | {"text": text}, text)
@@ -104,7 +104,7 @@ def _show(call: Invocation, item_id: str) -> None:
 def _release(call: Invocation, item_id: str) -> None:
     """Let an item in. It passes the gate again, with a person's limit of 32 KiB."""
     with call.notebook(changes=True) as book:
-        item = tray_desk.require_kept(book, tray_desk.find(book, item_id))
+        item = tray_items.require_kept(book, tray_items.find(book, item_id))
         try:
             written = release.release(book, item)
         except Conflict:
@@ -119,7 +119,7 @@ def _release(call: Invocation, item_id: str) -> None:
 def _drop(call: Invocation, ids: Sequence[str]) -> None:
     """Delete items for good."""
     with call.notebook() as book:
-        items = [tray_desk.find(book, item_id) for item_id in ids]
+        items = [tray_items.find(book, item_id) for item_id in ids]
         for item in items:
-            tray_desk.drop(book, item)
+            tray_items.drop(book, item)
     call.report([{"id": item.id} for item in items], *(f"Dropped {item.id}." for item in items))

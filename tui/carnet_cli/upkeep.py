@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import click
 
 from carnet.errors import BadAnchor, Invalid
-from carnet.notebook import reading, verifying
+from carnet.notebook import lookup, verify
 from carnet.upkeep import retention
 from carnet.upkeep.retention import Expired, Plan
 from carnet_cli import output
-from carnet_cli.context import Invocation, command
-from carnet_cli.writing import report_written
-from carnet_tui.words import count
+from carnet_cli.invocation import Invocation, command
+from carnet_cli.write import report_written
+from carnet_tui.formats import count
 
 
 @command("verify")
@@ -23,7 +23,7 @@ def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
     """Confirm that a note holds, and anchor it to the code as it is."""
     with call.notebook(changes=True) as book:
         try:
-            written = verifying.verify(book, reading.named(book, name), files)
+            written = verify.verify(book, lookup.named(book, name), files)
         except BadAnchor as fault:
             if files:
                 raise
@@ -49,7 +49,7 @@ def gc_command(call: Invocation, dry_run: bool) -> None:
             book.require_person("trash the stale notes")
             planned = retention.carry_out(book, planned, book.actor)
         taken = {each.note.id for each in planned.to_trash}
-        spared = [n for n in reading.notes(book, reading.Filter(freshness="stale")) if n.id not in taken]
+        spared = [n for n in lookup.notes(book, lookup.Filter(freshness="stale")) if n.id not in taken]
     lines = plan_lines(planned, done=not dry_run) or ["Nothing to trash."]
     lines += [
         f'Spared "{n.name}": {"pinned" if n.pinned else "not known to be stale in every checkout"}.'

@@ -16,13 +16,13 @@ from textual.containers import Container
 from textual.notifications import SeverityLevel
 
 from carnet.notebook.book import Book
-from carnet.store.event_table import Event
 from carnet.store.home import Home
-from carnet_tui import words
+from carnet.store.ledger.event_table import Event
+from carnet_tui import formats
 from carnet_tui.actions import HELP, PALETTE, Action, Offer, declare, offers
 from carnet_tui.base_app import BaseApp
-from carnet_tui.desk import Desk
-from carnet_tui.importing import offer as import_offer
+from carnet_tui.imports import offer as import_offer
+from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State, read_state
 from carnet_tui.views import catalogue
 from carnet_tui.views.base import View
@@ -35,7 +35,7 @@ _FILLING = 0.5
 _PAUSE = 2.0
 """How many seconds after a key the person is taken to be still typing."""
 _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
-    "quarantine": ("Held back in Quarantine", "error"),
+    "quarantine": ("PendingWrite back in Quarantine", "error"),
     "refused": ("Refused", "warning"),
 }
 
@@ -84,7 +84,7 @@ class CarnetApp(BaseApp):
         self._last_key = -math.inf
         self._filled: asyncio.Event | None = None
         self._first_book = book
-        self._desk: Desk | None = None
+        self._worker: NotebookWorker | None = None
         self._closing_desks: list[asyncio.Task[None]] = []
         self._start = self._entry = catalogue.entry(view)
         self._header, self._stage, self._status_line = Header(), Container(id="stage"), StatusLine()
@@ -95,13 +95,13 @@ class CarnetApp(BaseApp):
 
     @property
     def has_book(self) -> bool:
-        return self._desk is not None
+        return self._worker is not None
 
     @property
-    def desk(self) -> Desk:
-        if self._desk is None:
+    def worker(self) -> NotebookWorker:
+        if self._worker is None:
             raise RuntimeError("No notebook is open.")
-        return self._desk
+        return self._worker
 
     @property
     def at_rest(self) -> bool:
@@ -110,8 +110,8 @@ class CarnetApp(BaseApp):
         covered = self.screen_stack[1:] or not self._entry.digit
         return not (typing or covered) and time.monotonic() - self._last_key > _PAUSE
 
-    def shows(self, desk: Desk) -> bool:
-        return desk is self._desk
+    def shows(self, worker: NotebookWorker) -> bool:
+        return worker is self._worker
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste):
@@ -131,7 +131,7 @@ class CarnetApp(BaseApp):
 
     async def on_unmount(self) -> None:
         self._close_desk()
-        await asyncio.gather(asyncio.to_thread(self.painter.close), *self._closing_desks)
+        await asyncio.gather(asyncio.to_thread(self.render_queue.close), *self._closing_desks)
 
     def open_book(self, book: Book | None) -> None:
         """Show another project, or none. Every view starts afresh.
@@ -149,18 +149,18 @@ class CarnetApp(BaseApp):
             return any(note.id == note_id for note in (self.state.notes if self.state else ()))
 
         def with_state(state: State) -> None:
-            if desk is self._desk:
+            if worker is self._worker:
                 self._follow(state)
                 if listed():
                     self.show_view("notes", note_id)
                 else:
                     self.say("That note is no longer in the notebook.", severity="warning")
 
-        desk = self.desk
+        worker = self.worker
         if listed():
             self.show_view("notes", note_id)
         else:  # It may have been written a moment ago.
-            desk.ask(self, read_state, with_state)
+            worker.ask(self, read_state, with_state)
 
     async def _open_book(self, book: Book | None) -> None:
         with self.batch_update():
@@ -170,19 +170,19 @@ class CarnetApp(BaseApp):
             self._close_desk()
             self.state, self.views, self.import_seen = None, {}, False
             if book:
-                self._desk = Desk(self, book, self._follow, partial(self._trouble, book))
-                self.state = await self._desk.open()
+                self._worker = NotebookWorker(self, book, self._follow, partial(self._trouble, book))
+                self.state = await self._worker.open()
             await self.action_view(self._start.name if book else WELCOME.name)
         if self.state:
-            self.call_after_refresh(self._offer_import, self.desk)
+            self.call_after_refresh(self._offer_import, self.worker)
         self.refresh_bindings()
 
     def _close_desk(self) -> None:
         """In the background, since it first finishes the changes that it was given."""
-        if desk := self._desk:
-            self._desk = None
-            desk.mute()
-            self._closing_desks.append(asyncio.create_task(asyncio.to_thread(desk.close)))
+        if worker := self._worker:
+            self._worker = None
+            worker.mute()
+            self._closing_desks.append(asyncio.create_task(asyncio.to_thread(worker.close)))
 
     def _trouble(self, book: Book, problem: str) -> None:
         """A project that another process deletes first shows as some fault in reading it."""
@@ -191,16 +191,16 @@ class CarnetApp(BaseApp):
         def tell(gone: bool) -> None:
             if not gone:
                 self.complain(problem)
-            elif desk and self.shows(desk):
-                desk.mute()
+            elif worker and self.shows(worker):
+                worker.mute()
                 self.call_next(leave)
 
         async def leave() -> None:
-            if desk is self._desk:
+            if worker is self._worker:
                 await self._open_book(None)
                 self.say(f"The project {name} has been deleted.", severity="warning")
 
-        desk, name = self._desk, (self.state or book).project.name
+        worker, name = self._worker, (self.state or book).project.name
         self.attempt(self, partial(deleted, self.home, book.project.id), tell)
 
     def _tick(self) -> None:
@@ -211,7 +211,7 @@ class CarnetApp(BaseApp):
         if state == self.state:
             return
         if self.state is None:
-            self.call_after_refresh(self._offer_import, self.desk)
+            self.call_after_refresh(self._offer_import, self.worker)
         news, self.state = state.events_since(self.state), state
         for view in self.views.values():
             view.follow(state, news)
@@ -219,15 +219,15 @@ class CarnetApp(BaseApp):
             self._alert(news)
         self._draw_bars()
 
-    def _offer_import(self, desk: Desk) -> None:
-        if self.shows(desk):
+    def _offer_import(self, worker: NotebookWorker) -> None:
+        if self.shows(worker):
             import_offer.look(self)
 
     def _alert(self, news: Sequence[Event]) -> None:
         """One toast for each tray, however many files a flood brings."""
         for kind, (title, severity) in _ALERTS.items():
             if kept := [event for event in news if event.kind == kind]:
-                more = f" (and {words.count(len(kept) - 1, 'other file')})" if kept[1:] else ""
+                more = f" (and {formats.count(len(kept) - 1, 'other file')})" if kept[1:] else ""
                 self.say(f"From {kept[-1].agent}: {kept[-1].detail}{more}", title=title, severity=severity)
 
     @on(View.Remarked)
@@ -265,9 +265,11 @@ class CarnetApp(BaseApp):
         if target is not None:
             self.view.reveal(target)
         self.view.tick()
-        if new and self.state:  # The desk answers in order, so this comes after what the view has asked for.
+        if (
+            new and self.state
+        ):  # The worker answers in order, so this comes after what the view has asked for.
             self._filled = filled = asyncio.Event()
-            self.desk.ask(self.view, lambda _: None, lambda _: filled.set())
+            self.worker.ask(self.view, lambda _: None, lambda _: filled.set())
         self._draw_bars()
 
     async def action_return(self) -> None:
@@ -279,12 +281,12 @@ class CarnetApp(BaseApp):
         choose(self)
 
     def action_import_claude(self) -> None:
-        from carnet_tui.importing.steps import from_claude
+        from carnet_tui.imports.steps import from_claude
 
         from_claude(self)
 
     def action_import_folder(self) -> None:
-        from carnet_tui.importing.steps import from_folder
+        from carnet_tui.imports.steps import from_folder
 
         from_folder(self)
 

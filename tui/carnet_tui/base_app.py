@@ -19,13 +19,13 @@ from textual.screen import Screen
 import carnet_themes
 from carnet.errors import CarnetError
 from carnet.notes.text import printable
-from carnet.store.faults import explained
-from carnet_tui import clipboard, look, pace, preferences
+from carnet.store.faults import translated_errors
+from carnet_tui import clipboard, gc_settings, preferences, theme
 from carnet_tui.actions import keymap_problems, run_at_once
+from carnet_tui.ascii_filter import AsciiOnly
 from carnet_tui.driver import Driver
-from carnet_tui.lane import Lane
-from carnet_tui.plain import AsciiOnly
-from carnet_tui.text import shown
+from carnet_tui.job_queue import JobQueue
+from carnet_tui.sanitize import shown
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
@@ -49,7 +49,7 @@ class BaseApp(App[None]):
         self.animation_level = "none"
         self._styled = self._all_styles = False
         self.no_color = bool(os.environ.get("NO_COLOR"))
-        self.painter = Lane("painter")
+        self.render_queue = JobQueue("render_queue")
         """For slow work that needs no notebook, such as laying out markdown."""
         self._last_filters: list[LineFilter] = [NoColor(self.no_color), AsciiOnly(ascii)]
         self._opening: Awaitable[None] | None = None
@@ -81,13 +81,13 @@ class BaseApp(App[None]):
 
     @on(events.Mount)
     def _set_up(self) -> None:
-        self.painter.start()
-        self.set_timer(_STARTING, pace.started)
+        self.render_queue.start()
+        self.set_timer(_STARTING, gc_settings.started)
         self.set_keymap(self._preferences.keys)
 
     def on_ready(self) -> None:
         keys, problems = self._preferences.keys, self._preferences.problems
-        self.painter.submit(
+        self.render_queue.submit(
             self,
             lambda: [*problems, *(f"{preferences.FILE}: {each}" for each in keymap_problems(keys))],
             self._report_settings,
@@ -127,22 +127,22 @@ class BaseApp(App[None]):
     def attempt(
         self, owner: MessagePump, job: Callable[[], T], done: Callable[[T], object] = lambda _: None
     ) -> None:
-        """Like `Desk.ask`, for work that needs no open notebook."""
+        """Like `NotebookWorker.ask`, for work that needs no open notebook."""
 
         def guarded() -> Callable[[], object]:
             try:
-                with explained():
+                with translated_errors():
                     return partial(done, job())
             except CarnetError as error:
                 return partial(self.complain, str(error))
 
-        self.painter.submit(owner, guarded, lambda finish: finish())
+        self.render_queue.submit(owner, guarded, lambda finish: finish())
 
     def hand_over(self, job: Callable[[], T]) -> T | CarnetError:
         """Give the terminal to another program. An error that left `suspend` would leave the screen blank."""
         with nullcontext() if self.is_headless else self.suspend():
             try:
-                with explained():
+                with translated_errors():
                     return job()
             except CarnetError as error:
                 return error
@@ -168,8 +168,8 @@ class BaseApp(App[None]):
         themes = self._preferences.themes
         return themes.get(self._chosen, themes[carnet_themes.DEFAULT])
 
-    def _wear(self, theme: carnet_themes.Theme) -> None:
-        converted = look.textual_theme(theme)
+    def _wear(self, chosen: carnet_themes.Theme) -> None:
+        converted = theme.textual_theme(chosen)
         self.register_theme(converted)
         self.theme = converted.name
 

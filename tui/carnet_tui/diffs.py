@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from textual.content import Content
 
-from carnet_tui.text import shown
+from carnet_tui.sanitize import shown
 
 _STYLES = {"+": "$success", "-": "$error", "@": "$primary", "\\": "$muted"}
 _WORDS = re.compile(r"\w+|\s+|.")

@@ -11,12 +11,12 @@ from carnet.notebook.book import Book, Clock
 from carnet.notes.model import Note
 from carnet.sources.outcome import Outcome
 from carnet.store import projects
-from carnet.store.event_table import Event
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.store.home import Home
+from carnet.store.ledger.event_table import Event
 from carnet.store.projects import Place, Project
 from carnet.watch import Watcher
-from carnet_tui import words
+from carnet_tui import formats
 
 _STOPPERS = 64
 
@@ -41,7 +41,7 @@ class Happening:
     def said(self) -> tuple[str, str, str]:
         """A sign, a headline and a line of detail."""
         if self.event:
-            return words.happening(self.event)
+            return formats.happening(self.event)
         return ("o", self.name, self.reason) if self.kind == "stale" else ("*", self.name, "fresh again")
 
 
@@ -81,7 +81,7 @@ class Neighbours:
         problems = set(map(str, damaged))
         for project in (each for each in wanted.values() if each.id not in self._watchers):
             try:
-                with explained(), book_of(home, project, clock) as book:
+                with translated_errors(), book_of(home, project, clock) as book:
                     self._watchers[project.id] = Watcher(book, self._on_pass).__enter__()
             except CarnetError as error:
                 problems.add(f"{project.name}: {error}")

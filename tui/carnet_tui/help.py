@@ -11,7 +11,7 @@ from textual.events import Resize
 
 from carnet_tui.actions import Action, Offer, declare
 from carnet_tui.dialogs import Dialog
-from carnet_tui.text import fitted, wrapped
+from carnet_tui.sanitize import fitted, wrapped
 from carnet_tui.widgets.text_pane import TextPane
 
 Keys = Sequence[tuple[Content, str]]

@@ -12,7 +12,7 @@ from pathlib import Path
 from carnet.notebook.book import Book
 from carnet.store.home import Home
 from carnet_tui.app import CarnetApp
-from carnet_tui.plain import speaks_utf8
+from carnet_tui.ascii_filter import speaks_utf8
 
 
 def open_tui(

@@ -20,7 +20,7 @@ from rich.text import Text
 from rich.theme import Theme
 from textual.strip import Strip
 
-from carnet_tui.text import matches, shown
+from carnet_tui.sanitize import matches, shown
 
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _ROLES = {

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from carnet.errors import CarnetError, NotFound
 from carnet.notebook.book import Book
-from carnet.store import enrolment, projects
+from carnet.store import project_setup, projects
 from carnet.store.home import Home
 from carnet.store.projects import Place, Project
 from carnet_tui.dialogs import Choice, Menu
-from carnet_tui.phrases import short_path
+from carnet_tui.rich_formats import short_path
 
 if TYPE_CHECKING:
     from carnet_tui.app import CarnetApp
@@ -39,11 +39,11 @@ def switch_to(shell: CarnetApp, project_id: str) -> None:
 
 
 def switch_on(shell: CarnetApp) -> None:
-    _open(shell, partial(enrolment.switch_on, shell.home, shell.folder))
+    _open(shell, partial(project_setup.switch_on, shell.home, shell.folder))
 
 
 def reattach(shell: CarnetApp, project_id: str, old: Path) -> None:
-    _open(shell, partial(enrolment.reattach, shell.home, project_id, old, shell.folder))
+    _open(shell, partial(project_setup.reattach, shell.home, project_id, old, shell.folder))
 
 
 def choose(shell: CarnetApp) -> None:
@@ -78,7 +78,7 @@ def choose(shell: CarnetApp) -> None:
 
 
 def _open(shell: CarnetApp, find: Callable[[], Project]) -> None:
-    clock = shell.desk.clock if shell.has_book else time.time
+    clock = shell.worker.clock if shell.has_book else time.time
 
     def opened() -> Book:
         project = find()

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from carnet.notebook import reading
+from carnet.notebook import lookup
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet.store.event_table import Event
+from carnet.store.ledger.event_table import Event
 from carnet.store.projects import Project
 from carnet.upkeep.status import Status, status
 
@@ -31,5 +31,5 @@ class State:
 
 def read_state(book: Book) -> State:
     book.reload()
-    notes = tuple(reading.notes(book))
+    notes = tuple(lookup.notes(book))
     return State(book.project, status(book), notes, tuple(book.ledger.events.latest(_RECENT)))

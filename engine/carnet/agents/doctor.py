@@ -10,22 +10,23 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from carnet.agents import setup
-from carnet.agents.skills import health
+from carnet.agents.setup import register
 from carnet.errors import CarnetError, ScreenUnavailable
 from carnet.gate import limits
-from carnet.notebook import find, reading, trays
+from carnet.notebook import lookup, search, trays
 from carnet.notebook.book import Book, Progress
-from carnet.search import switch
-from carnet.search.shelf import Shelf
-from carnet.serve import use
+from carnet.search.meaning import switch
+from carnet.search.words.index_files import IndexFiles
+from carnet.serve import usage
 from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
-from carnet.sources import by_hand, team_folder
+from carnet.skills import health
+from carnet.sources import hand_edits
+from carnet.sources.team import team_folder
 from carnet.store import backups, projects
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.store.home import FORMAT, Home, Layout
 from carnet.sync import sync
-from carnet.upkeep import tray_desk
+from carnet.upkeep import tray_items
 
 _INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _USERS_OWN = (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md", ".config/opencode/AGENTS.md")
@@ -56,7 +57,7 @@ def examine(book: Book, environ: Mapping[str, str], indexing: Progress | None = 
     ):
         found[topic] = []
         try:
-            with explained():
+            with translated_errors():
                 found[topic].extend(check)
         except CarnetError as error:
             found[topic].append(Finding(topic, "fault", "It could not be checked.", str(error)))
@@ -74,7 +75,7 @@ def wording(book: Book) -> str:
 
 
 def _memory(book: Book) -> Iterator[Finding]:
-    notes, documents = reading.notes(book), book.ledger.rows.documents()
+    notes, documents = lookup.notes(book), book.ledger.rows.documents()
     types = ", ".join(f"{n:,} {word}" for word, n in Counter(note.type for note in notes).most_common())
     rows = f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
     yield Finding(
@@ -88,7 +89,7 @@ def _memory(book: Book) -> Iterator[Finding]:
     if (live := book.ledger.notes.count()) >= 0.9 * limits.LIVE_NOTES:
         mend = "Make room with `carnet gc` and `carnet list --twins`."
         yield Finding("memory", "advice", f"{live:,} of {limits.LIVE_NOTES:,} places are taken.", mend)
-    items = tray_desk.items(book)
+    items = tray_items.items(book)
     for tray, count in trays.counts(items).items():
         if count:
             last = max((each for each in items if each.tray == tray), key=lambda each: each.time)
@@ -99,7 +100,7 @@ def _memory(book: Book) -> Iterator[Finding]:
 def _use(book: Book) -> Iterator[Finding]:
     recent = [
         each
-        for each in use.activity(book)
+        for each in usage.activity(book)
         if not each.session.ended or book.clock() - each.session.ended < _RECENT
     ]
     if not recent:
@@ -197,7 +198,7 @@ def _mended(book: Book, indexing: Progress | None) -> Iterator[Finding]:
         )
     latest = ((note, book.ledger.notes.revision(note.id, note.revision)) for note in book.notes())
     if names := [
-        n.name for n, last in latest if last and last.action == by_hand.ACTION and last.time > since
+        n.name for n, last in latest if last and last.action == hand_edits.ACTION and last.time > since
     ]:
         said = (
             f"Notes whose file was changed outside Carnet, and taken in: {len(names):,}, last {names[0]!r}."
@@ -209,9 +210,9 @@ def _mended(book: Book, indexing: Progress | None) -> Iterator[Finding]:
 
 
 def _index(book: Book, since: float, progress: Progress | None) -> Iterator[Finding]:
-    shelf = Shelf(book.layout.index)
-    found = shelf.load(shelf.manifest())
-    find.prepare(book, progress)
+    files = IndexFiles(book.layout.index)
+    found = files.load(files.manifest())
+    search.prepare(book, progress)
     if found.mended and found.mended > since:
         said = f"{_on(found.mended)}, the search index could not be read, and was built again."
         yield Finding("store", "advice", said, "The notes are whole.")
@@ -224,7 +225,7 @@ def _on(time: float) -> str:
 
 
 def _screen(book: Book) -> Iterator[Finding]:
-    from carnet.gate.fingerprints import Fingerprints
+    from carnet.gate.secrets.fingerprints import Fingerprints
 
     try:
         if not book.screen.check(f"ghp_{os.urandom(18).hex()}"):
@@ -239,7 +240,9 @@ def _screen(book: Book) -> Iterator[Finding]:
 
 def _wiring(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
     standings = [
-        each for each in setup.survey(book.home, environ) if each.on_path or each.registered or each.problem
+        each
+        for each in register.survey(book.home, environ)
+        if each.on_path or each.registered or each.problem
     ]
     for each in standings:
         again = f"Run `carnet setup {each.label}`."

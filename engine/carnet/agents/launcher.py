@@ -11,20 +11,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from carnet.agents import programs, setup
-from carnet.agents.chats import recording
-from carnet.agents.programs import starting
-from carnet.agents.programs.model import Launch, Naming, Wiring
-from carnet.agents.skills import handing
+from carnet import programs
+from carnet.agents.chats import run_records
+from carnet.agents.setup import register
 from carnet.errors import CarnetError
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
+from carnet.programs import command_line
+from carnet.programs.model import Launch, Naming, Wiring
 from carnet.serve import views
+from carnet.skills import install
 from carnet.store import disk
-from carnet.store.chat_table import Run
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
 from carnet.store.home import HOME_VARIABLE, INBOX_VARIABLE, VIEW_VARIABLE
-from carnet.store.session_table import Session
+from carnet.store.ledger.chat_table import Run
+from carnet.store.ledger.session_table import Session
 from carnet.sync import sync
 from carnet.watch import Watcher
 
@@ -87,13 +88,13 @@ def run(
                 chosen = {name: environ[name] for name in program.chats.variables if name in environ}
                 path = str(Path(command[0]).absolute()) if "/" in command[0] else command[0]
                 begun = Run(session.id, program.label, path, folder, chosen)
-                recording.begin(book, begun, conversation or naming.conversation)
+                run_records.begin(book, begun, conversation or naming.conversation)
         with Watcher(book) as watcher:
             status = _wait(pid, watcher.paused)
         try:
-            problems = sync(book, patience=2).problems
-            with explained():
-                problems += recording.catch_up(book, environ, session.id)
+            problems = sync(book, timeout=2).problems
+            with translated_errors():
+                problems += run_records.catch_up(book, environ, session.id)
         except CarnetError as error:
             problems = [str(error)]
     return Finished(status, session, tuple(problems))
@@ -109,7 +110,7 @@ def _wired(
         yield Wiring(), Naming()
         return
     place = ("--home", str(book.home.root), "--project", book.project.id)
-    handover = handing.prepare(book.home, book.project.id, program, environ)
+    handover = install.prepare(book.home, book.project.id, program, environ)
     launch = Launch(
         program=command[0],
         arguments=tuple(command[1:]),
@@ -117,9 +118,9 @@ def _wired(
         folder=book.layout.scratch / session.id,
         view=book.layout.view(session.checkout),
         inbox=book.layout.inbox(session.id),
-        server=starting.carnet(*place, *starting.SERVER, "--session", session.id),
-        hook=starting.carnet(*place, *starting.HOOK, "--session", session.id),
-        registered=partial(setup.serves, program, book.home, environ),
+        server=command_line.carnet(*place, *command_line.SERVER, "--session", session.id),
+        hook=command_line.carnet(*place, *command_line.HOOK, "--session", session.id),
+        registered=partial(register.serves, program, book.home, environ),
         skills=handover.folders,
     )
     try:

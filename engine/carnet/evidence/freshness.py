@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from carnet.evidence import git, tracing
-from carnet.evidence.memory import Memory, Watch
-from carnet.evidence.tracing import Missing
+from carnet.evidence import git, rename_cache
+from carnet.evidence.check_cache import Memory, StatSet
+from carnet.evidence.rename_cache import Missing
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Anchor, Evidence, Freshness
 
@@ -29,14 +29,14 @@ class Verdict:
     """Each anchor's present spec; None where it does not hold."""
 
 
-class Judge:
+class FreshnessChecker:
     def __init__(self, tree: Tree, cache: Path | None) -> None:
         self.tree = tree
         self._cache = cache
         self._lock = threading.Lock()
-        self._memory: Memory | None = None
+        self._check_cache: Memory | None = None
         self._asked: tuple[list[Evidence], int] | None = None
-        self._watch = Watch()
+        self._stats = StatSet()
         self._looked = float("-inf")
         self._verdicts: list[Verdict] = []
 
@@ -54,14 +54,14 @@ class Judge:
             holds = self._asked is not None and self._asked[1] == window and self._holds(since)
             if again and holds:
                 return self._verdicts
-            memory = self._memory or Memory(self._cache, f"{self.tree.checkout} {self.tree.folders}")
-            verdicts = self._extended(memory, evidences, window) if holds else None
+            cache = self._check_cache or Memory(self._cache, f"{self.tree.checkout} {self.tree.folders}")
+            verdicts = self._extended(cache, evidences, window) if holds else None
             if verdicts is None:
-                began, watch = time.monotonic(), Watch()
-                verdicts = _Hearing(self.tree, memory, watch).verdicts(evidences, window)
-                self._watch, self._looked = watch, began
-            memory.save(_SPARE_ROOM + 2 * len(self._watch.statuses))
-            self._memory, self._asked = memory, asked
+                began, stats = time.monotonic(), StatSet()
+                verdicts = _Round(self.tree, cache, stats).verdicts(evidences, window)
+                self._stats, self._looked = stats, began
+            cache.save(_SPARE_ROOM + 2 * len(self._stats.statuses))
+            self._check_cache, self._asked = cache, asked
             if not again or verdicts != self._verdicts:
                 self._verdicts = verdicts
             return self._verdicts
@@ -71,29 +71,29 @@ class Judge:
         if since is not None and self._looked > since:
             return True
         began = time.monotonic()
-        if holds := self._watch.holds():
+        if holds := self._stats.holds():
             self._looked = began
         return holds
 
-    def _extended(self, memory: Memory, evidences: Sequence[Evidence], window: int) -> list[Verdict] | None:
+    def _extended(self, cache: Memory, evidences: Sequence[Evidence], window: int) -> list[Verdict] | None:
         """The last round's verdicts, with those of a few new notes. None if it takes a whole round."""
         known = dict(zip(map(id, self._asked[0] if self._asked else ()), self._verdicts, strict=True))
         new = [evidence for evidence in evidences if id(evidence) not in known]
-        hearing = _Hearing(self.tree, memory, self._watch)
+        this_round = _Round(self.tree, cache, self._stats)
         # Vanished files are searched for all together.
-        if len(new) > _FEW or not hearing.finds_the_files(new):
+        if len(new) > _FEW or not this_round.finds_the_files(new):
             return None
-        known.update(zip(map(id, new), hearing.verdicts(new, window), strict=True))
+        known.update(zip(map(id, new), this_round.verdicts(new, window), strict=True))
         return [known[id(evidence)] for evidence in evidences]
 
 
-class _Hearing:
+class _Round:
     """One round of verdicts."""
 
-    def __init__(self, tree: Tree, memory: Memory, watch: Watch) -> None:
+    def __init__(self, tree: Tree, cache: Memory, stats: StatSet) -> None:
         self.tree = tree
-        self.memory = memory
-        self.watch = watch
+        self.cache = cache
+        self.stats = stats
         self.faults: dict[str, str] = {}
         """By path, why a file could not be looked into."""
         self.lines: dict[str, dict[str, str | None]] = {}
@@ -150,30 +150,30 @@ class _Hearing:
             self.lines.setdefault(path, {})
             if fault := self._examine_file(path, anchors):
                 self.faults[path] = fault
-                self.memory.put("files", path, None)
+                self.cache.put("files", path, None)
 
     def _examine_file(self, path: str, anchors: Sequence[Anchor]) -> str | None:
-        if (spot := self.tree.spot(path)) is None:
+        if (abs_path := self.tree.abs_path(path)) is None:
             return "is outside the project"
-        signature = self.watch.look(spot)
-        status = self.watch.statuses[spot]
+        signature = self.stats.look(abs_path)
+        status = self.stats.statuses[abs_path]
         if status is None or not stat.S_ISREG(status.st_mode):
             return _GONE
-        known = self.memory.get("files", path)
+        known = self.cache.get("files", path)
         lines = self.lines[path]
         if known and known[0] == signature:
             lines.update(known[1])
         if new := [anchor for anchor in anchors if _key(anchor) not in lines]:
-            from carnet.evidence.matching import File
+            from carnet.evidence.code_file import File
 
             file = File(self.tree, path, status.st_size)
             try:
                 lines.update({_key(anchor): file.lines(anchor) for anchor in new})
             except OSError:
-                self.watch.expires = 0  # The cause may pass and leave the file's signature as it is.
+                self.stats.expires = 0  # The cause may pass and leave the file's signature as it is.
                 return "cannot be read"
-            if self.watch.is_settled(spot):
-                self.memory.put("files", path, [signature, dict(lines)])
+            if self.stats.is_settled(abs_path):
+                self.cache.put("files", path, [signature, dict(lines)])
         return None
 
     def _moved(self, evidences: Sequence[Evidence]) -> dict[Missing, str | None]:
@@ -185,11 +185,11 @@ class _Hearing:
             if self.faults.get(anchor.path) == _GONE
         )
         recalled = {
-            each: path for each in missing if (path := self.memory.get("moved", tracing.key_of(each)))
+            each: path for each in missing if (path := self.cache.get("moved", rename_cache.key_of(each)))
         }
         places = self._places(recalled)
         lost = [each for each in missing if not places.get(each)]
-        return places | self._places(tracing.trace(self.tree, self.memory, self.watch, lost))
+        return places | self._places(rename_cache.trace(self.tree, self.cache, self.stats, lost))
 
     def _places(self, paths: dict[Missing, str]) -> dict[Missing, str | None]:
         self._examine((path, anchor) for (anchor, _), path in paths.items())
@@ -211,22 +211,22 @@ class _Hearing:
         """As many of a repository's last commits as it takes to judge `commits`; None if there are none."""
         repository = self.tree.repository(scope)
         if repository is None:
-            if spot := self.tree.spot(scope):
-                self.watch.look(f"{spot}/.git")
+            if abs_path := self.tree.abs_path(scope):
+                self.stats.look(f"{abs_path}/.git")
             return None
-        head = git.head_from_files(repository, self.watch.look)
+        head = git.head_from_files(repository, self.stats.look)
         if head == "" or (head and all(commit == head for commit in commits)):
             return [head] if head else None
-        spots = [f"{repository.common}/shallow"]
+        abs_paths = [f"{repository.common}/shallow"]
         if head is None:
-            spots += [f"{each}/reftable/tables.list" for each in (repository.git, repository.common)]
-        state = [head, window, *map(self.watch.look, spots)]
-        known = self.memory.get("commits", scope)
+            abs_paths += [f"{each}/reftable/tables.list" for each in (repository.git, repository.common)]
+        state = [head, window, *map(self.stats.look, abs_paths)]
+        known = self.cache.get("commits", scope)
         if known and known[0] == state:
             return list(known[1])
         recent = git.last_commits(repository, head or "HEAD", window)
-        if recent and (head or any(state[3:])) and all(map(self.watch.is_settled, spots)):
-            self.memory.put("commits", scope, [state, [commit[:12] for commit in recent]])
+        if recent and (head or any(state[3:])) and all(map(self.stats.is_settled, abs_paths)):
+            self.cache.put("commits", scope, [state, [commit[:12] for commit in recent]])
         return recent
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from carnet.store import disk
 from carnet.store.repositories import Repository
 
-PATIENCE = 10.0
+TIMEOUT = 10.0
 _PACKED_LIMIT = 64 << 20
 _SETTINGS = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -38,7 +38,7 @@ def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
             env=environ | _SETTINGS,
             input=feed,
             capture_output=True,
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None

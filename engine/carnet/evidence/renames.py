@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from carnet.evidence import git, marks
-from carnet.evidence.matching import File
-from carnet.evidence.memory import signature, signature_of, status_of
+from carnet.evidence import git, hashes
+from carnet.evidence.check_cache import signature, signature_of, status_of
+from carnet.evidence.code_file import File
 from carnet.evidence.tree import Tree, join
 from carnet.notes.model import Anchor
 from carnet.store import disk
@@ -56,7 +56,7 @@ class Search:
         statuses = ((path, _regular(f"{self.folder}/{path}")) for path in paths)
         self.files = {path: status for path, status in statuses if status}
 
-    def lookouts(self) -> dict[str, str]:
+    def watched_paths(self) -> dict[str, str]:
         """The signatures, by path from `home`, of the places where a file is likeliest to turn up."""
         near = {_parent(str(path)[len(self.home) :].lstrip("/")) for path in self._gone}
         folders = {"", *(above for path in (*self.files, *near) for above in _ancestors(path))}
@@ -87,7 +87,7 @@ class Search:
         for path in paths[:MOST_READ]:
             size = self.files[path].st_size
             yield File(self.tree, join(self.home, path), size)
-            if size <= marks.TEXT_LIMIT and (budget := budget - size) < 0:
+            if size <= hashes.TEXT_LIMIT and (budget := budget - size) < 0:
                 return
 
     def find(self, lost: Sequence[Lost], among: set[str] | None = None) -> dict[Lost, str]:
@@ -141,22 +141,22 @@ def _likeness(file: File, anchor: Anchor) -> int:
         return 0
     alike = _SAME_NAME if PurePosixPath(file.path).name == PurePosixPath(anchor.path).name else _ALIKE
     if not anchor.start:
-        return alike if marks.whole_size(anchor.mark) else 0  # One empty file is like another.
-    passage, source = marks.Passage.read(anchor.mark), file.source
+        return alike if hashes.whole_size(anchor.mark) else 0  # One empty file is like another.
+    passage, source = hashes.Passage.read(anchor.mark), file.source
     assert passage and source
     rest = sum(map(len, source.bare)) - passage.length
     if source.resembles(passage) or (not passage.sample and rest <= passage.length):
         return alike
-    return _IF_NEW if passage.length >= min(marks.TELLING, rest) else 0
+    return _IF_NEW if passage.length >= min(hashes.TELLING, rest) else 0
 
 
 def within(home: str, path: str) -> str:
     return path.removeprefix(f"{home}/") if home else path
 
 
-def _regular(spot: str) -> os.stat_result | None:
+def _regular(abs_path: str) -> os.stat_result | None:
     try:
-        status = os.lstat(spot)
+        status = os.lstat(abs_path)
     except OSError:
         return None
     return status if stat.S_ISREG(status.st_mode) else None

@@ -61,7 +61,7 @@ def _paths(tree: Tree, name: str, bases: Sequence[Path]) -> Iterator[str]:
         if (path := _path_of(tree, base / name)) is not None:
             yield path
     if not name.startswith("/"):
-        if tree.spot(path := os.path.normpath(name)):
+        if tree.abs_path(path := os.path.normpath(name)):
             yield path
         elif (other := _path_of(tree, tree.folders[0] / name)) is not None:
             yield other

@@ -40,20 +40,20 @@ class Tree:
 
     def real(self, path: str) -> Path:
         """Where a tree path is in this checkout, there or not. BadAnchor if it leads out of the project."""
-        spot = self.spot(path)
-        if spot is None or self.path_of(Path(os.path.realpath(spot))) is None:
+        abs_path = self.abs_path(path)
+        if abs_path is None or self.path_of(Path(os.path.realpath(abs_path))) is None:
             raise BadAnchor(path, OUTSIDE)
-        return Path(spot)
+        return Path(abs_path)
 
-    def spot(self, path: str) -> str | None:
+    def abs_path(self, path: str) -> str | None:
         """`real` from the spelling alone: enough for a stat, not for a read."""
         top, rest = self._split(path)
         if top not in self._tops or (rest and not _plain(rest)):
             return None
-        spot = join(self._tops[top], rest)
-        if self._main and f"{spot}/".startswith(self._main):
-            return join(str(self.checkout), spot[len(self._main) :])
-        return spot
+        abs_path = join(self._tops[top], rest)
+        if self._main and f"{abs_path}/".startswith(self._main):
+            return join(str(self.checkout), abs_path[len(self._main) :])
+        return abs_path
 
     def path_of(self, real: Path) -> str | None:
         """The tree path of an absolute path in any checkout of the project."""
@@ -69,8 +69,8 @@ class Tree:
 
     def open(self, path: str) -> BinaryIO:
         """A regular file of the project. Anything else is an OSError, and is not so much as opened."""
-        spot = self.spot(path)
-        target = Path(os.path.realpath(spot)) if spot else None
+        abs_path = self.abs_path(path)
+        target = Path(os.path.realpath(abs_path)) if abs_path else None
         if target is None or self.path_of(target) is None:
             raise PermissionError(0, OUTSIDE)
         seen = target.lstat()

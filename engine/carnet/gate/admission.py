@@ -13,7 +13,7 @@ from carnet.notes.parse import parse
 from carnet.notes.text import decode, readings
 
 if TYPE_CHECKING:
-    from carnet.gate.screen import Hit, Screen
+    from carnet.gate.secrets.screen import Hit, Screen
     from carnet.notes.model import Content
 
 

@@ -16,15 +16,15 @@ from carnet.errors import NotFound, PersonOnly, ProjectOff
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Actor, Content, Note
 from carnet.store import backups, disk, projects
-from carnet.store.event_table import Event, Kind
-from carnet.store.faults import explained, is_damage
+from carnet.store.faults import is_damage, translated_errors
 from carnet.store.home import GLOBAL, Home, Layout
-from carnet.store.ledger import Ledger
+from carnet.store.ledger.database import Ledger
+from carnet.store.ledger.event_table import Event, Kind
 from carnet.store.projects import Place, Project
-from carnet.store.usage import Usage
+from carnet.store.usage_log import Usage
 
 if TYPE_CHECKING:
-    from carnet.gate.screen import Screen
+    from carnet.gate.secrets.screen import Screen
     from carnet.notes.graph import Graph
 
 Clock = Callable[[], float]
@@ -45,7 +45,7 @@ class Book:
         self.actor = actor
         self.clock = clock
         self.layout = Layout(home.projects / project.id)
-        self.patience = disk.LOCK_PATIENCE
+        self.timeout = disk.LOCK_TIMEOUT
         """How many seconds to wait for a lock that does not change hands."""
         self.asked_at: float | None = None
         """When the request that it is serving began, on the monotonic clock."""
@@ -63,7 +63,7 @@ class Book:
         """A person's notebook, read from that checkout."""
         return cls(home, place.project, person(place.checkout), clock)
 
-    def twin(self) -> Book:
+    def reopen(self) -> Book:
         """The same notebook, for another thread."""
         return Book(self.home, self.project, self.actor, self.clock)
 
@@ -80,7 +80,7 @@ class Book:
 
     @cached_property
     def screen(self) -> Screen:
-        from carnet.gate.screen import Screen
+        from carnet.gate.secrets.screen import Screen
 
         return Screen(self.home.secrets)
 
@@ -101,7 +101,7 @@ class Book:
             self._globals.actor = self.actor
         return self._globals
 
-    def keeper(self, note: Note) -> Book:
+    def owner_of(self, note: Note) -> Book:
         """The notebook that holds the note."""
         return (note.is_global and self.globals) or self
 
@@ -137,7 +137,7 @@ class Book:
         if self._holds_lock:
             yield
             return
-        with explained(), disk.locked(self.layout.lock, self.patience):
+        with translated_errors(), disk.locked(self.layout.lock, self.timeout):
             self._holds_lock, self._backups_outdated = True, False
             try:
                 yield
@@ -175,7 +175,7 @@ class Book:
         try:
             with self.ledger.transaction():
                 yield
-                with explained():
+                with translated_errors():
                     if staging.prepare(self.content):
                         self.ledger.advance()
             staging.install()
@@ -225,15 +225,15 @@ class Book:
         return Tree(self.project.folders, checkout or self.actor.checkout, self.project.first_names)
 
     def content(self, note: Note) -> Content:
-        if revision := self.keeper(note).ledger.notes.revision(note.id, note.revision):
+        if revision := self.owner_of(note).ledger.notes.revision(note.id, note.revision):
             return revision.content
         raise NotFound("note", note.name, "It has just been erased.")
 
     def path(self, note: Note) -> Path:
-        return self.keeper(note).layout.notes / note.file
+        return self.owner_of(note).layout.notes / note.file
 
     def _open_ledger(self) -> Ledger:
-        with explained():
+        with translated_errors():
             try:
                 if self.layout.ledger.exists():
                     ledger = Ledger(self.layout.ledger)

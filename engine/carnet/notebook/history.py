@@ -7,9 +7,9 @@ from difflib import unified_diff
 
 from carnet.errors import NotFound, Withheld
 from carnet.gate import drafts
-from carnet.notebook import judging
+from carnet.notebook import checks
 from carnet.notebook.book import Book
-from carnet.notebook.writing import Written, write
+from carnet.notebook.write import Written, write
 from carnet.notes.model import Content, Note, Revision
 from carnet.notes.render import render
 
@@ -18,12 +18,12 @@ def revisions(book: Book, note: Note) -> list[Revision]:
     """Oldest first. An agent gets no text of those whose evidence is gone."""
     return [
         replace(each, content=Content(each.content.name, "")) if _withheld(book, each) else each
-        for each in book.keeper(note).ledger.notes.revisions(note.id)
+        for each in book.owner_of(note).ledger.notes.revisions(note.id)
     ]
 
 
 def revision(book: Book, note: Note, number: int) -> Revision:
-    if found := book.keeper(note).ledger.notes.revision(note.id, number):
+    if found := book.owner_of(note).ledger.notes.revision(note.id, number):
         return found
     raise NotFound("revision", str(number), f"`carnet history` lists those of {note.name!r}.")
 
@@ -51,11 +51,11 @@ def rollback(book: Book, note: Note, number: int) -> Written:
     earlier = revision(book, note, number)
     content = replace(earlier.content, name=note.name)
     draft = drafts.from_content(content, book.actor, note.id, "rollback", earlier.evidence)
-    return write(book.keeper(note), replace(draft, base_revision=note.revision))
+    return write(book.owner_of(note), replace(draft, base_revision=note.revision))
 
 
 def _withheld(book: Book, revision: Revision) -> str | None:
     if not (book.actor.is_agent and revision.evidence.anchors):
         return None
-    verdict = judging.verdict_on(book, revision.evidence)
+    verdict = checks.verdict_on(book, revision.evidence)
     return verdict.reason if verdict.freshness == "stale" else None

@@ -8,14 +8,14 @@ from difflib import unified_diff
 from carnet.errors import Conflict, Invalid, Refused, SecretFound
 from carnet.gate import admission, drafts
 from carnet.gate.drafts import Draft
-from carnet.gate.fingerprints import Fingerprints
+from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook import receipts, trays
 from carnet.notebook.book import Book
-from carnet.notebook.held import Held
-from carnet.notebook.writing import Written, write
+from carnet.notebook.review import PendingWrite
+from carnet.notebook.write import Written, write
 from carnet.notes.model import Actor, Note
 from carnet.notes.render import render
-from carnet.store.intake_tables import TrayItem
+from carnet.store.ledger.intake_tables import TrayItem
 
 
 def release(book: Book, item: TrayItem, *, overrule: bool = False) -> Written:
@@ -48,15 +48,15 @@ def preview(book: Book, item: TrayItem) -> str | None:
     """The item's text or, if it would replace a note, the diff. None for what may not be shown."""
     book.require_person("read a tray item")
     text = trays.text_of(book, item)
-    if text is None or not item.held or (current := _replaced_by(book, Held.read(item.held))) is None:
+    if text is None or not item.held or (current := _replaced_by(book, PendingWrite.read(item.held))) is None:
         return text
-    draft = Held.read(item.held).apply(drafts.from_text(text, book.actor), current)
+    draft = PendingWrite.read(item.held).apply(drafts.from_text(text, book.actor), current)
     before, after = (render(each).splitlines() for each in (book.content(current), draft.content))
     labels = (f"revision {current.revision}, {current.author}", f"pending, {item.agent}")
     return "\n".join(unified_diff(before, after, *labels, lineterm="", n=1_000)) or text
 
 
-def _replaced_by(book: Book, held: Held) -> Note | None:
+def _replaced_by(book: Book, held: PendingWrite) -> Note | None:
     note = book.ledger.notes.get(held.note) if held.note else None
     if note and note.trashed is None:
         return note
@@ -64,7 +64,7 @@ def _replaced_by(book: Book, held: Held) -> Note | None:
 
 
 def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Written:
-    held = Held.read(item.held)
+    held = PendingWrite.read(item.held)
     current = _replaced_by(book, held)
     if current and current.revision != held.revision and not overrule:
         raise Conflict(current.name, held.revision, current.revision, current.author)
@@ -72,7 +72,7 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Written
         written = write(book, held.apply(draft, current))
         for later in (each for each in trays.kept(book) if each.held and each.time > item.time):
             # Accepting texts in the order of their writing is no conflict.
-            other = Held.read(later.held)
+            other = PendingWrite.read(later.held)
             if other.revision == held.revision and _replaced_by(book, other) == written.note:
                 book.ledger.trays.put(
                     replace(later, held=replace(other, revision=written.note.revision).text)

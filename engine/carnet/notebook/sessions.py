@@ -16,7 +16,7 @@ from carnet.notes.model import Actor
 from carnet.notes.text import storable
 from carnet.store import disk
 from carnet.store.home import INBOX_VARIABLE, VIEW_VARIABLE
-from carnet.store.session_table import Session
+from carnet.store.ledger.session_table import Session
 
 IDLE_LIMIT = 14 * 86_400
 """A session without a process ends once its inbox has been untouched for this long."""

@@ -9,7 +9,7 @@ from carnet.errors import NotFound
 from carnet.notebook import receipts
 from carnet.notebook.book import Book, person
 from carnet.notes.model import Actor, Note
-from carnet.search import index
+from carnet.search.words import index
 from carnet.store import backups, projects
 from carnet.store.home import Layout
 
@@ -20,8 +20,8 @@ def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: s
     """Move notes to the trash. Returns those that were not there already."""
     by = by or book.actor
     book.require_writer(by)
-    elsewhere = [note for note in notes if book.keeper(note) is not book]
-    removed = remove(book.keeper(elsewhere[0]), elsewhere, by=by, why=why) if elsewhere else []
+    elsewhere = [note for note in notes if book.owner_of(note) is not book]
+    removed = remove(book.owner_of(elsewhere[0]), elsewhere, by=by, why=why) if elsewhere else []
     with book.writing():
         for note in (each for each in notes if each not in elsewhere):
             current = book.ledger.notes.get(note.id)
@@ -39,34 +39,36 @@ def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: s
 def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
     """Bring a note back with its history. If its name has been taken since, it goes in beside that note."""
     from carnet.gate import drafts
-    from carnet.notebook import writing
+    from carnet.notebook import write
 
-    book, by = book.keeper(note), by or book.actor
+    book, by = book.owner_of(note), by or book.actor
     if book.project.settings.review and by.is_agent:
         book.require_person("restore a note in review mode")
     with book.writing():
         trashed = book.ledger.notes.get(note.id)
         if trashed is None or trashed.trashed is None:
             raise NotFound("note in the trash named", note.name)
-        writing.require_room(book)
-        content = replace(book.content(trashed), name=writing.untaken_name(book, trashed.name))
-        live = writing.describing(replace(trashed, trashed=None, trashed_by="", trashed_in=""), content)
+        write.require_room(book)
+        content = replace(book.content(trashed), name=write.untaken_name(book, trashed.name))
+        live = write.with_derived_fields(
+            replace(trashed, trashed=None, trashed_by="", trashed_in=""), content
+        )
         book.ledger.notes.put(live)
         # Its text meets the gate again, and a new name becomes a revision.
         draft = drafts.from_content(content, by, live.id, "rename", live.evidence)
-        restored = writing.write(book, draft).note
+        restored = write.write(book, draft).note
         book.record("restored", by, restored)
     return restored
 
 
 def returned(book: Book, note_id: str) -> Note | None:
     """Take a note out of the trash because its file is back, if its name is free. Needs a transaction."""
-    from carnet.notebook import writing
+    from carnet.notebook import write
 
     note = book.ledger.notes.get(note_id)
     if note is None or note.trashed is None or book.ledger.notes.named(note.name):
         return None
-    writing.require_room(book)
+    write.require_room(book)
     note = replace(note, trashed=None, trashed_by="", trashed_in="")
     book.ledger.notes.put(note)
     book.record("restored", person(book.actor.checkout), note)
@@ -76,8 +78,8 @@ def returned(book: Book, note_id: str) -> Note | None:
 def purge(book: Book, notes: Sequence[Note]) -> None:
     """Erase notes and their past from the ledger, its backups, the index and the receipts."""
     book.require_person("erase a note for good")
-    if elsewhere := [note for note in notes if book.keeper(note) is not book]:
-        purge(book.keeper(elsewhere[0]), elsewhere)
+    if elsewhere := [note for note in notes if book.owner_of(note) is not book]:
+        purge(book.owner_of(elsewhere[0]), elsewhere)
     names = {f'"{name}"' for note in notes for name in (note.name, *note.aliases)}
     with book.locked():
         # The copies go first, so that after a kill the note is still there to be erased again.

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from carnet.notebook import reading
+from carnet.notebook import lookup
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet.serve import contents, team_memory
-from carnet.serve.team_memory import length
+from carnet.serve import memory_md, rows_block
+from carnet.serve.rows_block import length
 
 LIMIT = 12_000
 HOOK_LIMIT = 10_000
@@ -41,18 +41,18 @@ class Briefing:
 def briefing(book: Book, limit: int = LIMIT) -> Briefing:
     """At most `limit` characters. The notes keep up to a third of them, however many rows there are."""
     limit = max(SMALLEST, min(limit, LIMIT))
-    notes = reading.notes(book)
-    served, stale = contents.apart(notes)
+    notes = lookup.notes(book)
+    served, stale = memory_md.apart(notes)
     head = [
-        _inert(f"# Memory of {contents.plain(book.project.name)}"),
+        _inert(f"# Memory of {memory_md.plain(book.project.name)}"),
         "",
         _PREAMBLE + _COMMANDS * book.actor.is_agent,
         "",
     ]
-    entries = [_inert(contents.entry(note, linked=False)) for note in served[:_MOST_NOTES]]
-    withheld = list(map(_inert, contents.withheld(stale[:_MOST_WITHHELD])))
+    entries = [_inert(memory_md.entry(note, linked=False)) for note in served[:_MOST_NOTES]]
+    withheld = list(map(_inert, memory_md.withheld(stale[:_MOST_WITHHELD])))
     room = limit - length(head) - _FOOTNOTE
-    rows = team_memory.block(book, room - min(room // 3, length([*entries, *withheld])))
+    rows = rows_block.block(book, room - min(room // 3, length([*entries, *withheld])))
     room -= length([rows.text])
     withheld = withheld if length(withheld) <= room // 2 else []
     while length([*entries, *withheld]) > room:

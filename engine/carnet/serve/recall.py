@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from carnet.notebook import find, reading
+from carnet.notebook import lookup, search
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 
@@ -15,14 +15,14 @@ _ON_TOPIC = 8
 _MOST = 30
 
 
-def recall(book: Book, topic: str, files: Sequence[str]) -> find.Found:
+def recall(book: Book, topic: str, files: Sequence[str]) -> search.Found:
     """Notes anchored to the files come first. With neither argument: the pinned, then the newest."""
-    notes = reading.notes(book)
+    notes = lookup.notes(book)
     if topic.strip() or files:
         paths = [path for spec in files if (path := _parts(book, spec))]
         notes = [note for note in notes if any(_is_about(note, path) for path in paths)]
         if topic.strip():
-            found = find.servable(book, topic, _ON_TOPIC)
+            found = search.servable(book, topic, _ON_TOPIC)
             anchored = {note.id for note in notes}
             notes = [
                 *(note for note in found.notes if note.id in anchored),
@@ -31,7 +31,7 @@ def recall(book: Book, topic: str, files: Sequence[str]) -> find.Found:
                 *found.withheld,
             ]
     notes = list({note.id: note for note in notes}.values())
-    return find.Found(
+    return search.Found(
         [note for note in notes if note.freshness != "stale"][:_MOST],
         [note for note in notes if note.freshness == "stale"][:_ON_TOPIC],
     )

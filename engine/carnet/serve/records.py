@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from carnet.notebook import reading
+from carnet.notebook import lookup
 from carnet.notebook.book import Book
 from carnet.notes import model
 from carnet.notes.graph import Link
@@ -68,7 +68,7 @@ def note_record(book: Book, note: model.Note) -> Note:
     return Note(*what, path, note.pinned, moment(note.updated), *rests_on)
 
 
-def page_record(book: Book, page: reading.Page) -> Page:
+def page_record(book: Book, page: lookup.Page) -> Page:
     head = vars(note_record(book, page.note))
     return Page(**head, body=page.content.body, links_out=page.links_out, links_in=page.links_in)
 

@@ -13,11 +13,11 @@ from zlib import crc32
 
 from carnet.errors import Refused
 from carnet.notebook.book import Book
-from carnet.notebook.judging import Judged
+from carnet.notebook.checks import CheckedNotes
 from carnet.notes.memo import Memo
 from carnet.notes.model import Note
 from carnet.notes.render import render
-from carnet.serve import contents, team_memory
+from carnet.serve import memory_md, rows_block
 
 # Each file carries a checksum of itself, so ours can be told from a stranger's with no record at all.
 _SEAL = "carnet-view:"
@@ -44,9 +44,9 @@ class _Made:
 _MADE: WeakKeyDictionary[Book, Memo[_Made]] = WeakKeyDictionary()
 
 
-def wanted(book: Book, judged: Judged) -> dict[str, File]:
+def wanted(book: Book, judged: CheckedNotes) -> dict[str, File]:
     """By name. The index comes last, so that it never names a file that is not there yet."""
-    served, stale = contents.apart(sorted(judged.notes, key=attrgetter("pinned"), reverse=True))
+    served, stale = memory_md.apart(sorted(judged.notes, key=attrgetter("pinned"), reverse=True))
     made = _MADE.setdefault(book, Memo(_made)).over(served)
     files = {each.note.file: each.file for each in made}
     if linking := [each for each in made if each.note.links]:
@@ -57,10 +57,10 @@ def wanted(book: Book, judged: Judged) -> dict[str, File]:
                 each.links, each.file = links, _note_file(each.note, links)
                 files[each.note.file] = each.file
     if has_rows := book.ledger.rows.any_open():
-        files[contents.OPEN_ROWS] = File(book.ledger.rows_generation(), _open_rows)
+        files[memory_md.OPEN_ROWS] = File(book.ledger.rows_generation(), _open_rows)
     project, entries = book.project.name, [each.entry for each in made]
-    files[contents.FULL_LIST] = _fixed(contents.full_list(project, entries, stale))
-    files[contents.INDEX] = _fixed(contents.index(project, entries, stale, has_rows=has_rows))
+    files[memory_md.FULL_LIST] = _fixed(memory_md.full_list(project, entries, stale))
+    files[memory_md.INDEX] = _fixed(memory_md.index(project, entries, stale, has_rows=has_rows))
     return files
 
 
@@ -82,7 +82,7 @@ def is_ours(path: Path) -> bool:
 
 
 def _made(note: Note) -> _Made:
-    return _Made(note, contents.entry(note), {}, _note_file(note, {}))
+    return _Made(note, memory_md.entry(note), {}, _note_file(note, {}))
 
 
 def _note_file(note: Note, links: dict[str, str]) -> File:
@@ -101,7 +101,7 @@ def _note_file(note: Note, links: dict[str, str]) -> File:
 
 
 def _open_rows(book: Book) -> str:
-    return f"{team_memory.block(book, _ROOM_FOR_ROWS).text}\n{_LAST_LINE}"
+    return f"{rows_block.block(book, _ROOM_FOR_ROWS).text}\n{_LAST_LINE}"
 
 
 def _fixed(text: str) -> File:

@@ -6,15 +6,15 @@ from pathlib import Path
 from zlib import crc32
 
 from carnet.errors import ScreenUnavailable, WrittenToView
-from carnet.notebook import judging, trays
+from carnet.notebook import checks, trays
 from carnet.notebook.book import Book
-from carnet.notebook.judging import Judged
+from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import Actor
-from carnet.serve import manifest, view_files
-from carnet.serve.manifest import Manifest
+from carnet.serve import view_cache, view_files
+from carnet.serve.view_cache import ViewState
 from carnet.sources.outcome import Outcome
-from carnet.sources.settling import time_to_settle
-from carnet.store import backups, disk, listing
+from carnet.store import backups, disk, folder_cache
+from carnet.store.open_files import time_to_settle
 
 KEPT_FOR = 7 * 86_400
 """A view outlives its last session by this long, so that the next one starts at once."""
@@ -24,13 +24,13 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
     """Bring every live view level with the notebook, and remove the views of checkouts that are gone."""
     checkouts = _live(book)
     present = {Path(entry.path).with_suffix("") for entry in disk.entries(book.layout.views)}
-    if not present - checkouts.keys() and all(_is_level(book, *each) for each in checkouts.items()):
+    if not present - checkouts.keys() and all(_is_up_to_date(book, *each) for each in checkouts.items()):
         return
     with book.locked():
         checkouts = _live(book)
         disk.make_folder(book.layout.views)
         for view in present | checkouts.keys():
-            if view not in checkouts or not _is_level(book, view, checkouts[view]):
+            if view not in checkouts or not _is_up_to_date(book, view, checkouts[view]):
                 _rebuild(book, view, checkouts.get(view), outcome or Outcome())
 
 
@@ -43,19 +43,19 @@ def _live(book: Book) -> dict[Path, Path]:
     return {book.layout.view(checkout): checkout for checkout in checkouts if checkout.is_dir()}
 
 
-def _state(book: Book, judged: Judged) -> str:
+def _state(book: Book, judged: CheckedNotes) -> str:
     name = crc32(book.project.name.encode(errors="replace"))  # Earlier states stay on disk, and no text may.
     return f"{book.generation()} {book.ledger.rows_generation()} {judged.token} {name}"
 
 
-def _is_level(book: Book, view: Path, checkout: Path) -> bool:
-    known = manifest.load(view)
-    if known.state != _state(book, judging.judged(book, checkout)):
+def _is_up_to_date(book: Book, view: Path, checkout: Path) -> bool:
+    known = view_cache.load(view)
+    if known.state != _state(book, checks.checked_notes(book, checkout)):
         return False
     # In another checkout's view, a file changed in place waits for a pass there, or for the next write.
     if checkout != book.actor.checkout and view.is_dir() and disk.signature_of(view) == known.folder:
         return True
-    return listing.signatures(view) == known.seen
+    return folder_cache.signatures(view) == known.seen
 
 
 def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) -> None:
@@ -63,18 +63,18 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
     if view.is_symlink() or view.is_file():
         view.unlink()
     disk.make_folder(view).chmod(0o700)
-    judged = judging.judged(book, checkout) if checkout else Judged([])
-    known, wanted = manifest.load(view), view_files.wanted(book, judged) if checkout else {}
+    judged = checks.checked_notes(book, checkout) if checkout else CheckedNotes([])
+    known, wanted = view_cache.load(view), view_files.wanted(book, judged) if checkout else {}
     tags = {name: file.tag for name, file in wanted.items()}
-    seen, blocked = dict(listing.signatures(view)), set()
-    touched = listing.differing(seen, known.seen)
+    seen, blocked = dict(folder_cache.signatures(view)), set()
+    touched = folder_cache.differing(seen, known.seen)
     for name in (touched & seen.keys()) | (seen.keys() - wanted.keys()):
         del seen[name]
-        if name in touched and not _clear_stranger(book, view / name, outcome):
+        if name in touched and not _remove_foreign_file(book, view / name, outcome):
             blocked.add(name)
         elif name not in wanted:
             (view / name).unlink(missing_ok=True)
-    due = (listing.differing(tags, known.tags) | (wanted.keys() - seen.keys())) - blocked
+    due = (folder_cache.differing(tags, known.tags) | (wanted.keys() - seen.keys())) - blocked
     for name in filter(due.__contains__, wanted):
         data = view_files.sealed(wanted[name].text(book))
         disk.stage(view, data, mode=0o400, durable=False).replace(view / name)
@@ -82,16 +82,16 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
     if checkout or blocked:
         view.chmod(0o500)
         folder = disk.signature_of(view)
-        is_exact = listing.names(view) == seen.keys()
-        made = Manifest(_state(book, judged), folder if is_exact else "", tags, seen)
+        is_exact = folder_cache.names(view) == seen.keys()
+        made = ViewState(_state(book, judged), folder if is_exact else "", tags, seen)
         # The name of a note that has gone must not stay behind in an earlier line.
-        manifest.save(view, made, None if touched or not due <= tags.keys() else due)
+        view_cache.save(view, made, None if touched or not due <= tags.keys() else due)
     else:
         disk.remove(view)
-        manifest.remove(view)
+        view_cache.remove(view)
 
 
-def _clear_stranger(book: Book, path: Path, outcome: Outcome) -> bool:
+def _remove_foreign_file(book: Book, path: Path, outcome: Outcome) -> bool:
     """Keep in Refused whatever was written to the view. Says whether the name is free to write."""
     if path.name.startswith(disk.TEMPORARY) or view_files.is_ours(path):
         return True
@@ -102,7 +102,7 @@ def _clear_stranger(book: Book, path: Path, outcome: Outcome) -> bool:
         return False
     try:
         outcome.kept.append(
-            trays.keep(book, path, path.name, _suspect(book, path.parent), WrittenToView())[0]
+            trays.keep(book, path, path.name, _likely_author(book, path.parent), WrittenToView())[0]
         )
     except ScreenUnavailable as error:
         outcome.problem(error)
@@ -110,6 +110,6 @@ def _clear_stranger(book: Book, path: Path, outcome: Outcome) -> bool:
     return True
 
 
-def _suspect(book: Book, view: Path) -> Actor:
+def _likely_author(book: Book, view: Path) -> Actor:
     readers = [each for each in book.ledger.sessions.live() if book.layout.view(each.checkout) == view]
     return readers[0].actor if len(readers) == 1 else Actor("unknown", book.actor.checkout)

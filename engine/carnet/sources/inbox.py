@@ -22,9 +22,9 @@ from carnet.notebook import receipts, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.sources.outcome import Outcome
-from carnet.sources.settling import QUIET, looks_temporary, time_to_settle
 from carnet.store import disk
-from carnet.store.intake_tables import TrayItem
+from carnet.store.ledger.intake_tables import TrayItem
+from carnet.store.open_files import QUIET, looks_temporary, time_to_settle
 
 _SUFFIXES = (".md", ".markdown", ".txt", "")
 _LOOSE = "-"
@@ -182,8 +182,8 @@ def _finish(book: Book, claim: Path, outcome: Outcome) -> None:
 
 def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome) -> str:
     from carnet.gate import drafts
-    from carnet.notebook.submitting import with_twins
-    from carnet.notebook.writing import write
+    from carnet.notebook.submit import with_twins
+    from carnet.notebook.write import write
 
     if claim.name.endswith(_OVERFLOW):
         raise TooMany(limits.WAITING_FILES)

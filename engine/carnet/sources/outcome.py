@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from carnet.notebook.writing import Written
-    from carnet.store.intake_tables import TrayItem
+    from carnet.notebook.write import Written
+    from carnet.store.ledger.intake_tables import TrayItem
 
 
 @dataclass

@@ -11,10 +11,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from carnet.store import disk, note_files
-from carnet.store.event_table import Event
 from carnet.store.faults import is_damage
 from carnet.store.home import Layout
-from carnet.store.ledger import Ledger
+from carnet.store.ledger.database import Ledger
+from carnet.store.ledger.event_table import Event
 
 KEPT = 3
 _PARTIAL = "partial"

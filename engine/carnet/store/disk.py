@@ -14,7 +14,7 @@ from pathlib import Path
 
 from carnet.errors import Busy
 
-LOCK_PATIENCE = 15.0
+LOCK_TIMEOUT = 15.0
 TEMPORARY = ".carnet-tmp-"
 _BEAT = 0.1
 _STANDARD_SIGNALS = 31
@@ -103,11 +103,11 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, patience: float = LOCK_PATIENCE) -> Iterator[None]:
+def locked(path: Path, timeout: float = LOCK_TIMEOUT) -> Iterator[None]:
     """Exclude other processes and threads. The kernel frees the lock when its process dies."""
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
-        _acquire(descriptor, path, patience)
+        _acquire(descriptor, path, timeout)
         with _beating(descriptor):
             yield
     finally:
@@ -137,7 +137,7 @@ def _beating(descriptor: int) -> Iterator[None]:
 
     beat()
     with suppress(RuntimeError):  # With no thread to be had, the work can still be done.
-        _start_deaf(keep_beating)
+        _start_without_signals(keep_beating)
     try:
         yield
     finally:
@@ -145,7 +145,7 @@ def _beating(descriptor: int) -> Iterator[None]:
             done.set()
 
 
-def _start_deaf(job: Callable[[], None]) -> None:
+def _start_without_signals(job: Callable[[], None]) -> None:
     """In a thread that takes no signal: it may outlive the lock, into a time when the process holds them."""
     import signal
 
@@ -157,7 +157,7 @@ def _start_deaf(job: Callable[[], None]) -> None:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _acquire(descriptor: int, path: Path, patience: float) -> None:
+def _acquire(descriptor: int, path: Path, timeout: float) -> None:
     # Patience is per holder: a long queue that keeps moving is not a stuck lock.
     holder, since = b"", time.monotonic()
     while True:
@@ -167,6 +167,6 @@ def _acquire(descriptor: int, path: Path, patience: float) -> None:
         except BlockingIOError:
             if (current := os.pread(descriptor, 32, 0)) != holder:
                 holder, since = current, time.monotonic()
-            if time.monotonic() - since > patience:
-                raise Busy(path, holder[:10].decode(errors="replace").strip(), patience) from None
+            if time.monotonic() - since > timeout:
+                raise Busy(path, holder[:10].decode(errors="replace").strip(), timeout) from None
             time.sleep(0.003)

@@ -32,7 +32,7 @@ def _code(error: BaseException) -> int:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def translated_errors() -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

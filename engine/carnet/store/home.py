@@ -85,16 +85,16 @@ class Home:
         disk.make_folder(self.projects)
 
     def locked(self) -> AbstractContextManager[object]:
-        """Held while a project is made, changed or deleted."""
+        """PendingWrite while a project is made, changed or deleted."""
         return disk.locked(self.root / "lock")
 
     def erase(self) -> None:
-        """Delete all of Carnet's state, and nothing else that shares its folder."""
+        """Delete all of Carnet's state, and nothing else that shares its folder.
+
+        The caller first withdraws the links to skills, which lie outside it.
+        """
         if not self.exists:
             return
-        from carnet.store import skill_links, skill_shelf
-
-        skill_links.withdraw_all(skill_shelf.Shelf(self))
         for name in (*_CONTENTS, "lock", "format"):
             disk.remove(self.root / name)
         if not disk.entries(self.root):

@@ -19,7 +19,7 @@ from carnet.notes.names import MAX_NAME, file_name
 from carnet.notes.render import render
 from carnet.notes.stamp import stamp_line
 from carnet.store import disk
-from carnet.store.ledger import Ledger
+from carnet.store.ledger.database import Ledger
 
 # Our files are dated a little early, so that an edit in the same clock tick still changes the signature.
 _BACKDATING = 2.0

@@ -12,7 +12,7 @@ from carnet.errors import Invalid
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.text import one_line, printable
-from carnet.serve.contents import plain
+from carnet.serve.memory_md import plain
 from carnet.store import disk
 from carnet.store.note_files import file_bytes
 from carnet.upkeep import row_files

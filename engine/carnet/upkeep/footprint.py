@@ -13,10 +13,11 @@ from carnet.errors import Invalid, NotFound
 from carnet.gate import limits
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
-from carnet.sources.settling import looks_temporary
-from carnet.store import backups, disk, ledger_sizes, projects
+from carnet.store import backups, disk, projects
 from carnet.store.home import Home, Layout
-from carnet.store.intake_tables import TRAYS
+from carnet.store.ledger import ledger_sizes
+from carnet.store.ledger.intake_tables import TRAYS
+from carnet.store.open_files import looks_temporary
 
 PARTS = {
     "notes": "note",
@@ -130,18 +131,18 @@ def compact(book: Book) -> int:
 
 
 def _compact_index(book: Book) -> int:
-    from carnet.notebook import find
-    from carnet.search import index
-    from carnet.search.shelf import Shelf
+    from carnet.notebook import search
+    from carnet.search.words import index
+    from carnet.search.words.index_files import IndexFiles
 
     folder = book.layout.index
     if not (before := _bytes_in(folder)):
         return 0
-    find.prepare(book)
-    shelf = Shelf(folder)
-    if any(part.dead for part in shelf.load(shelf.manifest()).parts):
+    search.prepare(book)
+    files = IndexFiles(folder)
+    if any(part.dead for part in files.load(files.manifest()).parts):
         index.erase(folder)
-        find.prepare(book)
+        search.prepare(book)
     return before - _bytes_in(folder)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from carnet.notebook import judging, trash
+from carnet.notebook import checks, trash
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor, Note
 from carnet.store.settings import Settings
@@ -88,13 +88,13 @@ def _unfresh_everywhere(book: Book) -> dict[str, Note]:
     """The notes that are stale in every checkout, or aging in every one."""
     if not all(folder.is_dir() for folder in book.project.folders):
         return {}  # A folder that was moved or is not mounted says nothing about its code.
-    views = [judging.judged(book, checkout).by_id for checkout in judging.checkouts(book)]
+    views = [checks.checked_notes(book, checkout).by_id for checkout in checks.checkouts(book)]
     return {
         note.id: note
         for note in (views[0].values() if views else ())
         if note.freshness != "fresh"
         # A teammate's note may be about a repository that is not cloned here.
-        and all(book.tree().spot(anchor.path) for anchor in note.evidence.anchors)
+        and all(book.tree().abs_path(anchor.path) for anchor in note.evidence.anchors)
         and all(note.id in view and view[note.id].freshness == note.freshness for view in views)
     }
 

@@ -10,7 +10,7 @@ from carnet.errors import Invalid, Refused, SecretFound
 from carnet.gate import limits
 from carnet.notebook import rows
 from carnet.notebook.book import Book
-from carnet.sources.folder import Candidate, Verdict
+from carnet.sources.importers.folder import Candidate, Verdict
 from carnet.store import disk
 
 FILE = "carnet-rows.json"

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from carnet.errors import CarnetError, Invalid, NotFound, NotText
-from carnet.gate.fingerprints import Fingerprints
 from carnet.gate.limits import SCREENED_FILE
+from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook.book import Book, Progress
 from carnet.notes.text import decode
+from carnet.skills import sweep
 from carnet.sources.outcome import Outcome
 from carnet.store import projects
 from carnet.store.home import Home
 from carnet.store.projects import Place
-from carnet.upkeep import skill_sweep
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def sweep_everywhere(home: Home, sync: Callable[[Book], Outcome], progress: Prog
     """Erase what was just stored from every project. A whole pass keeps any edits made by hand."""
     quarantined, failures, skills = 0, {}, []
     try:
-        skills = skill_sweep.settle(home)
+        skills = sweep.settle(home)
     except CarnetError as error:
         failures["the skills"] = str(error)
     every = projects.every(home)
@@ -87,7 +87,7 @@ def text_from(data: bytes, source: str) -> str:
 
 
 def _values_in(file: Path) -> dict[str, str]:
-    from carnet.gate.dotenv import secret_values
+    from carnet.gate.secrets.dotenv import secret_values
 
     try:
         with file.open("rb") as opened:

@@ -14,20 +14,20 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from carnet.agents.skills import changing
-from carnet.agents.skills.library import Library
 from carnet.errors import Invalid, NeedsReview
 from carnet.gate import drafts
-from carnet.notebook import editing, reading, rows, sessions
+from carnet.notebook import edits, lookup, rows, sessions
 from carnet.notebook.book import Book, Clock
-from carnet.notebook.submitting import submit
+from carnet.notebook.submit import submit
 from carnet.notes.model import Actor
-from carnet.serve import use
+from carnet.serve import usage
 from carnet.serve.briefing import briefing
-from carnet.store import enrolment, projects
-from carnet.store.chat_table import AGENT, PERSON, Chat, Message, Run
+from carnet.skills import changes
+from carnet.skills.library import Library
+from carnet.store import project_setup, projects
 from carnet.store.home import HOME_VARIABLE, Home
-from carnet.store.session_table import Session
+from carnet.store.ledger.chat_table import AGENT, PERSON, Chat, Message, Run
+from carnet.store.ledger.session_table import Session
 from carnet_tui.demo import story
 from carnet_tui.launch import on_termination, open_tui
 
@@ -75,7 +75,7 @@ def set_stage(root: Path, clock: Clock = time.time) -> Book:
     _git(folder, now, "init")
     _commit(folder, first, now - first.age)
     home = Home(root / "carnet")
-    project = enrolment.switch_on(home, folder)
+    project = project_setup.switch_on(home, folder)
     project = projects.configure(home, project.id, aging_commits=story.AGING_COMMITS, keep_chats=True)
     person = Actor(story.PERSON, folder)
     book = Book(home, project, person, clock)
@@ -124,7 +124,7 @@ def _talk(book: Book, talk: story.Talk) -> None:
 def _add_skill(book: Book, skill: story.Skill) -> None:
     folder = book.home.root.with_name(skill.name)
     _write(folder, skill.files)
-    changing.add(Library.of(book), folder)
+    changes.add(Library.of(book), folder)
 
 
 def _act(book: Book, step: story.Act, person: Actor) -> None:
@@ -133,8 +133,8 @@ def _act(book: Book, step: story.Act, person: Actor) -> None:
     elif isinstance(step, story.Skill):
         _add_skill(book, step)
     elif isinstance(step, story.Reading):
-        use.served(book, briefing(book).named)
-        use.served(book, [reading.named(book, name) for name in step.names], whole=True)
+        usage.served(book, briefing(book).named)
+        usage.served(book, [lookup.named(book, name) for name in step.names], whole=True)
     elif isinstance(step, story.Table):
         rows.append(book, step.name, step.columns, step.rows)
     else:
@@ -144,7 +144,7 @@ def _act(book: Book, step: story.Act, person: Actor) -> None:
             note = submit(book, drafts.from_text(step.text, book.actor)).note
             if step.pinned:
                 book.actor = person
-                editing.pin(book, note)
+                edits.pin(book, note)
         book.project = project
 
 

@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from carnet_tui.actions import HELP, PALETTE, Action, declare
-from carnet_tui.text import as_content
+from carnet_tui.sanitize import as_content
 from carnet_tui.widgets.bars import Footer
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Dialog(ModalScreen[None]):
     def _fit(self, height: int) -> None:
         """In cells, because Textual sizes the frame as if a limit in percent were not there."""
         margin = min(6, max(0, height - _SHORT))
-        for part in self.frame.query_children("Rows, TextPane"):
+        for part in self.frame.query_children("ItemList, TextPane"):
             part.styles.max_height = max(1, height - margin - _FRAME - self.reserved)
 
     def close(self) -> None:

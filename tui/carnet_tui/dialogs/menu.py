@@ -13,10 +13,10 @@ from textual.widgets import Input
 
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs.base import Dialog
-from carnet_tui.text import MATCH, as_content, fitted, shown, spread
+from carnet_tui.sanitize import MATCH, as_content, fitted, shown, spread
 from carnet_tui.widgets.field import Field
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 
 T = TypeVar("T")
 _ROOM_FOR_DETAIL = 10
@@ -56,7 +56,9 @@ class Menu(Dialog, Generic[T]):
         cancelled: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(title)
-        self.rows: Rows[int] = Rows(int, self._row, moved=self._tell, empty=shown("No match", "$muted"))
+        self.rows: ItemList[int] = ItemList(
+            int, self._row, moved=self._tell, empty=shown("No match", "$muted")
+        )
         self.field = Field(placeholder="type to narrow")
         self._choices, self._body = choices, as_content(body, lines=True)
         self._labels = [as_content(choice.label) for choice in choices]

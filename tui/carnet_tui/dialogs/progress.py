@@ -10,9 +10,9 @@ from textual.content import Content
 
 from carnet.errors import CarnetError
 from carnet.notebook import book as notebook
-from carnet_tui.desk import Failed
 from carnet_tui.dialogs.base import Dialog
-from carnet_tui.text import bar
+from carnet_tui.notebook_worker import Failed
+from carnet_tui.sanitize import bar
 from carnet_tui.widgets.label import Label
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ _REPAINT = 0.1
 
 
 class Progress(Dialog, Generic[T]):
-    """Runs `job(book, progress)` as `Desk.change` does, and closes when it ends. Hiding it stops nothing."""
+    """Runs `job(book, progress)` in the worker, and closes when it ends. Hiding it stops nothing."""
 
     def __init__(
         self,
@@ -39,8 +39,8 @@ class Progress(Dialog, Generic[T]):
         yield self._bar
 
     def on_mount(self) -> None:
-        self._desk = self.shell.desk
-        self._desk.change(
+        self._worker = self.shell.worker
+        self._worker.change(
             self.app, lambda book: self._job(book, self._report), self._finish, failed=self._fail
         )
         self.set_interval(_REPAINT, self._paint)
@@ -49,7 +49,7 @@ class Progress(Dialog, Generic[T]):
         return "hide"
 
     def _report(self, done: int, total: int) -> None:
-        """Called in the desk's thread, as often as the job likes."""
+        """Called in the worker's thread, as often as the job likes."""
         self._count = (done, total)
 
     def _paint(self) -> None:
@@ -60,7 +60,7 @@ class Progress(Dialog, Generic[T]):
 
     def _finish(self, result: T) -> None:
         self.close()
-        if self.shell.shows(self._desk):  # Hidden, it may have outlasted its project's time on screen.
+        if self.shell.shows(self._worker):  # Hidden, it may have outlasted its project's time on screen.
             self._then(result)
 
     def _fail(self, error: CarnetError) -> None:

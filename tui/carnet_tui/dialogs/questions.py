@@ -11,7 +11,7 @@ from textual.widgets import Input
 
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs.base import Dialog
-from carnet_tui.text import as_content, shown
+from carnet_tui.sanitize import as_content, shown
 from carnet_tui.widgets.field import Field
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.text_pane import TextPane

@@ -8,7 +8,7 @@ from textual.content import Content
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs.base import Dialog
 from carnet_tui.diffs import coloured
-from carnet_tui.text import as_content
+from carnet_tui.sanitize import as_content
 from carnet_tui.widgets.text_pane import TextPane
 
 

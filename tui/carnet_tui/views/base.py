@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from carnet.store.event_table import Event
-from carnet_tui.desk import Desk
+from carnet.store.ledger.event_table import Event
+from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State
 
 if TYPE_CHECKING:
@@ -38,8 +38,8 @@ class View(Widget):
         return cast("CarnetApp", self.app)
 
     @property
-    def desk(self) -> Desk:
-        return self.shell.desk
+    def worker(self) -> NotebookWorker:
+        return self.shell.worker
 
     def follow(self, state: State, news: Sequence[Event]) -> None:
         """Called once mounted, then on every change to the notebook, in sight or not."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from textual.content import Content
 
 from carnet.notes.model import TYPES, Note
-from carnet_tui import words
-from carnet_tui.look import FRESHNESS, SIGNS
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui import formats
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.theme import FRESHNESS, SIGNS
 
 _TYPE = max(map(len, TYPES))
 _SHORT_TYPES = {"decision": "dec", "pitfall": "pit", "reference": "ref", "feedback": "fdbk"}
@@ -39,7 +39,7 @@ def note_row(note: Note, width: int, now: float, *, query: str = "", new: bool =
     right = Content.assemble(
         (f" {SIGNS.pin}" if note.pinned else "", "$accent"),
         " " + fitted(shown(note.author, "$muted"), _AUTHOR) if width >= _ROOM_FOR_AUTHOR else "",
-        (f" {words.age(now - note.updated):>3} ", "$muted"),
+        (f" {formats.age(now - note.updated):>3} ", "$muted"),
     )
     column = max(left.cell_length + 2, _TYPE + _NAME + 5)
     if width - column - right.cell_length >= _ROOM_FOR_SUMMARY - 2 * note.pinned:

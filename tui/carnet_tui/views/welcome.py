@@ -12,13 +12,13 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from carnet.errors import Invalid
-from carnet.store import enrolment, projects
+from carnet.store import project_setup, projects
 from carnet_tui import projects as going
-from carnet_tui.phrases import paragraphs, short_path
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui.rich_formats import paragraphs, short_path
+from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.views.base import View
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Heading, is_heading
 
 _ABOUT = (
@@ -41,7 +41,7 @@ class Way:
 class WelcomeView(View):
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: Rows[Way | Heading] = Rows(
+        self.rows: ItemList[Way | Heading] = ItemList(
             lambda line: line.id if isinstance(line, Way) else line,
             _row,
             moved=self._look,
@@ -77,12 +77,12 @@ class WelcomeView(View):
 
     def _beginnings(self) -> list[Way]:
         shell = self.shell
-        if enrolment.existing(shell.home, shell.folder):
+        if project_setup.existing(shell.home, shell.folder):
             return []
-        where = short_path(enrolment.folder_for(shell.folder))
+        where = short_path(project_setup.folder_for(shell.folder))
         outcome = f"Starts an empty notebook for {where}, and writes nothing there."
         ways = [Way("on", "Switch on here", where, outcome, partial(going.switch_on, shell))]
-        if moved := enrolment.moved_here(shell.home, shell.folder):
+        if moved := project_setup.moved_here(shell.home, shell.folder):
             name, old = moved[0].name, short_path(moved[1])
             outcome = f"{name} was in {old}, which is gone. Its notebook comes here."
             take = partial(going.reattach, shell, moved[0].id, moved[1])

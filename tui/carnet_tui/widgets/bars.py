@@ -11,8 +11,8 @@ from textual.widget import Widget
 from carnet.gate.limits import LIVE_NOTES
 from carnet.upkeep.status import Status
 from carnet_tui.actions import Offer, key_label, offers
-from carnet_tui.look import TRAYS
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.theme import TRAYS
 
 _GAP = Content("  ")
 _NEARLY_FULL = 0.9

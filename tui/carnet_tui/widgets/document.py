@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from carnet_tui.actions import Action, declare
-from carnet_tui.text import fitted, wrapped
+from carnet_tui.sanitize import fitted, wrapped
 
 if TYPE_CHECKING:
     from carnet_tui.app import CarnetApp
@@ -128,10 +128,10 @@ class Document(ScrollView, can_focus=True):
             if self._request is request:
                 self._take(lines)
 
-        painter = cast("CarnetApp", self.app).painter
+        render_queue = cast("CarnetApp", self.app).render_queue
         if len(source) > _OPENING and self._from_top:
-            painter.submit(self, partial(lay_out, source[:_OPENING], None), take, key="opening")
-        painter.submit(self, partial(lay_out, source, self._ending), take, key="whole")
+            render_queue.submit(self, partial(lay_out, source[:_OPENING], None), take, key="opening")
+        render_queue.submit(self, partial(lay_out, source, self._ending), take, key="whole")
 
     def _take(self, lines: list[Strip | Content]) -> None:
         self.lines = lines

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textual.widgets import Input
 
-from carnet_tui.text import shown
+from carnet_tui.sanitize import shown
 
 
 class Field(Input):

@@ -10,7 +10,7 @@ from textual.events import DescendantFocus
 from textual.widget import Widget
 
 from carnet_tui.actions import Action, declare
-from carnet_tui.text import shown, spread
+from carnet_tui.sanitize import shown, spread
 from carnet_tui.widgets.text_pane import TextPane
 from carnet_tui.widgets.titles import entitle
 

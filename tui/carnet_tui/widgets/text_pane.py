@@ -11,7 +11,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from carnet_tui.text import fitted, wrapped
+from carnet_tui.sanitize import fitted, wrapped
 from carnet_tui.widgets.document import SCROLLING
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class TextPane(ScrollView, can_focus=True):
         if len(self.content) <= _AT_ONCE:
             take(job())
         else:
-            cast("CarnetApp", self.app).painter.submit(self, job, take, key="wrap")
+            cast("CarnetApp", self.app).render_queue.submit(self, job, take, key="wrap")
 
     def _take(self, content: Content, width: int, lines: list[Content]) -> None:
         if content is self.content and width == self._width:

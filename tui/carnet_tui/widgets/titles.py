@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from textual.content import Content
 from textual.widget import Widget
 
-from carnet_tui.text import as_content
+from carnet_tui.sanitize import as_content
 
 _SET: WeakKeyDictionary[Widget, dict[str, Content]] = WeakKeyDictionary()
 

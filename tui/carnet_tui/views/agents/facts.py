@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from carnet.notebook import judging
+from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.names import name_key
 from carnet.serve.briefing import HOOK_LIMIT, Briefing, briefing
-from carnet.store.session_table import Session
-from carnet.store.usage import Served
-from carnet.upkeep import undoing
-from carnet_tui import words
+from carnet.store.ledger.session_table import Session
+from carnet.store.usage_log import Served
+from carnet.upkeep import undo
+from carnet_tui import formats
 
-Steps = Sequence[undoing.Step | undoing.RowStep | undoing.TrayStep]
+Steps = Sequence[undo.Step | undo.RowStep | undo.TrayStep]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Dossier:
+class SessionFacts:
     session: Session
     activity: list[Fact]
     briefing: str
@@ -47,32 +47,32 @@ class Dossier:
     left_out: list[Fact]
 
 
-def dossier(book: Book, session: Session) -> Dossier:
+def dossier(book: Book, session: Session) -> SessionFacts:
     """Nothing is recorded as served."""
-    live = judging.judged(book, session.checkout).by_id
+    live = checks.checked_notes(book, session.checkout).by_id
     served = [_served(book, each, live.get(each.note)) for each in book.usage.served(session.id)]
     served_first = sorted(
         filter(None, served), key=lambda f: (not f.warns, f.remark == "named", -(f.time or 0), f.name)
     )
     activity = [*_headed(_written(book, session, live)), *_headed(served_first)]
     if not book.project.on:
-        return Dossier(session, activity, "", [])
+        return SessionFacts(session, activity, "", [])
     person, book.actor = book.actor, session.actor
     try:
         given = briefing(book, HOOK_LIMIT)
     finally:
         book.actor = person
-    return Dossier(session, activity, given.text, _left_out(given))
+    return SessionFacts(session, activity, given.text, _left_out(given))
 
 
 def plan_lines(book: Book, steps: Steps) -> list[tuple[str, str, str]]:
     """As `undoing.described`, with the rows that fare alike counted together."""
     names = _document_names(book)
     alike = Counter(
-        (step.row.document, step.action, step.reason) for step in steps if isinstance(step, undoing.RowStep)
+        (step.row.document, step.action, step.reason) for step in steps if isinstance(step, undo.RowStep)
     )
-    return [undoing.described(step) for step in steps if not isinstance(step, undoing.RowStep)] + [
-        (f"{words.count(number, 'row')} of {names.get(document, document)}", action, reason)
+    return [undo.described(step) for step in steps if not isinstance(step, undo.RowStep)] + [
+        (f"{formats.count(number, 'row')} of {names.get(document, document)}", action, reason)
         for (document, action, reason), number in alike.items()
     ]
 
@@ -100,7 +100,7 @@ def _written(book: Book, session: Session, live: dict[str, Note]) -> list[Fact]:
     rows = filter(None, map(book.ledger.rows.get, book.ledger.rows.touched_in(session.id)))
     names = _document_names(book)
     return sorted(facts, key=lambda fact: -(fact.time or 0)) + [
-        Fact("Wrote", names.get(document, document), words.count(number, "row"))
+        Fact("Wrote", names.get(document, document), formats.count(number, "row"))
         for document, number in Counter(row.document for row in rows).items()
     ]
 
@@ -129,7 +129,7 @@ def _left_out(given: Briefing) -> list[Fact]:
             Fact("Left out", remark=note.reason or "", continues=True),
         )
     ]
-    rows = Fact("Left out", words.count(given.rows_left_out, "open row"), "no room")
+    rows = Fact("Left out", formats.count(given.rows_left_out, "open row"), "no room")
     return [
         *stale,
         *[rows] * bool(given.rows_left_out),

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from carnet.serve.use import Activity
-from carnet_tui import words
-from carnet_tui.look import SIGNS
-from carnet_tui.text import fitted, shown, spread
+from carnet.serve.usage import Activity
+from carnet_tui import formats
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.theme import SIGNS
 from carnet_tui.views.agent_names import session_name
 from carnet_tui.views.agents.facts import Fact
 from carnet_tui.views.graph.labels import label
-from carnet_tui.views.graph.web import Node
+from carnet_tui.views.graph.model import Node
 
 _RUNNING, _ENDED = Content.styled(SIGNS.fresh, "$success"), Content.styled(SIGNS.dot, "$muted")
 LEGEND = ((_RUNNING, "Running"), (_ENDED, "Ended"))
@@ -46,7 +46,7 @@ def session_line(activity: Activity, width: int, now: float) -> Content:
     session = activity.session
 
     def since(time: float | None) -> Content:
-        return Content.styled("-", "$muted") if time is None else Content(words.age(now - time))
+        return Content.styled("-", "$muted") if time is None else Content(formats.age(now - time))
 
     def number(count: int, style: str = "") -> Content:
         return Content.styled(f"{count:,}", style) if count else Content.styled("-", "$muted")
@@ -86,7 +86,7 @@ def fact_line(fact: Fact, width: int, now: float) -> Content:
         if note
         else Content.styled("[=] ", "$secondary") + shown(fact.name)
     )
-    age = Content.styled(f" {'' if fact.time is None else words.age(now - fact.time):>3} ", "$muted")
+    age = Content.styled(f" {'' if fact.time is None else formats.age(now - fact.time):>3} ", "$muted")
     age = Content(" ") if fact.heading == "Left out" else age
     remark = shown(fact.remark, "$warning" if fact.warns else "$muted")
     room = max(width // 2, width - name.cell_length - 1) - age.cell_length

@@ -11,22 +11,22 @@ from textual.content import Content
 from textual.widget import Widget
 
 from carnet.notebook.book import Book
-from carnet.serve import use
-from carnet.serve.use import Activity
-from carnet.store.event_table import Event
-from carnet.store.session_table import Session
-from carnet.upkeep import undoing
-from carnet_tui import words
+from carnet.serve import usage
+from carnet.serve.usage import Activity
+from carnet.store.ledger.event_table import Event
+from carnet.store.ledger.session_table import Session
+from carnet.upkeep import undo
+from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
+from carnet_tui.sanitize import shown
 from carnet_tui.state import State
-from carnet_tui.text import shown
 from carnet_tui.views.agent_names import session_name
 from carnet_tui.views.agents import lines as agent_lines
-from carnet_tui.views.agents.facts import Dossier, Fact, Steps, dossier, plan_lines
+from carnet_tui.views.agents.facts import Fact, SessionFacts, Steps, dossier, plan_lines
 from carnet_tui.views.base import View
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.text_pane import TextPane
 from carnet_tui.widgets.titles import entitle
 
@@ -56,16 +56,16 @@ class AgentsView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: Rows[Activity] = Rows(
+        self.rows: ItemList[Activity] = ItemList(
             lambda each: each.session.id,
-            lambda each, width: agent_lines.session_line(each, width, self.desk.clock()),
+            lambda each, width: agent_lines.session_line(each, width, self.worker.clock()),
             moved=self._look,
             opened=lambda: self._turn_to(self.activity),
         )
         self.activity, self.left_out = self._facts(_IDLE), self._facts(Content())
         self.activity.verb = self.left_out.verb = "read"
         self.briefing = TextPane(gutter=2)
-        self._dossier: Dossier | None = None
+        self._dossier: SessionFacts | None = None
         self._wanted: str | None = None
         self._heading = Label(id="heading")
         self._panes: dict[Widget, Vertical] = {
@@ -75,10 +75,10 @@ class AgentsView(View):
             self.left_out: Vertical(self.left_out, id="left-out", classes="pane"),
         }
 
-    def _facts(self, empty: Content) -> Rows[Fact]:
-        rows: Rows[Fact] = Rows(
+    def _facts(self, empty: Content) -> ItemList[Fact]:
+        rows: ItemList[Fact] = ItemList(
             lambda fact: fact.key,
-            lambda fact, width: agent_lines.fact_line(fact, width, self.desk.clock()),
+            lambda fact, width: agent_lines.fact_line(fact, width, self.worker.clock()),
             opened=lambda: self._open(rows.current),
             inert=lambda fact: not fact.name,
             empty=empty,
@@ -103,7 +103,7 @@ class AgentsView(View):
 
     def tick(self) -> None:
         """An agent's read wakes nothing, so the view has to ask."""
-        self.desk.ask(self, _sessions, self._list, key="sessions")
+        self.worker.ask(self, _sessions, self._list, key="sessions")
 
     def remark(self) -> Content:
         if not (session := self._session):
@@ -128,7 +128,7 @@ class AgentsView(View):
             self.rows.show(found)
             self.call_after_refresh(self._draw_heading)
         running = sum(not each.session.ended for each in found)
-        entitle(self._panes[self.rows], Content(words.count(len(found), "session")), f"{running} running")
+        entitle(self._panes[self.rows], Content(formats.count(len(found), "session")), f"{running} running")
         wanted, self._wanted = self._wanted, None
         if wanted and not self.rows.go_to(wanted):
             self.shell.say("There is no record of that session in this notebook.", severity="warning")
@@ -137,10 +137,10 @@ class AgentsView(View):
 
     def _look(self) -> None:
         if session := self._session:
-            self.desk.ask(self, partial(dossier, session=session), self._show, key="dossier")
+            self.worker.ask(self, partial(dossier, session=session), self._show, key="dossier")
         self.post_message(self.Remarked())
 
-    def _show(self, found: Dossier) -> None:
+    def _show(self, found: SessionFacts) -> None:
         before, self._dossier = self._dossier, found
         if found != before:
             other = not before or before.session.id != found.session.id
@@ -198,9 +198,9 @@ class AgentsView(View):
 
     def action_undo(self) -> None:
         if session := self._session:
-            self.desk.ask(
+            self.worker.ask(
                 self,
-                lambda book: plan_lines(book, undoing.plan(book, session)),
+                lambda book: plan_lines(book, undo.plan(book, session)),
                 partial(self._propose, session),
                 key="plan",
             )
@@ -210,21 +210,21 @@ class AgentsView(View):
 
         def told(done: Steps) -> None:
             spared = sum(step.action == "spared" for step in done)
-            taken = words.count(len(done) - spared, "change")
+            taken = formats.count(len(done) - spared, "change")
             self.shell.say(f"Undid {taken} of {name}{f', and spared {spared:,}' * bool(spared)}.")
             self.tick()
 
-        def undo() -> None:
-            self.desk.change(self, partial(undoing.undo, session=session), told)
+        def carry_out() -> None:
+            self.worker.change(self, partial(undo.undo, session=session), told)
 
         if all(action == "spared" for _, action, _ in steps):
             why = f" {steps[0][0]}: {steps[0][2]}." if steps else ""
             self.shell.say(f"{name} has left nothing to undo.{why}")
         else:
             body = agent_lines.plan_text(steps, running=not session.ended)
-            self.shell.open_dialog(Confirm(f"Undo {name}?", body, undo, verb="undo", danger=True))
+            self.shell.open_dialog(Confirm(f"Undo {name}?", body, carry_out, verb="undo", danger=True))
 
 
 def _sessions(book: Book) -> list[Activity]:
     """Running ones first."""
-    return sorted(use.activity(book), key=lambda each: bool(each.session.ended))
+    return sorted(usage.activity(book), key=lambda each: bool(each.session.ended))

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from carnet.agents.chats.reading import Listed, Page
-from carnet.store.chat_table import PERSON, Message
-from carnet_tui import words
-from carnet_tui.look import SIGNS
-from carnet_tui.phrases import short_path
-from carnet_tui.text import fitted, shown, spread
+from carnet.agents.chats.chat_list import Listed, Page
+from carnet.store.ledger.chat_table import PERSON, Message
+from carnet_tui import formats
+from carnet_tui.rich_formats import short_path
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.theme import SIGNS
 
 LEGEND = ((Content.styled(SIGNS.fresh, "$success"), "running now"),)
 _PART = 24_000
@@ -25,7 +25,7 @@ def line(listed: Listed, width: int, now: float, query: str) -> Content:
     age = (
         (f"{SIGNS.fresh:>4} ", "$success")
         if listed.running
-        else (f"{words.age(now - chat.updated):>4} ", "$muted")
+        else (f"{formats.age(now - chat.updated):>4} ", "$muted")
     )
     return spread(fitted(shown(chat.agent, "$secondary"), 8) + " " + title, Content.styled(*age), width)
 
@@ -42,23 +42,23 @@ def fitting(messages: Iterable[Message]) -> int:
 
 def part(page: Page, start: int, end: int, now: float, query: str) -> Content:
     chat = page.listed.chat
-    facts = (short_path(page.listed.folder), words.count(len(page.sessions), "run"))
+    facts = (short_path(page.listed.folder), formats.count(len(page.sessions), "run"))
     lines = [shown(f" {SIGNS.dot} ".join(facts), "$muted")]
     lines += [Content.styled("Wrote ", "$muted") + shown(note.name, "$accent") for note in page.notes]
     if start:
-        lines += _aside(words.count(start, "earlier message"))
+        lines += _aside(formats.count(start, "earlier message"))
     for place, message in enumerate(page.messages[start:end], start):
         who = (
             shown("you", "bold $primary") if message.role == PERSON else shown(chat.agent, "bold $secondary")
         )
-        when = f"  {words.ago(now - message.time)}" if message.time else ""
+        when = f"  {formats.ago(now - message.time)}" if message.time else ""
         withheld = shown(f"(withheld: {message.withheld})", "$warning")
         text = withheld if message.withheld else shown(message.text, query=query, lines=True)
         lines += [Content(), who + Content.styled(when, "$muted"), text]
         if place == 0 and chat.dropped:
-            lines += _aside(f"{words.count(chat.dropped, 'message')} left out here")
+            lines += _aside(f"{formats.count(chat.dropped, 'message')} left out here")
     if later := len(page.messages) - end:
-        lines += _aside(words.count(later, "later message"))
+        lines += _aside(formats.count(later, "later message"))
     if page.absence:
         lines += [Content(), shown(page.absence, "$warning" if chat.problem else "$muted")]
     return Content("\n").join(lines)

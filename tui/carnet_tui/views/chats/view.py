@@ -15,22 +15,22 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from carnet.agents.chats import reading, recording, resuming
-from carnet.agents.chats.reading import Listed, Page
-from carnet.agents.programs import starting
+from carnet.agents.chats import chat_list, resume, run_records
+from carnet.agents.chats.chat_list import Listed, Page
 from carnet.notebook.book import Book
-from carnet.store.chat_table import Chat
-from carnet.store.event_table import Event
-from carnet_tui import words
+from carnet.programs import command_line
+from carnet.store.ledger.chat_table import Chat
+from carnet.store.ledger.event_table import Event
+from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu
+from carnet_tui.sanitize import shown
 from carnet_tui.state import State
-from carnet_tui.text import shown
 from carnet_tui.views.base import View
 from carnet_tui.views.chats import lines as chat_lines
 from carnet_tui.widgets.field import Field
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Detail, Split
 from carnet_tui.widgets.titles import entitle
 
@@ -70,9 +70,9 @@ class ChatsView(View):
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
         self.box = _Search(placeholder="search")
-        self.rows: Rows[Listed] = Rows(
+        self.rows: ItemList[Listed] = ItemList(
             lambda each: each.chat.id,
-            lambda each, width: chat_lines.line(each, width, self.desk.clock(), self.box.value),
+            lambda each, width: chat_lines.line(each, width, self.worker.clock(), self.box.value),
             moved=self._read,
             opened=lambda: self._split.turn(second=True),
             empty=Content.styled("No kept message matches.", "$muted"),
@@ -107,7 +107,7 @@ class ChatsView(View):
             self.tick()
 
     def tick(self) -> None:
-        self.desk.ask(self, lambda book: recording.catch_up(book, os.environ), self._warn)
+        self.worker.ask(self, lambda book: run_records.catch_up(book, os.environ), self._warn)
         self._find()
 
     def on_input_changed(self, _: Input.Changed) -> None:
@@ -129,14 +129,14 @@ class ChatsView(View):
     def _find(self) -> None:
         query = self.box.value.strip()
         job = partial(_chats, query=query, also=self._revealed)
-        self.desk.ask(self, job, partial(self._list, query), key="list")
+        self.worker.ask(self, job, partial(self._list, query), key="list")
 
     def _list(self, query: str, found: list[Listed]) -> None:
         if found != list(self.rows.items):
             self.rows.show(found, from_top=query != self._placed_for[1])
         self.rows.redraw()
         self.set_class(not found and not query, "-bare")
-        title = words.count(len(found), "chat") + " found" * bool(query)
+        title = formats.count(len(found), "chat") + " found" * bool(query)
         entitle(self._listing, Content(f"The latest {title}" if len(found) >= _LISTED else title))
         wanted, self._wanted = self._wanted, ""
         if wanted and self.rows.go_to(wanted):
@@ -147,7 +147,7 @@ class ChatsView(View):
 
     def _read(self) -> None:
         if listed := self.rows.current:
-            self.desk.ask(self, partial(reading.page, chat=listed.chat), self._take, key="page")
+            self.worker.ask(self, partial(chat_list.page, chat=listed.chat), self._take, key="page")
         else:
             self._take(None)
 
@@ -158,7 +158,7 @@ class ChatsView(View):
         placed = (page.listed.chat.id if page else "", query)
         if placed != self._placed_for or self._start >= len(messages):
             self._placed_for = placed
-            self._start = next((at for at, each in enumerate(messages) if reading.matches(each, query)), 0)
+            self._start = next((at for at, each in enumerate(messages) if chat_list.matches(each, query)), 0)
         self._draw()
 
     def _draw(self) -> None:
@@ -167,7 +167,7 @@ class ChatsView(View):
             if (drawn := (page, self._start, self.box.value)) == self._drawn:
                 return  # Ages are left as they are: a new text would lose the reader's place.
             self._drawn = drawn
-            text = chat_lines.part(page, self._start, self._end, self.desk.clock(), self.box.value)
+            text = chat_lines.part(page, self._start, self._end, self.worker.clock(), self.box.value)
             self._detail.show(f"{page.listed.chat.agent} {page.listed.chat.id}", text)
         elif self._drawn:
             self._drawn = None
@@ -212,7 +212,7 @@ class ChatsView(View):
                 self.shell.open_dialog(Menu("Notes that it wrote", choices, self.shell.show_note))
 
         if listed := self.rows.current:
-            self.desk.ask(self, partial(reading.page, chat=listed.chat), offer)
+            self.worker.ask(self, partial(chat_list.page, chat=listed.chat), offer)
 
     def action_clear(self) -> None:
         if listed := self.rows.current:
@@ -223,39 +223,39 @@ class ChatsView(View):
 
     def _confirm_clearing(self, chat: Chat | None, title: str) -> None:
         def cleared(number: int) -> None:
-            self.shell.say(f"Cleared {words.count(number, 'chat')}.")
+            self.shell.say(f"Cleared {formats.count(number, 'chat')}.")
             self._find()
 
         body = Content("Carnet's copy is erased. The agent's own transcript stays, and so do the notes.")
         if chat and chat.title:
             body = shown(chat.title, "bold") + "\n\n" + body
-        clear = partial(self.desk.change, self, partial(reading.clear, chat=chat), cleared)
+        clear = partial(self.worker.change, self, partial(chat_list.clear, chat=chat), cleared)
         self.shell.open_dialog(Confirm(title, body, clear, verb="clear", danger=True))
 
     def action_resume(self) -> None:
         if listed := self.rows.current:
-            self.desk.ask(self, partial(_resuming, chat=listed.chat), self._hand_over, key="resume")
+            self.worker.ask(self, partial(_resuming, chat=listed.chat), self._hand_over, key="resume")
 
     def _hand_over(self, command: Sequence[str]) -> None:
         if problem := self.shell.hand_over(partial(_run, command, wait=not self.shell.is_headless)):
             self.shell.complain(str(problem))
-        self.desk.refresh()
+        self.worker.refresh()
         self.tick()
 
 
 def _chats(book: Book, query: str, also: str) -> list[Listed]:
     if query:
-        return reading.search(book, query, _LISTED)
-    found = reading.latest(book, _LISTED)
+        return chat_list.search(book, query, _LISTED)
+    found = chat_list.latest(book, _LISTED)
     if all(each.chat.id != also for each in found) and (chat := book.ledger.chats.get(also)):
-        found.append(reading.listed(book, chat))
+        found.append(chat_list.listed(book, chat))
     return found
 
 
 def _resuming(book: Book, chat: Chat) -> Sequence[str]:
     """A launcher needs the signals to itself, so it gets a process. What it would refuse is said here."""
-    resuming.plan(book, chat, os.environ)
-    return starting.carnet(
+    resume.plan(book, chat, os.environ)
+    return command_line.carnet(
         "--home", str(book.home.root), "--project", book.project.id, "chat", "resume", chat.id
     )
 

@@ -9,12 +9,12 @@ from textual.content import Content
 from textual.widget import Widget
 
 from carnet_tui.actions import Action, declare
-from carnet_tui.views.graph.layout import Picture, Place, Spot, layout
-from carnet_tui.views.graph.web import Node, Web
+from carnet_tui.views.graph.model import GraphModel, Node
+from carnet_tui.views.graph.placement import Picture, Place, Spot, layout
 
 
 class Canvas(Widget, can_focus=True):
-    """`moved` and `opened` are calls, as in `Rows`."""
+    """`moved` and `opened` are calls, as in `ItemList`."""
 
     BINDINGS = declare(
         "focus",
@@ -32,7 +32,7 @@ class Canvas(Widget, can_focus=True):
     def __init__(self, moved: Callable[[], object], opened: Callable[[Node], object]) -> None:
         super().__init__()
         self.place: Place | None = None
-        self._web: Web | None = None
+        self._web: GraphModel | None = None
         self._as_tree = False
         self._picture = Picture((), ())
         self._moved, self._opened = moved, opened
@@ -48,7 +48,7 @@ class Canvas(Widget, can_focus=True):
         """What the fold under the cursor holds."""
         return where[1][where[2]].hidden if (where := self._where()) else ()
 
-    def show(self, web: Web, place: Place | None) -> None:
+    def show(self, web: GraphModel, place: Place | None) -> None:
         self._web, self.place = web, place
         self._draw()
 

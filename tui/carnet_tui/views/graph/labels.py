@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from carnet.notes.model import TYPES
-from carnet_tui import words
-from carnet_tui.look import FRESHNESS, SIGNS
-from carnet_tui.text import shown
-from carnet_tui.views.graph.web import Node, Web
+from carnet_tui import formats
+from carnet_tui.sanitize import shown
+from carnet_tui.theme import FRESHNESS, SIGNS
+from carnet_tui.views.graph.model import GraphModel, Node
 
 _LETTERS = {each: each[0].upper() for each in TYPES} | {"feedback": "B", "project": "J"}
 _MOST_NAMED, _FOLDED = 12, 4
@@ -40,7 +40,7 @@ def label(node: Node) -> Content:
     return shown(f"({node.name})", "$secondary") if node.kind == "session" else shown(node.name, "$warning")
 
 
-def aside(web: Web, node: Node, focus: Node) -> Content:
+def aside(web: GraphModel, node: Node, focus: Node) -> Content:
     """What lies beyond a neighbour, apart from the edge that leads to it."""
     if node.kind == "missing":
         return Content.styled(" missing", "$muted")
@@ -62,12 +62,12 @@ def fold(nodes: Sequence[Node], word: str, width: int) -> Content:
     return head
 
 
-def tally(web: Web, node: Node) -> str:
+def tally(web: GraphModel, node: Node) -> str:
     out, into = len(web.around(node, "out")), len(web.around(node, "in"))
     return {
         "note": f"{out:,} out, {into:,} in",
-        "session": f"wrote {words.count(out, 'note')}",
-        "type": words.count(out, "note"),
+        "session": f"wrote {formats.count(out, 'note')}",
+        "type": formats.count(out, "note"),
         "missing": f"missing, {into:,} in",
     }[node.kind]
 
@@ -78,13 +78,13 @@ def folded(nodes: Sequence[Node]) -> list[Content]:
     return [Content("  ").join(map(label, line)) for line in lines]
 
 
-def about(web: Web, node: Node, now: float) -> list[Content]:
+def about(web: GraphModel, node: Node, now: float) -> list[Content]:
     """Three lines, to be cut to the width."""
     if note := node.note:
         sign, colour = FRESHNESS[note.freshness]
         first = Content.assemble(
             (note.type, f"$type-{note.type}"),
-            shown(f"{SIGNS.dot} {note.author} {words.ago(now - note.updated)}", "$muted").pad(1, 2),
+            shown(f"{SIGNS.dot} {note.author} {formats.ago(now - note.updated)}", "$muted").pad(1, 2),
             shown(f"{sign} {note.freshness}: {note.reason}", colour) if note.reason else "",
         )
         second = shown(note.summary)

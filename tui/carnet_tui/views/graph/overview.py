@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.views.graph import labels
-from carnet_tui.views.graph.web import Node, Web
+from carnet_tui.views.graph.model import GraphModel, Node
 
 _BAR, _ROOM_FOR_BAR, _NAME, _ROOM_FOR_SUMMARY = 10, 46, 36, 18
 
@@ -39,7 +39,7 @@ class Line:
         return not (self.node or self.is_fold)
 
 
-def sections(web: Web) -> list[Section]:
+def sections(web: GraphModel) -> list[Section]:
     notes = web.ranked("note")
     found = (
         Section("Most linked", [node for node in notes if web.degree(node)], 6),
@@ -60,7 +60,7 @@ def lines(sections: list[Section], unfolded: Collection[str]) -> list[Line]:
     return found
 
 
-def draw(web: Web, line: Line, width: int) -> Content:
+def draw(web: GraphModel, line: Line, width: int) -> Content:
     section, node = line.section, line.node
     if line.is_fold:
         return " " + labels.fold(section.nodes[section.shown :], "more", width - 2)

@@ -11,21 +11,21 @@ from textual.content import Content
 
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet.store.event_table import Event
-from carnet_tui import words
+from carnet.store.ledger.event_table import Event
+from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Menu
-from carnet_tui.look import SIGNS
+from carnet_tui.sanitize import shown
 from carnet_tui.state import State
-from carnet_tui.text import shown
+from carnet_tui.theme import SIGNS
 from carnet_tui.views.base import View
 from carnet_tui.views.graph import labels, overview
 from carnet_tui.views.graph.canvas import Canvas
-from carnet_tui.views.graph.layout import Place, Spot
+from carnet_tui.views.graph.model import GraphModel, Node, read_web
 from carnet_tui.views.graph.overview import Line, Section
-from carnet_tui.views.graph.web import Node, Web, read_web
+from carnet_tui.views.graph.placement import Place, Spot
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.titles import entitle
 
 _CRUMBS, _CRUMB = 3, 24
@@ -50,8 +50,8 @@ class GraphView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.web = Web({}, {})
-        self.rows: Rows[Line] = Rows(
+        self.web = GraphModel({}, {})
+        self.rows: ItemList[Line] = ItemList(
             lambda line: line.key,
             lambda line, width: overview.draw(self.web, line, width),
             moved=self._look,
@@ -108,7 +108,7 @@ class GraphView(View):
     def remark(self) -> Content:
         if not (self._walking and self.canvas.place):
             links = sum(len(nodes) for (_, side), nodes in self.web.edges.items() if side == "in")
-            return Content.styled(words.count(links, "link"), "$muted")
+            return Content.styled(formats.count(links, "link"), "$muted")
         steps = [place.focus for place in (*self._trail, self.canvas.place)]
         shown_steps = steps[-(_CRUMBS if self.size.width >= 100 else 1) :]
         crumbs = [shown(node.name).truncate(_CRUMB, ellipsis=True) for node in shown_steps]
@@ -124,9 +124,9 @@ class GraphView(View):
 
     def _read(self) -> None:
         self._outdated = False
-        self.desk.ask(self, _survey, self._take, key="web")
+        self.worker.ask(self, _survey, self._take, key="web")
 
-    def _take(self, survey: tuple[Web, list[Section]]) -> None:
+    def _take(self, survey: tuple[GraphModel, list[Section]]) -> None:
         self.web, self._sections = survey
         self.rows.show(overview.lines(self._sections, self._unfolded))
         self.set_class(not self.web.nodes, "-bare")
@@ -163,7 +163,7 @@ class GraphView(View):
     def _describe(self) -> None:
         node = self.current
         if node:
-            title, lines = node.name, labels.about(self.web, node, self.desk.clock())
+            title, lines = node.name, labels.about(self.web, node, self.worker.clock())
         else:
             line = self.rows.current
             hidden = (
@@ -231,6 +231,6 @@ class GraphView(View):
         self._walk(self._trail.pop() if self._trail else None)
 
 
-def _survey(book: Book) -> tuple[Web, list[Section]]:
+def _survey(book: Book) -> tuple[GraphModel, list[Section]]:
     web = read_web(book)
     return web, overview.sections(web)

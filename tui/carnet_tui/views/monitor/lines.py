@@ -10,11 +10,11 @@ from typing import Literal
 from textual.content import Content
 
 from carnet.gate.limits import LIVE_NOTES
-from carnet_tui import words
+from carnet_tui import formats
 from carnet_tui.feed import Happening
-from carnet_tui.look import FRESHNESS, SIGNS
+from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.state import State
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui.theme import FRESHNESS, SIGNS
 
 ONE_LINE = 90
 """From this width on, a happening's detail goes beside its headline."""
@@ -74,7 +74,7 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
     alarm = _ALARMS.get(happening.kind, "")
     sign, colour = FRESHNESS.get(happening.kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
     ago = now - happening.time
-    when = time.strftime("%H:%M", time.localtime(happening.time)) if ago < _DAY else words.age(ago)
+    when = time.strftime("%H:%M", time.localtime(happening.time)) if ago < _DAY else formats.age(ago)
     left = Content.assemble(
         (f"{when:>5} ", "$accent" if unseen else "$muted"),
         (f"{sign} ", f"bold {colour}"),
@@ -88,7 +88,7 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
 def title(states: Sequence[State], width: int, *, everywhere: bool, unseen: int) -> Content:
     status = states[0].status
     if everywhere:
-        name, right = "all projects", Content.styled(f"{words.count(len(states), 'project')} ", "$muted")
+        name, right = "all projects", Content.styled(f"{formats.count(len(states), 'project')} ", "$muted")
     else:
         name = status.project
         right = Content.assemble(str(status.notes), (f"/{LIVE_NOTES} ", "$muted"))

@@ -18,19 +18,19 @@ from carnet.errors import CarnetError
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.sources.outcome import Outcome
-from carnet.store.event_table import Event
-from carnet.store.faults import explained
-from carnet.store.intake_tables import TRAYS
+from carnet.store.faults import translated_errors
+from carnet.store.ledger.event_table import Event
+from carnet.store.ledger.intake_tables import TRAYS
 from carnet_tui import feed
 from carnet_tui.actions import Action, declare, offers
 from carnet_tui.feed import Happening, Neighbours
-from carnet_tui.lane import Lane
+from carnet_tui.job_queue import JobQueue
 from carnet_tui.state import State, read_state
 from carnet_tui.views.base import View
 from carnet_tui.views.monitor import lines as monitor_lines
 from carnet_tui.views.monitor.lines import Line
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 
 _KEPT = 200
 _EMPTY = Content.styled("Nothing has happened yet. What agents write shows here as it arrives.", "$muted")
@@ -63,7 +63,7 @@ class MonitorView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: Rows[Line] = Rows(
+        self.rows: ItemList[Line] = ItemList(
             lambda line: line.of.key,
             self._line,
             moved=self._look,
@@ -77,8 +77,8 @@ class MonitorView(View):
         self._states: dict[str, State] = {}
         self._notes: dict[tuple[str, str], Note] = {}
         self._neighbours = Neighbours(self._after_pass)
-        self.lane = Lane("neighbours")
-        """Stopping a project's sync can take a second, which the desk must not wait for."""
+        self.lane = JobQueue("neighbours")
+        """Stopping a project's sync can take a second, which the worker must not wait for."""
         self._title, self._alerts = Label(id="title"), Label(id="alerts")
 
     def compose(self) -> ComposeResult:
@@ -106,7 +106,7 @@ class MonitorView(View):
 
     def _gather(self) -> None:
         if self._memory.everywhere and self._own:
-            job = partial(self._neighbours.gather, self.shell.home, self._own, self.desk.clock)
+            job = partial(self._neighbours.gather, self.shell.home, self._own, self.worker.clock)
             self.lane.submit(self, job, self._gathered, key="gather")
 
     def _gathered(self, found: tuple[set[str], list[str]]) -> None:
@@ -121,7 +121,7 @@ class MonitorView(View):
             self._list()
 
     def _after_pass(self, book: Book, _: Outcome) -> None:
-        with suppress(CarnetError), explained():  # A project that has just been deleted has no news.
+        with suppress(CarnetError), translated_errors():  # A project that has just been deleted has no news.
             self.post_message(Callback(partial(self._take, read_state(book))))
 
     def _take(self, state: State) -> None:
@@ -130,7 +130,7 @@ class MonitorView(View):
         if state == before or not (memory.everywhere or project.id == self._own):
             return
         self._states[project.id] = state
-        turns = feed.turns(project, before.notes if before else (), state.notes, self.desk.clock())
+        turns = feed.turns(project, before.notes if before else (), state.notes, self.worker.clock())
         news = feed.of_events(project, state.events_since(before))
         memory.turns = [*memory.turns, *turns][-_KEPT:]
         # What a person did, they have seen.
@@ -174,7 +174,7 @@ class MonitorView(View):
         project = self._states[line.of.project].project.name if self._memory.everywhere else ""
         more = monitor_lines.detail(line.of, note.summary if note and note.revision == 1 else "", project)
         unseen = line.of.key in self._memory.unseen
-        return monitor_lines.draw(line, more, width, self.desk.clock(), unseen=unseen, wide=self._wide)
+        return monitor_lines.draw(line, more, width, self.worker.clock(), unseen=unseen, wide=self._wide)
 
     def _look(self) -> None:
         rows = self.rows
@@ -205,7 +205,7 @@ class MonitorView(View):
             self.shell.say(gone, severity="warning")
 
     def _go(self, project_id: str, view: str, target: str | None = None) -> None:
-        shell, project, clock = self.shell, self._states[project_id].project, self.desk.clock
+        shell, project, clock = self.shell, self._states[project_id].project, self.worker.clock
 
         def show() -> None:
             if view == "notes" and target:

@@ -11,13 +11,13 @@ from textual.content import Content
 from textual.widgets import Input
 
 from carnet.notes.model import Note
-from carnet.store.event_table import Event
-from carnet_tui.look import SIGNS
+from carnet.store.ledger.event_table import Event
+from carnet_tui.sanitize import shown
 from carnet_tui.state import State
-from carnet_tui.text import shown
+from carnet_tui.theme import SIGNS
 from carnet_tui.views.base import View
 from carnet_tui.views.notes.keys import SearchBox
-from carnet_tui.views.notes.listing import Listing
+from carnet_tui.views.notes.note_list import Listing
 from carnet_tui.views.notes.pane import NotePane
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.titles import entitle
@@ -26,10 +26,10 @@ from carnet_tui.widgets.titles import entitle
 class Browser(View):
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.listing = Listing(self.desk, self._show_current, self._open)
+        self.listing = Listing(self.worker, self._show_current, self._open)
         self.rows = self.listing.rows
         self.box = SearchBox(self.rows)
-        self.pane = NotePane(self.desk, self._offer)
+        self.pane = NotePane(self.worker, self._offer)
         self.trail: list[str] = []
         """The ids of the notes that links were followed from."""
         self._offered: object = None

@@ -1,4 +1,4 @@
-"""What a person does to notes, each with the way to take it back. All of it runs in the desk's thread."""
+"""What a person does to notes, each with the way to take it back. All of it runs in the worker's thread."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from functools import partial
 
 from carnet.errors import Invalid, NameTaken, Refused
 from carnet.gate import drafts
-from carnet.notebook import editing, history, trash, verifying, writing
+from carnet.notebook import edits, history, trash, verify, write
 from carnet.notebook.book import Book
-from carnet.notebook.writing import Written
+from carnet.notebook.write import Written
 from carnet.notes.model import Note
-from carnet_tui.words import count
+from carnet_tui.formats import count
 
 _LEVELS = 100
 
@@ -31,7 +31,7 @@ Change = Callable[[Book], Done]
 
 
 class Journal:
-    """It is written in the desk's thread, so that an undo typed right after a change finds that change."""
+    """It is written in the worker's thread, so that an undo typed right after a change finds that change."""
 
     def __init__(self) -> None:
         self.steps: deque[Change] = deque(maxlen=_LEVELS)
@@ -60,7 +60,7 @@ def named(notes: Sequence[Note]) -> str:
 
 def live(book: Book, notes: Sequence[Note]) -> list[Note]:
     """Those that are still in the notebook, as they are now."""
-    found = (book.keeper(note).ledger.notes.get(note.id) for note in notes)
+    found = (book.owner_of(note).ledger.notes.get(note.id) for note in notes)
     return [note for note in found if note and note.trashed is None]
 
 
@@ -108,7 +108,7 @@ def pin(notes: Sequence[Note], book: Book, pinned: bool | None = None) -> Done:
         pinned = not all(note.pinned for note in notes) if pinned is None else pinned
         changed = [note for note in notes if note.pinned != pinned]
         for note in changed:
-            editing.pin(book, note, pinned=pinned)
+            edits.pin(book, note, pinned=pinned)
     undo = partial(pin, changed, pinned=not pinned) if changed else None
     return Done(f"{'Pinned' if pinned else 'Unpinned'} {named(changed)}.", undo=undo)
 
@@ -124,7 +124,7 @@ def keep(kept: Note, twin: Note, book: Book) -> Done:
 def rename(note: Note, name: str, book: Book) -> Done:
     with book.locked():
         note = next(iter(live(book, [note])), note)  # A name does not depend on the text that was read.
-        written = editing.rename(book, note, name)
+        written = edits.rename(book, note, name)
     return revised(note, written, f'"{note.name}" is now "{written.note.name}". Links to it still work.')
 
 
@@ -133,8 +133,8 @@ def roll_back(note: Note, number: int, book: Book) -> Done:
     return revised(note, written, f'"{note.name}" is back at the text of revision {number}.')
 
 
-def verify(note: Note, files: Sequence[str], book: Book) -> Done:
-    written = verifying.verify(book, note, files)
+def verify_note(note: Note, files: Sequence[str], book: Book) -> Done:
+    written = verify.verify(book, note, files)
     places = ", ".join(anchor.spec for anchor in written.note.evidence.anchors) or "the present commit"
     return revised(note, written, f'Confirmed "{note.name}". It rests on {places}.')
 
@@ -150,7 +150,7 @@ def revised(before: Note | None, written: Written, said: str = "") -> Done:
 
 def _revert(before: Note, after: Note, book: Book) -> Done:
     """Texts are compared and not numbers, since undoing a later step has made a revision too."""
-    book = book.keeper(after)
+    book = book.owner_of(after)
     with book.locked():
         current = next(iter(live(book, [after])), None)
         left = book.ledger.notes.revision(after.id, after.revision)
@@ -162,10 +162,10 @@ def _revert(before: Note, after: Note, book: Book) -> Done:
                 f'Cannot undo that: "{current.name}" has changed since. Its history has both texts.'
             )
         draft = drafts.from_content(earlier.content, book.actor, current.id, "rollback", earlier.evidence)
-        note = writing.write(book, replace(draft, credit=before.author)).note
+        note = write.write(book, replace(draft, credit=before.author)).note
     return Done(f'"{note.name}" is as it was at revision {before.revision}.', [note])
 
 
 def _trashed(book: Book, notes: Sequence[Note]) -> list[Note]:
-    found = (book.keeper(note).ledger.notes.get(note.id) for note in notes)
+    found = (book.owner_of(note).ledger.notes.get(note.id) for note in notes)
     return [note for note in found if note and note.trashed is not None]

@@ -12,13 +12,13 @@ from textual.content import Content
 from carnet.notebook import history
 from carnet.notebook.book import Book
 from carnet.notes.model import Note, Revision
-from carnet_tui import diffs, words
+from carnet_tui import diffs, formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Dialog
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.views.notes import changes
-from carnet_tui.views.notes.clerk import Clerk
-from carnet_tui.widgets.rows import Rows
+from carnet_tui.views.notes.commands import NoteCommands
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.text_pane import TextPane
 
 _DEEDS = {"write": "wrote", "edit": "edited", "rename": "renamed", "rollback": "rolled back"}
@@ -36,10 +36,10 @@ class History(Dialog):
         Action("up", "b,K", "Scroll the diff up", call="leaf(-1)"),
     )
 
-    def __init__(self, clerk: Clerk, note: Note) -> None:
+    def __init__(self, clerk: NoteCommands, note: Note) -> None:
         super().__init__(f"History: {note.name}")
         self.frame.add_class("-large")
-        self.rows: Rows[Revision] = Rows(lambda each: each.number, self._row, moved=self._compare)
+        self.rows: ItemList[Revision] = ItemList(lambda each: each.number, self._row, moved=self._compare)
         self.diff = TextPane(gutter=1)
         self.diff.can_focus = False
         self._clerk, self._note = clerk, note
@@ -55,7 +55,7 @@ class History(Dialog):
             self.rows.add_class(f"-of-{min(len(revisions), _MOST_IN_SIGHT)}")
             self._compare()
 
-        self._clerk.desk.ask(self, lambda book: history.revisions(book, self._note), take)
+        self._clerk.worker.ask(self, lambda book: history.revisions(book, self._note), take)
 
     def _row(self, revision: Revision, width: int) -> Content:
         left = Content.assemble(
@@ -64,7 +64,7 @@ class History(Dialog):
             " ",
             shown(_DEEDS.get(revision.action, revision.action), "$muted"),
         )
-        age = words.age(self._clerk.desk.clock() - revision.time)
+        age = formats.age(self._clerk.worker.clock() - revision.time)
         return spread(left, Content.styled(f" {age} ", "$muted"), width)
 
     def _compare(self) -> None:
@@ -79,7 +79,7 @@ class History(Dialog):
                 self.diff.show(diff)
 
             base = self._note.revision if self._with_now else None
-            self._clerk.desk.ask(self, partial(_diff, self._note, base, number), take, key="diff")
+            self._clerk.worker.ask(self, partial(_diff, self._note, base, number), take, key="diff")
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from carnet.notes.model import Note
 from carnet_tui.actions import Action, declare
 from carnet_tui.widgets.field import Field
-from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.item_list import ItemList
 
 KEYS = [
     *declare(
@@ -60,7 +60,7 @@ class SearchBox(Field):
         Action("previous", "up,ctrl+p", "Previous match", call="step(-1)"),
     )
 
-    def __init__(self, rows: Rows[Note]) -> None:
+    def __init__(self, rows: ItemList[Note]) -> None:
         super().__init__(placeholder="search")
         self._rows = rows
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Sequence
 
 from textual.content import Content
 
-from carnet.notebook.reading import Page
+from carnet.notebook.lookup import Page
 from carnet.notes.graph import Link
 from carnet.notes.model import Note
 from carnet_tui.dialogs import Choice, Menu
-from carnet_tui.look import SIGNS
-from carnet_tui.text import shown
+from carnet_tui.sanitize import shown
+from carnet_tui.theme import SIGNS
 from carnet_tui.views.notes import query
 from carnet_tui.views.notes.query import ORDERS, Order
 

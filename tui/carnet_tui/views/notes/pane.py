@@ -14,15 +14,15 @@ from textual.timer import Timer
 
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet_tui import words
-from carnet_tui.desk import Desk
-from carnet_tui.look import FRESHNESS, SIGNS
-from carnet_tui.text import shown
+from carnet_tui import formats
+from carnet_tui.notebook_worker import NotebookWorker
+from carnet_tui.sanitize import shown
+from carnet_tui.theme import FRESHNESS, SIGNS
 from carnet_tui.widgets.document import Document, Passage
 from carnet_tui.widgets.titles import entitle
 
 if TYPE_CHECKING:
-    from carnet_tui.views.notes.sheet import Sheet
+    from carnet_tui.views.notes.details import Sheet
 
 DOT = Content.styled(f" {SIGNS.dot} ", "$muted")
 _LONGEST_DESCRIPTION = 600
@@ -33,12 +33,12 @@ _PATIENCE = 0.1
 class NotePane(Vertical):
     """`changed` is called when there is a new `sheet`."""
 
-    def __init__(self, desk: Desk, changed: Callable[[], object]) -> None:
+    def __init__(self, worker: NotebookWorker, changed: Callable[[], object]) -> None:
         super().__init__(classes="pane")
         self.note: Note | None = None
         self.document = Document()
         self._sheet: Sheet | None = None
-        self._desk, self._changed = desk, changed
+        self._worker, self._changed = worker, changed
         self._query = ""
         self._blanking: Timer | None = None
         self._painted = False
@@ -71,7 +71,7 @@ class NotePane(Vertical):
             self.call_after_refresh(self._begin)
         elif note := self.note:
             # It fails for a note that has just been erased, which the list is about to drop.
-            self._desk.ask(self, partial(_sheet, note), self._take, key="page", failed=lambda _: None)
+            self._worker.ask(self, partial(_sheet, note), self._take, key="page", failed=lambda _: None)
 
     def _begin(self) -> None:
         self._painted = True
@@ -79,7 +79,7 @@ class NotePane(Vertical):
 
     def _head(self) -> None:
         reads = self.sheet.reads if self.sheet else 0
-        self.document.head(_heading(self.note, reads, self._desk.clock(), self._query) if self.note else ())
+        self.document.head(_heading(self.note, reads, self._worker.clock(), self._query) if self.note else ())
 
     def _take(self, sheet: Sheet | None) -> None:
         if self._blanking:
@@ -89,7 +89,7 @@ class NotePane(Vertical):
         same = bool(sheet and before and sheet.page.note.id == before.page.note.id)
         if sheet and sheet.page.note.trashed is None and not sheet.page.note.is_global:
             note = sheet.page.note
-            self._desk.ask(self, partial(_twins, note), partial(self._pair, note), key="twins")
+            self._worker.ask(self, partial(_twins, note), partial(self._pair, note), key="twins")
             sheet = replace(sheet, twins=before.twins) if same and before else sheet
         self._draw(sheet, from_top=not same)
 
@@ -111,21 +111,21 @@ class NotePane(Vertical):
 
 
 def _sheet(note: Note, book: Book) -> Sheet:
-    from carnet_tui.views.notes.sheet import read
+    from carnet_tui.views.notes.details import read
 
     return read(note, book)
 
 
 def _twins(note: Note, book: Book) -> list[Note]:
-    from carnet.notebook import twins
+    from carnet.notebook import duplicates
 
-    return twins.of(book, note)
+    return duplicates.duplicates_of(book, note)
 
 
 def byline(note: Note, now: float, reads: int = 0) -> Content:
     facts = [
         Content.styled(note.type, f"bold $type-{note.type}"),
-        shown(note.author) + Content.styled(f" {words.ago(now - note.updated)}", "$muted"),
+        shown(note.author) + Content.styled(f" {formats.ago(now - note.updated)}", "$muted"),
     ]
     if note.revision > 1:
         facts.append(Content.styled(f"revision {note.revision}", "$muted"))
@@ -134,7 +134,7 @@ def byline(note: Note, now: float, reads: int = 0) -> Content:
     if note.pinned:
         facts.append(Content.styled("pinned", "$accent"))
     if reads:
-        facts.append(Content.styled(f"read {words.count(reads, 'time')}", "$muted"))
+        facts.append(Content.styled(f"read {formats.count(reads, 'time')}", "$muted"))
     return DOT.join(facts)
 
 
@@ -147,7 +147,7 @@ def _heading(note: Note, reads: int, now: float, query: str) -> list[Passage]:
     lines = [Passage(byline(note, now, reads))]
     if note.trashed is not None:
         lines.append(
-            Passage(shown(f"Trashed by {note.trashed_by} {words.ago(now - note.trashed)}", "$warning"))
+            Passage(shown(f"Trashed by {note.trashed_by} {formats.ago(now - note.trashed)}", "$warning"))
         )
     elif note.freshness != "fresh":
         lines.append(Passage(verdict(note), 2))

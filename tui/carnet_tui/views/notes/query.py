@@ -9,7 +9,7 @@ from posixpath import basename
 from typing import Any
 
 from carnet.errors import Invalid
-from carnet.notebook.reading import Filter
+from carnet.notebook.lookup import Filter
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Note
 
 Test = Callable[[Note], bool]

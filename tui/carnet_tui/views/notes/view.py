@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from carnet.notebook import reading
-from carnet.notebook.reading import Page
+from carnet.notebook import lookup
+from carnet.notebook.lookup import Page
 from carnet.notes.graph import Link
 from carnet.notes.model import Note
 from carnet_tui.views.note_row import LEGEND
@@ -15,9 +15,9 @@ from carnet_tui.views.notes.browser import Browser
 from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NOTES
 
 if TYPE_CHECKING:
-    from carnet.store.chat_table import Chat
-    from carnet_tui.views.notes.clerk import Clerk
-    from carnet_tui.views.notes.drafting import Drafting
+    from carnet.store.ledger.chat_table import Chat
+    from carnet_tui.views.notes.commands import NoteCommands
+    from carnet_tui.views.notes.edit import Drafting
 
 
 class NotesView(Browser):
@@ -26,14 +26,14 @@ class NotesView(Browser):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self._clerk: Clerk | None = None
+        self._clerk: NoteCommands | None = None
         self.drafts: set[Drafting] = set()
 
     @property
-    def clerk(self) -> Clerk:
-        from carnet_tui.views.notes.clerk import Clerk
+    def clerk(self) -> NoteCommands:
+        from carnet_tui.views.notes.commands import NoteCommands
 
-        self._clerk = self._clerk or Clerk(self)
+        self._clerk = self._clerk or NoteCommands(self)
         return self._clerk
 
     def on_unmount(self) -> None:
@@ -133,7 +133,7 @@ class NotesView(Browser):
             self._turn_to(note=False)
 
         self.shell.open_dialog(
-            menus.filters(self.listing.source, self.desk.clock(), self.listing.unseen, add)
+            menus.filters(self.listing.source, self.worker.clock(), self.listing.unseen, add)
         )
 
     def action_sort(self) -> None:
@@ -177,7 +177,7 @@ class NotesView(Browser):
             self.clerk.rename(note)
 
     def action_new(self, name: str = "") -> None:
-        from carnet_tui.views.notes.drafting import template
+        from carnet_tui.views.notes.edit import template
 
         self._draft(None, template(name))
 
@@ -192,7 +192,7 @@ class NotesView(Browser):
             self.clerk.read(note, partial(self._draft, note))
 
     def _draft(self, note: Note | None, text: str) -> None:
-        from carnet_tui.views.notes.drafting import Drafting
+        from carnet_tui.views.notes.edit import Drafting
 
         self.drafts.add(draft := Drafting(self.clerk, note, text))
         draft.edit()
@@ -204,7 +204,7 @@ class NotesView(Browser):
             self.shell.open_dialog(History(self.clerk, note))
 
     def action_check(self) -> None:
-        from carnet_tui.views.notes.checking import Check
+        from carnet_tui.views.notes.verify_dialog import Check
 
         if note := self._aim_at_one():
             self.shell.open_dialog(Check(self.clerk, note))
@@ -217,7 +217,7 @@ class NotesView(Browser):
         self._compare(None)
 
     def _compare(self, note: Note | None) -> None:
-        from carnet_tui.views.notes.pairing import Pair, Twins, pairs_of
+        from carnet_tui.views.notes.duplicates_dialog import Pair, Twins, pairs_of
 
         def show(pairs: Sequence[Pair]) -> None:
             if pairs:
@@ -228,14 +228,14 @@ class NotesView(Browser):
         if note and self.pane.sheet and self.pane.sheet.twins:
             show([(note, twin) for twin in self.pane.sheet.twins])
         else:
-            self.desk.ask(self, partial(pairs_of, note), show, key="twins")
+            self.worker.ask(self, partial(pairs_of, note), show, key="twins")
 
     def action_links(self) -> None:
         note = self._aim_at_one()
         if note and self.pane.sheet:
             self._offer_links(self.pane.sheet.page)
         elif note:
-            self.desk.ask(self, lambda book: reading.page(book, note), self._offer_links, key="links")
+            self.worker.ask(self, lambda book: lookup.page(book, note), self._offer_links, key="links")
 
     def _offer_links(self, page: Page) -> None:
         from carnet_tui.views.notes import menus
@@ -256,7 +256,7 @@ class NotesView(Browser):
             self.shell.say("That note is no longer in the notebook.", severity="warning")
 
     def action_chat(self) -> None:
-        from carnet.agents.chats.reading import of_note
+        from carnet.agents.chats.chat_list import of_note
 
         def go(chat: Chat | None) -> None:
             if chat:
@@ -265,7 +265,7 @@ class NotesView(Browser):
                 self.shell.say("No chat wrote this note, or its chat was cleared.")
 
         if note := self._aim_at_one():
-            self.desk.ask(self, partial(of_note, note=note), go, key="chat")
+            self.worker.ask(self, partial(of_note, note=note), go, key="chat")
 
     def action_graph(self) -> None:
         if note := self._aim_at_one():

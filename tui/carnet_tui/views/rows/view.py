@@ -13,18 +13,18 @@ from textual.widget import Widget
 
 from carnet.notebook import rows
 from carnet.notebook.book import Book
-from carnet.store.event_table import Event
-from carnet.store.row_table import COMPLETE, Document, Row
-from carnet_tui import words
+from carnet.store.ledger.event_table import Event
+from carnet.store.ledger.row_table import COMPLETE, Document, Row
+from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
+from carnet_tui.sanitize import shown, spread
 from carnet_tui.state import State
-from carnet_tui.text import shown, spread
 from carnet_tui.views.base import View
-from carnet_tui.views.rows import sheet as row_sheet
-from carnet_tui.views.rows.sheet import Sheet
+from carnet_tui.views.rows import table as row_sheet
+from carnet_tui.views.rows.table import Sheet
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.text_pane import TextPane
 from carnet_tui.widgets.titles import entitle
 
@@ -53,10 +53,10 @@ class RowsView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.documents: Rows[Document] = Rows(
+        self.documents: ItemList[Document] = ItemList(
             lambda each: each.name, _document_line, moved=self._read, opened=partial(self.action_turn, 1)
         )
-        self.rows: Rows[Row] = Rows(
+        self.rows: ItemList[Row] = ItemList(
             lambda row: row.id,
             lambda row, width: row_sheet.row_line(self._sheet, row, width),
             moved=self._look,
@@ -94,7 +94,7 @@ class RowsView(View):
 
     def tick(self) -> None:
         """An undo changes rows and leaves no event, so this asks too. Unchanged, that is one small query."""
-        self.desk.ask(self, partial(_documents, known=self._generation), self._list, key="documents")
+        self.worker.ask(self, partial(_documents, known=self._generation), self._list, key="documents")
 
     def remark(self) -> Content:
         marked = len(self.rows.marks)
@@ -108,7 +108,7 @@ class RowsView(View):
             self._generation, documents = found
             self.documents.show(documents)
             self.set_class(not documents, "-bare")
-            entitle(self._panes[self.documents], Content(words.count(len(documents), "document")))
+            entitle(self._panes[self.documents], Content(formats.count(len(documents), "document")))
             if not documents:
                 self._turn_to(self.documents)
             self._read()
@@ -120,7 +120,7 @@ class RowsView(View):
     def _read(self) -> None:
         if document := self.documents.current:
             job = partial(row_sheet.read_sheet, document=document, only_open=self._only_open)
-            self.desk.ask(self, job, self._show, key="sheet")
+            self.worker.ask(self, job, self._show, key="sheet")
         else:
             self._show(Sheet(Document("")))
 
@@ -137,11 +137,11 @@ class RowsView(View):
         self._heading.show(row_sheet.heading(sheet, width).pad_left(2))
         document, hidden = sheet.document, row_sheet.hidden_columns(sheet, width)
         listed = f"{document.open:,} open" if self._only_open else f"all {document.rows:,}"
-        place = [f"+{words.count(hidden, 'column')}"] * bool(hidden)
+        place = [f"+{formats.count(hidden, 'column')}"] * bool(hidden)
         place += [f"{self.rows.index + 1:,}/{len(sheet.rows):,}"] * bool(row)
         entitle(self._panes[self.rows], shown(f"{document.name}: {listed}"), ", ".join(place))
         self.full.show(row_sheet.in_full(sheet, row) if row else Content())
-        byline = row_sheet.byline(row, self.desk.clock()) if row else ""
+        byline = row_sheet.byline(row, self.worker.clock()) if row else ""
         entitle(self._panes[self.full], Content(f"Row {row.id}" if row else "Row"), byline)
         self.refresh_bindings()
         self.post_message(self.Remarked())
@@ -195,7 +195,7 @@ class RowsView(View):
 
     def action_copy(self) -> None:
         lines = [json.dumps({"id": row.id, **row.cells}, ensure_ascii=False) for row in self._targets]
-        self.shell.copy("\n".join(lines), words.count(len(lines), "row"))
+        self.shell.copy("\n".join(lines), formats.count(len(lines), "row"))
 
     def action_complete(self) -> None:
         still_open = [row for row in self._targets if row.status != COMPLETE]
@@ -205,7 +205,7 @@ class RowsView(View):
             chosen=still_open or self._targets,
             complete=bool(still_open),
         )
-        self.desk.change(self, job, partial(self._changed, "Completed" if still_open else "Reopened"))
+        self.worker.change(self, job, partial(self._changed, "Completed" if still_open else "Reopened"))
 
     def action_remove(self) -> None:
         sheet, chosen = self._sheet, self._targets
@@ -213,14 +213,14 @@ class RowsView(View):
         lines += [Content(f"and {len(chosen) - _MOST_NAMED:,} more")] * (len(chosen) > _MOST_NAMED)
         body = Content("\n").join([*lines, Content(), Content("Rows have no trash. This cannot be undone.")])
         job = partial(rows.remove, name=sheet.document.name, ids=[row.id for row in chosen])
-        remove = partial(self.desk.change, self, job, partial(self._changed, "Removed"))
-        title = f"Remove {words.count(len(chosen), 'row')}?"
+        remove = partial(self.worker.change, self, job, partial(self._changed, "Removed"))
+        title = f"Remove {formats.count(len(chosen), 'row')}?"
         self.shell.open_dialog(Confirm(title, body, remove, verb="remove", danger=True))
 
     def _changed(self, verb: str, changed: Sequence[Row]) -> None:
         self.rows.set_marks()
         self.shell.say(
-            f"{verb} {words.count(len(changed), 'row') if changed[1:] else f'row {changed[0].id}'}."
+            f"{verb} {formats.count(len(changed), 'row') if changed[1:] else f'row {changed[0].id}'}."
         )
         self.tick()
 

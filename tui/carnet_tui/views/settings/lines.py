@@ -12,12 +12,12 @@ from textual.content import Content
 from carnet.errors import Invalid
 from carnet.notebook.book import Book
 from carnet.store import settings
-from carnet.upkeep import configuring
+from carnet.upkeep import configure
 from carnet.upkeep.retention import Plan
 from carnet_tui.dialogs import Confirm, Prompt
-from carnet_tui.phrases import paragraphs, planned
-from carnet_tui.text import shown
-from carnet_tui.words import count
+from carnet_tui.formats import count
+from carnet_tui.rich_formats import paragraphs, planned
+from carnet_tui.sanitize import shown
 
 if TYPE_CHECKING:
     from carnet_tui.views.settings.view import SettingsView
@@ -52,7 +52,7 @@ class Line:
 class Section:
     title: str
     lines: Callable[[Book], Sequence[Line]]
-    """Called in the desk's thread whenever the view reloads. A line's `act` is called on the UI thread."""
+    """Called in the worker's thread whenever the view reloads. A line's `act` is called on the UI thread."""
 
 
 def general(book: Book) -> list[Line]:
@@ -101,7 +101,7 @@ def _ask(key: str, value: object, view: SettingsView) -> None:
 
 def _propose(key: str, value: Any, view: SettingsView) -> None:
     def save(plan: Plan) -> None:
-        view.change(lambda book: _taken(configuring.save(book, key, value, plan)))
+        view.change(lambda book: _taken(configure.save(book, key, value, plan)))
 
     def ask(plan: Plan) -> None:
         body = paragraphs(settings.MEANINGS[key], planned(plan) or shown("It takes nothing now.", "bold"))
@@ -110,7 +110,7 @@ def _propose(key: str, value: Any, view: SettingsView) -> None:
         view.shell.open_dialog(Confirm(title, body, partial(save, plan), verb=verb, danger=danger))
 
     if key in settings.RETENTION and value:
-        view.desk.ask(view, partial(configuring.preview, key=key, value=value), ask, key="preview")
+        view.worker.ask(view, partial(configure.preview, key=key, value=value), ask, key="preview")
     else:
         save(Plan())
 

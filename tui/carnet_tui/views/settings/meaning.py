@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from carnet.notebook import book as notebook
-from carnet.notebook import embedding
+from carnet.notebook import vectors
 from carnet.notebook.book import Book
-from carnet.search import switch
+from carnet.search.meaning import switch
 from carnet_tui.dialogs import Confirm, Progress
-from carnet_tui.phrases import paragraphs
-from carnet_tui.text import shown
+from carnet_tui.formats import count
+from carnet_tui.rich_formats import paragraphs
+from carnet_tui.sanitize import shown
 from carnet_tui.views.settings.lines import Line
-from carnet_tui.words import count
 
 if TYPE_CHECKING:
     from carnet_tui.views.settings.view import SettingsView
@@ -26,7 +26,7 @@ def meaning(book: Book) -> list[Line]:
     if switch.chosen(book.home) is None:
         act = _switch_on if switch.has_model(book.home) else _ask
         return [Line("meaning", _LABEL, False, paragraphs(_ABOUT, shell), act, "switch on")]
-    done, notes = embedding.embedded(book)
+    done, notes = vectors.embedded(book)
     problem = switch.problem(book.home)
     about = paragraphs(_ABOUT, problem or f"Embedded here: {done:,} of {count(notes, 'note')}.", shell)
     value = "not working" if problem else done == notes or f"{done:,} of {notes:,}"

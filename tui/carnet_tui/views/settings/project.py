@@ -10,13 +10,13 @@ from textual.content import Content
 from carnet.notebook.book import Book
 from carnet.serve.instructions import INSTRUCTIONS
 from carnet.store import projects
-from carnet.upkeep import clearing, configuring
+from carnet.upkeep import clear, configure
 from carnet_tui.dialogs import Confirm, Prompt, TypeName
-from carnet_tui.phrases import listed, paragraphs
+from carnet_tui.formats import count
 from carnet_tui.projects import whereabouts
-from carnet_tui.text import shown
+from carnet_tui.rich_formats import listed, paragraphs
+from carnet_tui.sanitize import shown
 from carnet_tui.views.settings.lines import Line
-from carnet_tui.words import count
 
 if TYPE_CHECKING:
     from carnet_tui.views.settings.view import SettingsView
@@ -93,7 +93,7 @@ def _rename(value: str, view: SettingsView, problem: str = "") -> None:
     def then(typed: str) -> None:
         def rename(book: Book) -> str:
             book.require_person("rename a project")
-            configuring.rename(book, typed)
+            configure.rename(book, typed)
             return ""
 
         view.change(rename, failed=lambda error: _rename(typed, view, str(error)))
@@ -115,16 +115,16 @@ def _choose_theme(view: SettingsView) -> None:
 
 
 def _clear(view: SettingsView) -> None:
-    def ask(found: tuple[str, clearing.Holdings]) -> None:
+    def ask(found: tuple[str, clear.Holdings]) -> None:
         name, holdings = found
 
-        def clear(book: Book) -> str:
-            clearing.clear(book, name)
+        def erase(book: Book) -> str:
+            clear.clear(book, name)
             return f"Cleared {name}."
 
         body = listed("Erases for good:", ((each, "") for each in str(holdings).split(", ")))
         view.shell.open_dialog(
-            TypeName("Clear the notebook", body, name, lambda: view.change(clear), verb="clear")
+            TypeName("Clear the notebook", body, name, lambda: view.change(erase), verb="clear")
         )
 
-    view.desk.ask(view, lambda book: (book.project.name, clearing.holdings(book)), ask, key="holdings")
+    view.worker.ask(view, lambda book: (book.project.name, clear.holdings(book)), ask, key="holdings")

@@ -12,9 +12,9 @@ from carnet.notebook.book import Book
 from carnet.sync import sync
 from carnet.upkeep import stored_secrets
 from carnet_tui.dialogs import Confirm, Progress, Prompt
-from carnet_tui.phrases import paragraphs, typed_path
+from carnet_tui.formats import count
+from carnet_tui.rich_formats import paragraphs, typed_path
 from carnet_tui.views.settings.lines import Line
-from carnet_tui.words import count
 
 if TYPE_CHECKING:
     from carnet_tui.views.settings.view import SettingsView
@@ -62,7 +62,7 @@ def _ask_name(view: SettingsView, name: str = "", problem: str = "") -> None:
 
 def _ask_file(view: SettingsView, value: str = ".env", problem: str = "") -> None:
     def then(typed: str) -> None:
-        path = typed_path(typed, view.desk.actor.checkout)
+        path = typed_path(typed, view.worker.actor.checkout)
         _store(view, lambda book: stored_secrets.store_from(book.home, path), partial(_ask_file, view, typed))
 
     body = paragraphs(f"{_FROM_FILE} The path starts in the project's folder.", _SWEPT)

@@ -11,20 +11,20 @@ from textual.content import Content
 
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
-from carnet.store.event_table import Event
-from carnet.store.faults import explained
+from carnet.store.faults import translated_errors
+from carnet.store.ledger.event_table import Event
 from carnet_tui.actions import Action, declare
-from carnet_tui.desk import Failed
-from carnet_tui.look import SIGNS
+from carnet_tui.notebook_worker import Failed
+from carnet_tui.sanitize import as_content, shown, spread
 from carnet_tui.state import State
-from carnet_tui.text import as_content, shown, spread
+from carnet_tui.theme import SIGNS
 from carnet_tui.views.base import View
 from carnet_tui.views.settings import lines as settings_lines
 from carnet_tui.views.settings import meaning as settings_meaning
 from carnet_tui.views.settings import project as settings_project
 from carnet_tui.views.settings import secrets as settings_secrets
 from carnet_tui.views.settings.lines import Line, Section
-from carnet_tui.widgets.rows import Rows
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
 
 SECTIONS = (
@@ -56,7 +56,7 @@ class SettingsView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: Rows[Line | Heading] = Rows(
+        self.rows: ItemList[Line | Heading] = ItemList(
             lambda line: line.id if isinstance(line, Line) else line,
             _row,
             moved=self._look,
@@ -86,11 +86,11 @@ class SettingsView(View):
         self.reload()
 
     def reload(self) -> None:
-        self.desk.ask(self, _read, self._list, key="lines")
+        self.worker.ask(self, _read, self._list, key="lines")
 
     def change(self, job: Callable[[Book], str], *, failed: Failed | None = None) -> None:
         """Run a line's change. What it returns, if anything, is told to the person."""
-        self.desk.change(self, job, lambda said: self.shell.say(said) if said else None, failed=failed)
+        self.worker.change(self, job, lambda said: self.shell.say(said) if said else None, failed=failed)
         self.reload()
 
     def _list(self, lines: list[Line | Heading]) -> None:
@@ -129,7 +129,7 @@ def _read(book: Book) -> list[Line | Heading]:
     lines: list[Line | Heading] = []
     for section in SECTIONS:
         try:
-            with explained():
+            with translated_errors():
                 inside = section.lines(book)
         except CarnetError as error:  # One section's trouble must not hide the rest.
             tell = partial(_complain, str(error))

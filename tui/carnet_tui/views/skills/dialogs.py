@@ -9,19 +9,19 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.content import Content
 
-from carnet.agents.skills.changing import Projects
-from carnet.agents.skills.library import Library
 from carnet.notebook.book import Book
-from carnet.store.skill_shelf import File, Revision, Skill
-from carnet_tui import diffs, words
+from carnet.skills.changes import Projects
+from carnet.skills.library import Library
+from carnet.skills.store import File, Revision, Skill
+from carnet_tui import diffs, formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Dialog, Viewer
-from carnet_tui.look import SIGNS
-from carnet_tui.phrases import paragraphs
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui.rich_formats import paragraphs
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.theme import SIGNS
 from carnet_tui.views.skills import lines
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import excerpt
 from carnet_tui.widgets.text_pane import TextPane
 
@@ -40,7 +40,7 @@ class ProjectChoice(Dialog):
 
     def __init__(self, skill: Skill, names: Mapping[str, str], then: Callable[[Projects], object]) -> None:
         super().__init__(f"Who gets {skill.name}")
-        self.rows: Rows[str] = Rows(str, self._row)
+        self.rows: ItemList[str] = ItemList(str, self._row)
         self._labels, self._then = {_ALL: "All projects", **names}, then
         self._ticked = {_ALL} if skill.latest.projects is None else names.keys() & skill.latest.projects
         self.rows.styles.height = len(self._labels)
@@ -100,7 +100,7 @@ class SkillHistory(Dialog):
     def __init__(self, skill: Skill, names: Mapping[str, str], roll_back: Callable[[int], object]) -> None:
         super().__init__(f"History: {skill.name}")
         self.frame.add_class("-large")
-        self.rows: Rows[Revision] = Rows(lambda each: each.number, self._row, moved=self._compare)
+        self.rows: ItemList[Revision] = ItemList(lambda each: each.number, self._row, moved=self._compare)
         self.diff = TextPane(gutter=1)
         self.diff.can_focus = False
         self._skill, self._names, self._roll_back = skill, names, roll_back
@@ -119,12 +119,12 @@ class SkillHistory(Dialog):
             fitted(shown(revision.author), 9),
             shown(_DEEDS.get(revision.action, revision.action), "$muted").pad_left(1),
         )
-        age = words.age(self.shell.desk.clock() - revision.time)
+        age = formats.age(self.shell.worker.clock() - revision.time)
         return spread(left, Content.styled(f" {age} ", "$muted"), width)
 
     def _compare(self) -> None:
         if revision := self.rows.current:
-            self.shell.desk.ask(
+            self.shell.worker.ask(
                 self, partial(self._changes, revision), partial(self._take, revision), key="diff"
             )
         self.refresh_bindings()

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 
 from textual.content import Content
 
-from carnet.agents.skills.library import audience
-from carnet.store.skill_shelf import File, Revision, Skill
-from carnet_tui import words
-from carnet_tui.look import SIGNS
-from carnet_tui.phrases import paragraphs
-from carnet_tui.text import fitted, shown, spread
+from carnet.skills.library import audience
+from carnet.skills.store import File, Revision, Skill
+from carnet_tui import formats
+from carnet_tui.formats import size
+from carnet_tui.rich_formats import paragraphs
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.theme import SIGNS
 from carnet_tui.widgets.document import Passage
-from carnet_tui.words import size
 
 _LEVELS = {
     "markdown_only": ("markdown", "$success", "only markdown"),
@@ -46,7 +46,7 @@ def heading(skill: Skill, names: Mapping[str, str], now: float) -> list[Passage]
     deed = "removed" if skill.removed else f"revision {latest.number}"
     lines = [
         facts(latest, names),
-        shown(f"{deed} by {latest.author} {words.ago(now - latest.time)}", "$muted"),
+        shown(f"{deed} by {latest.author} {formats.ago(now - latest.time)}", "$muted"),
         *([shown("A stored secret has been erased from it.", "$warning")] if latest.erased else []),
         shown(latest.description, "italic"),
     ]
@@ -58,7 +58,7 @@ def heading(skill: Skill, names: Mapping[str, str], now: float) -> list[Passage]
         files.append(Content.styled(f"{'':11}and {more} more", "$muted"))
     return [
         *map(Passage, [*lines, Content()]),
-        Passage(Content.styled(words.count(len(latest.files), "file"), "bold"), rule=True),
+        Passage(Content.styled(formats.count(len(latest.files), "file"), "bold"), rule=True),
         *(Passage(line, gutter=11) for line in files),
         Passage(Content()),
         Passage(Content.styled("Instructions", "bold"), rule=True),

@@ -9,28 +9,27 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from carnet.agents.skills import changing
-from carnet.agents.skills.changing import NeedsTrust, Projects, Saved
-from carnet.agents.skills.library import Library, audience
 from carnet.errors import CarnetError
-from carnet.gate import manifests
 from carnet.notebook.book import Book
-from carnet.store.event_table import Event
-from carnet.store.skill_shelf import MANIFEST, File, Skill
+from carnet.skills import changes, skill_md
+from carnet.skills.changes import NeedsTrust, Projects, Saved
+from carnet.skills.library import Library, audience
+from carnet.skills.store import MANIFEST, File, Skill
+from carnet.store.ledger.event_table import Event
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu, Progress, Prompt
-from carnet_tui.phrases import typed_path
+from carnet_tui.formats import count, size
+from carnet_tui.rich_formats import typed_path
+from carnet_tui.sanitize import shown
 from carnet_tui.state import State
-from carnet_tui.text import shown
 from carnet_tui.views.base import View
 from carnet_tui.views.skills import lines
 from carnet_tui.views.skills.dialogs import FileViewer, ProjectChoice, SkillHistory
 from carnet_tui.widgets.document import Document
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Heading, Split, excerpt, is_heading
 from carnet_tui.widgets.titles import entitle
-from carnet_tui.words import count, size
 
 
 class SkillsView(View):
@@ -49,7 +48,7 @@ class SkillsView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: Rows[Skill | Heading] = Rows(
+        self.rows: ItemList[Skill | Heading] = ItemList(
             lambda line: line.id if isinstance(line, Skill) else line,
             self._row,
             moved=self._look,
@@ -91,7 +90,7 @@ class SkillsView(View):
         def read(book: Book) -> tuple[list[Skill], dict[str, str]]:
             return Library.of(book).every(), Library.of(book).project_names()
 
-        self.desk.ask(self, read, lambda found: self._list(*found), key="skills")
+        self.worker.ask(self, read, lambda found: self._list(*found), key="skills")
 
     def _list(self, skills: Sequence[Skill], names: Mapping[str, str]) -> None:
         live, removed = ([each for each in skills if each.removed == gone] for gone in (False, True))
@@ -109,10 +108,10 @@ class SkillsView(View):
     def _look(self) -> None:
         if skill := self._current:
             entitle(self._page, shown(skill.name))
-            self.document.head(lines.heading(skill, self._names, self.desk.clock()))
+            self.document.head(lines.heading(skill, self._names, self.worker.clock()))
             if skill != self._shown:
                 self._shown = skill
-                self.desk.ask(self, partial(_instructions, skill), self.document.show, key="text")
+                self.worker.ask(self, partial(_instructions, skill), self.document.show, key="text")
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -128,7 +127,7 @@ class SkillsView(View):
         latest = saved.skill.latest
         self.shell.say(said or f"{saved}: trust level {latest.trust}, for {audience(latest, self._names)}.")
         self._load()
-        self.desk.ask(self, lambda _: saved.skill.id, self._go_to)
+        self.worker.ask(self, lambda _: saved.skill.id, self._go_to)
 
     def _go_to(self, skill_id: str) -> None:
         self.rows.go_to(skill_id)
@@ -154,7 +153,7 @@ class SkillsView(View):
 
     def _add(self, typed: str, trust: str | None = None) -> None:
         def job(book: Book, _: object) -> Saved:
-            return changing.add(Library.of(book), source, trust=trust)
+            return changes.add(Library.of(book), source, trust=trust)
 
         def failed(error: CarnetError) -> None:
             if isinstance(error, NeedsTrust):
@@ -170,7 +169,7 @@ class SkillsView(View):
             self._edit(skill, MANIFEST)
 
     def _edit(self, skill: Skill, path: str) -> None:
-        from carnet_tui.views.skills.editing import Editing
+        from carnet_tui.views.skills.edit import Editing
 
         Editing(self, skill, path, self._saved).begin()
 
@@ -190,7 +189,7 @@ class SkillsView(View):
             edit = None if text is None or skill.removed else partial(self._edit, skill, file.path)
             self.shell.open_dialog(FileViewer(file, text, edit))
 
-        self.desk.ask(
+        self.worker.ask(
             self, lambda book: Library.of(book).text(skill, skill.latest, file.path), show, key="file"
         )
 
@@ -199,8 +198,8 @@ class SkillsView(View):
             self.shell.open_dialog(ProjectChoice(skill, self._names, partial(self._choose, skill)))
 
     def _choose(self, skill: Skill, projects: Projects) -> None:
-        self.desk.ask(
-            self, lambda book: changing.choose_projects(Library.of(book), skill, projects), self._saved
+        self.worker.ask(
+            self, lambda book: changes.choose_projects(Library.of(book), skill, projects), self._saved
         )
 
     def action_history(self) -> None:
@@ -213,7 +212,7 @@ class SkillsView(View):
 
     def _roll_back(self, skill: Skill, number: int, trust: str | None = None) -> None:
         def job(book: Book) -> Saved:
-            return changing.roll_back(Library.of(book), skill, number, trust=trust)
+            return changes.roll_back(Library.of(book), skill, number, trust=trust)
 
         def failed(error: CarnetError) -> None:
             if isinstance(error, NeedsTrust):
@@ -221,7 +220,7 @@ class SkillsView(View):
             else:
                 self.shell.complain(str(error))
 
-        self.desk.ask(self, job, self._saved, failed=failed)
+        self.worker.ask(self, job, self._saved, failed=failed)
 
     def action_remove(self) -> None:
         if not (skill := self._current):
@@ -233,15 +232,15 @@ class SkillsView(View):
             )
         else:
             done = partial(self._saved, said=f"Removed {skill.name}. Its history stays.")
-            self.desk.ask(self, lambda book: changing.remove(Library.of(book), skill), done)
+            self.worker.ask(self, lambda book: changes.remove(Library.of(book), skill), done)
 
     def _erase(self, skill: Skill) -> None:
         def done(_: None) -> None:
             self.shell.say(f"Erased {skill.name}.")
             self._load()
 
-        self.desk.ask(self, lambda book: changing.purge(Library.of(book), [skill]), done)
+        self.worker.ask(self, lambda book: changes.purge(Library.of(book), [skill]), done)
 
 
 def _instructions(skill: Skill, book: Book) -> str:
-    return excerpt(manifests.read(Library.of(book).text(skill, skill.latest) or "").body)
+    return excerpt(skill_md.read(Library.of(book).text(skill, skill.latest) or "").body)

@@ -11,20 +11,20 @@ from textual.content import Content
 
 from carnet.gate import limits
 from carnet.notebook.book import Book
-from carnet.store.event_table import Event
+from carnet.store.ledger.event_table import Event
 from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Cap, Footprint
 from carnet_tui import dialogs
 from carnet_tui.actions import Action, declare, offers
-from carnet_tui.phrases import short_path
+from carnet_tui.formats import size
 from carnet_tui.projects import switch_to
+from carnet_tui.rich_formats import short_path
+from carnet_tui.sanitize import bar, fitted, shown, spread
 from carnet_tui.state import State
-from carnet_tui.text import bar, fitted, shown, spread
 from carnet_tui.views.base import View
-from carnet_tui.views.storage.remedies import Remedy, remedies
-from carnet_tui.widgets.rows import Rows
+from carnet_tui.views.storage.cleanup import Cleanup, remedies
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
-from carnet_tui.words import size
 
 _LABEL, _FIGURE, _REMARK = 9, 10, 18
 _ROOM_FOR_REMARK = 54
@@ -67,7 +67,7 @@ class StorageView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.gauges: Rows[Gauge | Heading] = _Gauges(
+        self.gauges: ItemList[Gauge | Heading] = _Gauges(
             lambda line: line.id if isinstance(line, Gauge) else line,
             lambda line, width: line.line(width),
             moved=self.refresh_bindings,
@@ -75,7 +75,7 @@ class StorageView(View):
             inert=is_heading,
             empty=shown("Measuring", "$muted"),
         )
-        self.ways: Rows[Remedy] = Rows(
+        self.ways: ItemList[Cleanup] = ItemList(
             lambda remedy: remedy.name, self._way, moved=self._look, opened=self._choose, verb="review"
         )
         self.detail = Detail()
@@ -99,8 +99,8 @@ class StorageView(View):
 
     def tick(self) -> None:
         """Other projects grow without a word to this one, so it measures again now and then."""
-        self.desk.ask(self, _measure, self._show, key="measure")
-        self.desk.ask(self, remedies, self._offer, key="remedies")
+        self.worker.ask(self, _measure, self._show, key="measure")
+        self.worker.ask(self, remedies, self._offer, key="remedies")
 
     def remark(self) -> Content:
         return shown(self._home, "$muted")
@@ -112,12 +112,12 @@ class StorageView(View):
             self._home = f"{size(found.bytes)} in {short_path(found.path)}"
             self.post_message(self.Remarked())
 
-    def _offer(self, found: list[Remedy]) -> None:
+    def _offer(self, found: list[Cleanup]) -> None:
         if [(each.amount, each.going) for each in found] != [(e.amount, e.going) for e in self.ways.items]:
             self.ways.show(found)
             self._look()
 
-    def _way(self, remedy: Remedy, width: int) -> Content:
+    def _way(self, remedy: Cleanup, width: int) -> Content:
         key = Content.styled(f"{self._keys.get(f'storage.{remedy.name}', '')} ", "bold $accent")
         amount = shown(remedy.amount or "nothing", "" if remedy.amount else "$muted")
         return spread(key + shown(remedy.title, "" if remedy.amount else "$muted"), amount.pad(1, 1), width)
@@ -137,9 +137,9 @@ class StorageView(View):
     def action_free(self, name: str) -> None:
         """It looks again first, so that the question is about what is there now."""
         self.ways.go_to(name)
-        self.desk.ask(self, remedies, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
+        self.worker.ask(self, remedies, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
 
-    def _ask(self, remedy: Remedy) -> None:
+    def _ask(self, remedy: Cleanup) -> None:
         def done(said: str) -> None:
             self.shell.say(said)
             self.tick()
@@ -156,7 +156,7 @@ class StorageView(View):
             self.shell.say(remedy.going.plain)
 
 
-class _Gauges(Rows[Gauge | Heading]):
+class _Gauges(ItemList[Gauge | Heading]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
             return isinstance(self.current, Gauge) and bool(self.current.project)

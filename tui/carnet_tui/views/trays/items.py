@@ -11,13 +11,13 @@ from textual.content import Content
 
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
-from carnet.store.intake_tables import Tray, TrayItem
-from carnet.upkeep import tray_desk
-from carnet_tui import words
+from carnet.store.ledger.intake_tables import Tray, TrayItem
+from carnet.upkeep import tray_items
+from carnet_tui import formats
 from carnet_tui.diffs import coloured
-from carnet_tui.look import TRAYS
-from carnet_tui.phrases import paragraphs, short_path
-from carnet_tui.text import fitted, shown, spread
+from carnet_tui.rich_formats import paragraphs, short_path
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.theme import TRAYS
 from carnet_tui.widgets.split import Heading, excerpt
 
 LOOKS: dict[Tray, tuple[str, str, str]] = {
@@ -31,7 +31,7 @@ _ROOM_FOR_AGENT, _ROOM_FOR_REASON = 44, 52
 
 
 @dataclass(frozen=True)
-class Slip:
+class TrayLine:
     item: TrayItem
     path: Path | None
     """None while the file is still in its inbox, where it has not been screened."""
@@ -47,17 +47,17 @@ class Slip:
 
 @dataclass(frozen=True)
 class Reading:
-    slip: Slip
+    slip: TrayLine
     text: str | None = None
     diff: str | None = None
 
 
-def slips(book: Book) -> list[Slip]:
+def slips(book: Book) -> list[TrayLine]:
     kept = {item.id for item in trays.kept(book)}
-    return [Slip(i, trays.path_of(book, i) if i.id in kept else None) for i in tray_desk.items(book)]
+    return [TrayLine(i, trays.path_of(book, i) if i.id in kept else None) for i in tray_items.items(book)]
 
 
-def read(book: Book, slip: Slip) -> Reading:
+def read(book: Book, slip: TrayLine) -> Reading:
     if not slip.releasable:
         return Reading(slip)
     text = trays.text_of(book, slip.item)
@@ -65,8 +65,8 @@ def read(book: Book, slip: Slip) -> Reading:
     return Reading(slip, text, None if preview == text else preview)
 
 
-def under_headings(every: Sequence[Slip]) -> list[Slip | Heading]:
-    lines: list[Slip | Heading] = []
+def under_headings(every: Sequence[TrayLine]) -> list[TrayLine | Heading]:
+    lines: list[TrayLine | Heading] = []
     for tray, (_, colour, _) in LOOKS.items():
         inside = [slip for slip in every if slip.item.tray == tray]
         aside = f"{len(inside):,}" if inside else "empty"
@@ -74,7 +74,7 @@ def under_headings(every: Sequence[Slip]) -> list[Slip | Heading]:
     return lines[1:]
 
 
-def slip_row(slip: Slip, width: int, now: float) -> Content:
+def slip_row(slip: TrayLine, width: int, now: float) -> Content:
     item = slip.item
     sign, colour, _ = LOOKS[item.tray]
     left = shown(slip.title)
@@ -82,7 +82,7 @@ def slip_row(slip: Slip, width: int, now: float) -> Content:
         left = fitted(left, width // 3) + " " + shown(item.reason.partition(" (")[0], "$muted")
     right = Content.assemble(
         " " + fitted(shown(item.agent, "$muted"), _AGENT) if width >= _ROOM_FOR_AGENT else "",
-        (f" {words.age(now - item.time):>3} ", "$muted"),
+        (f" {formats.age(now - item.time):>3} ", "$muted"),
     )
     return spread(Content.styled(f"{sign} ", f"bold {colour}") + left, right, width)
 

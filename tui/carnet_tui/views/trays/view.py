@@ -12,25 +12,25 @@ from textual.content import Content
 from carnet.errors import CarnetError, Conflict
 from carnet.notebook import release
 from carnet.notebook.book import Book, Progress
-from carnet.store.event_table import Event
-from carnet.upkeep import tray_desk
+from carnet.store.ledger.event_table import Event
+from carnet.upkeep import tray_items
 from carnet_tui import dialogs
 from carnet_tui.actions import Action, declare
-from carnet_tui.phrases import listed, paragraphs
+from carnet_tui.formats import count
+from carnet_tui.rich_formats import listed, paragraphs
+from carnet_tui.sanitize import shown
 from carnet_tui.state import State
-from carnet_tui.text import shown
 from carnet_tui.views.base import View
-from carnet_tui.views.trays import items as tray_items
-from carnet_tui.views.trays.items import LOOKS, Reading, Slip
+from carnet_tui.views.trays import items
+from carnet_tui.views.trays.items import LOOKS, Reading, TrayLine
+from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.rows import Rows
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
 from carnet_tui.widgets.titles import entitle
-from carnet_tui.words import count
 
 
 class TraysView(View):
-    LEGEND = tray_items.LEGEND
+    LEGEND = items.LEGEND
     BINDINGS = declare(
         "trays",
         "Trays",
@@ -43,8 +43,8 @@ class TraysView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: Rows[Slip | Heading] = Rows(
-            lambda line: line.item.id if isinstance(line, Slip) else line,
+        self.rows: ItemList[TrayLine | Heading] = ItemList(
+            lambda line: line.item.id if isinstance(line, TrayLine) else line,
             self._row,
             moved=self._look,
             opened=lambda: self.split.turn(second=True),
@@ -75,28 +75,28 @@ class TraysView(View):
         return Content.styled(f"{len(self.rows.marks)} marked" if self.rows.marks else "", "bold $accent")
 
     @property
-    def _current(self) -> Slip | None:
-        return self.rows.current if isinstance(self.rows.current, Slip) else None
+    def _current(self) -> TrayLine | None:
+        return self.rows.current if isinstance(self.rows.current, TrayLine) else None
 
     @property
-    def _targets(self) -> list[Slip]:
-        return [each for each in self.rows.targets if isinstance(each, Slip)]
+    def _targets(self) -> list[TrayLine]:
+        return [each for each in self.rows.targets if isinstance(each, TrayLine)]
 
     @property
-    def _releasable(self) -> list[Slip]:
+    def _releasable(self) -> list[TrayLine]:
         return [each for each in self._targets if each.releasable]
 
-    def _row(self, line: Slip | Heading, width: int) -> Content:
+    def _row(self, line: TrayLine | Heading, width: int) -> Content:
         if isinstance(line, Heading):
             return line.line(width)
-        return tray_items.slip_row(line, width, self.desk.clock())
+        return items.slip_row(line, width, self.worker.clock())
 
     def _load(self) -> None:
-        self.desk.ask(self, tray_items.slips, self._list, key="slips")
+        self.worker.ask(self, items.slips, self._list, key="slips")
 
-    def _list(self, slips: list[Slip]) -> None:
+    def _list(self, slips: list[TrayLine]) -> None:
         before = self._current
-        self.rows.show(tray_items.under_headings(slips) if slips else ())
+        self.rows.show(items.under_headings(slips) if slips else ())
         entitle(self._listing, Content(count(len(slips), "file") if slips else "Trays"))
         self.set_class(not slips, "-empty")
         if self.split.turned and self._current != before:
@@ -106,13 +106,13 @@ class TraysView(View):
 
     def _look(self) -> None:
         if slip := self._current:
-            self.desk.ask(self, partial(tray_items.read, slip=slip), self._show, key="reading")
+            self.worker.ask(self, partial(items.read, slip=slip), self._show, key="reading")
         self.refresh_bindings()
 
     def _show(self, reading: Reading) -> None:
         if reading.slip == self._current:
             self._reading, item = reading, reading.slip.item
-            self.detail.show(item.file or item.tray.title(), *tray_items.explained(reading))
+            self.detail.show(item.file or item.tray.title(), *items.explained(reading))
             self.refresh_bindings()
 
     def _marked(self) -> None:
@@ -150,18 +150,16 @@ class TraysView(View):
         else:
             self._release(slips[0])
 
-    def _release(self, slip: Slip, *, overrule: bool = False) -> None:
+    def _release(self, slip: TrayLine, *, overrule: bool = False) -> None:
         def failed(error: CarnetError) -> None:
             self._load()
             if isinstance(error, Conflict) and not overrule:
-                self.desk.ask(
-                    self, partial(tray_items.read, slip=slip), partial(self._ask_to_overrule, error)
-                )
+                self.worker.ask(self, partial(items.read, slip=slip), partial(self._ask_to_overrule, error))
             else:
                 self.shell.complain(str(error))
 
         job = partial(release.release, item=slip.item, overrule=overrule)
-        self.desk.change(self, job, self._went_in, failed=failed)
+        self.worker.change(self, job, self._went_in, failed=failed)
 
     def _went_in(self, written: object) -> None:
         said = str(written)
@@ -171,14 +169,14 @@ class TraysView(View):
         body = paragraphs(
             f"The note has moved on since this was written ({conflict.reason.removeprefix('conflict: ')}).",
             "Replace it all the same? Its present text stays in its history.",
-            tray_items.explained(reading)[1] or "",
+            items.explained(reading)[1] or "",
         )
         then = partial(self._release, reading.slip, overrule=True)
         self.shell.open_dialog(
             dialogs.Confirm("The note has changed", body, then, verb="replace", danger=True)
         )
 
-    def _released(self, outcomes: list[tuple[Slip, str]]) -> None:
+    def _released(self, outcomes: list[tuple[TrayLine, str]]) -> None:
         stayed = [(slip.title, problem) for slip, problem in outcomes if problem]
         said = f"{count(len(outcomes) - len(stayed), 'file')} went in."
         if stayed:
@@ -189,7 +187,7 @@ class TraysView(View):
             self.shell.say(said)
 
     def action_edit(self) -> None:
-        from carnet_tui.views.trays.editing import Amendment
+        from carnet_tui.views.trays.edit import Amendment
 
         if slip := self._current:
             Amendment(self, slip.item, partial(self._release, slip), self._load).begin()
@@ -206,7 +204,7 @@ class TraysView(View):
                 "becomes a note that agents read. Look at the file first if you are not sure.",
             )
             job = partial(release.allow, item=slip.item)
-            then = partial(self.desk.change, self, job, self._went_in, failed=failed)
+            then = partial(self.worker.change, self, job, self._went_in, failed=failed)
             self.shell.open_dialog(dialogs.Confirm("A false alarm?", body, then, verb="allow", danger=True))
 
     def action_drop(self) -> None:
@@ -215,11 +213,11 @@ class TraysView(View):
 
         def drop(book: Book) -> None:
             for slip in slips:
-                tray_desk.drop(book, slip.item)
+                tray_items.drop(book, slip.item)
 
         def then() -> None:
             self.rows.set_marks()
-            self.desk.change(self, drop, lambda _: self.shell.say(f"Dropped {files}."))
+            self.worker.change(self, drop, lambda _: self.shell.say(f"Dropped {files}."))
 
         going = ((slip.title, f"{slip.item.tray}, from {slip.item.agent}") for slip in slips)
         body = listed(f"Deletes {files} for good:", going)
@@ -230,7 +228,7 @@ class TraysView(View):
             self.shell.copy(str(self._current.path), "the path")
 
 
-def _release_each(slips: Sequence[Slip], book: Book, progress: Progress) -> list[tuple[Slip, str]]:
+def _release_each(slips: Sequence[TrayLine], book: Book, progress: Progress) -> list[tuple[TrayLine, str]]:
     """Oldest first, as they were written. Each comes with what kept it out, if anything did."""
     outcomes = []
     for slip in sorted(slips, key=lambda slip: slip.item.time):

@@ -1,0 +1,1 @@
+"""Registering Carnet in an agent's own settings, as `carnet setup` does."""

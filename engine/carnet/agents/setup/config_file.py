@@ -1,0 +1,104 @@
+"""An agent's settings file: read as text, changed in one place, and put back as it was kept."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from carnet.agents.setup import toml
+from carnet.errors import CarnetError
+from carnet.programs import jsonc
+from carnet.store import disk, settings_files
+
+Keys = Sequence[str | int]
+_BOM = "\ufeff"
+_LARGEST = 256 << 20
+"""Claude Code keeps history in its settings file, which can reach tens of megabytes."""
+
+
+class UnusableSettings(CarnetError):
+    """The cause never quotes the file, which may hold credentials."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(
+            f"Cannot use {path}: {cause}. It was left untouched. Put that right, then try again."
+        )
+
+
+class SettingsFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._format = toml if path.suffix == ".toml" else jsonc
+        with self._explained():
+            text = settings_files.text(path, _LARGEST) if path.exists() else ""
+            self._bom = _BOM * text.startswith(_BOM)
+            self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
+            self._text = self._original = text.removeprefix(_BOM).replace(self._newline, "\n")
+            self._data = self._format.load(self._text)
+
+    def get(self, keys: Keys) -> Any:
+        value: Any = self._data
+        try:
+            for key in keys:
+                value = value[key]
+        except (LookupError, TypeError):
+            return None
+        return value
+
+    def put(self, keys: Keys, value: object) -> None:
+        with self._explained():
+            self._take(self._format.put(self._text, keys, value))
+
+    def remove(self, keys: Keys) -> None:
+        with self._explained():
+            self._take(self._format.remove(self._text, keys))
+
+    @property
+    def changed(self) -> bool:
+        return self._text != self._original
+
+    def require_writable(self) -> None:
+        """A rename would replace even a read-only file, but its owner has said that it is not to change."""
+        if self.path.exists() and not (os.access(self.path, os.W_OK) and self.path.stat().st_mode & 0o222):
+            raise UnusableSettings(self.path, "it is read-only")
+
+    def save(self) -> None:
+        """Write through a symbolic link, in one step, keeping the mode and the owner."""
+        target = Path(os.path.realpath(self.path))
+        with self._explained():
+            if not self._text and not self.path.is_symlink():
+                target.unlink(missing_ok=True)
+                return
+            text = self._text or ("{}\n" if self._format is jsonc else "")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged = disk.stage(target.parent, (self._bom + text.replace("\n", self._newline)).encode())
+            try:
+                with suppress(FileNotFoundError):
+                    status = target.stat()
+                    with suppress(PermissionError):
+                        os.chown(staged, status.st_uid, status.st_gid)
+                    staged.chmod(stat.S_IMODE(status.st_mode))
+                staged.replace(target)
+            finally:
+                staged.unlink(missing_ok=True)
+            disk.sync_folder(target.parent)
+
+    def _take(self, text: str) -> None:
+        self._data, self._text = self._format.load(text), text
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError:
+            raise UnusableSettings(self.path, "it is not UTF-8 text") from None
+        except RecursionError:
+            raise UnusableSettings(self.path, "it is nested too deeply") from None
+        except ValueError as error:
+            raise UnusableSettings(self.path, str(error)) from None
+        except OSError as error:
+            raise UnusableSettings(self.path, error.strerror or "it cannot be reached") from None

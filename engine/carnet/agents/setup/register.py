@@ -1,0 +1,186 @@
+"""The lasting registration of Carnet in an agent's own settings: making it, undoing it and checking it."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import ndiff
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from carnet.agents.setup.config_file import Keys, SettingsFile, UnusableSettings
+from carnet.programs import PROGRAMS, command_line
+from carnet.programs.command_line import HOOK, SERVER
+from carnet.programs.model import Change, Entry, Program
+from carnet.store.home import HOME_VARIABLE, Home
+
+_COMMAND = ("command", "args")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one agent stands with Carnet on this machine."""
+
+    label: str
+    title: str
+    on_path: bool
+    needs_setup: bool
+    """`carnet run` alone cannot give it the tools."""
+    registered: bool = False
+    problem: str = ""
+    """A fault in its settings or its registration, with the mend."""
+
+
+def plan(program: Program, home: Home, environ: Mapping[str, str], *, undo: bool = False) -> list[Change]:
+    return _edit(program, home, environ, undo)[0]
+
+
+def apply(program: Program, home: Home, environ: Mapping[str, str], *, undo: bool = False) -> list[Change]:
+    """Reads the files afresh: an agent may have rewritten its own while the person was reading the plan."""
+    changes, files = _edit(program, home, environ, undo)
+    for file in files:
+        file.save()
+    return changes
+
+
+def survey(home: Home, environ: Mapping[str, str]) -> list[Standing]:
+    """Only reads, and starts nothing."""
+    return [_standing(program, home, environ) for program in PROGRAMS.values()]
+
+
+def serves(program: Program, home: Home, environ: Mapping[str, str], role: Sequence[str]) -> bool:
+    """Whether the agent's settings start a server, or a hook, that would find a session of this home."""
+    try:
+        commands = _registered(program, home, environ, [tuple(role)])
+    except UnusableSettings:
+        return False
+    return any(_exists(each, environ) and _reaches(each, home) for each in commands.values())
+
+
+def _standing(program: Program, home: Home, environ: Mapping[str, str]) -> Standing:
+    on_path = any(_exists([name], environ) for name in program.commands)
+    known = (program.label, program.title, on_path, program.needs_setup)
+    try:
+        commands = _registered(program, home, environ, [SERVER, HOOK])
+    except UnusableSettings as error:
+        return Standing(*known, problem=str(error))
+    gone = [command for command in commands.values() if not _exists(command, environ)]
+    astray = [command for command in commands.values() if not _reaches(command, home)]
+    problem = ""
+    if faulty := gone or astray:
+        fault = f"starts {faulty[0][0]}, which is gone" if gone else "is registered with another Carnet home"
+        mend = (
+            "Run"
+            if command_line.made_by_carnet(faulty[0])
+            else "Take that entry out of its settings, and run"
+        )
+        problem = f"{program.title} {fault}. {mend} `carnet setup {program.label}`."
+    return Standing(*known, SERVER in commands, problem)
+
+
+def _registered(
+    program: Program, home: Home, environ: Mapping[str, str], roles: Sequence[tuple[str, ...]]
+) -> dict[tuple[str, ...], tuple[str, ...]]:
+    return {
+        entry.role: command_line.command_in(table)
+        for entry in _entries(program, home, environ)
+        if entry.role in roles
+        for _, table in _present(SettingsFile(entry.file), entry)
+    }
+
+
+def _exists(command: Sequence[str], environ: Mapping[str, str]) -> bool:
+    return shutil.which(command[0], path=environ.get("PATH")) is not None
+
+
+def _reaches(command: Sequence[str], home: Home) -> bool:
+    """With no --home, it finds a session's home by the session's variables."""
+    named = [after for word, after in pairwise(command) if word == "--home"]
+    return not named or Path(named[-1]).expanduser().resolve() == home.root
+
+
+def _entries(program: Program, home: Home, environ: Mapping[str, str]) -> list[Entry]:
+    from platformdirs import user_data_path
+
+    # An agent may not pass on the variables that move the home.
+    moved = environ.get(HOME_VARIABLE) or environ.get("XDG_DATA_HOME")
+    usual = not moved and home.root == user_data_path("carnet").resolve()
+    return program.entries(environ, command_line.carnet(*([] if usual else ["--home", str(home.root)])))
+
+
+def _present(file: SettingsFile, entry: Entry) -> list[tuple[Keys, dict[str, Any]]]:
+    """The tables at an entry's place that start Carnet, whoever wrote them."""
+    places = [entry.keys] if entry.role == SERVER else _hook_places(file, entry.keys)
+    tables = ((place, file.get(place)) for place in places)
+    return [
+        (at, table) for at, table in tables if command_line.starts(command_line.command_in(table), entry.role)
+    ]
+
+
+def _hook_places(file: SettingsFile, event: Keys) -> Iterator[Keys]:
+    for group in range(_length(file.get(event))):
+        for hook in range(_length(file.get((*event, group, "hooks")))):
+            yield (*event, group, "hooks", hook)
+
+
+def _length(value: object) -> int:
+    return len(value) if isinstance(value, list) else 0
+
+
+def _edit(
+    program: Program, home: Home, environ: Mapping[str, str], undo: bool
+) -> tuple[list[Change], list[SettingsFile]]:
+    """Work out every file before any is written, so that one fault leaves them all as they were."""
+    entries = _entries(program, home, environ)
+    files = {entry.file: SettingsFile(entry.file) for entry in entries}
+    changes = [
+        Change(entry.file, diff)
+        for entry in (reversed(entries) if undo else entries)
+        for diff in (_take_out if undo else _put_in)(files[entry.file], entry)
+    ]
+    changed = [file for file in files.values() if file.changed]
+    for file in changed:
+        file.require_writable()
+    return changes, changed
+
+
+def _put_in(file: SettingsFile, entry: Entry) -> Iterator[str]:
+    present = _present(file, entry)
+    for place, table in present:
+        # What a person wrote stays as it is, and so does whatever they added to ours.
+        command = command_line.command_in(table)
+        if command_line.made_by_carnet(command) and command != command_line.command_in(entry.value):
+            wanted = {key: entry.value[key] for key in _COMMAND if key in entry.value}
+            for key, value in wanted.items():
+                file.put((*place, key), value)
+            yield _diff(entry, {key: table.get(key) for key in wanted}, wanted)
+    if present:
+        return
+    if entry.role == HOOK:
+        file.put((*entry.keys, _length(file.get(entry.keys))), {"hooks": [entry.value]})
+    elif file.get(entry.keys) is None:
+        file.put(entry.keys, entry.value)
+    else:
+        raise UnusableSettings(file.path, f"{'.'.join(entry.keys)} is there already, and is not Carnet's")
+    yield _diff(entry, {}, entry.value)
+
+
+def _take_out(file: SettingsFile, entry: Entry) -> Iterator[str]:
+    for place, table in reversed(_present(file, entry)):
+        if command_line.made_by_carnet(command_line.command_in(table)):
+            alone = entry.role == HOOK and _length(file.get(place[:-1])) == 1
+            file.remove(place[:-2] if alone else place)
+            ours = {key for key in table if key in _COMMAND or table[key] == entry.value.get(key)}
+            yield _diff(entry, {key: table[key] if key in ours else "(not shown)" for key in table}, {})
+
+
+def _diff(entry: Entry, before: Mapping[str, object], after: Mapping[str, object]) -> str:
+    def lines(table: Mapping[str, object]) -> list[str]:
+        form = "{} = {}" if entry.file.suffix == ".toml" else '"{}": {}'
+        return [form.format(key, json.dumps(value, ensure_ascii=False)) for key, value in table.items()]
+
+    body = [line for line in ndiff(lines(before), lines(after)) if not line.startswith("?")]
+    return "\n".join([f"--- {entry.file}", f"+++ {entry.file}", f"@@ {'.'.join(entry.keys)} @@", *body])

@@ -1,0 +1,209 @@
+"""Credentials with no shape of their own, known by what the text around them calls them."""
+
+import base64
+import re
+from collections.abc import Iterator
+
+from carnet.gate.secrets.placeholders import is_code, is_key, is_password, is_placeholder, is_random
+
+Span = tuple[int, int, str]
+
+_LABEL = re.compile(
+    r"(?=[pmcstkaパп密])(?:(?P<password>pass(?:word|wd|phrase|wort|code)?|pwd?|psk|mot de passe|contraseña"
+    r"|パスワード|密码|пароль)|secret|token|key|credentials?|auth|cookie|salt)"
+    # Only these may follow: TOKEN_URL, key_id and password_hash are not secrets.
+    r"(?:[_-]?(?:value|base|data|prod|production|staging|dev|test|live|old|new|hex|b64|base64)"
+    r"|(?<=api_key)_(?!id|sha|hash|name|header)[a-z]{2,20}(?==)|_?\d{1,2})?(?![a-z0-9_])",
+    re.I,
+)
+_VALUE = (
+    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\n]{1,256}?)(?P=quote)"
+    r"|[\"'`“‘]?(?P<bare>[^\s\"'`“”‘’\u3000-\u9fff，]{1,512}+))"
+)
+_ASSIGNED = re.compile(
+    r"\\?[\"'`*\]]{0,3}(?:: (?:str|string|String))?[ \t]{0,40}(?P<sign>:=|=>|[:=：|は])(?![=:])"
+    r"(?:\*\*)?[ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40}+|\*\*|\\|b(?=[\"']))?" + _VALUE
+)
+_IN_XML = re.compile(r"(?:</name>\s{0,80}<value)?>(?P<bare>[^\s<]{1,512}+)</")
+_IN_PROSE = re.compile(
+    r"[`*]{0,2}(?: \([\w -]{1,30}\))?"
+    r"(?P<verb>(?: (?:for|of|to|on|in|at)(?: [^\s:]{1,40}+){1,5}?| we use| I use)?"
+    r"(?: (?:is|was|est|ist|es|to|as|remains|became)(?: now| still| set to| always| currently| just)?:?|:)"
+    r"| (?:has been |was |is )?(?:changed|set|reset|rotated) to)?"
+    r"\s{1,12}(?:```\w{0,10}\r?\n)?\*{0,2}" + _VALUE
+)
+_NOT_A_SECRET = re.compile(
+    r"(?:public|pub|publishable|primary|foreign|cache|idempotency|partition|sort|row|object|block|map|host"
+    r"|site|gpg|pgp|dedup|dedupe|lookup|routing|issue|project|page|next|continuation|cancellation|by|com)"
+    r"[ _.-]?$",
+    re.I,
+)
+_SECRET_KIND = re.compile(
+    r"(?:api|access|secret|private|auth|signing|encryption|master|license|licence|account|app|application"
+    r"|client|admin|service|subscription|hmac|jwt|webhook|bot|refresh|session|deploy)[ _.-]?$",
+    re.I,
+)
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
+_KEY_CHARACTERS = re.compile(r"[\w+/=.~:|!@#$%^&*()-]+", re.A)
+_NEXT_FIELD = re.compile(r"[&;,][A-Za-z_ -]{1,30}=|\\[nr\"]|</")
+
+_URL_PASSWORD = re.compile(r"://[^\s:/@\"'`]{0,128}+:([^\s/\"`]{1,256})@(?=[\w\[$<{])")
+_URL_TOKEN = re.compile(r"://([A-Za-z0-9]{36,256}+)@")
+_EXAMPLE_HOST = re.compile(r"example\.(?:com|org|net)(?![\w.-])")
+_HEADER = re.compile(r"(Bearer|bearer|BEARER|Basic|basic)[ \t]{1,8}([A-Za-z0-9._~+/-]{8,}+={0,2})")
+_COMMANDS = (
+    re.compile(r"curl [^\n]{0,200}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{0,80}+:([^\s\"'`]{1,256})"),
+    re.compile(r"(?:mysql|mariadb)[^\n]{0,200}? -p[\"']?([^\s\"'`]{1,256})"),
+    re.compile(r"(?:sshpass|docker login|redis-cli)[^\n]{0,120}? -[pa] [\"']?([^\s\"'`]{1,256})"),
+    # A line of .pgpass, known by PostgreSQL's ports.
+    re.compile(r":[56]43\d:[\w*.-]{1,63}+:[\w*.@-]{1,63}+:([^\s\"'`]{1,256})"),
+    re.compile(r"(?:IDENTIFIED BY|identified by) '([^\s']{1,256})'"),
+)
+# A user and a password side by side: as two arguments, before an address, and as people write down a login.
+_LOGINS = (
+    re.compile(
+        r"(?i:auth|login|credentials?)(?: ?= ?)?\( ?[\"'][^\s\"']{1,80}+[\"'], ?[\"']([^\s\"']{1,256}+)[\"']"
+    ),
+    re.compile(
+        r"(?<![^\s\"'`=])(?!sips?:|mailto:|ssh:)\w{1,64}+[:/]([^\s/:@\"'`]{1,256}+)"
+        r"@(?:tcp\(|(?!sha\d)[\w.-]{1,253}+:\d{2,5}\b)"
+    ),
+    re.compile(r"@[\w-]{1,63}+\.[\w.-]{2,190}+`? / `?([^\s\"'`@]{1,256}+)(?!@)"),
+)
+
+
+def find(text: str) -> Iterator[Span]:
+    for match in _URL_PASSWORD.finditer(text):
+        if _is_url_password(match[1], bool(_EXAMPLE_HOST.match(text, match.end()))):
+            yield *match.span(1), "password in a URL"
+    for match in _URL_TOKEN.finditer(text):
+        if is_key(match[1]):
+            yield *match.span(1), "token in a URL"
+    for match in _HEADER.finditer(text):
+        value = match[2].rstrip(".")
+        basic = match[1].lower() == "basic"
+        if _is_basic_pair(value) if basic else is_key(value):
+            yield match.start(2), match.start(2) + len(value), f"{match[1].title()} credential"
+    for command in _COMMANDS:
+        for match in command.finditer(text):
+            if is_password(match[1]):
+                yield *match.span(1), "password in a command"
+    for login in _LOGINS:
+        for match in login.finditer(text):
+            if is_password(value := _trimmed(match[1])):
+                yield match.start(1), match.start(1) + len(value), "password beside a user"
+    yield from named(text)
+
+
+def has_label(text: str) -> bool:
+    return _LABEL.search(text) is not None
+
+
+def named(text: str) -> Iterator[Span]:
+    """The values that follow a word such as "password"."""
+    judged_until = 0
+    labels = list(_LABEL.finditer(text))
+    for index, label in enumerate(labels):
+        # A value full of further labels is a list of settings. Judging each tail of it would be slow.
+        limit = labels[index + 5].end() if index + 5 < len(labels) else len(text)
+        if label.start() >= judged_until and (span := _after(label, text, limit)):
+            judged_until = span[1]
+            yield span
+
+
+def _is_url_password(value: str, at_example_host: bool) -> bool:
+    # A plain word, at a host reserved for documentation, only shows where the password goes.
+    if at_example_host and re.fullmatch("[a-z]{1,10}", value):
+        return False
+    return len(value) >= 4 and not is_placeholder(value) and not re.fullmatch(r"\d{1,5}[?#,].*", value)
+
+
+def _is_basic_pair(value: str) -> bool:
+    try:
+        decoded = base64.b64decode(value + "==").decode()
+    except ValueError:
+        return False
+    user, colon, password = decoded.partition(":")
+    return bool(colon) and decoded.isprintable() and not is_placeholder(password or user)
+
+
+def _after(label: re.Match[str], text: str, limit: int) -> Span | None:
+    for form in (_ASSIGNED, _IN_XML, _IN_PROSE):
+        if match := form.match(text, label.end()):
+            break
+    else:
+        return None
+    parts = match.groupdict()
+    quoted = parts.get("quoted") is not None
+    start = match.start("quoted" if quoted else "bare")
+    value = parts["quoted"].rstrip("\\") if quoted else _trimmed(parts["bare"])
+    if len(value) < 6 or start + len(value) > limit:
+        return None
+    before = text[max(0, label.start() - 24) : label.start()]
+    if _NOT_A_SECRET.search(before):
+        return None
+    word = label[0]
+    in_environment = word.isupper() and parts.get("sign") == "=" and text[label.end()] == "="
+    # `pass` is also a verb and a test result, and PWD a folder.
+    glued = bool(re.search(r"[_.-]$", before)) or (word[0].isupper() and before[-1:].isalpha())
+    short = word.lower() in {"pass", "pw", "pwd"}
+    doubtful = (
+        short and not glued and (form is _IN_PROSE or parts.get("sign") == "|" or before[-1:].isalpha())
+    )
+    if label["password"] and not doubtful:
+        if form is _IN_PROSE:
+            found = _is_password_in_prose(value, bool(parts["verb"]), parts["quote"] in {'"', "'"})
+        else:
+            literal = (in_environment or parts.get("quote") in {'"', "'"}) and (glued or not short)
+            found = _is_passphrase(value) if " " in value else is_password(value, literal)
+        return (start, start + len(value), "password") if found else None
+    if label["password"] or not _KEY_CHARACTERS.fullmatch(value):
+        return None
+    # "Fixed auth" is followed by a commit more often than by a key.
+    if word.lower() in {"auth", "cookie", "salt"} and re.fullmatch("[0-9a-f]{40}", value):
+        return None
+    telling = word.lower() == "secret" or bool(_SECRET_KIND.search(before))
+    if _UUID.fullmatch(value):
+        found = (telling or in_environment or word.lower() == "token") and not is_placeholder(value)
+    elif form is _IN_PROSE or not (telling or in_environment):
+        found = is_key(value) and any(len(run) >= 12 for run in re.split(r"[_.:/-]", value))
+    else:
+        chosen = "key" not in word.lower() or telling
+        found = is_key(value) or (chosen and _is_chosen_secret(value))
+    return (start, start + len(value), "key or token") if found else None
+
+
+def _trimmed(value: str) -> str:
+    """An unquoted value without the punctuation of the sentence, query or code around it."""
+    return _NEXT_FIELD.split(value, maxsplit=1)[0].removesuffix("**").rstrip(".,;:)]}\\")
+
+
+def _is_password_in_prose(value: str, has_verb: bool, quoted: bool) -> bool:
+    if " " in value:
+        return has_verb and _is_passphrase(value)
+    if not is_password(value):
+        return has_verb and (is_password(value, quoted) or _is_passphrase(value.replace("-", " ")))
+    # A ticket, a version or "argon2-hashed" can follow the word as well.
+    if re.fullmatch(r"[A-Z]+-\d+|\(.*|[\w.+]+(?:[-/][a-z]+)+|#\d+|\W?[\d.-]+\w?", value):
+        return is_random(value) and len(value) >= 16
+    return has_verb or (len(value) >= 8 and bool(re.search(r"\d", value)) and "=" not in value.rstrip("="))
+
+
+def _is_passphrase(value: str) -> bool:
+    """Four or more words that do not read as a message."""
+    words = value.split(" ")
+    grammar = {"the", "must", "not", "and", "for", "from", "with", "password", "was", "are", "should", "see"}
+    return (
+        len(words) >= 4
+        and all(len(word) >= 3 and word.isalnum() and word.isascii() for word in words)
+        and not words[0].endswith("ed")
+        and not grammar.intersection(value.lower().split(" "))
+        and not is_placeholder(value)
+    )
+
+
+def _is_chosen_secret(value: str) -> bool:
+    """A secret that a person made up, as opposed to the kebab-case name of one."""
+    if len(value) < 10 or is_code(value) or re.fullmatch(r"[a-z]+\d?(?:[-/:.][a-z]*\d{0,2})+", value):
+        return False
+    return is_password(value) and not re.fullmatch(r"[A-Za-z_]+\d{0,3}[A-Z][A-Za-z]+", value)

@@ -1,0 +1,79 @@
+"""The secret screen: finds stored secrets and what looks like a credential, or says that it cannot."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from carnet.errors import ScreenUnavailable
+from carnet.gate.secrets.fingerprints import Fingerprints, Table, visible
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One find. `value` is there to be allowed by fingerprint, never to be shown or kept."""
+
+    rule: str
+    line: int
+    stored: bool
+    value: str = field(repr=False)
+
+
+class Screen:
+    """Every method raises `ScreenUnavailable` rather than pass a text that it could not screen."""
+
+    def __init__(self, folder: Path) -> None:
+        self._fingerprints = Fingerprints(folder)
+
+    def check(self, text: str) -> Hit | None:
+        """A stored secret if there is one, or else the first credential that has not been allowed."""
+        table = self._fingerprints.read()
+        text = visible(text)
+        spans = _detect(text)
+        if hit := _stored(table, text):
+            return hit
+        allowed_until = 0
+        for start, end, rule in spans:
+            # Two rules can see one value, or a part of it: allowing it once answers both.
+            if end <= allowed_until:
+                continue
+            if not table.allows(text[start:end]):
+                return Hit(rule, text.count("\n", 0, start) + 1, False, text[start:end])
+            allowed_until = end
+        return None
+
+    def check_file_name(self, path: str) -> Hit | None:
+        """Each part is also read alone: a folder or a suffix makes a value look like a mere path."""
+        names = path.split("/")
+        parts = dict.fromkeys(filter(None, [path, *names, names[-1].rpartition(".")[0]]))
+        return next(filter(None, map(self.check, parts)), None)
+
+    def check_stored(self, text: str) -> Hit | None:
+        """The first stored secret in the text; patterns are not tried."""
+        table = self._fingerprints.read()
+        _detect("")
+        return _stored(table, visible(text))
+
+    def ready(self) -> None:
+        """Load everything that a check needs."""
+        self.check("")
+
+
+def _stored(table: Table, text: str) -> Hit | None:
+    found = table.find(text)
+    if found is None:
+        return None
+    name, line, value = found
+    return Hit(f"stored secret {name}", line, True, value)
+
+
+def _detect(text: str) -> list[tuple[int, int, str]]:
+    try:
+        # Importing detect-secrets is slow, and only writes need it.
+        from carnet.gate.secrets import detectors
+
+        return detectors.detect(text)
+    except ImportError as error:
+        cause = f"the detectors cannot be imported ({error.name or 'ImportError'})"
+    except Exception as error:
+        cause = f"the detectors failed ({type(error).__name__})"
+    # Raised out here so that it does not carry the first error, whose message may quote the text.
+    raise ScreenUnavailable(cause)

@@ -1,0 +1,256 @@
+"""The nine tools. Their names, arguments and the keys of their replies are a promise."""
+
+from __future__ import annotations
+
+import json
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
+
+from carnet.errors import NeedsReview, TooLarge
+from carnet.gate import drafts, limits
+from carnet.notebook import lookup, rows, search, submit, trash
+from carnet.notebook.book import Book
+from carnet.notes.model import TYPES, Note
+from carnet.serve import recall, usage
+
+Reply = dict[str, Any]
+
+_MOST_FOUND = 20
+_SNIPPET = 300
+_DESCRIPTION = 300
+_MOST_LINKS = 30
+_RECALL_BUDGET = 8_000
+_PAGE = 20_000
+
+
+def _listed(value: object) -> object:
+    """Models send a lone item for a list, and some clients send a list as its JSON."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    return value if isinstance(value, list) else [value] if value else []
+
+
+_Strings = Annotated[list[str], BeforeValidator(_listed)]
+_OBJECTS = WithJsonSchema({"type": "array", "items": {"type": "object", "additionalProperties": True}})
+_FILES: Any = Field(
+    [], description="The code it is about: path or path:10-20. It is withheld once that code changes."
+)
+_TYPE = Field("", description=", ".join(TYPES))
+
+
+class Tool(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+    effect: ClassVar[Literal["reads", "adds", "changes"]] = "reads"
+
+    project: str = Field("", description="Name or path; by default this one.")
+
+    def run(self, book: Book) -> Reply:
+        raise NotImplementedError
+
+
+class SearchMemory(Tool):
+    """Search the project's notes, best first, with the start of each text. Ask in plain words."""
+
+    query: str
+    limit: int = Field(8, ge=1, description=f"At most {_MOST_FOUND}.")
+    type: str = _TYPE
+
+    def run(self, book: Book) -> Reply:
+        found = search.servable(
+            book, self.query, min(self.limit, _MOST_FOUND), lookup.Filter(self.type or None)
+        )
+        usage.served(book, found.notes)
+        notes = [_head(note) | {"text": _cut(book.content(note).body, _SNIPPET)} for note in found.notes]
+        return {"notes": notes, "withheld": _withheld(found)}
+
+
+class ReadMemory(Tool):
+    """Read one whole note, with its revision and links."""
+
+    name: str
+
+    def run(self, book: Book) -> Reply:
+        page = lookup.page(book, lookup.resolve(book, self.name))
+        usage.served(book, [page.note], whole=True)
+        links = {
+            "links_out": list(map(vars, page.links_out[:_MOST_LINKS])),
+            "links_in": page.links_in[:_MOST_LINKS],
+        }
+        return _head(page.note) | {"description": page.note.description, "text": page.content.body} | links
+
+
+class WriteMemory(Tool):
+    """Write a named note of under 4 KiB. The same name replaces: that is how to correct one. No secrets."""
+
+    effect = "adds"
+
+    name: str
+    text: str = Field(description="Markdown. [[Name]] links to another note.")
+    description: str = Field("", description="One line: when does this matter?")
+    type: str = _TYPE
+    files: _Strings = _FILES
+    base_revision: Annotated[int, Field(ge=0)] | SkipJsonSchema[None] = Field(
+        None, description="The revision you read. The write fails if the note has moved on."
+    )
+
+    def run(self, book: Book) -> Reply:
+        draft = drafts.from_text(
+            self.text,
+            book.actor,
+            name=self.name,
+            type_word=self.type,
+            description=self.description,
+            files=self.files,
+        )
+        return _submit(book, replace(draft, base_revision=self.base_revision))
+
+
+class ForgetMemory(Tool):
+    """Retire a note that is wrong or obsolete. It goes to the trash, where a person can restore it."""
+
+    effect = "changes"
+
+    name: str
+
+    def run(self, book: Book) -> Reply:
+        note = lookup.named(book, self.name)
+        trash.remove(book, [note])
+        return {"name": note.name, "outcome": "trashed"}
+
+
+class RecallMemory(Tool):
+    """Get whole short notes on a topic, or about some files. Call it when starting a task."""
+
+    topic: str = ""
+    files: _Strings = Field([], description="Files or folders that you are about to work on.")
+
+    def run(self, book: Book) -> Reply:
+        found = recall.recall(book, self.topic, self.files[:50])
+        room, given, notes, more = _RECALL_BUDGET, [], [], []
+        for note in found.notes:
+            whole = _head(note) | {"text": book.content(note).body} if note.size <= room else None
+            if whole and (size := len(json.dumps(whole, ensure_ascii=False))) <= room:
+                room -= size
+                given.append(note)
+                notes.append(whole)
+            else:
+                more.append(note.name)
+        usage.served(book, given, whole=True)
+        return {"notes": notes, "more": more[:10], "withheld": _withheld(found)}
+
+
+class SaveMemory(Tool):
+    """Save one fact that would spare the next agent time, in up to 1,200 characters. No secrets."""
+
+    effect = "adds"
+
+    fact: str
+    files: _Strings = _FILES
+    type: str = _TYPE
+
+    def run(self, book: Book) -> Reply:
+        if len(self.fact) > limits.FACT:
+            raise TooLarge(len(self.fact), limits.FACT, "characters")
+        draft = drafts.from_text(self.fact, book.actor, type_word=self.type, files=self.files)
+        return _submit(book, replace(draft, replaces=False, supersedes=True))
+
+
+class DocumentWrite(Tool):
+    """Append rows to a shared table, such as a task list, creating it if needed. Returns the rows' ids.
+
+    Every agent is briefed on a row until its status is "complete".
+    """
+
+    effect = "adds"
+
+    document: str
+    columns: _Strings = []
+    rows: Annotated[list[dict[str, Any] | list[Any]], BeforeValidator(_listed), _OBJECTS] = Field(
+        max_length=1_000
+    )
+
+    def run(self, book: Book) -> Reply:
+        return {"ids": [row.id for row in rows.append(book, self.document, self.columns, self.rows)]}
+
+
+class DocumentRead(Tool):
+    """Read a shared table's rows, a page at a time."""
+
+    document: str
+    status: str = Field("", description='Only rows with this status; "open" means not complete.')
+    after: int = Field(0, ge=0, lt=2**53, description="For the next page, the `next` of the last reply.")
+
+    def run(self, book: Book) -> Reply:
+        document = rows.document(book, self.document)
+        room, page, following = _PAGE, [], None
+        with closing(
+            book.ledger.rows.of(document.name, self.status.strip().casefold(), after=self.after)
+        ) as found:
+            for row in found:
+                record = {"id": row.id, **row.cells}
+                if (room := room - len(json.dumps(record, ensure_ascii=False)) - 2) < 0:
+                    following = row.id - 1
+                    break
+                page.append(record)
+        usage.served(book, [])
+        return {"document": document.name, "columns": document.columns, "rows": page, "next": following}
+
+
+class DocumentUpdate(Tool):
+    """Change rows of a shared table. Give each its `id` and the cells to change, such as its status."""
+
+    effect = "adds"
+
+    document: str
+    rows: Annotated[list[dict[str, Any]], BeforeValidator(_listed), _OBJECTS] = Field(max_length=1_000)
+
+    def run(self, book: Book) -> Reply:
+        return {"ids": [row.id for row in rows.update(book, self.document, self.rows)]}
+
+
+TOOLS: dict[str, type[Tool]] = {
+    "search_memory": SearchMemory,
+    "read_memory": ReadMemory,
+    "write_memory": WriteMemory,
+    "forget_memory": ForgetMemory,
+    "recall_memory": RecallMemory,
+    "save_memory": SaveMemory,
+    "document_write": DocumentWrite,
+    "document_read": DocumentRead,
+    "document_update": DocumentUpdate,
+}
+
+
+def _submit(book: Book, draft: drafts.Draft) -> Reply:
+    try:
+        written = submit.submit(book, draft)
+    except NeedsReview as waiting:
+        return submit.waiting_record(draft.content.name) | {"message": waiting.advice}
+    return submit.record(written) | {"message": str(written)}
+
+
+def _head(note: Note) -> Reply:
+    return {
+        "name": note.name,
+        "type": note.type,
+        "description": _cut(note.description, _DESCRIPTION),
+        "author": note.author,
+        "freshness": note.freshness,
+        "reason": note.reason,
+        "revision": note.revision,
+        "is_global": note.is_global,
+        "files": [_cut(spec, _DESCRIPTION) for spec in note.files[:10]],
+    }
+
+
+def _withheld(found: search.Found) -> list[Reply]:
+    return [{"name": note.name, "reason": note.reason} for note in found.withheld]
+
+
+def _cut(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[: room - 1]}…"

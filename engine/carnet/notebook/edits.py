@@ -1,0 +1,51 @@
+"""Changing a note that is already there: its text, its name, its pin."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from carnet.errors import Invalid
+from carnet.gate import drafts
+from carnet.notebook import checks
+from carnet.notebook.book import Book
+from carnet.notebook.submit import submit
+from carnet.notebook.write import Written, write
+from carnet.notes.model import Note
+from carnet.notes.names import clean_name
+from carnet.notes.parse import tidy
+from carnet.notes.render import render
+
+
+def text_of(book: Book, note: Note) -> str:
+    """What an editor opens."""
+    return render(book.content(checks.servable(book, note)))
+
+
+def save(book: Book, note: Note, text: str) -> Written:
+    """Store an edit of the revision that `note` is. A new `name` in the text renames it."""
+    draft = drafts.from_text(text, book.actor)
+    content = draft.content if draft.replaces else replace(draft.content, name=note.name)
+    size = min(draft.size, drafts.weight(content))
+    draft = replace(draft, content=content, size=size, note=note.id, base_revision=note.revision)
+    return submit(book.owner_of(note), replace(draft, action="edit"))
+
+
+def rename(book: Book, note: Note, name: str) -> Written:
+    if not clean_name(name):
+        raise Invalid("A note's name cannot be empty.")
+    if book.project.settings.review:
+        book.require_person("rename a note in review mode")
+    content = tidy(replace(book.content(note), name=name))
+    draft = drafts.from_content(content, book.actor, note.id, "rename", note.evidence)
+    return write(book.owner_of(note), replace(draft, base_revision=note.revision))
+
+
+def pin(book: Book, note: Note, *, pinned: bool = True) -> None:
+    """A pin is not a revision: it changes no text, and so never conflicts with an edit."""
+    book.require_person("pin or unpin a note")
+    book = book.owner_of(note)
+    with book.writing():
+        current = book.ledger.notes.get(note.id)
+        if current and current.pinned != pinned:
+            book.ledger.notes.put(replace(current, pinned=pinned))
+            book.record("pinned" if pinned else "unpinned", book.actor, current)

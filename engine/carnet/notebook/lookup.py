@@ -1,0 +1,110 @@
+"""Finding and reading notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from posixpath import basename, normpath
+
+from carnet.errors import Invalid, NotFound
+from carnet.notebook import checks
+from carnet.notebook.book import Book
+from carnet.notes.graph import Link
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Content, Note, type_of
+from carnet.notes.names import name_key
+
+
+@dataclass(frozen=True)
+class Page:
+    """One note, whole."""
+
+    note: Note
+    content: Content
+    links_out: tuple[Link, ...]
+    links_in: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Filter:
+    type: str | None = None
+    agent: str | None = None
+    freshness: str | None = None
+    scope: str | None = None
+    """A sub-repository, by its path in the project or its folder's name; `.` is the project's own."""
+
+    def __post_init__(self) -> None:
+        if self.type is not None and self.type.strip().casefold() not in (*TYPES, *TYPE_ALIASES):
+            raise Invalid(f"{self.type[:40]!r} is not a type. The types are: {', '.join(TYPES)}.")
+        if self.freshness not in (None, *FRESHNESS):
+            raise Invalid(f"A note is fresh, aging or stale, not {str(self.freshness)[:40]!r}.")
+
+    def admits(self, note: Note) -> bool:
+        scope = note.evidence.scope or "."
+        return (
+            (self.type is None or note.type == type_of(self.type))
+            and (self.agent is None or note.author.casefold() == self.agent.casefold())
+            and self.freshness in (None, note.freshness)
+            and (self.scope is None or normpath(self.scope) in (scope, basename(scope)))
+        )
+
+
+def notes(book: Book, wanted: Filter | None = None) -> list[Note]:
+    """The live notes as judged: pinned, then the newest. To agents, stale ones are only names."""
+    found = [note for note in checks.checked_notes(book).notes if wanted is None or wanted.admits(note)]
+    if book.actor.is_agent:
+        found = [checks.name_only(note) if note.freshness == "stale" else note for note in found]
+    return sorted(found, key=lambda note: not note.pinned)
+
+
+def named(book: Book, name: str) -> Note:
+    """The live note with just this name: what a change is aimed at."""
+    if note := book.ledger.notes.named(name):
+        return note
+    if _among(book.ledger.notes.trash(), name):
+        raise NotFound("note", name, "It is in the trash; `carnet restore` brings it back.")
+    if note := book.graph().resolve(name):
+        if book.owner_of(note) is not book:
+            raise NotFound(
+                "note of this project named", name, "It is global: a person changes it with --global."
+            )
+        raise NotFound("note", name, similar=[note.name])
+    raise _missing(book.notes(), name, "note", "`carnet search` finds notes by their words.")
+
+
+def resolve(book: Book, name: str) -> Note:
+    """The live note that a link with this text would lead to."""
+    return book.ledger.notes.named(name) or book.graph().resolve(name) or named(book, name)
+
+
+def in_trash(book: Book, name: str) -> Note:
+    """The note of this name that was trashed last."""
+    trash = book.ledger.notes.trash()
+    if note := _among(trash, name):
+        return note
+    raise _missing(trash, name, "note in the trash named", "`carnet list --trash` shows what is there.")
+
+
+def live_or_trashed(book: Book, name: str) -> Note:
+    trash = [] if book.actor.is_agent else book.ledger.notes.trash()
+    return book.ledger.notes.named(name) or _among(trash, name) or named(book, name)
+
+
+def page(book: Book, note: Note) -> Page:
+    """Raises `Withheld` for an agent if the note is stale."""
+    note, graph = checks.servable(book, note), book.graph()
+    links_in = tuple(source.name for source in graph.linking_to(note))
+    return Page(note, replace(book.content(note), files=note.files), graph.links_out(note), links_in)
+
+
+def _among(candidates: Sequence[Note], name: str) -> Note | None:
+    key = name_key(name)
+    return next((note for note in candidates if name_key(note.name) == key), None)
+
+
+def _missing(candidates: Sequence[Note], name: str, what: str, advice: str) -> NotFound:
+    from difflib import get_close_matches
+
+    names = {name_key(note.name): note.name for note in candidates}
+    key = name_key(name[:200])
+    close = [each for each in names if key in each][:3] or get_close_matches(key, names, n=3, cutoff=0.7)
+    return NotFound(what, name, "" if close else advice, [names[each] for each in close])

@@ -1,0 +1,118 @@
+"""Searching an open notebook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from weakref import WeakKeyDictionary, proxy
+
+from carnet.errors import Invalid
+from carnet.notebook import checks, vectors
+from carnet.notebook.book import Book, Progress
+from carnet.notebook.lookup import Filter
+from carnet.notes.model import Note
+from carnet.search import blend
+from carnet.search.meaning import switch
+from carnet.search.words.bm25 import Matches
+from carnet.search.words.index import Document, Index
+
+_LONGEST_QUERY = 32_768
+
+_OPEN: WeakKeyDictionary[Book, Index] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Found:
+    notes: list[Note]
+    withheld: list[Note]
+    """The stale notes that would have been among them, by name and reason only."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    ids: Sequence[str]
+    provisional: bool
+    """Notes that still wait for their vectors may change it."""
+
+
+def search(book: Book, query: str, *, limit: int | None = None, wanted: Filter | None = None) -> list[Note]:
+    """Best first, stale notes included: for a person."""
+    book.require_person("read stale notes")
+    return list(islice(_matches(book, query, wanted), limit))
+
+
+def as_typed(book: Book, query: str) -> Typed:
+    """The same search at a keystroke: the last word may be unfinished."""
+    book.require_person("read stale notes")
+    matches = _index(book).match(query, prefix=True)
+    meant = _meant(book, query, matches)
+    provisional = bool(meant) and vectors.is_behind(book)  # Asked first: vectors may come meanwhile.
+    # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
+    return Typed(_ranked(book, matches, meant, catch_up=False), provisional)
+
+
+def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -> Found:
+    """The best notes that still hold."""
+    found = Found([], [])
+    for note in _matches(book, query, wanted):
+        if len(found.notes) >= limit:
+            break
+        if note.freshness != "stale":
+            found.notes.append(note)
+        elif len(found.withheld) < limit:
+            found.withheld.append(checks.name_only(note))
+    return found
+
+
+def _matches(book: Book, query: str, wanted: Filter | None) -> Iterator[Note]:
+    if len(query) > _LONGEST_QUERY:
+        raise Invalid(
+            f"The query has {len(query):,} characters, and the limit is {_LONGEST_QUERY:,}. "
+            "Search for its key words."
+        )
+    matches = _index(book).match(query)
+    ranked = _ranked(book, matches, _meant(book, query, matches), catch_up=True)
+    notes = checks.checked_notes(book).by_id
+    found = (notes[note_id] for note_id in ranked if note_id in notes)
+    return (note for note in found if wanted is None or wanted.admits(note))
+
+
+def _meant(book: Book, query: str, matches: Matches) -> str:
+    return blend.to_embed(query, matches) if switch.chosen(book.home) else ""
+
+
+def _ranked(book: Book, matches: Matches, meant: str, *, catch_up: bool) -> list[str]:
+    nearness = vectors.nearness(book, meant, catch_up=catch_up) if meant else {}
+    in_doubt = nearness and matches.on_topic and not matches.certain
+    model = vectors.chosen_model(book) if in_doubt else None
+    jargon = model is not None and blend.is_jargon(meant, matches, model.knows)
+    return blend.rank(matches, nearness, jargon=jargon)
+
+
+def prepare(book: Book, progress: Progress | None = None) -> None:
+    """Index now, so that the next search need not."""
+    _index(book).refresh(progress)
+
+
+def _index(book: Book) -> Index:
+    if book not in _OPEN:
+        _OPEN[book] = Index(book.layout.index, _Corpus(proxy(book)))
+    return _OPEN[book]
+
+
+class _Corpus:
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    def generation(self) -> str:
+        return self._book.generation()
+
+    def versions(self) -> Mapping[str, str]:
+        return {note.id: f"{note.revision}:{note.updated}" for note in self._book.visible()}
+
+    def documents(self, ids: Sequence[str]) -> Iterator[Document]:
+        notes = {note.id: note for note in self._book.visible()}
+        for note in filter(None, map(notes.get, ids)):
+            if revision := self._book.owner_of(note).ledger.notes.revision(note.id, note.revision):
+                yield Document(note.id, note.name, note.description, revision.content.body, note.files)

@@ -1,0 +1,46 @@
+"""What a person does about a stale note: see what changed, and confirm that it still holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from carnet.evidence import anchors
+from carnet.gate import drafts
+from carnet.notebook import checks
+from carnet.notebook.book import Book
+from carnet.notebook.write import Written, write
+from carnet.notes.model import Note
+from carnet.notes.parse import tidy
+
+
+@dataclass(frozen=True)
+class AnchorState:
+    """One `files` entry of a note, in the reader's checkout."""
+
+    spec: str
+    holds: bool | None
+    """None if it was never anchored."""
+    diff: str = ""
+
+
+def anchor_states(book: Book, note: Note) -> list[AnchorState]:
+    evidence, tree = note.evidence, book.tree()
+    found = {}
+    for anchor, place in zip(evidence.anchors, checks.verdict_on(book, evidence).places, strict=True):
+        if place:
+            found[anchor.spec] = AnchorState(place, True)
+        else:
+            diff = anchors.code_diff(tree, evidence, anchor, book.ledger.passages.get(anchor.mark))
+            found[anchor.spec] = AnchorState(anchor.spec, False, diff)
+    return [found.get(spec) or AnchorState(spec, None) for spec in book.content(note).files]
+
+
+def verify(book: Book, note: Note, files: Sequence[str] = ()) -> Written:
+    """Anchor the note to the code as it is now: to `files`, or else to where its anchors have gone."""
+    book.require_person("verify a note")
+    content = book.content(note)
+    if files:
+        content = tidy(replace(content, files=tuple(files)))
+    draft = drafts.from_content(content, book.actor, note.id, "anchor" if files else "verify", None)
+    return write(book.owner_of(note), replace(draft, base_revision=note.revision, credit=note.author))

@@ -1,0 +1,157 @@
+"""Codex: `-c` options add the server, the hook and a writable folder."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from carnet.programs import command_line
+from carnet.programs.codex_transcript import traces, transcript
+from carnet.programs.command_line import HOOK, SERVER
+from carnet.programs.model import (
+    NAME,
+    Chats,
+    Entry,
+    Launch,
+    Program,
+    SkillFolders,
+    Wiring,
+    hook_entry,
+    server_table,
+    user_folder,
+)
+from carnet.store.home import INBOX_VARIABLE
+
+_VALUED = {
+    *("-a", "--ask-for-approval", "-c", "--config", "-C", "--cd", "-i", "--image", "-m", "--model"),
+    *("-p", "--profile", "-s", "--sandbox", "--add-dir", "--disable", "--enable", "--local-provider"),
+}
+_HEADLESS = {"exec", "e", "review"}
+_INSPECTING = {"mcp", "debug", "doctor"}
+_UNWIRED = {
+    *("a", "app", "app-server", "apply", "archive", "cloud", "completion", "delete", "exec-server"),
+    *("agents", "features", "help", "login", "logout", "mcp-server", "migrate-nfs-db", "migrate-rollouts"),
+    *("plugin", "queue", "remote-control", "sandbox", "unarchive", "update"),
+}
+_GRACE = "mcp_optional_startup_grace_ms"
+_TRUST = (
+    "Codex gets no briefing until you trust Carnet's hook, once: accept it when Codex asks, or in /hooks."
+)
+
+
+def wire(launch: Launch) -> Wiring:
+    word = launch.first_word(_VALUED)
+    if word in _UNWIRED or launch.has("--cloud", "--remote"):
+        return Wiring()
+    # Key by key, so that a registered server is redirected and not doubled.
+    server = {**server_table(launch.server), "default_tools_approval_mode": "approve"}
+    options = [part for key, value in server.items() for part in _set(f"mcp_servers.{NAME}.{key}", value)]
+    if word in _INSPECTING:
+        return Wiring(options)
+    layers = _user_layers(launch)
+    if not any(_GRACE in layer for layer in layers):
+        options += _set(_GRACE, 10_000)  # Or the first turn starts before the tools are listed.
+    options += _inbox_access(launch, word, layers)
+    if launch.registered(HOOK):
+        source = str(_home(launch.environ).resolve() / "hooks.json")
+    else:
+        # Trust is given to a hook's text, so this one names no session: it finds it by the variables.
+        line = _toml(command_line.shell_line(command_line.carnet(*HOOK)))
+        options += ["-c", f'hooks.SessionStart=[{{hooks=[{{type="command",command={line}}}]}}]']
+        source = "<session-flags>"
+    trusted = launch.has("--dangerously-bypass-hook-trust") or _has_trusted(layers, source)
+    return Wiring(options, notice="" if trusted else _TRUST)
+
+
+def _inbox_access(launch: Launch, word: str, layers: Sequence[Mapping[str, Any]]) -> list[str]:
+    """`--add-dir` ends a terminal session that turns out to be read-only, so it is used only where safe."""
+    if word in _HEADLESS or launch.has("--add-dir") or "workspace-write" in launch.values("-s", "--sandbox"):
+        return [f"--add-dir={launch.inbox}"]
+    if _project_sets_roots(launch):
+        return []  # The setting would replace the project's list, and only Codex knows if that is trusted.
+    roots: list[object] = []
+    for layer in layers:
+        if isinstance(found := _table(layer, "sandbox_workspace_write").get("writable_roots"), list):
+            roots = found
+    kept = [root if root.startswith("~") else str(_home(launch.environ) / root) for root in map(str, roots)]
+    return _set("sandbox_workspace_write.writable_roots", [*kept, str(launch.inbox)])
+
+
+def _project_sets_roots(launch: Launch) -> bool:
+    start = Path(*launch.values("-C", "--cd")[-1:]).resolve()
+    folders = {folder / ".codex" for folder in (start, *start.parents)} - {_home(launch.environ).resolve()}
+    tables = (_table(_read(folder / "config.toml"), "sandbox_workspace_write") for folder in folders)
+    return any("writable_roots" in table for table in tables)
+
+
+def _has_trusted(layers: Sequence[Mapping[str, Any]], source: str) -> bool:
+    keys = (key for layer in layers for key in _table(_table(layer, "hooks"), "state"))
+    return any(source in key and ":session_start:" in key for key in keys)
+
+
+def _user_layers(launch: Launch) -> list[dict[str, Any]]:
+    """The settings that ours are laid over, weakest first."""
+    home = _home(launch.environ)
+    profiles = [home / f"{name}.config.toml" for name in launch.values("-p", "--profile")]
+    return [_read(path) for path in (Path("/etc/codex/config.toml"), home / "config.toml", *profiles)]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError):
+        return {}  # Codex reports a broken file itself.
+
+
+def _table(table: Mapping[str, Any], key: str) -> dict[str, Any]:
+    found = table.get(key)
+    return found if isinstance(found, dict) else {}
+
+
+def _set(key: str, value: object) -> list[str]:
+    return ["-c", f"{key}={_toml(value)}"]
+
+
+def _toml(value: object) -> str:
+    """For strings, numbers and lists of them, JSON is TOML, provided that it has no surrogate escapes."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _home(environ: Mapping[str, str]) -> Path:
+    return user_folder(environ, "CODEX_HOME", ".codex")
+
+
+def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
+    # Codex passes a server only the variables that it is told to.
+    server = {**server_table([*carnet, *SERVER]), "env_vars": [INBOX_VARIABLE]}
+    return [
+        Entry(SERVER, _home(environ) / "config.toml", ("mcp_servers", NAME), server),
+        hook_entry(_home(environ) / "hooks.json", carnet),
+    ]
+
+
+def skills(environ: Mapping[str, str]) -> SkillFolders:
+    # Not in ~/.agents/skills, where other agents would find the links without having been set up.
+    return SkillFolders(_home(environ) / "skills", (user_folder(environ) / ".agents/skills",))
+
+
+def resume(conversation: str, more: Sequence[str]) -> list[str]:
+    headless = more[:1] if more and more[0] in ("exec", "e") else ()
+    return [*headless, "resume", conversation, *more[len(headless) :]]
+
+
+PROGRAM = Program(
+    "codex",
+    "Codex",
+    ("codex",),
+    "codex",
+    wire,
+    entries,
+    after_setup=_TRUST,
+    skills=skills,
+    chats=Chats(resume, transcript=transcript, traces=traces, variables=("CODEX_HOME",)),
+)

@@ -1,0 +1,83 @@
+"""Cursor's CLI: servers come only from its settings."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from carnet.programs.command_line import SERVER
+from carnet.programs.model import (
+    NAME,
+    UUID,
+    Chats,
+    Entry,
+    Launch,
+    Naming,
+    Program,
+    SkillFolders,
+    Wiring,
+    server_table,
+    user_folder,
+)
+from carnet.store.home import INBOX_VARIABLE
+
+_VALUED = {"--api-key", "--mode", "--model", "--output-format", "--sandbox", "--workspace"}
+_SUBCOMMANDS = {
+    *("about", "acp", "create-chat", "generate-rule", "help", "install-shell-integration", "login", "logout"),
+    *("ls", "mcp", "models", "resume", "rule", "status", "uninstall-shell-integration", "update", "whoami"),
+}
+
+
+def wire(launch: Launch) -> Wiring:
+    notice = "Run `carnet setup cursor` once to give Cursor the tools."
+    return Wiring(notice="" if launch.registered(SERVER) else notice)
+
+
+def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
+    server = {**server_table([*carnet, *SERVER]), "env": {INBOX_VARIABLE: f"${{env:{INBOX_VARIABLE}}}"}}
+    return [Entry(SERVER, user_folder(environ) / ".cursor/mcp.json", ("mcpServers", NAME), server)]
+
+
+def skills(environ: Mapping[str, str]) -> SkillFolders:
+    return SkillFolders(user_folder(environ) / ".cursor/skills", (user_folder(environ) / ".agents/skills",))
+
+
+def name(launch: Launch) -> Naming:
+    """It has no hook of ours and no option that sets an id, but it can make an empty chat to resume."""
+    if launch.has("--resume"):
+        return Naming(launch.uuid("--resume"))
+    if launch.first_word(_VALUED) in _SUBCOMMANDS or launch.has(
+        "--continue", "--help", "-h", "--list-models"
+    ):
+        return Naming()
+    found = shutil.which(launch.program, path=launch.environ.get("PATH"))
+    # `agent` may be anybody's program, which must not be run an extra time.
+    if not found or "cursor-agent" not in Path(found).resolve().parts:
+        return Naming()
+    try:
+        made = subprocess.run(
+            [found, "create-chat"], env=launch.environ, input=b"", capture_output=True, timeout=10, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return Naming()
+    conversation = made.stdout.decode(errors="replace").strip()
+    return Naming(conversation, [f"--resume={conversation}"]) if UUID.fullmatch(conversation) else Naming()
+
+
+def resume(conversation: str, more: Sequence[str]) -> list[str]:
+    return ["--resume", conversation, *more]
+
+
+PROGRAM = Program(
+    "cursor",
+    "Cursor",
+    ("agent", "cursor-agent"),
+    "cursor",
+    wire,
+    entries,
+    needs_setup=True,
+    skills=skills,
+    chats=Chats(resume, name),
+)

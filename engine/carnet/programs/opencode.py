@@ -1,0 +1,90 @@
+"""OpenCode: a variable adds the server, and a plugin for one run gives the briefing and the permissions."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from carnet.programs import command_line, jsonc
+from carnet.programs.command_line import SERVER
+from carnet.programs.model import NAME, Chats, Entry, Launch, Program, SkillFolders, Wiring, user_folder
+from carnet.programs.opencode_transcript import transcript
+
+CONTENT_VARIABLE = "OPENCODE_CONFIG_CONTENT"
+_PLUGIN = "carnet-plugin.mjs"
+
+
+def wire(launch: Launch) -> Wiring:
+    run = {"name": NAME, "hook": launch.hook, "view": str(launch.view), "inbox": str(launch.inbox)}
+    run["skills"] = tuple(map(str, launch.skills.values()))
+    source = Path(__file__).with_name("opencode_plugin.mjs").read_text(encoding="utf-8")
+    plugin = launch.write(_PLUGIN, f"const run = {json.dumps(run)}\n{source}")
+    try:
+        content = _added_to(launch.environ.get(CONTENT_VARIABLE, ""), launch.server, plugin)
+    except ValueError as error:
+        return Wiring(
+            notice=f"OpenCode gets no tools and no briefing: cannot add to ${CONTENT_VARIABLE}: {error}."
+        )
+    notice = (
+        "With --pure, OpenCode gets none of Carnet's skills."
+        if launch.skills and launch.has("--pure")
+        else ""
+    )
+    return Wiring(variables={CONTENT_VARIABLE: content}, notice=notice)
+
+
+def _added_to(content: str, server: Sequence[str], plugin: Path) -> str:
+    """OpenCode merges this over its files, so a registered server is redirected and not doubled."""
+    content = jsonc.put(content, ("mcp", NAME), _server(server))
+    plugins = jsonc.load(content).get("plugin", [])
+    if not isinstance(plugins, list):
+        raise ValueError("'plugin' is not a list")
+    # A run inside another inherits that one's plugin.
+    others = [each for each in plugins if not str(each).endswith(f"/{_PLUGIN}")]
+    return jsonc.put(content, ("plugin",), [*others, plugin.as_uri()])
+
+
+def _server(command: Sequence[str]) -> dict[str, object]:
+    return {"type": "local", "command": command_line.verbatim(command)}
+
+
+def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
+    folder = user_folder(environ, "XDG_CONFIG_HOME", ".config") / "opencode"
+    # It reads all three. The one that already names the server is the one to change.
+    files = [folder / name for name in ("opencode.jsonc", "opencode.json", "config.json")]
+    file = next(filter(_names_server, files), None) or next(filter(Path.exists, files), files[1])
+    return [Entry(SERVER, file, ("mcp", NAME), _server([*carnet, *SERVER]))]
+
+
+def _names_server(file: Path) -> bool:
+    with suppress(OSError, ValueError, TypeError):
+        return NAME in jsonc.load(file.read_text(encoding="utf-8-sig")).get("mcp", {})
+    return False
+
+
+def skills(environ: Mapping[str, str]) -> SkillFolders:
+    """A skill given for one run would hide one of the same name in any of these."""
+    above = [Path.cwd(), *Path.cwd().parents, user_folder(environ)]
+    own = [user_folder(environ, "XDG_CONFIG_HOME", ".config") / "opencode", *(p / ".opencode" for p in above)]
+    shared = [folder / name / "skills" for folder in above for name in (".claude", ".agents")]
+    return SkillFolders(others=(*(folder / name for folder in own for name in ("skills", "skill")), *shared))
+
+
+def resume(conversation: str, more: Sequence[str]) -> list[str]:
+    headless = more[:1] if more and more[0] == "run" else ()
+    return [*headless, "--session", conversation, *more[len(headless) :]]
+
+
+PROGRAM = Program(
+    "opencode",
+    "OpenCode",
+    ("opencode",),
+    "opencode",
+    wire,
+    entries,
+    after_setup="It gets the briefing only from `carnet run -- opencode`.",
+    skills=skills,
+    chats=Chats(resume, transcript=transcript, variables=("XDG_DATA_HOME", "OPENCODE_DB")),
+)

@@ -1,0 +1,46 @@
+"""Pi: an extension for one run registers the server and gives the briefing."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from carnet.programs.command_line import SERVER
+from carnet.programs.model import NAME, Chats, Entry, Launch, Program, Wiring, server_table, user_folder
+
+_SUBCOMMANDS = {"auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"}
+
+
+def wire(launch: Launch) -> Wiring:
+    if next(iter(launch.options), "") in _SUBCOMMANDS:
+        return Wiring()
+    run = {"name": NAME, "hook": launch.hook, "server": _server(launch.server)}
+    source = Path(__file__).with_name("pi_extension.mjs").read_text(encoding="utf-8")
+    extension = launch.write("carnet.mjs", f"const run = {json.dumps(run)}\n{source}")
+    return Wiring(["--extension", str(extension)])
+
+
+def _server(command: Sequence[str]) -> dict[str, object]:
+    # Otherwise the model reaches the tools only from scripts, and the first turn does not wait for them.
+    return {**server_table(command), "exposure": "direct"}
+
+
+def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
+    file = user_folder(environ, "PI_CODING_AGENT_DIR", ".pi/agent") / "mcp.json"
+    return [Entry(SERVER, file, ("mcpServers", NAME), _server([*carnet, *SERVER]))]
+
+
+PROGRAM = Program(
+    "pi",
+    "Pi",
+    ("pi",),
+    "pi",
+    wire,
+    entries,
+    after_setup="It gets the briefing only from `carnet run -- pi`.",
+    chats=Chats(
+        lambda conversation, more: ["--session", conversation, *more],
+        variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
+    ),
+)

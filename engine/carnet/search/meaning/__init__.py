@@ -1,0 +1,1 @@
+"""Search by meaning: the embedding model and each note's vectors."""

@@ -1,0 +1,1 @@
+"""Search by words: the Whoosh index, its tokens and its ranking."""

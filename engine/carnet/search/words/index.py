@@ -1,0 +1,185 @@
+"""The word index: derived from the notebook, and level with it at every search."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from carnet.errors import Busy
+from carnet.search.meaning import vector_files
+from carnet.search.words import segments
+from carnet.search.words.bm25 import Matches, Ranker
+from carnet.search.words.index_files import IndexFiles, Snapshot
+from carnet.search.words.segments import Part, Text
+from carnet.store.disk import locked, remove
+from carnet.store.home import Layout
+
+Progress = Callable[[int, int], None]
+
+# Stands for the tag of a note that changed while it was being read.
+_UNSURE = "\0"
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    name: str
+    description: str
+    body: str
+    files: tuple[str, ...] = ()
+
+
+class Corpus(Protocol):
+    """The notes to index. `Index` calls it while holding the index's lock."""
+
+    def generation(self) -> str:
+        """A cheap token that changes with every change to the notebook."""
+
+    def versions(self) -> Mapping[str, str]:
+        """The content tag of each live note, by id."""
+
+    def documents(self, ids: Sequence[str]) -> Iterable[Document]:
+        """Those of the notes that still exist."""
+
+
+class Index:
+    """One user's handle on an index folder, which any number of processes and threads may share."""
+
+    def __init__(self, folder: Path, corpus: Corpus) -> None:
+        self._folder = folder
+        self._corpus = corpus
+        self._mutex = threading.RLock()
+        self._forget()
+
+    def refresh(self, progress: Progress | None = None) -> None:
+        """Indexes the notes that changed. `progress` hears how many are done, and of how many."""
+        with self._mutex:
+            if self._is_up_to_date():
+                return
+            with ExitStack() as stack:
+                try:
+                    self._folder.parent.mkdir(parents=True, exist_ok=True)
+                    stack.enter_context(locked(_lock_path(self._folder)))
+                except (OSError, Busy):
+                    self._update(progress, save=False)
+                    return
+                save = self._saved or self._files.writable()
+                if save:
+                    # Start from the folder alone: memory may hold words that `erase` has since removed.
+                    self._adopt(self._files.manifest())
+                self._update(progress, save=save)
+
+    def search(self, query: str, *, prefix: bool = False) -> list[tuple[str, float]]:
+        """The id and score of every match, best first. With `prefix`, the last word may be unfinished."""
+        matches = self.match(query, prefix=prefix)
+        return list(matches.ranked) if matches.on_topic else []
+
+    def match(self, query: str, *, prefix: bool = False) -> Matches:
+        """All that the words say, for blending with meaning."""
+        with self._mutex:
+            self.refresh()
+            try:
+                return self._rank(query, prefix)
+            except Exception:
+                # Whoosh has no one error for data that it cannot read. A second failure is a real fault.
+                with suppress(OSError, Busy):
+                    _remove(self._folder)
+                self._forget()
+                self._update(None, save=False)
+                return self._rank(query, prefix)
+
+    def close(self) -> None:
+        """Frees the memory. No file stays open between calls, and a later search loads it all again."""
+        with self._mutex:
+            self._forget()
+
+    def _forget(self) -> None:
+        self._files = IndexFiles(self._folder)
+        self._manifest = b""
+        self._snapshot = Snapshot()
+        self._ranker: Ranker | None = None
+        self._saved = True
+
+    def _adopt(self, manifest: bytes) -> None:
+        self._manifest, self._snapshot = manifest, self._files.load(manifest)
+        self._ranker, self._saved = None, True
+
+    def _is_up_to_date(self) -> bool:
+        manifest = self._files.manifest()
+        if manifest != self._manifest:
+            self._adopt(manifest)
+        return self._snapshot.generation == self._corpus.generation()
+
+    def _rank(self, query: str, prefix: bool) -> Matches:
+        if self._ranker is None:
+            self._ranker = Ranker(self._snapshot.parts)
+        return self._ranker.match(query, prefix)
+
+    def _update(self, progress: Progress | None, *, save: bool) -> None:
+        # Read first, so that a write that lands from here on makes the next search update again.
+        generation = self._corpus.generation()
+        if generation == self._snapshot.generation:
+            return
+        versions = self._corpus.versions()
+        parts = [_without_stale(part, versions) for part in self._snapshot.parts]
+        indexed = {entry.id for part in parts for _, entry in part.live()}
+        fresh = self._build(
+            [note for note in versions if note not in indexed], versions, generation, progress
+        )
+        try:
+            parts = segments.compact(parts + fresh)
+        except Exception:
+            # As in `search`: a segment that Whoosh cannot merge is one that it cannot read.
+            parts = self._build(list(versions), versions, generation, progress)
+        self._snapshot = Snapshot(generation, parts, self._snapshot.mended)
+        self._ranker, self._saved = None, False
+        if save:
+            with suppress(OSError):
+                self._manifest = self._files.save(self._snapshot)
+                self._saved = True
+
+    def _build(
+        self, ids: Sequence[str], versions: Mapping[str, str], generation: str, progress: Progress | None
+    ) -> list[Part]:
+        documents = list(self._corpus.documents(ids)) if ids else []
+        if not documents:
+            return []
+        # A newer text under an older tag would pass for current once the note was rolled back.
+        after = versions if self._corpus.generation() == generation else self._corpus.versions()
+        texts = [
+            _text(note, versions[note.id] if after.get(note.id) == versions[note.id] else _UNSURE)
+            for note in documents
+        ]
+        return [segments.build(texts, lambda done: progress(done, len(texts)) if progress else None)]
+
+
+def erase(folder: Path) -> None:
+    """Removes what search keeps of texts that are gone: their vectors, and the whole index with their words.
+
+    Call it once the ledger has committed. The next search rebuilds the index.
+    """
+    _remove(folder)
+    vector_files.prune(Layout(folder.parent))
+
+
+def _remove(folder: Path) -> None:
+    with suppress(FileNotFoundError), locked(_lock_path(folder)):
+        remove(folder)
+
+
+def _lock_path(folder: Path) -> Path:
+    # Beside the folder, because the lock must outlive it.
+    return folder.with_name(f"{folder.name}.lock")
+
+
+def _without_stale(part: Part, versions: Mapping[str, str]) -> Part:
+    stale = {number for number, entry in part.live() if versions.get(entry.id) != entry.tag}
+    return Part(part.segment, part.dead | stale)
+
+
+def _text(note: Document, tag: str) -> Text:
+    return Text(
+        note.id, tag, note.name, (f"{note.name}\n{note.description}", "\n".join((note.body, *note.files)))
+    )

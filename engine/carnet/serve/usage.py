@@ -1,0 +1,106 @@
+"""Whether the notebook is being used: what each session was served, and what it must now be told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from carnet.errors import BadAnchor, NeedsReview, Refused
+from carnet.notebook import checks
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.store.ledger.session_table import Session
+from carnet.store.usage_log import Served
+
+_MOST_NOTICES = 10
+_ALL_TOLD: WeakKeyDictionary[Book, checks.CheckedNotes] = WeakKeyDictionary()
+"""The notes as they stood when nothing was left to tell."""
+
+
+@dataclass(frozen=True)
+class Activity:
+    session: Session
+    writes: int
+    last_write: float | None
+    last_read: float | None
+    """Through a tool, a command or a briefing. Reading the view's files cannot be seen."""
+    refusals: int
+
+
+def served(book: Book, notes: Iterable[Note], *, whole: bool = False) -> None:
+    """Record what the book's agent has just been given. A person's reading is not counted."""
+    if book.actor.is_agent:
+        given = [(note.id, note.revision) for note in notes if note.freshness != "stale"]
+        book.usage.serve(book.actor.session, given, book.clock(), whole=whole)
+
+
+@contextmanager
+def counting_refusals(book: Book) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, BadAnchor) as refusal:
+        if book.actor.is_agent and not isinstance(refusal, NeedsReview):
+            book.usage.refuse(book.actor.session)
+        raise
+
+
+def notices(book: Book) -> list[str]:
+    """What has become of notes that this agent was given. It is told of each change once."""
+    if not book.actor.is_agent or (book in _ALL_TOLD and _ALL_TOLD[book] is checks.checked_notes(book)):
+        return []
+    session = book.actor.session
+    if not (given := [each for each in book.usage.served(session) if not each.told]):
+        _ALL_TOLD.pop(book, None)
+        return []
+    judged = checks.checked_notes(book)
+    live = judged.by_id
+    found = {
+        each.note: said for each in given if (said := _fate(book, each, live.get(each.note))) is not None
+    }
+    told = dict(list(found.items())[:_MOST_NOTICES])
+    if told:
+        book.usage.tell(session, told)
+    if told == found:
+        _ALL_TOLD[book] = judged
+    return list(filter(None, told.values()))
+
+
+def activity(book: Book) -> list[Activity]:
+    """Newest first."""
+    writes, reads, refusals = (
+        book.ledger.sessions.writes(),
+        book.usage.sessions(),
+        book.ledger.events.refusals(),
+    )
+    found = []
+    for session in book.ledger.sessions.every():
+        count, last_write = writes.get(session.id, (0, None))
+        last_read, refused = reads.get(session.id, (None, 0))
+        found.append(Activity(session, count, last_write, last_read, refused + refusals.get(session.id, 0)))
+    return found
+
+
+def _fate(book: Book, given: Served, note: Note | None) -> str | None:
+    """None if what was given still stands; "" if the session changed it itself."""
+    session = book.actor.session
+    if note is None:
+        trashed = book.ledger.notes.get(given.note) or (
+            book.globals and book.globals.ledger.notes.get(given.note)
+        )
+        if not trashed:
+            return "A note that you were given has since been erased."
+        if trashed.trashed_in == session or trashed.trashed is None:
+            return ""
+        return f'"{trashed.name}", which you were given, has been deleted by {trashed.trashed_by}.'
+    if note.freshness == "stale":
+        return f'"{note.name}", which you were given, has gone stale: {note.reason}. Do not rely on it.'
+    if note.revision == given.revision:
+        return None
+    then, now = book.owner_of(note).ledger.notes.revision(note.id, given.revision), book.content(note)
+    if then and (then.content.body, then.content.description) == (now.body, now.description):
+        return None
+    if note.session == session:
+        return ""
+    return f'"{note.name}", which you were given, has been corrected by {note.author}. Read it again.'

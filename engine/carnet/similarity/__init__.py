@@ -1,0 +1,1 @@
+"""How alike two texts are. `notebook/duplicates.py` uses it to find duplicate notes."""

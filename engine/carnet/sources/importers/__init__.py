@@ -1,0 +1,1 @@
+"""Sources that a person imports once: Claude Code's memory, and folders of markdown."""

@@ -1,0 +1,172 @@
+"""Importing a folder of markdown notes, which is only ever read."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from carnet.errors import Invalid, NotebookFull, Refused, SecretFound
+from carnet.gate import admission, drafts, limits
+from carnet.gate.drafts import Draft
+from carnet.notebook.book import Book, Progress
+from carnet.notebook.write import same_text_beside, write
+from carnet.notes.model import Actor
+from carnet.notes.names import name_key
+from carnet.notes.render import render
+from carnet.store.ledger.intake_tables import Imported
+
+Verdict = Literal["imported", "unchanged", "held_back", "refused"]
+VERDICTS: tuple[Verdict, ...] = ("imported", "unchanged", "held_back", "refused")
+
+_INDEXES = ("MEMORY.md", "ALL-NOTES.md", "OPEN-ROWS.md")
+_WITHHELD = "(name withheld)"
+# Claude Code stamps this key on every write, so it is no sign of change.
+_MODIFIED = re.compile(r"^\s*modified:.*\n?", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One source file, and what importing does with it."""
+
+    folder: Path
+    file: str
+    verdict: Verdict
+    reason: str = ""
+    name: str = ""
+    taken: bool = False
+    """Whether another note has its name. It then goes in beside that note, unless told to replace it."""
+    draft: Draft | None = None
+    """Only for a file that has passed the gate."""
+    source: str = ""
+    """Stands for the file's path."""
+    digest: str = ""
+
+
+def survey(
+    book: Book, folder: Path, label: str, *, trusted: bool, progress: Progress | None = None
+) -> list[Candidate]:
+    """What importing would do. `trusted` lets Carnet's own exports keep their authors, dates and pins."""
+    book.require_person("import notes")
+    if not folder.is_dir():
+        raise Invalid(f"{folder} is not a folder. Import takes a folder of markdown notes.")
+    folder = folder.resolve()
+    if folder.is_relative_to(book.layout.root):
+        raise Invalid(f"{folder} is part of this notebook already.")
+    paths = list(_note_files(folder, book.home.projects))
+    candidates = []
+    for done, path in enumerate(paths, 1):
+        candidates.append(_examine(book, folder, path, Actor(label, book.actor.checkout), trusted))
+        if progress:
+            progress(done, len(paths))
+    return candidates
+
+
+def preview(book: Book, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The candidates, with those that would find the notebook full marked so."""
+    room = limits.LIVE_NOTES - book.ledger.notes.count()
+    foreseen = []
+    for each in candidates:
+        is_new = each.verdict == "imported" and each.draft is not None and each.draft.note is None
+        room -= is_new
+        foreseen.append(_turned_down(each, NotebookFull(limits.LIVE_NOTES)) if is_new and room < 0 else each)
+    return foreseen
+
+
+def take(
+    book: Book,
+    candidates: Sequence[Candidate],
+    *,
+    replacing: Collection[str] = (),
+    progress: Progress | None = None,
+) -> list[Candidate]:
+    """Import them. `replacing` holds the `source` of those that should replace the note with their name."""
+    results = []
+    for done, each in enumerate(candidates, 1):
+        try:
+            results.append(_take(book, each, replaces=each.taken and each.source in replacing))
+        except Refused as refusal:
+            results.append(_turned_down(each, refusal))
+        if progress:
+            progress(done, len(candidates))
+    return results
+
+
+def _take(book: Book, candidate: Candidate, *, replaces: bool) -> Candidate:
+    if (draft := candidate.draft) is None:
+        return candidate
+    with book.writing():
+        written = write(book, replace(draft, replaces=replaces))
+        note = written.note
+        book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
+    return replace(
+        candidate, name=note.name, verdict="unchanged" if written.outcome == "unchanged" else "imported"
+    )
+
+
+def _note_files(folder: Path, own: Path) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        raise error
+
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(
+            f for f in folders if f[0] != "." and f != "node_modules" and Path(parent, f) != own
+        )
+        for name in sorted(files):
+            if name.lower().endswith(drafts.NOTE_SUFFIXES) and name not in _INDEXES and name[0] != ".":
+                yield Path(parent, name)
+
+
+def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool) -> Candidate:
+    source = hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
+    candidate = Candidate(folder, str(path.relative_to(folder)), "imported", source=source)
+    if book.screen.check_file_name(candidate.file):
+        candidate = replace(candidate, file=_WITHHELD)
+    try:
+        draft = replace(drafts.from_file(path, author), action="import", trusted=trusted)
+        earlier = book.ledger.imports.get(source)
+        if earlier and earlier.digest == _digest(draft):
+            # The notebook's name, since the file's has not met the screen this time.
+            note = book.ledger.notes.get(earlier.note)
+            return replace(candidate, verdict="unchanged", name=note.name if note else "")
+        admission.admit(draft, book.screen)
+    except Refused as refusal:
+        found = admission.hit_in_file(path, path.name, book.screen)
+        return _turned_down(candidate, admission.refusal(*found) if found else refusal)
+    return _placed(book, replace(candidate, name=draft.content.name, digest=_digest(draft)), draft, earlier)
+
+
+def _placed(book: Book, candidate: Candidate, draft: Draft, earlier: Imported | None) -> Candidate:
+    """Where a new or changed file goes, given what has been done here since it was last taken."""
+    namesake = book.ledger.notes.named(draft.content.name)
+    if earlier:
+        note = book.ledger.notes.get(earlier.note)
+        if note is None or note.trashed is not None:
+            return replace(candidate, verdict="unchanged", reason="deleted here, so it stays deleted")
+        if note.revision == earlier.revision:
+            name = (
+                note.name
+                if namesake and name_key(namesake.name) != name_key(note.name)
+                else draft.content.name
+            )
+            content = replace(draft.content, name=name)
+            update = replace(draft, note=note.id, base_revision=note.revision, content=content)
+            return replace(candidate, name=name, draft=update)
+        candidate = replace(candidate, reason=f"{note.name!r} was edited here too, so both are kept")
+    if same_text_beside(book, draft.content):
+        return replace(candidate, verdict="unchanged", reason="already in the notebook", draft=draft)
+    return replace(candidate, draft=draft, taken=namesake is not None)
+
+
+def _turned_down(candidate: Candidate, refusal: Refused) -> Candidate:
+    verdict: Verdict = "held_back" if isinstance(refusal, SecretFound) else "refused"
+    return Candidate(candidate.folder, candidate.file, verdict, refusal.reason, source=candidate.source)
+
+
+def _digest(draft: Draft) -> str:
+    content = replace(draft.content, extra=_MODIFIED.sub("", draft.content.extra).rstrip())
+    return hashlib.sha256(render(content).encode()).hexdigest()[:32]

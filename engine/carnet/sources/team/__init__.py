@@ -1,0 +1,1 @@
+"""The team folder, through which git carries notes between clones."""

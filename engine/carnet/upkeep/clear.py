@@ -1,0 +1,121 @@
+"""Emptying a notebook."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from carnet.errors import Invalid
+from carnet.notebook import receipts, sessions
+from carnet.notebook.book import Book
+from carnet.search.words import index
+from carnet.serve import views
+from carnet.sources import inbox
+from carnet.store import disk
+from carnet.store.home import Home
+from carnet.store.ledger.intake_tables import TRAYS
+
+_MARKER = "clearing"
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """What would go."""
+
+    notes: int
+    trashed: int
+    revisions: int
+    rows: int
+    tray_items: int
+    chats: int = 0
+
+    def __str__(self) -> str:
+        return (
+            f"notes: {self.notes:,}, in the trash: {self.trashed:,}, revisions: {self.revisions:,}, "
+            f"rows: {self.rows:,}, chats: {self.chats:,}, "
+            f"files in inboxes and trays: {self.tray_items:,}"
+        )
+
+
+def holdings(book: Book) -> Holdings:
+    ledger = book.ledger
+    items = len(ledger.trays.every()) + len(inbox.pending(book))
+    return Holdings(
+        ledger.notes.count(),
+        len(ledger.notes.trash()),
+        ledger.notes.count_revisions(),
+        ledger.rows.count(),
+        items,
+        ledger.chats.count(),
+    )
+
+
+def clear(book: Book, typed_name: str) -> None:
+    """Erase all that the project remembers. It keeps its folders, settings and running sessions."""
+    book.require_person("clear a notebook")
+    if typed_name.strip() != book.project.name:
+        raise Invalid(f"Nothing was cleared: the project's name is {book.project.name!r}.")
+    with book.locked():
+        disk.write_durably(book.layout.root / _MARKER, b"")
+        finish(book)
+
+
+def reset(home: Home) -> None:
+    """Delete all of Carnet's state, and its links in agents' skill folders."""
+    from carnet.skills import links, store
+
+    if home.exists:
+        links.withdraw_all(store.SkillStore(home))
+        home.erase()
+
+
+def finish(book: Book) -> None:
+    """Carry out a clear that has begun, so that a kill never leaves half a notebook."""
+    layout, marker = book.layout, book.layout.root / _MARKER
+    if not marker.exists():
+        return
+    with book.locked():
+        if not marker.exists():
+            return
+        _empty_inboxes(book, marker.stat().st_ctime_ns)
+        kept = (
+            layout.notes,
+            layout.claimed,
+            layout.backups,
+            layout.scratch,
+            layout.checks,
+            layout.usage,
+            *map(layout.tray, TRAYS),
+        )
+        for path in kept:
+            disk.remove(path)
+        with book.ledger.transaction():
+            book.ledger.empty()
+            book.record("cleared", book.actor)
+        book.ledger.compact()
+        index.erase(layout.index)
+        sessions.tidy(book)
+        views.refresh(book)
+        marker.unlink()
+        disk.sync_folder(layout.root)  # Or a power cut could bring the marker back, over new notes.
+
+
+def _empty_inboxes(book: Book, begun: int) -> None:
+    """A file dropped after the clear began is new knowledge, however long ago that clear was killed."""
+    live = {book.layout.inbox(session.id) for session in book.ledger.sessions.live()}
+
+    def empty(folder: Path) -> None:
+        for entry in disk.entries(folder):
+            path = Path(entry.path)
+            with suppress(FileNotFoundError):
+                if entry.is_dir(follow_symlinks=False):
+                    path.chmod(0o700)
+                    empty(path)
+                    # A running agent may have its inbox as its working folder.
+                    if path not in live and not disk.entries(path):
+                        path.rmdir()
+                elif entry.name == receipts.FILE or path.lstat().st_ctime_ns <= begun:
+                    path.unlink()
+
+    empty(book.layout.inboxes)

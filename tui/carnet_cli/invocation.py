@@ -1,0 +1,183 @@
+"""What every command shares: the global options, and opening the notebook that they name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from carnet.errors import Invalid, PersonOnly
+from carnet.store.home import Home, inbox_address
+from carnet_cli import output
+
+if TYPE_CHECKING:
+    from carnet.notebook.book import Book
+
+
+@dataclass
+class Invocation:
+    project: str | None = None
+    home_option: str | None = None
+    is_global: bool = False
+    json: bool = False
+    yes: bool = False
+    ascii: bool = False
+
+    @cached_property
+    def home(self) -> Home:
+        return Home.find(self.home_option, os.environ)
+
+    @property
+    def cwd(self) -> Path:
+        try:
+            return Path.cwd()
+        except FileNotFoundError:
+            raise Invalid("The current folder has been deleted. Change to one that exists.") from None
+
+    @property
+    def at_terminal(self) -> bool:
+        from carnet.notebook.open_book import person_types
+
+        return person_types()
+
+    def require_person(self, act: str) -> None:
+        address = inbox_address(os.environ)
+        if address and address.home == self.home.root and not self.at_terminal:
+            raise PersonOnly(act)
+
+    def open(self) -> Book:
+        """The notebook as it is, with no sync pass."""
+        from carnet.notebook.open_book import open_book
+
+        if self.is_global:
+            from carnet.notebook.book import Book
+            from carnet.store.projects import global_place
+
+            self.require_person("use --global")
+            return Book.at(self.home, global_place(self.home))
+        return open_book(self.home, self.project, self.cwd, os.environ, at_terminal=self.at_terminal)
+
+    @contextmanager
+    def notebook(self, *, changes: bool = False) -> Iterator[Book]:
+        """The notebook after a sync pass. With `changes`, the agents' views follow what the command did."""
+        from carnet.serve import usage, views
+        from carnet.sync import sync
+
+        with self.open() as book:
+            if book.actor.is_agent:
+                book.require_on()
+            for problem in sync(book).problems:
+                output.warn(problem)
+            for notice in usage.notices(book):
+                output.warn(notice)
+            try:
+                with usage.counting_refusals(book):
+                    yield book
+            finally:
+                if changes:
+                    views.refresh(book)
+
+    def report(self, data: object, *lines: str) -> None:
+        """Print the data with --json, and the lines otherwise."""
+        if self.json:
+            output.dump(data)
+        else:
+            output.say(*lines)
+
+    def agrees(self, question: str, otherwise: str = "") -> bool:
+        if self.yes:
+            return True
+        try:
+            return click.confirm(output.safe(question), err=True)
+        except click.Abort:
+            raise Invalid(f"\nNo answer, so nothing was changed. Pass --yes to agree{otherwise}.") from None
+
+    def confirm(self, question: str) -> None:
+        if not self.agrees(question):
+            raise Invalid("Nothing was changed.")
+
+
+class TextCommand(click.Command):
+    """Takes prose that starts with a dash, such as frontmatter, as its argument and not as an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {
+            name
+            for each in self.params
+            if isinstance(each, click.Option) and not each.is_flag
+            for name in each.opts
+        }
+        for place, argument in enumerate(args if "--" not in args else ()):
+            is_value = place > 0 and args[place - 1] in valued
+            is_prose = argument.startswith("-") and any(map(str.isspace, argument.partition("=")[0]))
+            if is_prose and not is_value:
+                return super().parse_args(ctx, [*args[:place], *args[place + 1 :], "--", argument])
+        return super().parse_args(ctx, args)
+
+
+def _sets(attribute: str) -> dict[str, Any]:
+    def remember(ctx: click.Context, _: click.Parameter, value: object) -> None:
+        if value:
+            setattr(ctx.find_root().ensure_object(Invocation), attribute, value)
+
+    return {"callback": remember, "expose_value": False}
+
+
+ascii_option = click.option(
+    "--ascii",
+    is_flag=True,
+    help="Draw with ASCII only. [default: in a locale without UTF-8]",
+    **_sets("ascii"),
+)
+
+
+global_option = click.option(
+    "--global", is_flag=True, help="The global notes, which every project is served.", **_sets("is_global")
+)
+
+
+def common_options(*, hidden: bool) -> list[click.Parameter]:
+    project = "The project to use, instead of the current folder's."
+    home = "Where Carnet keeps its state. [default: $CARNET_HOME, else your data folder]"
+    return [
+        click.Option(["--project"], metavar="NAME|PATH", help=project, hidden=hidden, **_sets("project")),
+        click.Option(["--home"], metavar="DIR", help=home, hidden=hidden, **_sets("home_option")),
+    ]
+
+
+def command(
+    name: str, *, under: click.Group | None = None, json: bool = True, asks: bool = False, **settings: Any
+) -> Callable[[Callable[..., None]], Any]:
+    """Declare a command. Its function gets the `Invocation` first; global options may follow its name too."""
+
+    def declare(function: Callable[..., None]) -> click.Command:
+        def run(**arguments: object) -> None:
+            ctx = click.get_current_context()
+            if ctx.invoked_subcommand is None:
+                function(ctx.find_root().ensure_object(Invocation), **arguments)
+
+        params = [*reversed(getattr(function, "__click_params__", [])), *common_options(hidden=True)]
+        if json:
+            params.append(click.Option(["--json"], is_flag=True, help="Print JSON.", **_sets("json")))
+        # Scripts may pass it to any command, so that one which starts asking later does not break them.
+        params.append(
+            click.Option(["--yes", "-y"], is_flag=True, help="Do not ask.", hidden=not asks, **_sets("yes"))
+        )
+        kind = settings.pop("cls", click.Command)
+        declared: click.Command = kind(name, callback=run, params=params, help=function.__doc__, **settings)
+        if under:
+            under.add_command(declared)
+        return declared
+
+    return declare
+
+
+def group(name: str) -> Callable[[Callable[..., None]], Any]:
+    """Declare a command that has subcommands. Its function runs when none is named."""
+    return command(name, cls=click.Group, invoke_without_command=True)

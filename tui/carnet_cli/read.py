@@ -1,0 +1,179 @@
+"""Commands that find and show notes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from carnet.notebook import lookup
+from carnet.notebook.book import Book
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Note
+from carnet.serve import usage
+from carnet.serve.records import note_record, page_record
+from carnet_cli import output
+from carnet_cli.invocation import Invocation, command, global_option
+from carnet_tui.formats import age, ago, count
+
+
+def _filters(function: Callable[..., None]) -> Callable[..., None]:
+    """The options that become a `reading.Filter`."""
+    types = click.Choice((*TYPES, *TYPE_ALIASES), case_sensitive=False)
+    for option in (
+        click.option("--scope", metavar="FOLDER", help="Only notes about this sub-repository of a hub."),
+        click.option("--freshness", type=click.Choice(FRESHNESS, case_sensitive=False), help="Only these."),
+        click.option("--agent", metavar="LABEL", help="Only notes whose current text is this author's."),
+        click.option("--type", type=types, metavar="TYPE", help="Only notes of this type."),
+    ):
+        function = option(function)
+    return function
+
+
+@command("list")
+@_filters
+@click.option("--twins", is_flag=True, help="List the notes that say nearly the same as another.")
+@click.option("--trash", is_flag=True, help="List the trash instead.")
+@global_option
+def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> None:
+    """List the notes: pinned ones, then the newest."""
+    if twins and trash:
+        raise click.UsageError("--twins compares live notes, so it cannot go with --trash.")
+    wanted = lookup.Filter(**filters)
+    with call.notebook() as book:
+        if twins:
+            _report_twins(call, book, wanted)
+        elif trash:
+            book.require_person("read the trash")
+            _report(
+                call, book, list(filter(wanted.admits, book.ledger.notes.trash())), "Nothing in the trash."
+            )
+        else:
+            nothing = (
+                "No note matches." if any(filters.values()) else "No notes yet. `carnet add` writes one."
+            )
+            _report(call, book, lookup.notes(book, wanted), nothing)
+
+
+@command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(1, 10**6), default=10, metavar="N", help="At most N. [default: 10]"
+)
+@click.option("--include-stale", is_flag=True, help="Also the notes whose code has changed.")
+@_filters
+@global_option
+def search_command(
+    call: Invocation, words: Sequence[str], limit: int, include_stale: bool, **filters: Any
+) -> None:
+    """Find notes, best first.
+
+    Whole questions, identifiers and paths all work. There are no operators. After `carnet meaning on`,
+    other words for the same thing work too.
+    """
+    from carnet.notebook import search
+
+    query, wanted = " ".join(words), lookup.Filter(**filters)
+    with call.notebook() as book:
+        with output.progress("Indexing") as progress:
+            search.prepare(book, progress)
+        if include_stale or wanted.freshness == "stale":
+            found = search.Found(search.search(book, query, limit=limit, wanted=wanted), [])
+        else:
+            found = search.servable(book, query, limit, wanted)
+        usage.served(book, found.notes)
+        _report(call, book, found.notes, "No note matches.")
+    for note in found.withheld:
+        output.warn(f'Withheld as stale: "{note.name}" ({note.reason})')
+
+
+@command("show")
+@click.argument("name")
+@global_option
+def show_command(call: Invocation, name: str) -> None:
+    """Print one note, with its evidence and links.
+
+    For a stale note it shows how the anchored code has changed.
+    """
+    from carnet.agents.chats.chat_list import of_note
+    from carnet.notebook import verify
+
+    with call.notebook() as book:
+        page = lookup.page(book, lookup.resolve(book, name))
+        note, content = page.note, page.content
+        usage.served(book, [note], whole=True)
+        reads = book.usage.reads(note.id)
+        anchor_states = verify.anchor_states(book, note) if note.files else []
+        diff = "\n".join(each.diff for each in anchor_states if each.diff)
+        chat = of_note(book, note)
+        if call.json:
+            more = {"diff": diff or None, "reads": reads, "chat": chat and chat.id}
+            output.dump(vars(page_record(book, page)) | more)
+            return
+        kind = (
+            note.type if content.type_word.casefold() == note.type else f"{note.type} ({content.type_word})"
+        )
+        output.say(note.name, bold=True)
+        facts = f"{kind}, revision {note.revision}, by {note.author} {ago(book.clock() - note.updated)}"
+        facts += ", global" * note.is_global + f", read {count(reads, 'time')}" * bool(reads)
+        output.say(
+            facts + f", at {note.evidence.commit[:7]}" * bool(note.evidence.commit) + ", pinned" * note.pinned
+        )
+        if note.reason:
+            output.say(
+                f"{note.freshness}: {note.reason}", fg="red" if note.freshness == "stale" else "yellow"
+            )
+        output.say(*filter(None, [note.description]), "", content.body)
+        states = {True: "holds", False: "changed", None: "not anchored"}
+        lines = [f"Evidence  {each.spec} ({states[each.holds]})" for each in anchor_states]
+        lines += [f"->  {link.name or f'{link.target} (missing)'}" for link in page.links_out]
+        lines += [f"<-  {source}" for source in page.links_in]
+        lines += [f"Chat      {chat.id} (`carnet chat show {chat.id}`)"] if chat else []
+        if lines:
+            output.say("", *lines)
+        if diff:
+            output.diff(f"\n{diff}")
+            output.say("", "Agents are not given it. If it still holds, `carnet verify` says so.")
+
+
+def _report_twins(call: Invocation, book: Book, wanted: lookup.Filter) -> None:
+    from carnet.notebook import duplicates
+
+    notes = {note.id: note for note in lookup.notes(book)}
+    pairs = [(notes[a.id], notes[b.id]) for a, b in duplicates.pairs(book) if a.id in notes and b.id in notes]
+    pairs = [pair for pair in pairs if any(map(wanted.admits, pair))]
+    if call.json:
+        others: dict[str, list[str]] = {}
+        for one, other in (*pairs, *(pair[::-1] for pair in pairs)):
+            others.setdefault(one.id, []).append(other.name)
+        output.dump(
+            [vars(note_record(book, notes[each])) | {"twins": names} for each, names in others.items()]
+        )
+        return
+    lines = output.table([_row(book, note) for pair in pairs for note in pair])
+    for place in range(0, len(lines), 2):
+        output.say(*[""] * bool(place), *lines[place : place + 2])
+    if not pairs:
+        output.warn("No note has a twin.")
+
+
+def _report(call: Invocation, book: Book, notes: Sequence[Note], nothing: str) -> None:
+    if call.json:
+        output.dump([note_record(book, note) for note in notes])
+    elif notes:
+        output.say(*output.table([_row(book, note) for note in notes]))
+    else:
+        output.warn(nothing)
+
+
+def _row(book: Book, note: Note) -> tuple[str, ...]:
+    said = {"stale": f"stale: {note.reason}", "aging": f"(aging) {note.summary}"}.get(
+        note.freshness, note.summary
+    )
+    return (
+        "^ " * note.pinned + note.name + " (global)" * note.is_global,
+        note.type,
+        note.author,
+        age(book.clock() - note.updated),
+        said[:100],
+    )

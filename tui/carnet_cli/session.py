@@ -1,0 +1,93 @@
+"""`carnet session`: what each run of an agent did, and taking it back."""
+
+from __future__ import annotations
+
+import click
+
+from carnet.notebook import sessions
+from carnet.serve import usage
+from carnet.serve.records import moment
+from carnet.serve.usage import Activity
+from carnet.upkeep import undo
+from carnet_cli import output
+from carnet_cli.invocation import Invocation, command, group
+from carnet_tui.formats import count
+
+_WOULD = {
+    "trashed": "would trash",
+    "reverted": "would revert",
+    "restored": "would restore",
+    "spared": "would spare",
+    "refused": "would refuse",
+    "removed": "would remove",
+}
+
+
+@group("session")
+def session_command(call: Invocation) -> None:
+    """List sessions, or undo one."""
+    _list_sessions(call)
+
+
+@command("list", under=session_command)
+def _list(call: Invocation) -> None:
+    """List the sessions, newest first."""
+    _list_sessions(call)
+
+
+@command("undo", under=session_command)
+@click.argument("session_id", metavar="ID")
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+def _undo(call: Invocation, session_id: str, dry_run: bool) -> None:
+    """Undo all that a session wrote, replaced or deleted.
+
+    What others have changed since is spared. Nothing is erased: its texts stay in the history and the trash.
+    """
+    with call.notebook(changes=not dry_run) as book:
+        session = sessions.find(book, session_id)
+        steps = undo.plan(book, session) if dry_run else undo.undo(book, session)
+    said = list(map(undo.described, steps))
+    rows = [(_WOULD[action] if dry_run else action, name, reason) for name, action, reason in said]
+    call.report(
+        [{"name": name, "action": action, "reason": reason} for name, action, reason in said],
+        *output.table(rows) or [f"{session.id} has left nothing to undo."],
+    )
+
+
+def _list_sessions(call: Invocation) -> None:
+    with call.notebook() as book:
+        found = usage.activity(book)
+    call.report(
+        list(map(_record, found)),
+        *output.table(list(map(_row, found))) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
+    )
+
+
+def _record(activity: Activity) -> dict[str, object]:
+    session = activity.session
+    times = {
+        "started": session.started,
+        "ended": session.ended,
+        "last_read": activity.last_read,
+        "last_write": activity.last_write,
+    }
+    who = {
+        "id": session.id,
+        "agent": session.agent,
+        "checkout": session.checkout,
+        "pane": session.pane or None,
+    }
+    counts = {"writes": activity.writes, "refusals": activity.refusals}
+    return {**who, **{key: time and moment(time) for key, time in times.items()}, **counts}
+
+
+def _row(activity: Activity) -> tuple[str, ...]:
+    session = activity.session
+    did = count(activity.writes, "write") + f", {activity.refusals} refused" * bool(activity.refusals)
+    return (
+        session.id,
+        output.when(session.started),
+        "ended" if session.ended else "open",
+        did,
+        str(session.checkout),
+    )

@@ -1,0 +1,198 @@
+"""Commands that write, change and remove notes."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+
+import click
+
+from carnet.errors import BadAnchor, CarnetError, Conflict, Invalid, NeedsReview, Refused, TooLarge
+from carnet.gate import drafts, limits
+from carnet.notebook import edits, lookup, submit, trash, trays
+from carnet.notebook.book import Book
+from carnet.notebook.write import Written
+from carnet.notes.model import TYPES, Note
+from carnet.notes.text import decode
+from carnet_cli import output
+from carnet_cli.invocation import Invocation, TextCommand, command, global_option
+from carnet_tui import editor
+from carnet_tui.formats import count
+
+
+def report_written(call: Invocation, written: Written) -> None:
+    said = str(written)
+    call.report(submit.record(written), f"{said[0].upper()}{said[1:]}.")
+
+
+def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
+    call.report(submit.waiting_record(name), f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}')
+
+
+@command("add", cls=TextCommand)
+@click.argument("text", metavar="TEXT|-")
+@click.option("--name", default="", help="Its name. The same name replaces, as a new revision.")
+@click.option("--type", "type_", default="", metavar="TYPE", help=f"One of: {', '.join(TYPES)}.")
+@click.option("--description", default="", help="One line that says when the note matters.")
+@click.option(
+    "--files", multiple=True, metavar="SPEC", help="The code it is about: PATH or PATH:10-20. Repeats."
+)
+@click.option("--base-revision", type=click.IntRange(0), metavar="N", help="Refuse unless the note is at N.")
+@global_option
+def add_command(
+    call: Invocation,
+    text: str,
+    name: str,
+    type_: str,
+    description: str,
+    files: Sequence[str],
+    base_revision: int | None,
+) -> None:
+    """Write a note. `-` reads it from standard input.
+
+    The text may have frontmatter; the options win over it.
+    """
+    with call.notebook(changes=True) as book:
+        if text == "-":
+            data = sys.stdin.buffer.read(limits.SCREENED_FILE + 1)
+            if len(data) > limits.SCREENED_FILE:
+                raise TooLarge(limits.SCREENED_FILE, drafts.limit_for(book.actor), "bytes or more")
+        else:
+            data = os.fsencode(text)
+        draft = drafts.from_text(
+            decode(data), book.actor, name=name, type_word=type_, description=description, files=files
+        )
+        try:
+            report_written(call, submit.submit(book, replace(draft, base_revision=base_revision)))
+        except NeedsReview as waiting:
+            _report_waiting(call, draft.content.name, waiting)
+
+
+@command("edit")
+@click.argument("name")
+@global_option
+def edit_command(call: Invocation, name: str) -> None:
+    """Edit a note in $VISUAL or $EDITOR.
+
+    If the gate refuses the text, or the note changes meanwhile, the editor opens again on what you typed.
+    """
+    program = editor.configured(os.environ) or next(filter(shutil.which, ("editor", "nano", "vi")), None)
+    if program is None:
+        raise Invalid("No editor was found. Set $EDITOR.")
+    with call.notebook(changes=True) as book:
+        try:
+            report_written(call, _edit(call, book, lookup.named(book, name), program))
+        except NeedsReview as waiting:
+            _report_waiting(call, name, waiting)
+
+
+def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
+    from carnet.sync import sync
+
+    text = edits.text_of(book, note)
+    refusal: CarnetError | None = None
+    while True:
+        typed = editor.edit(text, program, book.layout.scratch, note.file)
+        if refusal and typed in (None, text) and not (typed and _overrules(call, refusal)):
+            raise _abandoned(book, note, text, refusal)
+        if typed is None:
+            raise Invalid("The editor ended with an error, so nothing was saved.")
+        text = typed
+        try:
+            sync(book)
+            return edits.save(book, note, text)
+        except NeedsReview:
+            raise
+        except CarnetError as error:
+            refusal = error
+        if isinstance(refusal, Conflict):
+            if not (call.at_terminal and refusal.revision):
+                raise _abandoned(book, note, text, refusal)
+            note = _show_their_change(book, note)
+        output.warn(str(refusal))
+        click.pause("Press a key to edit your text again. Leave it as it is to give up.", err=True)
+
+
+def _show_their_change(book: Book, note: Note) -> Note:
+    from carnet.notebook import history
+
+    current = book.ledger.notes.get(note.id) or note
+    output.diff(history.diff(book, current, note.revision))
+    return current
+
+
+def _overrules(call: Invocation, refusal: CarnetError) -> bool:
+    return isinstance(refusal, Conflict) and call.agrees(
+        "Save your text over theirs? Theirs stays in the history."
+    )
+
+
+def _abandoned(book: Book, note: Note, text: str, refusal: CarnetError) -> CarnetError:
+    if isinstance(refusal, BadAnchor):
+        refusal = Refused(f"cannot anchor to {refusal.spec}: {refusal.cause}", "")
+    if isinstance(refusal, Refused) and (item := trays.keep_text(book, text, note.file, refusal)):
+        return Refused(
+            refusal.reason, f"Your text is kept in Refused: `carnet trays release {item.id}` saves it."
+        )
+    return refusal
+
+
+@command("rename")
+@click.argument("name")
+@click.argument("new_name")
+@global_option
+def rename_command(call: Invocation, name: str, new_name: str) -> None:
+    """Rename a note. Links to its old name keep working."""
+    with call.notebook(changes=True) as book:
+        old = lookup.named(book, name)
+        note = edits.rename(book, old, new_name).note
+        call.report({"name": note.name, "revision": note.revision}, f'"{old.name}" is now "{note.name}".')
+
+
+@command("pin")
+@click.argument("name")
+@click.option("--off", is_flag=True, help="Unpin it.")
+@global_option
+def pin_command(call: Invocation, name: str, off: bool) -> None:
+    """Put a note first in what agents are given."""
+    with call.notebook(changes=True) as book:
+        note = lookup.named(book, name)
+        edits.pin(book, note, pinned=not off)
+        call.report(
+            {"name": note.name, "pinned": not off}, f'{"Unpinned" if off else "Pinned"} "{note.name}".'
+        )
+
+
+@command("rm", asks=True)
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@click.option("--purge", is_flag=True, help="Erase them and their history for good, from the trash too.")
+@global_option
+def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
+    """Move notes to the trash."""
+    with call.notebook(changes=True) as book:
+        if purge:
+            book.require_person("erase a note for good")
+            notes = list(dict.fromkeys(lookup.live_or_trashed(book, name) for name in names))
+            if os.isatty(0):
+                call.confirm(f"Erase {count(len(notes), 'note')} with all history? It cannot be undone.")
+            trash.purge(book, notes)
+            lines = [f'Erased "{note.name}" and its history.' for note in notes]
+        else:
+            notes = trash.remove(book, [lookup.named(book, name) for name in names])
+            lines = [f'Moved "{note.name}" to the trash. `carnet restore` brings it back.' for note in notes]
+        call.report([{"name": note.name} for note in notes], *lines)
+
+
+@command("restore")
+@click.argument("name")
+@global_option
+def restore_command(call: Invocation, name: str) -> None:
+    """Bring a note back from the trash."""
+    with call.notebook(changes=True) as book:
+        trashed = lookup.in_trash(book, name)
+        note = trash.restore(book, trashed)
+        beside = "" if note.name == trashed.name else f' as "{note.name}", since another note has its name'
+        call.report({"name": note.name, "revision": note.revision}, f'Restored "{trashed.name}"{beside}.')

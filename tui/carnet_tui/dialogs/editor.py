@@ -1,0 +1,88 @@
+"""The built-in editor, for those who have set no $EDITOR."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import TextArea
+
+from carnet.notes.text import printable
+from carnet_tui.actions import Action, declare
+from carnet_tui.dialogs import Dialog
+from carnet_tui.sanitize import shown
+from carnet_tui.widgets.label import Label
+
+
+class EditorArea(TextArea):
+    def __init__(self, text: str) -> None:
+        super().__init__(text, compact=True, show_line_numbers=True, highlight_cursor_line=False)
+        self.cursor_blink = False
+
+    def get_line(self, line_index: int) -> Text:
+        """Control characters stay in the text, and are only shown as something harmless."""
+        line = super().get_line(line_index)
+        if not line.plain.isprintable():
+            line.plain = "".join(printable(each)[:1] or "?" for each in self.document.get_line(line_index))
+        return line
+
+
+class EditorDialog(Dialog):
+    """It stays open, and takes no typing, from calling `save` or `leave` until it is closed or resumed."""
+
+    BINDINGS = declare("editor", "Editor", Action("save", "ctrl+s", "Save the text", "save", priority=True))
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        save: Callable[[str], object],
+        leave: Callable[[str], object],
+        *,
+        problem: str = "",
+    ) -> None:
+        super().__init__(title)
+        self.frame.add_class("-large")
+        self.paper = EditorArea(text)
+        self._given, self._loaded = text, self.paper.text
+        self._save, self._leave = save, leave
+        self._problem = Label(classes="problem")
+        self._complain(problem)
+
+    @property
+    def text(self) -> str:
+        """Loading may change line ends, which is no edit."""
+        return self._given if self.paper.text == self._loaded else self.paper.text
+
+    def parts(self) -> ComposeResult:
+        yield from (self.paper, self._problem)
+
+    def on_mount(self) -> None:
+        unnamed = self._given.startswith("---\nname: \n")
+        self.paper.move_cursor((1, len("name: ")) if unnamed else self.paper.document.end)
+        self.call_after_refresh(self.paper.scroll_cursor_visible)
+
+    def resume(self, problem: str = "", line: int | None = None) -> None:
+        self.paper.read_only = False
+        self._complain(problem)
+        if line:
+            self.paper.move_cursor((line - 1, 0))
+
+    def _complain(self, problem: str) -> None:
+        self._problem.show(shown(problem, "$error"))
+        self._problem.display = bool(problem)
+
+    def _hand_over(self, to: Callable[[str], object]) -> None:
+        if not self.paper.read_only:
+            self.paper.read_only = True
+            to(self.text)
+
+    def hint_cancel(self) -> str:
+        return "close"
+
+    def action_save(self) -> None:
+        self._hand_over(self._save)
+
+    def action_cancel(self) -> None:
+        self._hand_over(self._leave)

@@ -1,0 +1,60 @@
+"""How things are said to people, in the TUI and the CLI alike. Plain strings, and no Textual."""
+
+from __future__ import annotations
+
+from carnet.store.ledger.event_table import Event
+
+_UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
+_SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}
+_SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?", "verified": "~", "rows": "="}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def size(number: int) -> str:
+    for unit, power in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
+        if number >= 1 << power:
+            return f"{number / (1 << power):.1f} {unit}"
+    return f"{number} B"
+
+
+def age(seconds: float) -> str:
+    """Nothing finer than a minute, so that an idle screen seldom changes."""
+    return next((f"{int(seconds // size)}{unit}" for unit, size in _UNITS if seconds >= size), "now")
+
+
+def ago(seconds: float) -> str:
+    return "just now" if seconds < 60 else f"{age(seconds)} ago"
+
+
+def happening(event: Event) -> tuple[str, str, str]:
+    """An event as a sign, a headline and a line of detail."""
+    agent, detail, headline = event.agent, event.detail, event.name
+    match event.kind:
+        case "added":
+            detail = agent
+        case "replaced":
+            detail = f"{agent} revised it" if agent == detail else f"{agent} replaced {detail}'s text"
+        case "renamed":
+            detail = f"{agent} renamed it from {detail}"
+        case "trashed":
+            detail = f"{agent} moved it to the trash{': ' if detail else ''}{detail}"
+        case "purged":
+            headline, detail = f"{count(int(detail), 'note')} erased for good", agent
+        case "cleared":
+            headline, detail = "notebook cleared", agent
+        case "quarantine":
+            headline, detail = f"held back: {detail}", agent
+        case "refused":
+            headline, detail = f"refused: {detail}", agent
+        case "pending":
+            headline, detail = detail, agent
+        case "rows":
+            detail = f"{agent} {detail}"
+        case "recovered":
+            headline = "recovered"
+        case _:
+            detail = f"{agent} {event.kind} it"
+    return _SIGNS.get(event.kind, "!"), headline, detail

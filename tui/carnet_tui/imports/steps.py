@@ -1,0 +1,121 @@
+"""From the question to the result: reading the source, the tick list, and taking what was ticked."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from carnet.notebook import search
+from carnet.notebook.book import Book, Progress
+from carnet.sources.importers import claude, folder
+from carnet.sources.importers.claude_stores import Store
+from carnet.sources.importers.folder import Candidate
+from carnet.upkeep import row_files
+from carnet_tui import dialogs
+from carnet_tui.formats import count
+from carnet_tui.imports.tick_list import TickList
+from carnet_tui.rich_formats import listed, paragraphs, short_path, typed_path
+
+if TYPE_CHECKING:
+    from carnet_tui.app import CarnetApp
+
+_ROWS = "rows"
+"""The `source` of the one candidate that stands for all of an export's row documents."""
+
+
+def from_claude(shell: CarnetApp) -> None:
+    def survey(book: Book, progress: Progress) -> tuple[list[Store], list[Candidate]]:
+        stores = claude.stores(book, os.environ)
+        return stores, claude.survey(book, stores, progress)
+
+    shell.import_seen = True
+    shell.open_dialog(
+        dialogs.Progress("Reading Claude Code's memory", survey, lambda f: offer_stores(shell, *f))
+    )
+
+
+def offer_stores(shell: CarnetApp, stores: list[Store], found: list[Candidate]) -> None:
+    shell.import_seen = True
+    if stores:
+        take = partial(_take, shell, found, claude.answer)
+        shell.open_dialog(TickList("Import Claude Code's memory", found, take, stores=stores))
+    else:
+        shell.say("Claude Code has no memory for this project.")
+
+
+def from_folder(shell: CarnetApp, value: str = "", problem: str = "") -> None:
+    def then(typed: str) -> None:
+        path = typed_path(typed, shell.worker.actor.checkout)
+        shell.open_dialog(
+            dialogs.Progress(
+                "Reading the folder",
+                partial(_survey_folder, path),
+                partial(offer, typed, path),
+                failed=lambda error: from_folder(shell, typed, str(error)),
+            )
+        )
+
+    def offer(typed: str, path: Path, found: list[Candidate]) -> None:
+        if found:
+            take = partial(_take, shell, found, lambda _: None)
+            shell.open_dialog(TickList(f"Import {short_path(path)}", found, take, ticked=True))
+        else:
+            from_folder(shell, typed, "There are no markdown notes in that folder.")
+
+    def check(typed: str) -> str | None:
+        return None if typed.strip() else "Give the folder's path."
+
+    body = "A folder of markdown notes, which is only read. The path starts in the project's folder."
+    shell.open_dialog(
+        dialogs.Prompt("Import a folder", body, then, value=value, check=check, problem=problem, verb="read")
+    )
+
+
+def _survey_folder(path: Path, book: Book, progress: Progress) -> list[Candidate]:
+    found = folder.survey(book, path, book.actor.label, trusted=True, progress=progress)
+    documents = row_files.take(book, path.resolve(), dry_run=True)
+    new = [each for each in documents if each.verdict == "imported"]
+    if new:
+        reason = f"New rows in {count(len(new), 'document')}."
+        found.append(replace(new[0], name="Row documents", reason=reason, source=_ROWS))
+    return found + [each for each in documents if each.verdict in ("held_back", "refused")]
+
+
+def _take(
+    shell: CarnetApp,
+    found: Sequence[Candidate],
+    finish: Callable[[Book], None],
+    ticked: Sequence[Candidate],
+    replacing: Collection[str],
+) -> None:
+    def job(book: Book, progress: Progress) -> tuple[list[Candidate], list[Candidate]]:
+        notes = [each for each in ticked if each.source != _ROWS]
+        results = folder.take(book, notes, replacing=replacing, progress=progress)
+        rows = [r for e in ticked if e.source == _ROWS for r in row_files.take(book, e.folder, dry_run=False)]
+        finish(book)
+        search.prepare(book, progress)
+        return results, rows
+
+    def report(taken: tuple[list[Candidate], list[Candidate]]) -> None:
+        notes, documents = (sum(each.verdict == "imported" for each in results) for results in taken)
+        rows = f" and {count(documents, 'row document')}" if documents else ""
+        said, every = f"Imported {count(notes, 'note')}{rows}.", [*taken[0], *taken[1], *found]
+        left = paragraphs(
+            listed("PendingWrite back:", ((e.file, e.reason) for e in every if e.verdict == "held_back")),
+            listed("Refused:", ((e.file, e.reason) for e in every if e.verdict == "refused")),
+        )
+        if left:
+            shell.open_dialog(dialogs.Viewer("Import", paragraphs(said, left)))
+        else:
+            shell.say(said)
+
+    if ticked:
+        shell.open_dialog(dialogs.Progress("Importing", job, report))
+    else:
+        shell.worker.change(
+            shell, finish, lambda _: shell.say("Imported nothing. Settings has it for later.")
+        )

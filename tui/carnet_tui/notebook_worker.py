@@ -1,0 +1,157 @@
+"""The UI's only way to the engine: jobs go to one thread that owns a notebook, and results come back."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from textual.app import App
+from textual.events import Callback
+from textual.message_pump import MessagePump
+
+from carnet.errors import CarnetError
+from carnet.notebook.book import Book
+from carnet.store.faults import translated_errors
+from carnet_tui.job_queue import JobQueue
+from carnet_tui.state import State, read_state
+
+if TYPE_CHECKING:
+    from carnet.sources.outcome import Outcome
+
+T = TypeVar("T")
+Failed = Callable[[CarnetError], object]
+_QUICK = 0.2
+
+
+class NotebookWorker:
+    """One open notebook, kept in sync. `on_state` and `on_problem` are called on the UI thread."""
+
+    def __init__(
+        self, app: App[Any], book: Book, on_state: Callable[[State], None], on_problem: Callable[[str], None]
+    ) -> None:
+        self.clock = book.clock
+        self.actor = book.actor
+        self.passes = 0
+        """How many sync passes have ended."""
+        self._app = app
+        self._original = book
+        self._book: Book | None = None
+        self._on_state = on_state
+        self._on_problem = on_problem
+        self._problems: set[str] = set()
+        self._muted = False
+        self._opened = ExitStack()
+        self._queue = JobQueue("worker")
+
+    async def open(self) -> State | None:
+        """The first reading, if it is quick: that spares painting an empty screen. `on_state` gets it too.
+
+        Syncing starts once it is on the screen.
+        """
+        first: Future[State] = Future()
+        first.set_running_or_notify_cancel()  # So that giving up on it does not cancel it.
+
+        def read(book: Book) -> State:
+            first.set_result(state := read_state(book))
+            return state
+
+        self._queue.start()
+        self.ask(self._app, read, self._pass_on, failed=lambda error: self._tell([str(error)]))
+        self._queue.submit(self._app, lambda: None, lambda _: self._app.call_after_refresh(self._watch))
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(asyncio.wrap_future(first), _QUICK)
+        return None
+
+    def _watch(self) -> None:
+        def start(book: Book) -> None:
+            from carnet.watch import Watcher
+
+            self._opened.enter_context(Watcher(book, self._after_pass))
+
+        if not self._muted:
+            self.ask(self._app, start)
+
+    def mute(self) -> None:
+        """The screen has moved on, and wants no more states from this notebook."""
+        self._muted = True
+
+    def close(self) -> None:
+        self._queue.submit(self._app, self._opened.close, _ignore)
+        self._queue.close()
+
+    @property
+    def idle(self) -> bool:
+        return self._queue.idle
+
+    def ask(
+        self,
+        owner: MessagePump,
+        job: Callable[[Book], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        key: str = "",
+        failed: Failed | None = None,
+    ) -> None:
+        """Run `job` with the notebook, then `done` with its result on the UI thread.
+
+        A newer job with the same owner and `key` replaces this one. An engine error goes to `failed`, or
+        else becomes a message on screen.
+        """
+
+        def attempt() -> Callable[[], object]:
+            try:
+                with translated_errors():
+                    self._book = self._book or self._opened.enter_context(self._original.reopen())
+                    return partial(done or _ignore, job(self._book))
+            except CarnetError as error:
+                return partial(failed, error) if failed else partial(self._on_problem, str(error))
+
+        self._queue.submit(owner, attempt, lambda finish: finish(), key=key)
+
+    def change(
+        self,
+        owner: MessagePump,
+        job: Callable[[Book], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        failed: Failed | None = None,
+    ) -> None:
+        """Like `ask`, for a job that writes: the agents' views and the screen then follow it."""
+        self.ask(owner, job, done, failed=failed)
+        self.refresh()
+        self.ask(self._app, _refresh_views, key="views")
+
+    def refresh(self) -> None:
+        self.ask(
+            self._app, read_state, self._pass_on, key="state", failed=lambda error: self._tell([str(error)])
+        )
+
+    def _pass_on(self, state: State) -> None:
+        if not self._muted:
+            self._on_state(state)
+
+    def _after_pass(self, _: Book, outcome: Outcome) -> None:
+        self._app.post_message(Callback(partial(self._tell, outcome.problems)))
+        self.refresh()
+        self.passes += 1
+
+    def _tell(self, problems: list[str]) -> None:
+        """A problem that lasts is met on every pass, and told once."""
+        for problem in problems:
+            if problem not in self._problems and not self._muted:
+                self._on_problem(problem)
+        self._problems = self._problems.union(problems) if problems else set()
+
+
+def _refresh_views(book: Book) -> None:
+    from carnet.serve import views
+
+    views.refresh(book)
+
+
+def _ignore(_: object) -> None:
+    return None

@@ -1,0 +1,134 @@
+"""Handing changes to the worker, and telling the person what became of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from carnet.errors import CarnetError, Invalid
+from carnet.notebook import edits
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet_tui.dialogs import Confirm, Prompt
+from carnet_tui.formats import count
+from carnet_tui.notebook_worker import Failed
+from carnet_tui.views.notes import changes
+from carnet_tui.views.notes.changes import Change, Done, Journal, named
+
+if TYPE_CHECKING:
+    from carnet_tui.views.notes.view import NotesView
+
+
+class NoteCommands:
+    def __init__(self, view: NotesView) -> None:
+        self.view, self.shell, self.worker = view, view.shell, view.worker
+        self.journal = Journal()
+        self._exported_to = "carnet-notes"
+
+    def change(
+        self, change: Change, then: Callable[[], object] = lambda: None, *, failed: Failed | None = None
+    ) -> None:
+        def finish(done: Done) -> None:
+            then()
+            self.report(done)
+
+        self.worker.change(self.view, partial(self.journal.run, change), finish, failed=failed or self._fail)
+
+    def report(self, done: Done) -> None:
+        self.shell.clear_notifications()  # Or a run of keys would bury the screen in toasts.
+        self.shell.say(done.said, severity="warning" if done.partly else "information")
+        if done.partly:
+            self.view.listing.relist()
+        self.view.listing.expect(done.notes)
+        self.view.refresh_bindings()
+
+    def undo(self) -> None:
+        self.change(self.journal.undo)
+
+    def trash(self, notes: Sequence[Note], why: str = "") -> None:
+        self._take_away(partial(changes.remove, why=why), notes)
+
+    def restore(self, notes: Sequence[Note]) -> None:
+        self._take_away(changes.restore, notes)
+
+    def pin(self, notes: Sequence[Note]) -> None:
+        self.change(partial(changes.pin, notes))
+
+    def read(self, note: Note, then: Callable[[str], object]) -> None:
+        """`then` gets what an editor opens."""
+        self.worker.ask(self.view, lambda book: edits.text_of(book, note), then, key="edit")
+
+    def _take_away(self, change: Callable[[Sequence[Note], Book], Done], notes: Sequence[Note]) -> None:
+        """For a change after which these notes are no longer in the list."""
+        self.view.listing.drop(notes)
+        self.change(partial(change, notes))
+
+    def erase(self, notes: Sequence[Note]) -> None:
+        body = f"Erase {named(notes)} with all history? It cannot be undone."
+        erase = partial(self._take_away, changes.erase, notes)
+        self.shell.open_dialog(Confirm("Erase for good", body, erase, verb="erase", danger=True))
+
+    def rename(self, note: Note, typed: str | None = None, problem: str = "") -> None:
+        def then(name: str) -> None:
+            job = partial(changes.rename, note, name)
+            self.change(job, failed=lambda error: self.rename(note, name, str(error)))
+
+        value = note.name if typed is None else typed
+        body = "Links to the old name keep working."
+        self.shell.open_dialog(Prompt("Rename", body, then, value=value, problem=problem, verb="rename"))
+
+    def copy(self, notes: Sequence[Note]) -> None:
+        self.worker.ask(
+            self.view,
+            lambda book: "\n".join(edits.text_of(book, note) for note in notes),
+            lambda text: self.shell.copy(text, named(notes)),
+        )
+
+    def export(self, notes: Sequence[Note], typed: str | None = None, problem: str = "") -> None:
+        prompt = Prompt(
+            f"Export {count(len(notes), 'note')}",
+            "To a folder, which `carnet import` reads back, or to one file to read, ending in .md.",
+            partial(self._export, notes, frozenset()),
+            value=self._exported_to if typed is None else typed,
+            check=lambda path: None if path.strip() else "Name a folder or a file.",
+            problem=problem,
+            verb="export",
+        )
+        self.shell.open_dialog(prompt)
+
+    def _export(self, notes: Sequence[Note], allowed: frozenset[Path], typed: str) -> None:
+        def finish(result: tuple[Path, list[Path]]) -> None:
+            target, taken = result
+            if not taken:
+                self._exported_to = typed
+                self.shell.say(f"Exported {named(notes)} to {target}.")
+                return
+            body = "\n".join([f"This would overwrite {count(len(taken), 'file')}:", *map(str, taken)])
+            again = partial(self._export, notes, frozenset(taken), typed)
+            self.shell.open_dialog(Confirm("Overwrite", body, again, verb="overwrite", danger=True))
+
+        job = partial(_export, notes, self.shell.folder, typed, allowed)
+        self.worker.ask(self.view, job, finish, failed=lambda error: self.export(notes, typed, str(error)))
+
+    def _fail(self, error: CarnetError) -> None:
+        self.shell.complain(str(error))
+        self.view.listing.relist()
+
+
+def _export(
+    notes: Sequence[Note], folder: Path, typed: str, allowed: frozenset[Path], book: Book
+) -> tuple[Path, list[Path]]:
+    """Where they go, and the files in the way. If there are any, nothing was written."""
+    from carnet.upkeep import export
+
+    try:
+        target = (folder / Path(typed.strip()).expanduser()).resolve()
+    except RuntimeError as error:
+        raise Invalid(f"Cannot export to {typed}: {error}") from None
+    planned = export.files(book, notes, target)
+    if not allowed.issuperset(taken := export.in_the_way(planned)):
+        return target, taken
+    export.write(planned)
+    return target, []

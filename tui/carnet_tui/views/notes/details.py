@@ -1,0 +1,108 @@
+"""What the pane reads of a note, and the evidence and links that it shows under the text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from carnet.notebook import edits, lookup, verify
+from carnet.notebook.book import Book
+from carnet.notebook.lookup import Page
+from carnet.notebook.verify import AnchorState
+from carnet.notes.model import Note
+from carnet.notes.names import name_key
+from carnet_tui import diffs
+from carnet_tui.sanitize import shown
+from carnet_tui.theme import FRESHNESS, SIGNS
+from carnet_tui.views.notes.pane import DOT
+from carnet_tui.widgets.document import Passage
+
+_LABEL = 10
+_MOST_LINKS = 8
+
+
+@dataclass(frozen=True)
+class Sheet:
+    page: Page
+    text: str
+    """What an editor opens."""
+    reads: int
+    anchor_states: Sequence[AnchorState]
+    twins: Sequence[Note] = ()
+
+    @property
+    def body(self) -> str:
+        return body_of(self.page)
+
+    def ending(self) -> list[Passage]:
+        return _ending(self)
+
+    def link_counts(self) -> Content:
+        return _link_counts(self.page)
+
+
+def read(note: Note, book: Book) -> Sheet:
+    page = lookup.page(book, note)
+    if page.note.freshness == "stale":
+        anchor_states = verify.anchor_states(book, note)
+    else:  # All its anchors hold, so there is nothing to compare.
+        anchored = {anchor.spec for anchor in note.evidence.anchors}
+        places = zip(book.content(note).files, page.note.files, strict=False)
+        anchor_states = [AnchorState(now, then in anchored or None) for then, now in places]
+    return Sheet(page, edits.text_of(book, note), book.usage.reads(note.id), anchor_states)
+
+
+def body_of(page: Page) -> str:
+    """Without a first heading that only repeats the note's name."""
+    first, _, rest = page.content.body.partition("\n")
+    repeats = first.startswith("#") and name_key(first.strip("# ")) == name_key(page.note.name)
+    return rest if repeats else page.content.body
+
+
+def _ending(sheet: Sheet) -> list[Passage]:
+    page = sheet.page
+    out = [
+        shown(link.name, "$primary") if link.name else shown(f"{link.target} (missing)", "$warning")
+        for link in page.links_out
+    ]
+    links = ((SIGNS.link_out, out), (SIGNS.link_in, [shown(name, "$primary") for name in page.links_in]))
+    groups = {
+        "Evidence": [_exhibit(each, page.note) for each in sheet.anchor_states],
+        "Links": [Content.styled(f"{sign} ", "$muted") + _some(names) for sign, names in links if names],
+        "Twins": [Content.styled("= ", "$muted") + shown(twin.name, "$warning") for twin in sheet.twins],
+    }
+    lines = [
+        Passage(Content.styled(("" if at else label).ljust(_LABEL), "$muted") + line, _LABEL + 2)
+        for label, group in groups.items()
+        for at, line in enumerate(group)
+    ]
+    changes = [Passage(diffs.coloured(each.diff), 1) for each in sheet.anchor_states if each.diff]
+    parts = [_section("What changed in the code", changes), _section("", lines)]
+    return [passage for part in parts for passage in part]
+
+
+def _section(title: str, passages: list[Passage]) -> list[Passage]:
+    rule = Passage(Content.styled(title, "bold $error"), rule=True)
+    return [Passage(Content()), rule, *passages] if passages else []
+
+
+def _exhibit(exhibit: AnchorState, note: Note) -> Content:
+    if exhibit.holds is None:
+        return Content.assemble(("? ", "$muted"), shown(exhibit.spec), (" not checked", "$muted"))
+    if not exhibit.holds:
+        return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(exhibit.spec), (" changed", "$error"))
+    sign, colour = FRESHNESS["aging" if note.freshness == "aging" else "fresh"]
+    return Content.styled(f"{sign} ", colour) + shown(exhibit.spec)
+
+
+def _link_counts(page: Page) -> Content:
+    counts = ((SIGNS.link_out, len(page.links_out)), (SIGNS.link_in, len(page.links_in)))
+    return Content("  ".join(f"{sign} {number}" for sign, number in counts if number))
+
+
+def _some(names: Sequence[Content]) -> Content:
+    more = len(names) - _MOST_LINKS
+    rest = [Content.styled(f"+{more} more", "$muted")] if more > 0 else []
+    return DOT.join([*names[:_MOST_LINKS], *rest])

@@ -1,0 +1,116 @@
+"""One row document as a table: reading it, and its lines."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from textual.content import Content
+
+from carnet.notebook import rows
+from carnet.notebook.book import Book
+from carnet.store.ledger.row_table import COMPLETE, OPEN, Document, Row
+from carnet_tui import formats
+from carnet_tui.sanitize import fitted, shown
+from carnet_tui.theme import SIGNS
+
+_WIDEST, _NARROWEST, _SAMPLE = 60, 14, 500
+_DONE, _OPEN = Content.styled(SIGNS.fresh, "$success"), Content.styled(SIGNS.stale, "$muted")
+LEGEND = ((_OPEN, "Open: agents get it in their briefing"), (_DONE, "Complete"))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    document: Document
+    rows: Sequence[Row] = ()
+    needs: tuple[int, ...] = ()
+    """The width that each column would like."""
+
+    @property
+    def id_width(self) -> int:
+        return max(2, len(str(self.rows[-1].id))) if self.rows else 2
+
+
+def read_sheet(book: Book, document: Document, *, only_open: bool) -> Sheet:
+    found = list(book.ledger.rows.of(document.name, OPEN if only_open else ""))
+    sample = found[:: len(found) // _SAMPLE + 1]
+    needs = (
+        max(cell.cell_length for cell in (shown(column), *(_cell(row, column, _WIDEST) for row in sample)))
+        for column in document.columns
+    )
+    return Sheet(document, found, tuple(min(need, _WIDEST) for need in needs))
+
+
+def set_complete(book: Book, document: str, chosen: Sequence[Row], *, complete: bool) -> list[Row]:
+    """A row that is reopened gets back the status that it had."""
+
+    def status(row: Row) -> object:
+        if complete:
+            return COMPLETE
+        earlier = [each for each in book.ledger.rows.revisions(row.id) if each.status not in ("", COMPLETE)]
+        cells = earlier[-1].cells if earlier else {}
+        return next((value for column, value in cells.items() if column.casefold() == "status"), OPEN)
+
+    return rows.update(book, document, [{"id": row.id, "status": status(row)} for row in chosen])
+
+
+@lru_cache(8)
+def widths(needs: tuple[int, ...], room: int) -> list[int]:
+    """For as many of the first columns as can be read in that room, with two cells between them."""
+    sizes: list[int] = []
+    for need in needs:
+        if sizes and sum(sizes) + 2 * len(sizes) + min(need, _NARROWEST) > room:
+            break
+        sizes.append(min(need, 2 * _NARROWEST if not sizes else _NARROWEST, max(1, room)))
+    for _ in range(room - sum(sizes) - 2 * (len(sizes) - 1)):
+        if hungry := [at for at, size in enumerate(sizes) if size < needs[at]]:
+            sizes[min(hungry, key=sizes.__getitem__)] += 1
+    return sizes
+
+
+def heading(sheet: Sheet, width: int) -> Content:
+    columns = zip(sheet.document.columns, _widths(sheet, width), strict=False)
+    cells = [Content("id".rjust(sheet.id_width + 2)), *(fitted(shown(name), size) for name, size in columns)]
+    return Content("  ").join(cells).stylize("bold $muted")
+
+
+def row_line(sheet: Sheet, row: Row, width: int) -> Content:
+    done = row.status == COMPLETE
+    cells = [(_DONE if done else _OPEN) + Content.styled(f" {row.id:>{sheet.id_width}}", "$muted")]
+    for column, size in zip(sheet.document.columns, _widths(sheet, width), strict=False):
+        style = "$muted" if done else "$accent" if column.casefold() == "status" else ""
+        cells.append(fitted(_cell(row, column, size).stylize(style), size))
+    return Content("  ").join(cells)
+
+
+def hidden_columns(sheet: Sheet, width: int) -> int:
+    return len(sheet.needs) - len(_widths(sheet, width))
+
+
+def in_full(sheet: Sheet, row: Row) -> Content:
+    columns = [column for column in sheet.document.columns if column in row.cells]
+    size = min(_NARROWEST, max((shown(column).cell_length for column in columns), default=0))
+    lines = []
+    for column in columns:
+        name = shown(column, "bold $primary")
+        name = name + " " * (size - name.cell_length) + "  "
+        lines.append(name + shown(_text(row.cells[column]), lines=True))
+    return Content("\n").join(lines)
+
+
+def byline(row: Row, now: float) -> str:
+    return shown(f"{row.author} {formats.ago(now - row.updated)}, revision {row.revision}").plain
+
+
+def _widths(sheet: Sheet, width: int) -> list[int]:
+    return widths(sheet.needs, width - sheet.id_width - 5)
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _cell(row: Row, column: str, size: int) -> Content:
+    return shown(_text(row.cells.get(column, ""))[: 4 * size])
