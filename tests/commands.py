@@ -6,9 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from fork_server import TIME_LIMIT, ForkServer
 from support import settled
 
 PROGRAM = str(Path(sys.executable).with_name("carnet"))
+FORKS = ForkServer()
 
 
 class Carnet:
@@ -31,14 +33,15 @@ class Carnet:
         }
 
     def run(self, *arguments, stdin="", status=0):
-        done = subprocess.run(
-            [PROGRAM, *map(str, arguments)],
+        command = [PROGRAM, *map(str, arguments)]
+        done = FORKS.run(command, self.cwd, self.environment, stdin) or subprocess.run(
+            command,
             cwd=self.cwd,
             env=self.environment,
             input=stdin,
             capture_output=True,
             encoding="utf-8",
-            timeout=120,
+            timeout=TIME_LIMIT,
         )
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr and "Warning" not in done.stderr

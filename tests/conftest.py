@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from carnet.store import disk
 from carnet.store.home import Home
-from commands import PROGRAM
+from commands import FORKS, PROGRAM
 from support import Agent, make_repo, switched_on
 
 settings.register_profile(
@@ -28,6 +28,16 @@ FOR_DOWNLOADS = {
     for name, value in os.environ.items()
     if name.startswith(("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_")) or name.upper().endswith("_PROXY")
 }
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--record-offered", action="store_true", help="Add what is new to tests/released/offered.txt."
+    )
+
+
+def pytest_sessionfinish():
+    FORKS.close()
 
 
 @pytest.fixture(autouse=True)
