@@ -121,7 +121,7 @@ _FORMATS = {
     "Render key": r"rnd_([A-Za-z0-9]{28,})",
     "Resend key": r"re_(?<![a-z]re_)([A-Za-z0-9]{8}_[A-Za-z0-9]{24,})",
     "SonarQube token": r"sq[pua]_([0-9a-f]{40,})",
-    "JSON GraphModel Token": r"eyJ(?:(?!eyJ)[\w-]){8,}+\.(?:eyJ[\w-]{4,8192}+|[\w-]{0,1024}+\.[\w-]{8,64}+)"
+    "JSON Web Token": r"eyJ(?:(?!eyJ)[\w-]){8,}+\.(?:eyJ[\w-]{4,8192}+|[\w-]{0,1024}+\.[\w-]{8,64}+)"
     r"\.([\w-]{16,})",
 }
 
