@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -34,6 +35,12 @@ def pytest_addoption(parser):
     parser.addoption(
         "--record-offered", action="store_true", help="Add what is new to tests/released/offered.txt."
     )
+
+
+def pytest_collection_finish():
+    """Look for garbage less often, and never among the modules and the tests themselves."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 def pytest_sessionfinish():
