@@ -6,6 +6,7 @@ import time
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+import pytest
 from textual import events
 
 from carnet.gate import drafts
@@ -19,6 +20,15 @@ from carnet_tui.app import CarnetApp
 
 NOW = 1_780_000_000.0
 SIZES = {"wide": (120, 32), "medium": (80, 24), "narrow": (40, 20)}
+
+
+def scenes_at(size, scenes, **also):
+    """Parameters for a snapshot of each scene at one size.
+
+    A scene whose layout changes with the width is named again under another size: `narrow=["list"]`.
+    """
+    pairs = [(scene, each) for each, chosen in {size: scenes, **also}.items() for scene in chosen]
+    return pytest.mark.parametrize(("scene", "size"), pairs)
 
 
 def in_asyncio(test):

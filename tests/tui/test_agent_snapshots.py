@@ -5,7 +5,7 @@ import pytest
 from carnet_tui.app import CarnetApp
 from carnet_tui.demo import story
 from fake_secrets import fake_key
-from tui.driving import SIZES, press, sees, settle
+from tui.driving import SIZES, press, scenes_at, sees, settle
 
 SCENES = {
     "sessions": ("agents",),
@@ -14,11 +14,9 @@ SCENES = {
     "documents": ("rows",),
     "rows": ("rows", "a", "enter", "space"),
 }
-every_size = pytest.mark.parametrize("size", SIZES)
 
 
-@every_size
-@pytest.mark.parametrize("scene", SCENES)
+@scenes_at("wide", SCENES, narrow=["sessions", "rows"])
 def test_scene(snap_compare, shop, scene, size):
     view, *keys = SCENES[scene]
 
@@ -30,7 +28,7 @@ def test_scene(snap_compare, shop, scene, size):
     assert snap_compare(CarnetApp(shop, view=view), terminal_size=SIZES[size], run_before=play)
 
 
-@every_size
+@pytest.mark.parametrize("size", ["wide", "narrow"])
 def test_monitor(snap_compare, shop, size):
     async def play(pilot):
         await settle(pilot)

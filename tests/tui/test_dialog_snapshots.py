@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import pytest
-
 from carnet_tui.app import CarnetApp
 from carnet_tui.dialogs import Choice, Confirm, Menu, Prompt, TypeName, Viewer
-from tui.driving import SIZES, opens, press, settle
+from tui.driving import SIZES, opens, press, scenes_at, settle
 
 DIFF = """\
 --- revision 1, codex
@@ -29,11 +27,10 @@ DIALOGS = {
 }
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("name", DIALOGS)
-def test_a_dialog(snap_compare, home, name, size):
+@scenes_at("medium", DIALOGS, narrow=["name"])
+def test_a_dialog(snap_compare, home, scene, size):
     async def play(pilot):
-        build, keys = DIALOGS[name]
+        build, keys = DIALOGS[scene]
         await settle(pilot)
         await opens(pilot, build())
         await press(pilot, *keys)

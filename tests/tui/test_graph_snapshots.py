@@ -1,8 +1,6 @@
-import pytest
-
 from carnet_tui.app import CarnetApp
 from tui.crowds import crowd
-from tui.driving import SIZES, press, settle
+from tui.driving import SIZES, press, scenes_at, settle
 
 SCENES = {"overview": (), "focus": ("enter", "h", "j")}
 
@@ -16,16 +14,14 @@ def shot(snap_compare, app, size, keys):
     return snap_compare(app, terminal_size=SIZES[size], run_before=play)
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("scene", SCENES)
+@scenes_at("wide", SCENES, narrow=["focus"])
 def test_graph(snap_compare, shop, scene, size):
     assert shot(snap_compare, CarnetApp(shop, view="graph"), size, SCENES[scene])
 
 
-@pytest.mark.parametrize("size", SIZES)
-def test_a_crowded_focus(snap_compare, book, size):
+def test_a_crowded_focus(snap_compare, book):
     crowd(book, 120)
-    assert shot(snap_compare, CarnetApp(book, view="graph"), size, ("enter", "h", "G", "enter"))
+    assert shot(snap_compare, CarnetApp(book, view="graph"), "medium", ("enter", "h", "G", "enter"))
 
 
 def test_ascii_without_colour(snap_compare, shop, monkeypatch):

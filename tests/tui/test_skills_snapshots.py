@@ -9,7 +9,7 @@ from carnet.skills.library import Library
 from carnet.store import project_setup
 from carnet_tui.app import CarnetApp
 from skill_samples import PICTURE, bundle, manifest
-from tui.driving import NOW, SIZES, press, settle
+from tui.driving import NOW, SIZES, press, scenes_at, settle
 
 STEPS = "# Deploy\n\n1. Run `scripts/check.sh`.\n2. Ship to **staging** and wait for the smoke tests.\n"
 WHEN = "Ship the shop to staging or production. Use when asked to release."
@@ -39,8 +39,7 @@ def play(keys):
     return run
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("scene", SCENES)
+@scenes_at("wide", SCENES)
 def test_scene(snap_compare, stocked, scene, size):
     app = CarnetApp(stocked, view="skills")
     assert snap_compare(app, terminal_size=SIZES[size], run_before=play(SCENES[scene]))

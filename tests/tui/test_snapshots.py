@@ -2,7 +2,7 @@ import pytest
 
 from carnet.notebook import lookup, trash
 from carnet_tui.app import CarnetApp
-from tui.driving import SIZES, add, prefer, press, settle
+from tui.driving import SIZES, add, prefer, press, scenes_at, settle
 
 SCENES = {"list": (), "search": ("slash", *"retr"), "note": ("enter",), "help": ("question_mark",)}
 SCENES |= {"palette": ("colon",), "marks": ("j", "v", "j", "j"), "filters": ("f",), "links": ("l",)}
@@ -10,7 +10,6 @@ SCENES |= {"bad-filter": ("slash", *"is:old"), "editor": ("e",), "unsaved": ("e"
 TENDING = {"stale": ("enter",), "check": ("c",), "history": ("h",), "twins": ("W",), "trash": ("t",)}
 FACT = "The upload test fails when two workers share one temporary folder, so give each worker its own"
 CODE = "def is_expired(cart, now):\n    idle = now - cart.touched\n    return idle > timedelta(minutes=30)\n"
-every_size = pytest.mark.parametrize("size", SIZES)
 
 
 @pytest.fixture
@@ -38,21 +37,18 @@ def playing(keys):
     return play
 
 
-@every_size
-@pytest.mark.parametrize("scene", SCENES)
+@scenes_at("wide", SCENES, narrow=["list", "note", "help"])
 def test_notes(snap_compare, shop, scene, size):
     assert snap_compare(CarnetApp(shop), terminal_size=SIZES[size], run_before=playing(SCENES[scene]))
 
 
-@every_size
-@pytest.mark.parametrize("scene", TENDING)
+@scenes_at("wide", TENDING, narrow=["twins"])
 def test_tending(snap_compare, neglected, scene, size):
     assert snap_compare(CarnetApp(neglected), terminal_size=SIZES[size], run_before=playing(TENDING[scene]))
 
 
-@every_size
-def test_an_empty_notebook(snap_compare, book, size):
-    assert snap_compare(CarnetApp(book), terminal_size=SIZES[size], run_before=settle)
+def test_an_empty_notebook(snap_compare, book):
+    assert snap_compare(CarnetApp(book), terminal_size=SIZES["medium"], run_before=settle)
 
 
 @pytest.mark.parametrize("theme", ["light", "high-contrast", "terminal"])

@@ -11,10 +11,11 @@ from carnet.upkeep import footprint, stored_secrets
 from carnet.upkeep.footprint import Cap, Footprint, ProjectFootprint, Use
 from carnet_tui.app import CarnetApp
 from fake_secrets import fake_key
-from tui.driving import SIZES, add, new_book, press, sees, settle
+from tui.driving import SIZES, add, new_book, press, scenes_at, sees, settle
 from tui.upkeep_stage import claude_store, fill_trays, leave_litter, memories
 
-every_size = pytest.mark.parametrize("size", SIZES)
+TRAYS = {"list": (), "diff": ("enter",)}
+STORAGE = {"bars": (), "ways": ("tab",)}
 PARTS = {"notes": (612_000, 912), "history": (388_000, 540), "trash": (41_000, 2), "trays": (96_000, 1)}
 PARTS |= {"inboxes": (2_100, 2), "views": (590_000, 1), "index": (1_310_000, 4), "ledger": (940_000, 1)}
 PARTS |= {"backups": (2_600_000, 2), "other": (410, 2)}
@@ -45,29 +46,26 @@ def other_project(book, name):
     return project_setup.switch_on(book.home, folder)
 
 
-@every_size
-@pytest.mark.parametrize("keys", [(), ("enter",)], ids=["list", "diff"])
-def test_trays(shot, book, keys, size):
+@scenes_at("wide", TRAYS, narrow=["list"])
+def test_trays(shot, book, scene, size):
     fill_trays(book)
-    assert shot(CarnetApp(book, view="trays"), size, *keys)
+    assert shot(CarnetApp(book, view="trays"), size, *TRAYS[scene])
 
 
-@every_size
-def test_quarantine(shot, book, size, monkeypatch):
+def test_quarantine(shot, book, monkeypatch):
     """Its path is on screen, and so must not depend on how many tokens the engine draws."""
     fill_trays(book)
     monkeypatch.setattr(
         "carnet_tui.views.trays.items.short_path", lambda path: f"~/carnet/{path.parent.name}/x.md"
     )
-    assert shot(CarnetApp(book, view="trays"), size, "G", "enter")
+    assert shot(CarnetApp(book, view="trays"), "wide", "G", "enter")
 
 
 def test_empty_trays(shot, book):
     assert shot(CarnetApp(book, view="trays"), "narrow")
 
 
-@every_size
-def test_import(shot, book, user_home, size, monkeypatch):
+def test_import(shot, book, user_home, monkeypatch):
     add(book, "Payment retries")
     path = claude_store(user_home, book.actor.checkout, memories(), name="-shop")
     stores = [
@@ -75,12 +73,11 @@ def test_import(shot, book, user_home, size, monkeypatch):
         Store(path.parent.with_name("-shop-old") / "memory", False, "A session started elsewhere.", 12),
     ]
     monkeypatch.setattr(claude, "stores", lambda *_: stores)
-    assert shot(CarnetApp(book, view="settings"), size, "space", first="ticked")
+    assert shot(CarnetApp(book, view="settings"), "wide", "space", first="ticked")
 
 
-@every_size
-@pytest.mark.parametrize("keys", [(), ("tab",)], ids=["bars", "ways"])
-def test_storage(shot, book, keys, size, monkeypatch):
+@scenes_at("wide", STORAGE, narrow=["bars"])
+def test_storage(shot, book, scene, size, monkeypatch):
     """The sizes are given, since real ones depend on SQLite's version."""
     leave_litter(book)
     parts = {part: Use(*use) for part, use in PARTS.items()}
@@ -93,37 +90,34 @@ def test_storage(shot, book, keys, size, monkeypatch):
     )
     found = Footprint(book.home.root, sum(each.bytes for each in every), every, Use(0, 0))
     monkeypatch.setattr(footprint, "measure", lambda _: found)
-    assert shot(CarnetApp(book, view="storage"), size, *keys)
+    assert shot(CarnetApp(book, view="storage"), size, *STORAGE[scene])
 
 
-@every_size
+@pytest.mark.parametrize("size", ["wide", "narrow"])
 def test_settings(shot, book, size):
     stored_secrets.store(book.home, "DB_PASSWORD", fake_key())
     projects.configure(book.home, book.project.id, review=True)
     assert shot(CarnetApp(book, view="settings"), size)
 
 
-@every_size
-def test_the_preview_of_a_rule(shot, book, size):
+def test_the_preview_of_a_rule(shot, book):
     for name in ("Cache keys", "Old ports"):
         add(book, name, age=len(name) * 10 * 86_400)
     keys = ("right_square_bracket", "right_square_bracket", "enter", "3", "0", "enter")
-    assert shot(CarnetApp(book, view="settings"), size, *keys)
+    assert shot(CarnetApp(book, view="settings"), "medium", *keys)
 
 
-@every_size
-def test_the_switcher(shot, book, size):
+def test_the_switcher(shot, book):
     other_project(book, "website")
     projects.switch(book.home, other_project(book, "docs").id, on=False)
-    assert shot(CarnetApp(book, view="trays"), size, "P")
+    assert shot(CarnetApp(book, view="trays"), "medium", "P")
 
 
-@every_size
-def test_welcome(shot, book, user_home, size):
+def test_welcome(shot, book, user_home):
     other_project(book, "website")
     (user_home / "work").mkdir()
     folder = book.actor.checkout.rename(user_home / "work" / "shop")
-    assert shot(CarnetApp(None, home=book.home, folder=folder), size)
+    assert shot(CarnetApp(None, home=book.home, folder=folder), "medium")
 
 
 def test_trays_in_ascii_without_colour(shot, book, monkeypatch):
