@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import builtins
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import warnings
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from carnet.errors import CarnetError
+from carnet.errors import CarnetError, ProjectOff
 from carnet.gate import drafts
-from carnet.gate.secrets.masks import masked_errors
-from carnet.notebook import checks, history, lookup, search, submit, trash
+from carnet.notebook import checks, history, lookup, submit, trash
 from carnet.notebook.book import Book
-from carnet.notebook.open_book import open_book, person_types
 from carnet.notes.graph import Link
-from carnet.serve import views
+from carnet.request import caller
+from carnet.request.steps import Request, request, safe_errors
 from carnet.serve.records import Note, Page, Revision, note_record, page_record, revision_record
-from carnet.store.faults import translated_errors
 from carnet.store.home import Home
-from carnet.sync import sync
 
 __all__ = ["Link", "Note", "Notebook", "Page", "Revision", "open"]
 
@@ -35,9 +33,11 @@ def open(
     agent, with an agent's limits.
     """
     wanted = project if project is None or isinstance(project, str) else Path(project)
-    with translated_errors():
-        found = Home.find(None if home is None else Path(home), os.environ)
-        return Notebook(open_book(found, wanted, Path.cwd(), os.environ, at_terminal=person_types()))
+    found = Home.find(None if home is None else Path(home), os.environ)
+    with safe_errors(found):
+        return Notebook(
+            caller.open_book(found, wanted, Path.cwd(), os.environ, at_terminal=caller.at_terminal())
+        )
 
 
 class Notebook:
@@ -57,13 +57,14 @@ class Notebook:
         self._book.close()
 
     def sync(self) -> None:
-        """Take in the inboxes and any edits by hand, and bring the agents' views level.
+        """Take in the inboxes and any edits by hand, and refresh the agents' views.
 
         Raises `CarnetError` if something could not be taken in, as on a full disk. The other methods go on
-        with the notes that are there.
+        with the notes that are there, and give a `RuntimeWarning`.
         """
-        with masked_errors(self._book.home), translated_errors():
-            if problems := sync(self._book).problems:
+        problems: builtins.list[str] = []
+        with suppress(ProjectOff), request(self._book, problems.append, _warn):
+            if problems:
                 raise CarnetError("\n".join(problems))
 
     def add(
@@ -83,7 +84,8 @@ class Notebook:
         as `PATH` or `PATH:10-20`. In review mode an agent's note is kept in Pending, and `Refused` says so.
         """
         files = [files] if isinstance(files, str) else files
-        with self._synced(changes=True) as book:
+        book = self._book
+        with self._request(writes=True):
             draft = drafts.from_text(
                 text, book.actor, name=name, type_word=type, description=description, files=files
             )
@@ -92,44 +94,45 @@ class Notebook:
 
     def read(self, name: str) -> Page:
         """One note with its text and links. Raises `NotFound`."""
-        with self._synced() as book:
-            return page_record(book, lookup.page(book, lookup.resolve(book, name)))
+        with self._request() as asked:
+            return page_record(self._book, asked.read(name))
 
     def list(self, *, type: str | None = None, agent: str | None = None) -> builtins.list[Note]:
         """The live notes: pinned ones first, then the newest."""
-        with self._synced() as book:
-            return [note_record(book, note) for note in lookup.notes(book, lookup.Filter(type, agent))]
+        with self._request() as asked:
+            return [note_record(self._book, note) for note in asked.notes(lookup.Filter(type, agent))]
 
     def search(self, query: str, *, limit: int = 10) -> builtins.list[Note]:
         """The notes that match, best first. Stale ones are left out."""
-        with self._synced() as book:
-            return [note_record(book, note) for note in search.servable(book, query, limit).notes]
+        with self._request() as asked:
+            return [note_record(self._book, note) for note in asked.search(query, limit).notes]
 
     def history(self, name: str) -> builtins.list[Revision]:
         """A note's revisions, oldest first."""
-        with self._synced() as book:
+        book = self._book
+        with self._request() as asked:
+            asked.served()
             return [
                 revision_record(each) for each in history.revisions(book, lookup.live_or_trashed(book, name))
             ]
 
     def remove(self, name: str) -> None:
         """Move a note to the trash."""
-        with self._synced(changes=True) as book:
+        book = self._book
+        with self._request(writes=True):
             trash.remove(book, [lookup.named(book, name)])
 
     def restore(self, name: str) -> Note:
         """Bring a note back from the trash, under a numbered name if its own has been taken."""
-        with self._synced(changes=True) as book:
+        book = self._book
+        with self._request(writes=True):
             return note_record(
                 book, checks.check_note(book, trash.restore(book, lookup.in_trash(book, name)))
             )
 
-    @contextmanager
-    def _synced(self, *, changes: bool = False) -> Iterator[Book]:
-        with masked_errors(self._book.home), translated_errors():
-            sync(self._book)
-            if self._book.actor.is_agent:
-                self._book.require_on()
-            yield self._book
-            if changes:
-                views.refresh(self._book)
+    def _request(self, *, writes: bool = False) -> AbstractContextManager[Request]:
+        return request(self._book, _warn, _warn, writes=writes)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RuntimeWarning, stacklevel=2)

@@ -1,4 +1,4 @@
-"""One pass: finish what was cut short, take in what has arrived, and bring the views level."""
+"""One pass: finish what was cut short, take in what has arrived, and refresh the views."""
 
 from __future__ import annotations
 
@@ -23,21 +23,21 @@ from carnet.upkeep import clear, secret_sweep
 DAILY = 86_400
 
 
-def sync(book: Book, *, timeout: float = 2 * QUIET, backup_every: float = DAILY) -> Outcome:
+def sync(book: Book, *, wait: float = 2 * QUIET, backup_every: float = DAILY) -> Outcome:
     """With nothing to do, it takes no lock and writes nothing.
 
-    It waits up to `timeout` seconds for a file that has only just been written, so that a command sees
-    the file that the command before it left. What a full or read-only disk prevents is among the problems.
+    It waits up to `wait` seconds for a file that has only just been written, so that a command sees
+    the file that the command before it left. What a stuck lock or a full disk prevents is among the problems.
     """
     outcome = Outcome()
     _settle_skills(book, outcome)
-    deadline = time.monotonic() + timeout
+    deadline = time.monotonic() + wait
     while True:
         outcome.retry_in = None
         with translated_errors():
             if book.globals:
-                _mending(book.globals, outcome, backup_every)
-            _mending(book, outcome, backup_every)
+                _pass_or_recover(book.globals, outcome, backup_every)
+            _pass_or_recover(book, outcome, backup_every)
         if outcome.retry_in is None or time.monotonic() + outcome.retry_in > deadline:
             return outcome
         time.sleep(outcome.retry_in)
@@ -56,7 +56,7 @@ def _settle_skills(book: Book, outcome: Outcome) -> None:
         outcome.problem(error)
 
 
-def _mending(book: Book, outcome: Outcome, backup_every: float) -> None:
+def _pass_or_recover(book: Book, outcome: Outcome, backup_every: float) -> None:
     try:
         _pass(book, outcome, backup_every)
     except (sqlite3.DatabaseError, DiskError) as error:
@@ -70,7 +70,7 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
     """A clear or a sweep that cannot be finished ends the pass: what it is to erase must not be served."""
     book.reload()
     clear.finish(book)
-    with _reporting(outcome):
+    with _reporting(book, outcome):
         if book.ledger.notes.intents():
             hand_edits.finish_writes(book)
         trays.reconcile(book)
@@ -78,9 +78,9 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
         leftovers.take(book, outcome)
     secret_sweep.sweep_if_due(book, outcome)
     for step in (inbox.take, team_intake.take, _tidy, views.refresh):
-        with _reporting(outcome):
+        with _reporting(book, outcome):
             step(book, outcome)
-    with _reporting(outcome):
+    with _reporting(book, outcome):
         if not book.is_global:
             _remember_worktrees(book)
         checks.forget_vanished(book)
@@ -90,11 +90,14 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
 
 
 @contextmanager
-def _reporting(outcome: Outcome) -> Iterator[None]:
-    """A disk that cannot be written stops one step, and the notes can still be read."""
+def _reporting(book: Book, outcome: Outcome) -> Iterator[None]:
+    """A stuck lock or a disk that cannot be written stops one step, and the notes can still be read."""
     try:
-        with translated_errors():
+        with translated_errors(), book.lock_timeout(0 if outcome.busy else book.timeout):
             yield
+    except Busy as error:
+        outcome.busy = outcome.busy or error
+        outcome.problem(outcome.busy)
     except DiskError as error:
         cause = error.__cause__ or error
         if is_damage(cause) or is_held(cause):  # Each later step would meet the same.

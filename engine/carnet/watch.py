@@ -13,8 +13,9 @@ from carnet.notebook import checks, search, vectors
 from carnet.notebook.book import Book
 from carnet.sources.outcome import Outcome
 from carnet.sources.team import team_intake
+from carnet.store.disk import SHORT_LOCK_TIMEOUT
 from carnet.store.faults import translated_errors
-from carnet.store.ledger.intake_tables import TRAYS
+from carnet.store.model import TRAYS
 from carnet.store.projects import RECORD
 from carnet.sync import sync
 from carnet.upkeep import retention
@@ -35,6 +36,7 @@ class Watcher:
 
     def __init__(self, book: Book, on_pass: Callable[[Book, Outcome], None] | None = None) -> None:
         self._book = book.reopen()
+        self._book.timeout = min(book.timeout, SHORT_LOCK_TIMEOUT)  # Stopping waits for the pass.
         self._on_pass = on_pass
         self._wake = threading.Event()
         self._stop = threading.Event()
@@ -72,6 +74,8 @@ class Watcher:
             while (left := self._aside_until - time.monotonic()) > 0 and not self._stop.wait(left):
                 pass
             self._wake.clear()
+            if self._stop.is_set():  # Its wake-up may be the one that was just cleared.
+                return
             with self._passing:
                 outside, outcome = self._outside(), self._pass()
             due = time.monotonic() + min(INTERVAL, outcome.retry_in or INTERVAL)
@@ -94,9 +98,11 @@ class Watcher:
     def _pass(self) -> Outcome:
         outcome = Outcome()
         try:
-            outcome = sync(self._book, timeout=0, backup_every=_HOURLY)
+            outcome = sync(self._book, wait=0, backup_every=_HOURLY)
         except CarnetError as error:
             outcome.problem(error)
+        if outcome.busy:
+            outcome.wait(SHORT_LOCK_TIMEOUT)
         if self._on_pass:
             self._on_pass(self._book, outcome)
         if not (outcome.problems or self._stop.is_set()):

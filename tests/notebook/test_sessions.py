@@ -4,7 +4,7 @@ import pytest
 
 from carnet.errors import Invalid, Private, ProjectOff
 from carnet.notebook import sessions
-from carnet.notebook.open_book import open_book
+from carnet.request.caller import open_book
 from carnet.store import projects
 from carnet.sync import sync
 from support import Agent, bodies, make_repo, switched_on

@@ -6,7 +6,7 @@ from carnet.notes.parse import parse
 from carnet.serve import memory_md
 from carnet.sources import inbox
 from carnet.store import disk, projects
-from carnet.store.ledger.intake_tables import TRAYS
+from carnet.store.model import TRAYS
 from carnet.store.note_files import file_bytes
 from carnet.sync import sync
 from support import bodies
@@ -24,7 +24,7 @@ def note(name, body):
 
 def settle(book):
     """Sync until no file is left waiting."""
-    outcome = sync(book, timeout=60)
+    outcome = sync(book, wait=60)
     assert not outcome.problems and outcome.retry_in is None
 
 

@@ -160,7 +160,7 @@ def test_team_folder(book, repo):
     for each in tried:
         settled(repo / team_folder.PATH / each.file, each.text)
     team_folder.adopt(book)
-    sync(book, timeout=30)
+    sync(book, wait=30)
     assert [each.tray for each in team_intake.faults(book)] == ["quarantine"] * len(tried)
     assert_nothing_got_in(book, tried)
 

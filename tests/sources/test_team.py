@@ -25,7 +25,7 @@ class Person:
         team_folder.start(self.book, team_folder.proposed(self.book))
 
     def sync(self):
-        return sync(self.book, timeout=5)
+        return sync(self.book, wait=5)
 
     def share(self):
         self.sync()
@@ -154,7 +154,7 @@ def test_a_hubs_anchors_hold_for_a_teammate_who_cloned_one_repository(home, tmp_
         for name in ("api", "web"):
             add(hub, name, "Text.", files=[f"{name}/m.py:1"])
         share.share(hub, share.plan(hub))
-        sync(hub, timeout=5)
+        sync(hub, wait=5)
         assert (share.unshared(hub), trays.kept(hub)) == (0, [])
     commit(tmp_path / "hub/api")
     with ExitStack() as stack:

@@ -15,7 +15,7 @@ from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 
 if TYPE_CHECKING:
-    from carnet.notebook.book import Book
+    pass
 
 _session = click.option("--session", metavar="ID", help="Act as this session. `carnet run` passes it.")
 
@@ -31,11 +31,11 @@ def mcp_command(call: Invocation, session: str | None) -> None:
     from carnet.mcp import sdk_patches
 
     sdk_patches.prepare()
-    from carnet.mcp.notebooks import Notebooks
     from carnet.mcp.server import serve
+    from carnet.request.connection import Connection
 
     with suppress(KeyboardInterrupt):
-        serve(Notebooks(call.home, call.project, session, call.cwd, os.environ))
+        serve(Connection(call.home, call.project, session, call.cwd, os.environ))
 
 
 @command("context")
@@ -49,40 +49,18 @@ def context_command(call: Invocation, session: str | None, limit: int, hook: boo
     if hook:
         _answer_hook(call, session, limit)
         return
-    with call.notebook() as book:
-        text = _brief(book, session, limit)
+    with call.request(session=session) as request:
+        text = request.briefing(limit)
     call.report({"briefing": text}, text)
 
 
-def _brief(book: Book, session_id: str | None, limit: int) -> str:
-    from carnet.notebook import sessions
-    from carnet.serve import briefing, usage
-
-    book.require_on()
-    if session_id:
-        book.actor = sessions.find(book, session_id).actor
-    given = briefing.briefing(book, limit)
-    usage.served(book, given.named)
-    return given.text
-
-
-def _answer_hook(call: Invocation, session_id: str | None, limit: int) -> None:
-    from carnet.notebook import sessions
-    from carnet.serve.briefing import HOOK_LIMIT
-    from carnet.sync import sync
+def _answer_hook(call: Invocation, session: str | None, limit: int) -> None:
+    from carnet import hooks
 
     try:
-        conversation = _hook_input().get("session_id")
-        with call.open() as book:
-            book.timeout = 2
-            sync(book, timeout=0)
-            text = _brief(book, session_id, min(limit, HOOK_LIMIT))
-            output.dump(
-                {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}},
-                indent=None,
-            )
-            if isinstance(conversation, str):
-                sessions.note_conversation(book, book.actor.session, conversation)
+        event = _hook_input()
+        with call.open(session) as book:
+            output.dump(hooks.session_start(book, event, limit, output.warn), indent=None)
     except (NoProject, ProjectOff):
         return  # A lasting hook runs in every folder, and most have no notebook.
     except Exception as error:  # Whatever is wrong here must not stop the agent.

@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from carnet.errors import Invalid, PersonOnly
-from carnet.store.home import Home, inbox_address
+from carnet.errors import Invalid
+from carnet.store.home import Home
 from carnet_cli import output
 
 if TYPE_CHECKING:
     from carnet.notebook.book import Book
+    from carnet.notes.model import Actor
+    from carnet.request.steps import Request
 
 
 @dataclass
@@ -42,46 +44,42 @@ class Invocation:
 
     @property
     def at_terminal(self) -> bool:
-        from carnet.notebook.open_book import person_types
+        from carnet.request import caller
 
-        return person_types()
+        return caller.at_terminal()
+
+    @property
+    def actor(self) -> Actor:
+        """Who asks, for commands that open no notebook."""
+        from carnet.request import caller
+
+        return caller.actor(self.home, os.environ, at_terminal=self.at_terminal)
 
     def require_person(self, act: str) -> None:
-        address = inbox_address(os.environ)
-        if address and address.home == self.home.root and not self.at_terminal:
-            raise PersonOnly(act)
+        self.actor.require_person(act)
 
-    def open(self) -> Book:
+    def open(self, session: str | None = None) -> Book:
         """The notebook as it is, with no sync pass."""
-        from carnet.notebook.open_book import open_book
+        from carnet.request import caller
 
         if self.is_global:
-            from carnet.notebook.book import Book
-            from carnet.store.projects import global_place
+            return caller.open_global(self.home, self.actor)
+        return caller.open_book(
+            self.home, self.project, self.cwd, os.environ, at_terminal=self.at_terminal, session=session
+        )
 
-            self.require_person("use --global")
-            return Book.at(self.home, global_place(self.home))
-        return open_book(self.home, self.project, self.cwd, os.environ, at_terminal=self.at_terminal)
+    @contextmanager
+    def request(self, *, writes: bool = False, session: str | None = None) -> Iterator[Request]:
+        """One request to the notebook. Its problems and notices go to standard error."""
+        from carnet.request.steps import request
+
+        with self.open(session) as book, request(book, output.warn, output.warn, writes=writes) as begun:
+            yield begun
 
     @contextmanager
     def notebook(self, *, changes: bool = False) -> Iterator[Book]:
-        """The notebook after a sync pass. With `changes`, the agents' views follow what the command did."""
-        from carnet.serve import usage, views
-        from carnet.sync import sync
-
-        with self.open() as book:
-            if book.actor.is_agent:
-                book.require_on()
-            for problem in sync(book).problems:
-                output.warn(problem)
-            for notice in usage.notices(book):
-                output.warn(notice)
-            try:
-                with usage.counting_refusals(book):
-                    yield book
-            finally:
-                if changes:
-                    views.refresh(book)
+        with self.request(writes=changes) as request:
+            yield request.book
 
     def report(self, data: object, *lines: str) -> None:
         """Print the data with --json, and the lines otherwise."""

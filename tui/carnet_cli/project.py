@@ -46,7 +46,7 @@ def on_command(call: Invocation, new: bool) -> None:
         except Invalid as error:
             source = None
             output.warn(f"The team folder is not read yet: {error}")
-        for problem in sync(book, timeout=1).problems:
+        for problem in sync(book, wait=1).problems:
             output.warn(problem)
         notes = book.ledger.notes.count()
     call.report(

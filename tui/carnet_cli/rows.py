@@ -9,7 +9,7 @@ import click
 
 from carnet.notebook import rows
 from carnet.serve import usage
-from carnet.store.ledger.row_table import COMPLETE
+from carnet.store.model import COMPLETE
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 from carnet_tui.formats import count

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from carnet.errors import CarnetError, NoProject
 from carnet.notebook.book import Book
-from carnet.notebook.open_book import open_book, person_types
+from carnet.request.caller import at_terminal, open_book
 from carnet.store.faults import translated_errors
 from carnet.store.home import Home
 
@@ -53,4 +53,4 @@ def show_notebook() -> bool:
 
 
 def _here() -> Book:
-    return open_book(Home.find(None, os.environ), None, Path.cwd(), os.environ, at_terminal=person_types())
+    return open_book(Home.find(None, os.environ), None, Path.cwd(), os.environ, at_terminal=at_terminal())

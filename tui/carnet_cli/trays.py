@@ -10,7 +10,7 @@ from carnet.errors import Conflict, Invalid
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
 from carnet.sources.team import team_folder, team_intake
-from carnet.store.ledger.intake_tables import TrayItem
+from carnet.store.model import TrayItem
 from carnet.sync import sync
 from carnet.upkeep import tray_items
 from carnet.upkeep.status import status
@@ -42,7 +42,7 @@ def sync_command(call: Invocation) -> None:
     Every other command does so too. It ends with status 1 if something could not be taken in or judged.
     """
     with call.open() as book:
-        outcome = sync(book, timeout=2)
+        outcome = sync(book, wait=2)
         taken = [{"name": each.note.name, "revision": each.note.revision} for each in outcome.written]
         waiting = status(book).pending
         lines = [

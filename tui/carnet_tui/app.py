@@ -17,7 +17,7 @@ from textual.notifications import SeverityLevel
 
 from carnet.notebook.book import Book
 from carnet.store.home import Home
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet_tui import formats
 from carnet_tui.actions import HELP, PALETTE, Action, Offer, declare, offers
 from carnet_tui.base_app import BaseApp

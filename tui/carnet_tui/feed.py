@@ -13,7 +13,7 @@ from carnet.sources.outcome import Outcome
 from carnet.store import projects
 from carnet.store.faults import translated_errors
 from carnet.store.home import Home
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet.store.projects import Place, Project
 from carnet.watch import Watcher
 from carnet_tui import formats

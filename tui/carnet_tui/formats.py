@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 
 _UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
 _SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}

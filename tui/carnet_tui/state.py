@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from carnet.notebook import lookup
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet.store.projects import Project
 from carnet.upkeep.status import Status, status
 

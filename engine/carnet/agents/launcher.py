@@ -14,18 +14,17 @@ from pathlib import Path
 from carnet import programs
 from carnet.agents.chats import run_records
 from carnet.agents.setup import register
-from carnet.errors import CarnetError
+from carnet.errors import Busy, CarnetError, DiskError
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.programs import command_line
 from carnet.programs.model import Launch, Naming, Wiring
-from carnet.serve import views
+from carnet.request.steps import request
 from carnet.skills import install
 from carnet.store import disk
 from carnet.store.faults import translated_errors
 from carnet.store.home import HOME_VARIABLE, INBOX_VARIABLE, VIEW_VARIABLE
-from carnet.store.ledger.chat_table import Run
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import Run, Session
 from carnet.sync import sync
 from carnet.watch import Watcher
 
@@ -66,7 +65,8 @@ def run(
     program = programs.recognise(command[0])
     label = label or (program.label if program else sessions.label_from(command[0]))
     folder = Path.cwd()
-    session = sessions.start(book, label, pid=os.getpid())
+    session = sessions.new(book, label, pid=os.getpid())
+    is_recorded = _begin(book, session, tell)
     environment = {**environ, **sessions.variables(book, session)}
     if HOME_VARIABLE in environment:
         environment[HOME_VARIABLE] = str(book.home.root)
@@ -74,30 +74,57 @@ def run(
         if wiring.notice:
             tell(wiring.notice)
         try:
-            views.refresh(book)
             pid = _spawn(
                 [command[0], *wiring.options, *naming.options, *command[1:]],
                 {**environment, **wiring.variables},
             )
         except CarnetError:
-            sessions.end(book, session)
+            if is_recorded:
+                sessions.end(book, session)
             raise
-        with suppress(CarnetError):  # From here on, no fault of the notebook's may cost the agent its run.
-            sessions.follow(book, session, pid)
-            if program:
-                chosen = {name: environ[name] for name in program.chats.variables if name in environ}
-                path = str(Path(command[0]).absolute()) if "/" in command[0] else command[0]
-                begun = Run(session.id, program.label, path, folder, chosen)
-                run_records.begin(book, begun, conversation or naming.conversation)
-        with Watcher(book) as watcher:
+
+        is_followed = False
+
+        def follow(book: Book, _: object = None) -> None:
+            """Tie the session to the command's process. After a fault, each pass tries again."""
+            nonlocal is_followed
+            if is_followed:
+                return
+            # No fault of the notebook's may cost the agent its run.
+            with suppress(CarnetError), book.lock_timeout(disk.SHORT_LOCK_TIMEOUT), book.writing():
+                sessions.follow(book, session, pid)
+                if program:
+                    chosen = {name: environ[name] for name in program.chats.variables if name in environ}
+                    path = str(Path(command[0]).absolute()) if "/" in command[0] else command[0]
+                    begun = Run(session.id, program.label, path, folder, chosen)
+                    run_records.begin(book, begun, conversation or naming.conversation)
+            with suppress(CarnetError), translated_errors():
+                recorded = book.ledger.sessions.get(session.id)
+                is_followed = recorded is not None and recorded.pid == pid
+
+        follow(book)
+        with Watcher(book, follow) as watcher:
             status = _wait(pid, watcher.paused)
         try:
-            problems = sync(book, timeout=2).problems
-            with translated_errors():
+            with translated_errors(), book.lock_timeout(disk.SHORT_LOCK_TIMEOUT):
+                problems = sync(book, wait=2).problems
                 problems += run_records.catch_up(book, environ, session.id)
         except CarnetError as error:
             problems = [str(error)]
     return Finished(status, session, tuple(problems))
+
+
+def _begin(book: Book, session: Session, tell: Callable[[str], None]) -> bool:
+    """Record the session and make its view. Says whether it could; the command starts either way."""
+    try:
+        with book.lock_timeout(disk.SHORT_LOCK_TIMEOUT), request(book, tell, writes=True, sync=False):
+            sessions.record(book, session)
+    except (Busy, DiskError) as error:
+        tell(f"The command starts, but its notes cannot be saved yet. {error}")
+        with suppress(OSError):
+            sessions.make_inbox(book, session)
+        return False
+    return True
 
 
 @contextmanager

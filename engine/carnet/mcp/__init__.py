@@ -1,1 +1,1 @@
-"""The MCP server: the tools, the notebooks that they reach, and the protocol around them."""
+"""The MCP server: the tools, and the protocol around them."""

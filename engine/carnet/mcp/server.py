@@ -15,11 +15,11 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from carnet.errors import CarnetError
-from carnet.mcp.notebooks import Notebooks
-from carnet.mcp.tools import TOOLS, Tool
+from carnet.mcp.tools import TOOLS, Reply, Tool
 from carnet.mcp.transport import stdio
 from carnet.notebook import sessions
 from carnet.programs import label_of_client
+from carnet.request.connection import Connection
 
 # Some clients put this in the system prompt, so it never holds a note's text.
 INSTRUCTIONS = (
@@ -31,7 +31,7 @@ INSTRUCTIONS = (
     "something is), call save_memory, or write_memory to give it a name. Pass `files` as path:10-20 if it is "
     "about code, so that it is withheld once that code changes. Do not save what the code or git already "
     "says, and never a secret.\n"
-    "Retire: when a note is wrong, correct it with write_memory under the same name, or remove it with "
+    "Correct: when a note is wrong, correct it with write_memory under the same name, or trash it with "
     "forget_memory.\n"
     "For a list that agents work through together, use document_write, document_read and document_update, "
     'and set a row\'s status to "complete" when it is done.\n'
@@ -44,13 +44,13 @@ _IDLE_START = 2.0
 
 
 class _Handlers:
-    def __init__(self, notebooks: Notebooks) -> None:
-        self._notebooks = notebooks
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
         # Calls may overlap; they take the notebook in turn, and the protocol stays responsive meanwhile.
         self.worker = ThreadPoolExecutor(1, "notebook")
 
     def sync_after(self, seconds: float) -> None:
-        asyncio.get_running_loop().call_later(seconds, self.worker.submit, self._notebooks.start_syncing)
+        asyncio.get_running_loop().call_later(seconds, self.worker.submit, self._connection.start_syncing)
 
     async def list_tools(self, _: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         self.sync_after(_HANDSHAKE)
@@ -65,20 +65,25 @@ class _Handlers:
             tool = kind.model_validate({k: v for k, v in (params.arguments or {}).items() if v is not None})
         except ValidationError as error:
             return _refusal(_explained(kind, error))
-        reply, notices = await asyncio.wrap_future(
-            self.worker.submit(self._notebooks.call, tool, _label(context))
-        )
-        if isinstance(reply, CarnetError):
-            return _refusal("\n".join([str(reply), *notices]))
+        notices: list[str] = []
+        try:
+            reply = await asyncio.wrap_future(self.worker.submit(self._run, tool, _label(context), notices))
+        except CarnetError as error:
+            return _refusal("\n".join([str(error), *notices]))
         text = json.dumps(reply | ({"notices": notices} if notices else {}), ensure_ascii=False)
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], structured_content=json.loads(text)
         )
 
+    def _run(self, tool: Tool, label: str, notices: list[str]) -> Reply:
+        writes = tool.effect != "reads"
+        with self._connection.request(tool.project.strip(), label, notices.append, writes=writes) as request:
+            return tool.run(request)
 
-def serve(notebooks: Notebooks) -> None:
+
+def serve(connection: Connection) -> None:
     """Returns when standard input closes."""
-    handlers = _Handlers(notebooks)
+    handlers = _Handlers(connection)
     server = Server(
         "carnet",
         version=version("carnet"),
@@ -96,7 +101,7 @@ def serve(notebooks: Notebooks) -> None:
     try:
         asyncio.run(run())
     finally:
-        handlers.worker.submit(notebooks.close)
+        handlers.worker.submit(connection.close)
         handlers.worker.shutdown()
 
 

@@ -12,10 +12,12 @@ from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
 from carnet.errors import NeedsReview, TooLarge
 from carnet.gate import drafts, limits
-from carnet.notebook import lookup, rows, search, submit, trash
+from carnet.notebook import lookup, rows, submit, trash
 from carnet.notebook.book import Book
+from carnet.notebook.search import Found
 from carnet.notes.model import TYPES, Note
-from carnet.serve import recall, usage
+from carnet.request.steps import Request
+from carnet.serve import recall
 
 Reply = dict[str, Any]
 
@@ -49,7 +51,7 @@ class Tool(BaseModel):
 
     project: str = Field("", description="Name or path; by default this one.")
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
         raise NotImplementedError
 
 
@@ -60,11 +62,9 @@ class SearchMemory(Tool):
     limit: int = Field(8, ge=1, description=f"At most {_MOST_FOUND}.")
     type: str = _TYPE
 
-    def run(self, book: Book) -> Reply:
-        found = search.servable(
-            book, self.query, min(self.limit, _MOST_FOUND), lookup.Filter(self.type or None)
-        )
-        usage.served(book, found.notes)
+    def run(self, request: Request) -> Reply:
+        book = request.book
+        found = request.search(self.query, min(self.limit, _MOST_FOUND), lookup.Filter(self.type or None))
         notes = [_head(note) | {"text": _cut(book.content(note).body, _SNIPPET)} for note in found.notes]
         return {"notes": notes, "withheld": _withheld(found)}
 
@@ -74,9 +74,8 @@ class ReadMemory(Tool):
 
     name: str
 
-    def run(self, book: Book) -> Reply:
-        page = lookup.page(book, lookup.resolve(book, self.name))
-        usage.served(book, [page.note], whole=True)
+    def run(self, request: Request) -> Reply:
+        page = request.read(self.name)
         links = {
             "links_out": list(map(vars, page.links_out[:_MOST_LINKS])),
             "links_in": page.links_in[:_MOST_LINKS],
@@ -98,7 +97,8 @@ class WriteMemory(Tool):
         None, description="The revision you read. The write fails if the note has moved on."
     )
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
+        book = request.book
         draft = drafts.from_text(
             self.text,
             book.actor,
@@ -111,13 +111,14 @@ class WriteMemory(Tool):
 
 
 class ForgetMemory(Tool):
-    """Retire a note that is wrong or obsolete. It goes to the trash, where a person can restore it."""
+    """Trash a note that is wrong or obsolete. A person can restore it."""
 
     effect = "changes"
 
     name: str
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
+        book = request.book
         note = lookup.named(book, self.name)
         trash.remove(book, [note])
         return {"name": note.name, "outcome": "trashed"}
@@ -129,7 +130,8 @@ class RecallMemory(Tool):
     topic: str = ""
     files: _Strings = Field([], description="Files or folders that you are about to work on.")
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
+        book = request.book
         found = recall.recall(book, self.topic, self.files[:50])
         room, given, notes, more = _RECALL_BUDGET, [], [], []
         for note in found.notes:
@@ -140,7 +142,7 @@ class RecallMemory(Tool):
                 notes.append(whole)
             else:
                 more.append(note.name)
-        usage.served(book, given, whole=True)
+        request.served(given, whole=True)
         return {"notes": notes, "more": more[:10], "withheld": _withheld(found)}
 
 
@@ -153,7 +155,8 @@ class SaveMemory(Tool):
     files: _Strings = _FILES
     type: str = _TYPE
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
+        book = request.book
         if len(self.fact) > limits.FACT:
             raise TooLarge(len(self.fact), limits.FACT, "characters")
         draft = drafts.from_text(self.fact, book.actor, type_word=self.type, files=self.files)
@@ -174,7 +177,8 @@ class DocumentWrite(Tool):
         max_length=1_000
     )
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
+        book = request.book
         return {"ids": [row.id for row in rows.append(book, self.document, self.columns, self.rows)]}
 
 
@@ -185,19 +189,18 @@ class DocumentRead(Tool):
     status: str = Field("", description='Only rows with this status; "open" means not complete.')
     after: int = Field(0, ge=0, lt=2**53, description="For the next page, the `next` of the last reply.")
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
+        book = request.book
         document = rows.document(book, self.document)
         room, page, following = _PAGE, [], None
-        with closing(
-            book.ledger.rows.of(document.name, self.status.strip().casefold(), after=self.after)
-        ) as found:
+        with closing(rows.with_status(book, document, self.status, after=self.after)) as found:
             for row in found:
                 record = {"id": row.id, **row.cells}
                 if (room := room - len(json.dumps(record, ensure_ascii=False)) - 2) < 0:
                     following = row.id - 1
                     break
                 page.append(record)
-        usage.served(book, [])
+        request.served()
         return {"document": document.name, "columns": document.columns, "rows": page, "next": following}
 
 
@@ -209,7 +212,8 @@ class DocumentUpdate(Tool):
     document: str
     rows: Annotated[list[dict[str, Any]], BeforeValidator(_listed), _OBJECTS] = Field(max_length=1_000)
 
-    def run(self, book: Book) -> Reply:
+    def run(self, request: Request) -> Reply:
+        book = request.book
         return {"ids": [row.id for row in rows.update(book, self.document, self.rows)]}
 
 
@@ -248,7 +252,7 @@ def _head(note: Note) -> Reply:
     }
 
 
-def _withheld(found: search.Found) -> list[Reply]:
+def _withheld(found: Found) -> list[Reply]:
     return [{"name": note.name, "reason": note.reason} for note in found.withheld]
 
 

@@ -7,7 +7,7 @@ from carnet.gate import limits
 from carnet.notebook import trays
 from carnet.notebook.book import Book
 from carnet.store import disk
-from carnet.store.ledger.intake_tables import TrayItem
+from carnet.store.model import TrayItem
 
 
 def amend(book: Book, item: TrayItem, text: str) -> None:

@@ -19,7 +19,7 @@ from carnet.store import backups, disk, projects
 from carnet.store.faults import is_damage, translated_errors
 from carnet.store.home import GLOBAL, Home, Layout
 from carnet.store.ledger.database import Ledger
-from carnet.store.ledger.event_table import Event, Kind
+from carnet.store.model import Event, Kind
 from carnet.store.projects import Place, Project
 from carnet.store.usage_log import Usage
 
@@ -98,7 +98,7 @@ class Book:
         ):
             self._globals = Book(self.home, projects.load(self.home, GLOBAL), self.actor, self.clock)
         if self._globals:
-            self._globals.actor = self.actor
+            self._globals.actor, self._globals.timeout = self.actor, self.timeout
         return self._globals
 
     def owner_of(self, note: Note) -> Book:
@@ -118,8 +118,7 @@ class Book:
             old.close()
 
     def require_person(self, act: str) -> None:
-        if self.actor.is_agent:
-            raise PersonOnly(act)
+        self.actor.require_person(act)
 
     def require_writer(self, author: Actor) -> None:
         if author.is_agent:
@@ -145,6 +144,15 @@ class Book:
                     backups.renew(self.layout, self.ledger, self.clock())
             finally:
                 self._holds_lock = False
+
+    @contextmanager
+    def lock_timeout(self, seconds: float) -> Iterator[None]:
+        """Within the block, give up on a lock once its holder has made no progress for that long."""
+        before, self.timeout = self.timeout, min(seconds, self.timeout)
+        try:
+            yield
+        finally:
+            self.timeout = before
 
     def outdate_backups(self) -> None:
         """They would undo a deletion: replace them before the lock is given up. Needs the lock."""

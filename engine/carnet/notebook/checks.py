@@ -55,7 +55,7 @@ _BRIEF = 0.1
 
 
 @contextmanager
-def one_request(book: Book) -> Iterator[None]:
+def one_look(book: Book) -> Iterator[None]:
     """Its steps share one look at the code, made after it began, unless it has had to wait since."""
     book.asked_at = time.monotonic()
     try:

@@ -15,7 +15,7 @@ from carnet.notebook.review import PendingWrite
 from carnet.notebook.write import Written, write
 from carnet.notes.model import Actor, Note
 from carnet.notes.render import render
-from carnet.store.ledger.intake_tables import TrayItem
+from carnet.store.model import TrayItem
 
 
 def release(book: Book, item: TrayItem, *, overrule: bool = False) -> Written:

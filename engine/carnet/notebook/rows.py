@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
@@ -13,7 +13,7 @@ from carnet.gate import limits
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.names import clean_name, name_key
-from carnet.store.ledger.row_table import Document, Row
+from carnet.store.model import Document, Row
 
 Cells = Mapping[str, Any]
 _LONGEST_NAME = 80
@@ -25,6 +25,11 @@ def document(book: Book, name: str) -> Document:
         return found
     names = ", ".join(each.name for each in known[:20])
     raise NotFound("row document", name, f"The documents are: {names}." if known else "There are none yet.")
+
+
+def with_status(book: Book, document: Document, status: str, *, after: int = 0) -> Generator[Row, None, None]:
+    """A document's rows after that id, oldest first. An empty status means all of them."""
+    return book.ledger.rows.of(document.name, status.strip().casefold(), after=after)
 
 
 def append(book: Book, name: str, columns: Sequence[str], rows: Sequence[Cells | Sequence[Any]]) -> list[Row]:

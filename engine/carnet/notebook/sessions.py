@@ -16,7 +16,7 @@ from carnet.notes.model import Actor
 from carnet.notes.text import storable
 from carnet.store import disk
 from carnet.store.home import INBOX_VARIABLE, VIEW_VARIABLE
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import Session
 
 IDLE_LIMIT = 14 * 86_400
 """A session without a process ends once its inbox has been untouched for this long."""
@@ -26,6 +26,13 @@ _UNKNOWN = "unknown"
 
 
 def start(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = True) -> Session:
+    session = new(book, label, pid=pid, has_inbox=has_inbox)
+    record(book, session)
+    return session
+
+
+def new(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = True) -> Session:
+    """A session that is not in the ledger yet. Making one needs neither the lock nor room on the disk."""
     book.require_on()
     label = label.strip()
     if not re.fullmatch(_LABEL, label):
@@ -33,18 +40,21 @@ def start(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = T
     # No secret is as short as the usual labels, which are spared the screen's start-up.
     if len(label) > len("opencode") and (hit := book.screen.check(label)):
         raise SecretFound(hit.rule, None, "label")
+    # The label is in the id so that an inbox names its author even if the ledger is lost.
+    while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}"):
+        pass
+    actor, host = book.actor, os.uname().nodename
+    session = Session(session_id, label, actor.checkout, book.clock(), None, host, pid, actor.folder)
+    pane = re.fullmatch(r"%\d{1,9}", os.environ.get("TMUX_PANE", ""))
+    return replace(session, has_inbox=has_inbox, pane=pane[0] if pane else "")
+
+
+def record(book: Book, session: Session) -> None:
+    """Put a new session in the ledger, and make its inbox."""
     with book.writing():
-        # The label is in the id so that an inbox names its author even if the ledger is lost.
-        while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}"):
-            pass
-        actor, host = book.actor, os.uname().nodename
-        session = Session(session_id, label, actor.checkout, book.clock(), None, host, pid, actor.folder)
-        pane = re.fullmatch(r"%\d{1,9}", os.environ.get("TMUX_PANE", ""))
-        session = replace(session, has_inbox=has_inbox, pane=pane[0] if pane else "")
         book.ledger.sessions.put(session)
-        if has_inbox:
-            _make_inbox(book, session)
-    return session
+        if session.has_inbox:
+            make_inbox(book, session)
 
 
 def label_from(program: str) -> str:
@@ -86,8 +96,9 @@ def variables(book: Book, session: Session) -> dict[str, str]:
 
 
 def follow(book: Book, session: Session, pid: int) -> None:
-    """Let the session live as long as that process does."""
-    _amend(book, session.id, pid=pid)
+    """Let the session live as long as that process does. It is recorded now if it could not be before."""
+    with book.writing():
+        record(book, replace(book.ledger.sessions.get(session.id) or session, pid=pid))
 
 
 def note_conversation(book: Book, session_id: str, conversation: str) -> None:
@@ -133,7 +144,7 @@ def _abandoned(book: Book) -> list[Path]:
     return found
 
 
-def _make_inbox(book: Book, session: Session) -> None:
+def make_inbox(book: Book, session: Session) -> None:
     disk.make_folder(book.layout.inboxes)
     with suppress(FileExistsError):  # Something else has its name; intake moves that to Refused.
         disk.make_folder(book.layout.inbox(session.id))
@@ -142,7 +153,7 @@ def _make_inbox(book: Book, session: Session) -> None:
 def _give_inbox_back(book: Book, session: Session) -> None:
     with book.writing():
         if not os.path.lexists(book.layout.inbox(session.id)):
-            _make_inbox(book, session)
+            make_inbox(book, session)
             detail = (
                 f"the inbox of {session.id} was gone, with any file that waited in it, and was made again"
             )

@@ -13,8 +13,8 @@ from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.notes.text import decode, one_line, printable
 from carnet.store import disk
-from carnet.store.ledger.intake_tables import TRAYS, Tray, TrayItem
 from carnet.store.ledger.team_table import TeamFile
+from carnet.store.model import TRAYS, Tray, TrayItem
 
 
 def path_of(book: Book, item: TrayItem) -> Path:

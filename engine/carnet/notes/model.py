@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from carnet.errors import PersonOnly
+
 Freshness = Literal["fresh", "aging", "stale"]
 FRESHNESS: tuple[Freshness, ...] = ("fresh", "aging", "stale")
 
@@ -89,6 +91,11 @@ class Actor:
     is_agent: bool = False
     folder: Path | None = field(default=None, compare=False)
     """Where in the checkout it works, which its relative paths start from."""
+
+    def require_person(self, act: str) -> None:
+        """Raise `PersonOnly` for an agent. `act` completes the sentence "Only a person may ..."."""
+        if self.is_agent:
+            raise PersonOnly(act)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from carnet.programs import command_line
-from carnet.store.ledger.chat_table import Message
+from carnet.store.model import Message
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 NAME = "carnet"

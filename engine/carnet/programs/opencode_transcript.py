@@ -11,7 +11,7 @@ from typing import Any
 
 from carnet.programs.model import user_folder
 from carnet.programs.transcripts import NotUnderstood, key, parsed, texts
-from carnet.store.ledger.chat_table import AGENT, PERSON, Message
+from carnet.store.model import AGENT, PERSON, Message
 
 _ROLES = {"user": PERSON, "assistant": AGENT}
 _PARTS = (

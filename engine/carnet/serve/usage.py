@@ -11,7 +11,7 @@ from carnet.errors import BadAnchor, NeedsReview, Refused
 from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import Session
 from carnet.store.usage_log import Served
 
 _MOST_NOTICES = 10

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from carnet.errors import ScreenUnavailable, WrittenToView
+from carnet.errors import Busy, DiskError, ScreenUnavailable, WrittenToView
 from carnet.notebook import checks, trays
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import Actor
-from carnet.serve import view_cache, view_files
+from carnet.serve import memory_md, view_cache, view_files
 from carnet.serve.view_cache import ViewState
 from carnet.sources.outcome import Outcome
 from carnet.store import backups, disk, folder_cache
@@ -21,17 +22,50 @@ KEPT_FOR = 7 * 86_400
 
 
 def refresh(book: Book, outcome: Outcome | None = None) -> None:
-    """Bring every live view level with the notebook, and remove the views of checkouts that are gone."""
+    """Bring every live view up to date, and remove the views of checkouts that are gone."""
     checkouts = _live(book)
     present = {Path(entry.path).with_suffix("") for entry in disk.entries(book.layout.views)}
     if not present - checkouts.keys() and all(_is_up_to_date(book, *each) for each in checkouts.items()):
         return
-    with book.locked():
-        checkouts = _live(book)
-        disk.make_folder(book.layout.views)
-        for view in present | checkouts.keys():
-            if view not in checkouts or not _is_up_to_date(book, view, checkouts[view]):
-                _rebuild(book, view, checkouts.get(view), outcome or Outcome())
+    try:
+        with book.locked():
+            checkouts = _live(book)
+            disk.make_folder(book.layout.views)
+            for view in present | checkouts.keys():
+                if view not in checkouts or not _is_up_to_date(book, view, checkouts[view]):
+                    _rebuild(book, view, checkouts.get(view), outcome or Outcome())
+    except (Busy, DiskError):
+        for view, checkout in checkouts.items():
+            with suppress(OSError):
+                _withdraw(book, view, checkout)
+        raise
+
+
+def _withdraw(book: Book, view: Path, checkout: Path) -> None:
+    """Take what may no longer be served out of a view that cannot be rebuilt, with no lock and no free space.
+
+    The lists of notes are deleted too, and written again if there is room.
+    """
+    wanted = view_files.wanted(book, checks.checked_notes(book, checkout))
+    if not (withdrawn := view_cache.load(view).tags.keys() - wanted.keys()):
+        return
+    lists = {
+        name: view_files.sealed(wanted[name].text(book)) for name in (memory_md.INDEX, memory_md.FULL_LIST)
+    }
+    ours = {
+        name for name in (*withdrawn, *lists) if (view / name).exists() and view_files.is_ours(view / name)
+    }
+    outdated = {name for name in ours if (view / name).read_bytes() != lists.get(name)}
+    if not outdated:
+        return
+    view.chmod(0o700)
+    try:
+        for name in outdated:
+            (view / name).unlink(missing_ok=True)
+        for name in outdated & lists.keys():
+            disk.stage(view, lists[name], mode=0o400, durable=False).replace(view / name)
+    finally:
+        view.chmod(0o500)
 
 
 def _live(book: Book) -> dict[Path, Path]:

@@ -23,7 +23,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.sources.outcome import Outcome
 from carnet.store import disk
-from carnet.store.ledger.intake_tables import TrayItem
+from carnet.store.model import TrayItem
 from carnet.store.open_files import QUIET, looks_temporary, time_to_settle
 
 _SUFFIXES = (".md", ".markdown", ".txt", "")

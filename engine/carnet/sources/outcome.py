@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from carnet.errors import Busy
     from carnet.notebook.write import Written
-    from carnet.store.ledger.intake_tables import TrayItem
+    from carnet.store.model import TrayItem
 
 
 @dataclass
@@ -16,6 +17,8 @@ class Outcome:
     kept: list[TrayItem] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """What could not be done this time. Its files are where they were."""
+    busy: Busy | None = None
+    """Set if one of the problems is a stuck lock."""
     retry_in: float | None = None
     """Seconds until a waiting file is worth another look."""
 

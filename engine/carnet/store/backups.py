@@ -14,7 +14,7 @@ from carnet.store import disk, note_files
 from carnet.store.faults import is_damage
 from carnet.store.home import Layout
 from carnet.store.ledger.database import Ledger
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 
 KEPT = 3
 _PARTIAL = "partial"

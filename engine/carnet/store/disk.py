@@ -15,6 +15,8 @@ from pathlib import Path
 from carnet.errors import Busy
 
 LOCK_TIMEOUT = 15.0
+SHORT_LOCK_TIMEOUT = 2.0
+"""For work that can be left to a later pass."""
 TEMPORARY = ".carnet-tmp-"
 _BEAT = 0.1
 _STANDARD_SIGNALS = 31

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from carnet.errors import Invalid, NewerFormat
 from carnet.store import disk
+from carnet.store.faults import translated_errors
 
 FORMAT = 1
 GLOBAL = "global"
@@ -35,7 +36,8 @@ class Home:
 
             chosen = user_data_path("carnet")
         home = cls(Path(chosen).expanduser().resolve())
-        home.check_format()
+        with translated_errors():
+            home.check_format()
         return home
 
     @property

@@ -14,7 +14,7 @@ from carnet.serve import views
 from carnet.sources import inbox
 from carnet.store import disk
 from carnet.store.home import Home
-from carnet.store.ledger.intake_tables import TRAYS
+from carnet.store.model import TRAYS
 
 _MARKER = "clearing"
 

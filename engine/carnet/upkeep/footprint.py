@@ -16,7 +16,7 @@ from carnet.notebook.book import Book
 from carnet.store import backups, disk, projects
 from carnet.store.home import Home, Layout
 from carnet.store.ledger import ledger_sizes
-from carnet.store.ledger.intake_tables import TRAYS
+from carnet.store.model import TRAYS
 from carnet.store.open_files import looks_temporary
 
 PARTS = {

@@ -11,7 +11,7 @@ from carnet.notebook import trash, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.store import backups
-from carnet.store.ledger.intake_tables import TrayItem
+from carnet.store.model import TrayItem
 from carnet.upkeep import retention
 from carnet.upkeep.retention import Plan
 

@@ -10,7 +10,7 @@ from carnet.notebook.book import Book
 from carnet.sources import inbox
 from carnet.sources.team import team_intake
 from carnet.store import disk
-from carnet.store.ledger.intake_tables import TRAYS, TrayItem
+from carnet.store.model import TRAYS, TrayItem
 
 
 def items(book: Book) -> list[TrayItem]:

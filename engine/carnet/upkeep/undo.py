@@ -10,9 +10,7 @@ from carnet.gate import drafts
 from carnet.notebook import rows, trash, trays, write
 from carnet.notebook.book import Book
 from carnet.notes.model import Note, Revision
-from carnet.store.ledger.intake_tables import TrayItem
-from carnet.store.ledger.row_table import Row
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import Row, Session, TrayItem
 
 _ACTION = "undo"
 

@@ -26,8 +26,7 @@ from carnet.skills import changes
 from carnet.skills.library import Library
 from carnet.store import project_setup, projects
 from carnet.store.home import HOME_VARIABLE, Home
-from carnet.store.ledger.chat_table import AGENT, PERSON, Chat, Message, Run
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import AGENT, PERSON, Chat, Message, Run, Session
 from carnet_tui.demo import story
 from carnet_tui.launch import on_termination, open_tui
 

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State
 

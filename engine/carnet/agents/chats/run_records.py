@@ -9,8 +9,7 @@ from carnet.errors import ScreenUnavailable
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.store import disk
-from carnet.store.ledger.chat_table import Chat, Run
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import Chat, Run, Session
 
 
 def begin(book: Book, run: Run, conversation: str) -> None:

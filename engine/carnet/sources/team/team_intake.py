@@ -15,8 +15,8 @@ from carnet.sources.outcome import Outcome
 from carnet.sources.team import team_folder
 from carnet.sources.team.team_folder import Source, short_hash
 from carnet.store import disk, folder_cache
-from carnet.store.ledger.intake_tables import TrayItem
 from carnet.store.ledger.team_table import TeamFile
+from carnet.store.model import TrayItem
 from carnet.store.open_files import QUIET, looks_temporary
 
 _MOST_FILES = 20 * limits.LIVE_NOTES

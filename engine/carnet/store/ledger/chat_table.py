@@ -5,58 +5,16 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
 from carnet.store import disk
+from carnet.store.model import Chat, Message, Run
 
-PERSON, AGENT = "person", "agent"
 SECRET = "possible secret"
-
-
-@dataclass(frozen=True)
-class Run:
-    """How a known agent was started, for a session."""
-
-    session: str
-    program: str
-    command: str
-    """Only the program. Its arguments may hold a prompt or a key."""
-    folder: Path
-    variables: Mapping[str, str]
-    """Those that choose the agent's own folder, and so the account that has the conversation."""
-
-
-@dataclass(frozen=True)
-class Chat:
-    id: str
-    program: str
-    conversation: str
-    """The agent's own id for it."""
-    agent: str
-    first_session: str
-    started: float
-    updated: float
-    problem: str = ""
-    """Why its messages could not be copied."""
-    dropped: int = 0
-    """How many messages were left out, after the first, to stay within the limit."""
-    messages: int = 0
-    title: str = ""
-    """The start of the person's first message. It is never stored, so it is withheld with that message."""
-
-
-@dataclass(frozen=True)
-class Message:
-    key: str
-    role: str
-    time: float | None
-    text: str
-    withheld: str = ""
-    """Why there is no text."""
 
 
 _STORED = "id, program, conversation, agent, first_session, started, updated, problem, dropped, messages"

@@ -3,28 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
-from dataclasses import astuple, dataclass
-from typing import Literal
+from dataclasses import astuple
+
+from carnet.store.model import Event
 
 KEPT = 5_000
-
-Kind = Literal[
-    "added", "replaced", "renamed", "verified", "trashed", "restored", "purged", "pinned", "unpinned",
-    "pending", "refused", "quarantine", "cleared", "recovered", "rows",
-]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Event:
-    time: float
-    kind: Kind
-    agent: str
-    session: str = ""
-    note: str = ""
-    name: str = ""
-    detail: str = ""
-    """For `replaced`, whose text it was; for `renamed`, the old name; otherwise the reason, if any."""
-    id: int = 0
 
 
 class EventTable:

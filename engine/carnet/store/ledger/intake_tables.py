@@ -4,24 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 from dataclasses import astuple, dataclass
-from typing import Literal
 
-Tray = Literal["pending", "refused", "quarantine"]
-TRAYS: tuple[Tray, ...] = ("pending", "refused", "quarantine")
-
-
-@dataclass(frozen=True)
-class TrayItem:
-    id: str
-    tray: Tray
-    reason: str
-    agent: str
-    session: str
-    time: float
-    file: str = ""
-    """The name that it arrived under. Empty unless the name has passed the secret screen."""
-    held: str = ""
-    """For a note that waits for review, JSON of its evidence as it was on arrival."""
+from carnet.store.model import Tray, TrayItem
 
 
 @dataclass(frozen=True)

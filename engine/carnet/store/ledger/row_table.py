@@ -5,43 +5,14 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from carnet.notes.names import name_key
 from carnet.notes.text import storable
-
-COMPLETE = "complete"
-OPEN = "open"
-"""As a filter, every status but `complete`."""
+from carnet.store.model import OPEN, Document, Row
 
 _ROW = "id, document, revision, author, session, updated, cells"
-
-
-@dataclass(frozen=True)
-class Document:
-    name: str
-    columns: tuple[str, ...] = ()
-    rows: int = 0
-    open: int = 0
-
-
-@dataclass(frozen=True)
-class Row:
-    id: int
-    document: str
-    """The key of its document's name."""
-    revision: int
-    author: str
-    session: str
-    updated: float
-    cells: Mapping[str, Any]
-    """Empty in the revision that removed it."""
-
-    @property
-    def status(self) -> str:
-        found = (value for column, value in self.cells.items() if column.casefold() == "status")
-        return str(next(found, "")).strip().casefold()
 
 
 def _row(values: Any) -> Row:

@@ -4,38 +4,11 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
-from carnet.notes.model import Actor
-
-
-@dataclass(frozen=True)
-class Session:
-    """One run of one agent."""
-
-    id: str
-    agent: str
-    checkout: Path
-    started: float
-    ended: float | None = None
-    host: str = ""
-    pid: int | None = None
-    """The process whose end is the session's end. A session of `carnet env` has none."""
-    folder: Path | None = field(default=None, compare=False)
-    """Where it was started."""
-    has_inbox: bool = True
-    """An agent that only talks MCP has no inbox, and needs no view."""
-    pane: str = ""
-    """Its tmux pane."""
-    conversation: str = ""
-    """The agent's own id for this run."""
-
-    @property
-    def actor(self) -> Actor:
-        return Actor(self.agent, self.checkout, self.id, is_agent=True, folder=self.folder)
-
+from carnet.store.model import Session
 
 _COLUMNS = [each.name for each in fields(Session)]
 

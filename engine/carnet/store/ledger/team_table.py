@@ -6,7 +6,7 @@ import sqlite3
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from carnet.store.ledger.intake_tables import Tray
+from carnet.store.model import Tray
 
 DELETED = "deleted"
 

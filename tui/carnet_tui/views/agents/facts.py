@@ -11,7 +11,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.names import name_key
 from carnet.serve.briefing import HOOK_LIMIT, Briefing, briefing
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import Session
 from carnet.store.usage_log import Served
 from carnet.upkeep import undo
 from carnet_tui import formats

@@ -13,8 +13,7 @@ from textual.widget import Widget
 from carnet.notebook.book import Book
 from carnet.serve import usage
 from carnet.serve.usage import Activity
-from carnet.store.ledger.event_table import Event
-from carnet.store.ledger.session_table import Session
+from carnet.store.model import Event, Session
 from carnet.upkeep import undo
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare

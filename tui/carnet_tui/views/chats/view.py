@@ -19,8 +19,7 @@ from carnet.agents.chats import chat_list, resume, run_records
 from carnet.agents.chats.chat_list import Listed, Page
 from carnet.notebook.book import Book
 from carnet.programs import command_line
-from carnet.store.ledger.chat_table import Chat
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Chat, Event
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu

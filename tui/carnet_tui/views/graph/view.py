@@ -11,7 +11,7 @@ from textual.content import Content
 
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Menu

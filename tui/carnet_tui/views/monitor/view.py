@@ -19,8 +19,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.sources.outcome import Outcome
 from carnet.store.faults import translated_errors
-from carnet.store.ledger.event_table import Event
-from carnet.store.ledger.intake_tables import TRAYS
+from carnet.store.model import TRAYS, Event
 from carnet_tui import feed
 from carnet_tui.actions import Action, declare, offers
 from carnet_tui.feed import Happening, Neighbours

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from carnet.notes.model import Note
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet_tui.sanitize import shown
 from carnet_tui.state import State
 from carnet_tui.theme import SIGNS

@@ -13,8 +13,7 @@ from textual.widget import Widget
 
 from carnet.notebook import rows
 from carnet.notebook.book import Book
-from carnet.store.ledger.event_table import Event
-from carnet.store.ledger.row_table import COMPLETE, Document, Row
+from carnet.store.model import COMPLETE, Document, Event, Row
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm

@@ -12,7 +12,7 @@ from textual.content import Content
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
 from carnet.store.faults import translated_errors
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet_tui.actions import Action, declare
 from carnet_tui.notebook_worker import Failed
 from carnet_tui.sanitize import as_content, shown, spread

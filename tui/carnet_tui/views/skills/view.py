@@ -15,7 +15,7 @@ from carnet.skills import changes, skill_md
 from carnet.skills.changes import NeedsTrust, Projects, Saved
 from carnet.skills.library import Library, audience
 from carnet.skills.store import MANIFEST, File, Skill
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu, Progress, Prompt
 from carnet_tui.formats import count, size

@@ -11,7 +11,7 @@ from textual.content import Content
 
 from carnet.gate import limits
 from carnet.notebook.book import Book
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Cap, Footprint
 from carnet_tui import dialogs

@@ -8,7 +8,7 @@ from pathlib import Path
 from carnet.errors import CarnetError, SecretFound
 from carnet.notebook import amending, trays
 from carnet.notebook.book import Book
-from carnet.store.ledger.intake_tables import TrayItem
+from carnet.store.model import TrayItem
 from carnet_tui.dialogs import Choice
 from carnet_tui.edit_flow import Rewriting, Step
 from carnet_tui.views.base import View

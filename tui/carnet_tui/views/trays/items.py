@@ -11,7 +11,7 @@ from textual.content import Content
 
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
-from carnet.store.ledger.intake_tables import Tray, TrayItem
+from carnet.store.model import Tray, TrayItem
 from carnet.upkeep import tray_items
 from carnet_tui import formats
 from carnet_tui.diffs import coloured

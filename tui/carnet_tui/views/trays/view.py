@@ -12,7 +12,7 @@ from textual.content import Content
 from carnet.errors import CarnetError, Conflict
 from carnet.notebook import release
 from carnet.notebook.book import Book, Progress
-from carnet.store.ledger.event_table import Event
+from carnet.store.model import Event
 from carnet.upkeep import tray_items
 from carnet_tui import dialogs
 from carnet_tui.actions import Action, declare

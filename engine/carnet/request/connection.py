@@ -1,0 +1,132 @@
+"""An agent that stays connected, as over MCP: the notebooks that it reaches, and its session in each."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Private
+from carnet.notebook import sessions
+from carnet.notebook.book import Book
+from carnet.request.caller import session_address
+from carnet.request.steps import Request, Tell, request, safe_errors
+from carnet.store import projects
+from carnet.store.disk import SHORT_LOCK_TIMEOUT
+from carnet.store.faults import translated_errors
+from carnet.store.home import Home
+from carnet.store.model import Session
+from carnet.store.projects import Place
+from carnet.watch import Watcher
+
+_RECORD_TIMEOUT = 0.3
+"""How long a read waits for the lock to record a new session. A later request tries again."""
+
+
+class Connection:
+    """Use it from one thread. `project` and `session` default to those of the process's session."""
+
+    def __init__(
+        self, home: Home, project: str | None, session: str | None, cwd: Path, environ: Mapping[str, str]
+    ) -> None:
+        self._home, self._project, self._session, self._cwd = home, project, session, cwd
+        if not session and (address := session_address(home, environ)):
+            self._project, self._session = project or address.project, address.session
+        self._books: dict[tuple[str, Path], Book] = {}
+        self._unrecorded: dict[str, Session] = {}
+        """By id, the sessions begun here that a stuck lock or a full disk has kept out of the ledger."""
+        self._opened = ExitStack()
+        self._watchers: dict[str, Watcher] = {}
+        self._own_place: Place | None = None
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def start_syncing(self) -> None:
+        """Keep the connection's own project in sync from now on, if there is one yet."""
+        with suppress(CarnetError), translated_errors():
+            place = self._own()
+            if place.project.id not in self._watchers:
+                with Book.at(self._home, place) as book:
+                    self._watchers[place.project.id] = self._opened.enter_context(Watcher(book))
+
+    @contextmanager
+    def request(self, project: str, label: str, tell: Tell, *, writes: bool) -> Iterator[Request]:
+        """A request to that project, by default the connection's own. `label` names a new session's agent."""
+        with ExitStack() as stack:
+            try:
+                with safe_errors(self._home):
+                    book = self._book(project, label)
+                    self._record_session(book, writes)
+                if watcher := self._watchers.get(book.project.id):
+                    watcher.stand_aside()
+                begun = stack.enter_context(request(book, tell, tell, writes=writes))
+            except NotFound:  # The project may have been deleted, and made again.
+                self._own_place = None
+                raise
+            yield begun
+
+    def _own(self) -> Place:
+        """Its session's checkout, else the project that it was told, else that of its folder."""
+        if self._own_place is None:
+            place = projects.find(self._home, self._project, self._cwd)
+            with Book.at(self._home, place) as book:
+                session = book.ledger.sessions.get(self._session or "")
+            self._own_place = Place(place.project, session.checkout) if session else place
+        return self._own_place
+
+    def _book(self, wanted: str, label: str) -> Book:
+        place = projects.find(self._home, wanted, self._cwd) if wanted else self._own()
+        with suppress(NoProject, NotFound):
+            is_by_name = wanted.casefold() in (place.project.name.casefold(), place.project.id)
+            if is_by_name and place.project.id == self._own().project.id:
+                place = self._own()
+        key = (place.project.id, place.checkout)
+        book = self._books.get(key) or self._opened.enter_context(Book.at(self._home, place))
+        self._books[key] = book
+        book.reload()
+        book.require_on()
+        started_inside = book.ledger.sessions.get(self._session or "")
+        if book.project.settings.private and not started_inside and not self._works_in(book):
+            raise Private(book.project.name)
+        if not book.actor.is_agent:
+            session = started_inside or self._new_session(book, label)
+            book.actor = replace(session.actor, checkout=place.checkout)
+        if not self._watchers:
+            self.start_syncing()
+        return book
+
+    def _works_in(self, book: Book) -> bool:
+        """Whether an agent without a session was started in the project's folders."""
+        if self._session:
+            return False
+        here = projects.locate(projects.every(self._home), self._cwd)
+        return here is not None and here.project.id == book.project.id
+
+    def _new_session(self, book: Book, label: str) -> Session:
+        """With a session, what the agent does in that project can be seen and undone."""
+        if self._cwd.is_relative_to(book.actor.checkout):
+            book.actor = replace(book.actor, folder=self._cwd)
+        label = sessions.label_in(self._session) if self._session else label
+        session = sessions.new(book, label, pid=os.getpid(), has_inbox=False)
+        self._unrecorded[session.id] = session
+        self._opened.callback(self._end, book, session)
+        return session
+
+    def _record_session(self, book: Book, writes: bool) -> None:
+        if session := self._unrecorded.get(book.actor.session):
+            try:
+                with book.lock_timeout(book.timeout if writes else _RECORD_TIMEOUT):
+                    sessions.record(book, session)
+                del self._unrecorded[session.id]
+            except (Busy, DiskError):
+                if writes:
+                    raise
+
+    def _end(self, book: Book, session: Session) -> None:
+        """If this fails, a later pass sees that the process has gone."""
+        if session.id not in self._unrecorded:
+            with suppress(CarnetError), translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT):
+                sessions.end(book, session)

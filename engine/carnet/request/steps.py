@@ -1,0 +1,135 @@
+"""What happens around every request, whether it comes from the API, the CLI, MCP, a hook or the TUI."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING
+
+from carnet.errors import CarnetError
+from carnet.gate.secrets.masks import masked, masked_errors
+from carnet.notebook import checks, lookup
+from carnet.notebook.book import Book
+from carnet.serve import usage
+from carnet.store.disk import SHORT_LOCK_TIMEOUT
+from carnet.store.faults import translated_errors
+from carnet.store.home import Home
+
+if TYPE_CHECKING:
+    from carnet.notebook.lookup import Filter, Page
+    from carnet.notebook.search import Found
+    from carnet.notes.model import Note
+    from carnet.sources.outcome import Outcome
+
+Tell = Callable[[str], object]
+
+
+class Request:
+    """The notebook during one request, and the reads whose results are recorded as served to an agent."""
+
+    def __init__(self, book: Book, synced: Outcome | None) -> None:
+        self.book = book
+        self.synced = synced
+        """What the request's sync pass took in, if it made one."""
+
+    def served(self, notes: Sequence[Note] = (), *, whole: bool = False) -> None:
+        """Record a read, and the notes that it gave. `whole` means with their full texts."""
+        usage.served(self.book, notes, whole=whole)
+
+    def notes(self, wanted: Filter | None = None) -> list[Note]:
+        """The live notes: pinned ones, then the newest."""
+        self.served()
+        return lookup.notes(self.book, wanted)
+
+    def read(self, name: str) -> Page:
+        """One whole note. Raises `Withheld` for an agent if the note is stale."""
+        page = lookup.page(self.book, lookup.resolve(self.book, name))
+        self.served([page.note], whole=True)
+        return page
+
+    def search(self, query: str, limit: int, wanted: Filter | None = None, *, stale: bool = False) -> Found:
+        """The best matches. Only a person may ask for the `stale` ones too."""
+        from carnet.notebook import search
+
+        if stale or (wanted and wanted.freshness == "stale"):
+            return search.Found(search.search(self.book, query, limit=limit, wanted=wanted), [])
+        found = search.servable(self.book, query, limit, wanted)
+        self.served(found.notes)
+        return found
+
+    def briefing(self, limit: int) -> str:
+        """What an agent is given at its start, in at most `limit` characters."""
+        from carnet.serve.briefing import briefing
+
+        self.book.require_on()
+        given = briefing(self.book, limit)
+        self.served(given.named)
+        return given.text
+
+
+@contextmanager
+def request(
+    book: Book,
+    on_problem: Tell,
+    on_notice: Tell | None = None,
+    *,
+    writes: bool = False,
+    sync: bool = True,
+) -> Iterator[Request]:
+    """Sync, check that the actor may use the notebook, run the block, and refresh the views if it `writes`.
+
+    Every error leaves as a `CarnetError` with any secret masked. What went wrong without failing the
+    request goes to `on_problem`. `on_notice` hears what has become of notes that the agent was given
+    earlier; without it, that waits for another request. Leave `sync` out only while a `Watcher` runs.
+    """
+    told: set[str] = set()
+
+    def report(problem: str) -> None:
+        if problem not in told:
+            told.add(problem)
+            on_problem(masked(book.home, problem))
+
+    with safe_errors(book.home), checks.one_look(book):
+        synced = _sync(book, writes) if sync else None
+        if book.actor.is_agent:
+            book.require_on()
+        for problem in synced.problems if synced else ():
+            report(problem)
+        if on_notice:
+            for notice in usage.notices(book):
+                on_notice(notice)
+        try:
+            with usage.counting_refusals(book):
+                yield Request(book, synced)
+        finally:
+            if writes:
+                _refresh_views(book, report)
+
+
+@contextmanager
+def safe_errors(home: Home) -> Iterator[None]:
+    """Turn the system's errors into `CarnetError`s, and mask any secret in their messages."""
+    with masked_errors(home), translated_errors():
+        yield
+
+
+def _sync(book: Book, writes: bool) -> Outcome:
+    """A read goes on when the lock is stuck. A write would only wait for it a second time, so it fails."""
+    from carnet.sync import sync
+
+    with nullcontext() if writes else book.lock_timeout(SHORT_LOCK_TIMEOUT):
+        outcome = sync(book)
+    if writes and outcome.busy:
+        raise outcome.busy
+    return outcome
+
+
+def _refresh_views(book: Book, report: Tell) -> None:
+    """What was stored stays a success, and the next pass tries again."""
+    from carnet.serve import views
+
+    try:
+        with translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT):
+            views.refresh(book)
+    except CarnetError as error:
+        report(str(error))
