@@ -1,7 +1,7 @@
 """The palette, other projects, no project, and jumps between views."""
 
 from carnet.notebook import trash
-from carnet_tui.actions import offers
+from carnet_tui.actions import available_actions
 from carnet_tui.dialogs import Viewer
 from carnet_tui.views import catalogue
 from tui.driving import SIZES, add, burst, drop, in_asyncio, new_book, opens, press, running, sees, settle
@@ -10,7 +10,7 @@ from tui.driving import SIZES, add, burst, drop, in_asyncio, new_book, opens, pr
 @in_asyncio
 async def test_the_palette_lists_what_works_now_and_runs_it(shop):
     async with running(shop) as pilot:
-        available = {offer.action.id for offer in offers(pilot.app.screen)}
+        available = {offer.action.id for offer in available_actions(pilot.app.screen)}
         await press(pilot, "colon")
         assert len(pilot.app.screen.rows.items) == len(available - {"app.palette", "app.interrupt"})
         assert "No match" in await press(pilot, *"app.return")

@@ -5,7 +5,7 @@ import pytest
 
 from carnet.notebook import trash
 from carnet.notes.model import Note
-from carnet_tui.views.graph.model import SIDES, Node, weave
+from carnet_tui.views.graph.model import SIDES, Node, build_graph
 from carnet_tui.views.graph.placement import Place, Spot, layout
 from tui import crowds
 from tui.driving import SIZES, add, burst, in_asyncio, press, running, screen_of, sees, settle
@@ -16,11 +16,11 @@ ROOMS = [(118, 22), (78, 14), (72, 11), (38, 11), (20, 5)]
 
 @pytest.fixture(scope="module")
 def thousand():
-    return weave(crowds.notes(1_000), {"n0": [f"claude-{number}bbbbb" for number in range(6)]})
+    return build_graph(crowds.notes(1_000), {"n0": [f"claude-{number}bbbbb" for number in range(6)]})
 
 
-def drawn(web, node, width, height, **options):
-    picture = layout(web, Place(web.nodes[node]), width, height, **options)
+def drawn(graph, node, width, height, **options):
+    picture = layout(graph, Place(graph.nodes[node]), width, height, **options)
     return "\n".join(line.plain.rstrip() for line in picture.lines).strip("\n")
 
 
@@ -29,7 +29,7 @@ def spots_of(picture):
 
 
 def small_web():
-    return weave(
+    return build_graph(
         [
             Note("a", "cache flake", "pitfall", session="claude-6ed1aa", links=("old race", "token todo")),
             Note("b", "schema race", "decision", aliases=("old race",), links=("schema race",)),
@@ -145,7 +145,7 @@ async def test_folds_open_in_the_overview_and_in_the_focus(book):
     async with running(book, SIZES["narrow"], view="graph") as pilot:
         view = pilot.app.view
         await press(pilot, *"j" * 6, "enter")
-        assert view.current == view.web.ranked("note")[6]
+        assert view.current == view.graph.ranked("note")[6]
         assert "before" not in await press(pilot, "g", "enter", "G")
         assert "before" in await press(pilot, "enter")
         assert "[b]x" in await press(pilot, "o")

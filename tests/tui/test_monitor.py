@@ -101,7 +101,7 @@ async def test_all_projects_are_synced_and_shown_on_request(shop, blog):
         await press(pilot, "a")
         assert "blog codex: They are" in await sees(pilot, "Drafts")
         assert "Drafts" not in await press(pilot, "a")
-        await until(pilot, lambda: pilot.app.view.lane.idle)
+        await until(pilot, lambda: pilot.app.view.queue.idle)
 
 
 @in_asyncio

@@ -121,7 +121,7 @@ async def test_files_that_do_not_get_in_raise_a_toast_and_a_count(book):
     key = fake_key()
     async with running(book) as pilot:
         drop(book, "opencode", "key.md", f"The key is {key}")
-        screen = await sees(pilot, "PendingWrite back in Quarantine")
+        screen = await sees(pilot, "Held back in Quarantine")
         assert "quarantine 1" in screen
         assert key[:20] not in screen
         drop(book, "codex", "log.md", "a long log\n" * 500)

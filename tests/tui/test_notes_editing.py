@@ -69,12 +69,12 @@ async def test_a_refusal_leaves_the_built_in_editor_open_on_the_text(book, note,
     bad = f"description: {fake_key()}" if fault == "secret" else "files: [nowhere.py]"
     async with running(book) as pilot:
         await press(pilot, "e", *"Mine")
-        paper = pilot.app.screen.paper
-        paper.insert(f"{bad}\n", (2, 0))
+        area = pilot.app.screen.area
+        area.insert(f"{bad}\n", (2, 0))
         screen = words_of(await press(pilot, "ctrl+s"))
         assert ("on line 3" if fault == "secret" else "Cannot anchor to 'nowhere.py'") in screen
-        assert not paper.read_only
-        paper.delete((2, 0), (3, 0))
+        assert not area.read_only
+        area.delete((2, 0), (3, 0))
         await press(pilot, "ctrl+s")
     assert body(book) == "Never in git.\nMine"
 

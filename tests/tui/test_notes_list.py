@@ -17,7 +17,7 @@ FOUR = ["Cache", "Deploy", "Auth", "Build"]
 NOTES = (
     Note("a", type="pitfall", author="codex", updated=NOW - 40 * DAY, freshness="stale"),
     Note("b", type="decision", author="claude", updated=NOW - 2 * DAY, pinned=True),
-    Note("c", type="finding", author="claude two", updated=NOW - 60, evidence=Evidence(scope="apps/web")),
+    Note("c", type="finding", author="claude two", updated=NOW - 60, evidence=Evidence(scope="apps/graph")),
 )
 
 
@@ -46,7 +46,7 @@ def four(book):
         ("is:stale", "a"),
         ("is:fresh is:pinned", "b"),
         ("is:new", "c"),
-        ("scope:web", "c"),
+        ("scope:graph", "c"),
         ("scope:.", "ab"),
         ("older:30d", "a"),
         ("newer:1h", "c"),

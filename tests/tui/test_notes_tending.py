@@ -1,4 +1,4 @@
-"""History, stale notes and twins."""
+"""History, stale notes and duplicates."""
 
 import pytest
 
@@ -39,7 +39,7 @@ async def test_history_shows_each_change_and_a_rollback_can_be_undone(book):
 
 
 @in_asyncio
-async def test_a_stale_note_shows_its_diff_and_where_confirming_anchors_it(book, stale):
+async def test_a_stale_note_shows_its_diff_and_where_verifying_anchors_it(book, stale):
     async with running(book) as pilot:
         screen = screen_of(pilot.app)
         assert "+    return idle > minutes(45)" in screen and "○ cart.py:1-3 changed" in screen
@@ -53,7 +53,7 @@ async def test_a_stale_note_shows_its_diff_and_where_confirming_anchors_it(book,
 
 
 @in_asyncio
-async def test_code_that_changes_again_is_not_confirmed_unseen(book, stale):
+async def test_code_that_changes_again_is_not_verified_unseen(book, stale):
     async with running(book) as pilot:
         await press(pilot, "c")
         stale.write_text(CODE.replace("30", "60"))
@@ -62,7 +62,7 @@ async def test_code_that_changes_again_is_not_confirmed_unseen(book, stale):
 
 
 @in_asyncio
-async def test_confirming_asks_for_files_when_the_code_is_gone(book, stale):
+async def test_verifying_asks_for_files_when_the_code_is_gone(book, stale):
     stale.unlink()
     (book.actor.checkout / "basket.py").write_text("LIFE = 45\n")
     async with running(book) as pilot:
@@ -74,7 +74,7 @@ async def test_confirming_asks_for_files_when_the_code_is_gone(book, stale):
 
 
 @in_asyncio
-async def test_a_stale_note_is_retired_or_corrected_from_its_diff(book, stale):
+async def test_a_stale_note_is_trashed_or_corrected_from_its_diff(book, stale):
     async with running(book) as pilot:
         await press(pilot, "c", "d")
         assert not book.notes()
@@ -91,7 +91,7 @@ async def test_the_pane_follows_the_code(book, stale):
 
 
 @in_asyncio
-async def test_twins_are_pointed_out_and_one_is_kept(book):
+async def test_duplicates_are_pointed_out_and_one_is_kept(book):
     add(book, "Other", "Postgres listens on another port.", age=900)
     add(book, "Flaky upload", f"{FACT} folder.", age=600)
     add(book, "Upload flakes", f"{FACT} directory.")
@@ -101,13 +101,13 @@ async def test_twins_are_pointed_out_and_one_is_kept(book):
         assert "2 Flaky upload" in titles
         await press(pilot, "2")
         assert [note.name for note in book.ledger.notes.trash()] == ["Upload flakes"]
-        assert "No note has a twin" in await press(pilot, "W")
+        assert "No note has a duplicate" in await press(pilot, "W")
         await press(pilot, "u")
-        assert "Twins: 1 pair" in await press(pilot, "G", "W")
+        assert "Duplicates: 1 pair" in await press(pilot, "G", "W")
 
 
 @in_asyncio
-async def test_a_twin_is_not_trashed_for_one_that_has_just_gone(book):
+async def test_a_duplicate_is_not_trashed_for_one_that_has_just_gone(book):
     add(book, "Flaky upload", f"{FACT} folder.", age=600)
     newer = add(book, "Upload flakes", f"{FACT} directory.")
     async with running(book) as pilot:

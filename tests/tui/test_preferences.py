@@ -38,7 +38,7 @@ def test_text_stands_out_from_every_background(name, least):
         ('[colours]\nprimary = "bleu"', "colours.primary"),
         ("[colours]\nprimary = [1]", "colours.primary"),
         ('[colours]\nprimry = "red"', "colours.primry"),
-        ('base = "paper"', "base"),
+        ('base = "area"', "base"),
         ("colors = 1", "colors"),
         ("colours = 1", "colours"),
         ("[colours", "line 1"),
@@ -53,9 +53,9 @@ def test_a_bad_theme_is_left_out_and_its_field_named(tmp_path, text, named):
 
 @in_asyncio
 async def test_a_persons_own_theme_is_worn_beside_a_bad_one(book):
-    prefer('base = "light"\n[colours]\nbackground = "#fff0e0"', "themes/my paper.toml")
+    prefer('base = "light"\n[colours]\nbackground = "#fff0e0"', "themes/my area.toml")
     prefer('[colours]\nerror = "rouge"', "themes/bad.toml")
-    prefer('theme = "my paper"')
+    prefer('theme = "my area"')
     async with running(book) as pilot:
         assert background(pilot) == "#fff0e0"
         assert "bad.toml: colours.error" in words_of(screen_of(pilot.app))

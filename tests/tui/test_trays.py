@@ -87,11 +87,11 @@ async def test_an_edit_that_holds_a_secret_comes_back_and_reaches_no_file(book):
     deliver(book, "codex", "ports.md", "# Ports\n\nUse")
     async with running(book, view="trays") as pilot:
         await press(pilot, "e")
-        paper, key = pilot.app.screen.paper, fake_key()
-        paper.insert(f" {key}")
+        area, key = pilot.app.screen.area, fake_key()
+        area.insert(f" {key}")
         assert "possible secret" in await press(pilot, "ctrl+s")
-        assert key in paper.text and not holders(book.home.root, key)
-        paper.text = "# Ports\n\nUse 8080."
+        assert key in area.text and not holders(book.home.root, key)
+        area.text = "# Ports\n\nUse 8080."
         await press(pilot, "ctrl+s")
         await sees(pilot, "The trays are empty")
     assert "Use 8080." in bodies(book)["Ports"]

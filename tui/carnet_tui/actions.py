@@ -45,6 +45,7 @@ class Action:
     """What Textual runs, where that is not the name."""
     priority: bool = False
     id: str = ""
+    """What `tui.toml` calls it, which never changes. By default it is the scope and the name."""
     group: str = ""
 
 
@@ -58,7 +59,7 @@ def declare(scope: str, group: str, *actions: Action) -> list[BindingType]:
     """Register actions under `scope`, to be listed in help as `group`, and return their bindings."""
     bindings: list[BindingType] = []
     for each in actions:
-        action = replace(each, id=f"{scope}.{each.name}", call=each.call or each.name, group=group)
+        action = replace(each, id=each.id or f"{scope}.{each.name}", call=each.call or each.name, group=group)
         if REGISTRY.setdefault(action.id, action) != action:
             raise ValueError(f"Two actions have the id {action.id}.")
         keys = action.keys or _NO_KEY + action.id
@@ -67,7 +68,7 @@ def declare(scope: str, group: str, *actions: Action) -> list[BindingType]:
 
 
 @dataclass
-class Offer:
+class AvailableAction:
     """An action that works just now. `app.run_action(offer.action.call, offer.node)` runs it."""
 
     action: Action
@@ -89,9 +90,9 @@ class Offer:
         return str(worded()) if worded else self.action.hint
 
 
-def offers(screen: Screen[Any]) -> list[Offer]:
+def available_actions(screen: Screen[Any]) -> list[AvailableAction]:
     """What can be done from the focused widget, nearest first, with the keys as they are mapped now."""
-    found: dict[str, Offer] = {}
+    found: dict[str, AvailableAction] = {}
     for key, active in screen.active_bindings.items():
         typed = (
             screen.focused
@@ -99,7 +100,7 @@ def offers(screen: Screen[Any]) -> list[Offer]:
             and screen.focused.check_consume_key(key, label)
         )
         if active.enabled and not typed and (action := REGISTRY.get(active.binding.id or "")):
-            offer = found.setdefault(action.id, Offer(action, active.node))
+            offer = found.setdefault(action.id, AvailableAction(action, active.node))
             offer.keys += [] if key.startswith(_NO_KEY) else [key]
     for offer in found.values():
         declared = offer.action.keys.split(",")
@@ -117,7 +118,7 @@ def keymap_problems(keymap: Mapping[str, str]) -> list[str]:
         import_module(module.name)  # A view declares its actions only when it is imported.
     problems = [f"keys.{id} is not an action. The palette shows ids." for id in keymap if id not in REGISTRY]
     for action in list(REGISTRY.values()):
-        scope = action.id.removesuffix(action.name)
+        scope = action.id.partition(".")[0] + "."
         rivals = (keys for id, keys in keymap.items() if id != action.id and id.startswith(scope))
         taken = {key_label(key) for keys in rivals for key in keys.split(",")}
         if action.id not in keymap and taken.issuperset(map(key_label, action.keys.split(","))):

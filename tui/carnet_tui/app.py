@@ -1,4 +1,4 @@
-"""The shell around the views: it holds the latest state, tells them of changes, and switches between them."""
+"""The app: it holds the notebook's latest state, tells the views of changes, and switches between them."""
 
 from __future__ import annotations
 
@@ -15,13 +15,14 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.notifications import SeverityLevel
 
+import carnet_themes
 from carnet.notebook.book import Book
 from carnet.store.home import Home
 from carnet.store.model import Event
-from carnet_tui import formats
-from carnet_tui.actions import HELP, PALETTE, Action, Offer, declare, offers
-from carnet_tui.base_app import BaseApp
+from carnet_tui import formats, preferences
+from carnet_tui.actions import HELP, PALETTE, Action, AvailableAction, available_actions, declare
 from carnet_tui.imports import offer as import_offer
+from carnet_tui.notebook_app import NotebookApp
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State, read_state
 from carnet_tui.views import catalogue
@@ -30,17 +31,17 @@ from carnet_tui.views.catalogue import TABS, WELCOME
 from carnet_tui.widgets.bars import Footer, Header, StatusLine
 
 _TICK = 15
-_FILLING = 0.5
+_NEW_VIEW_TIMEOUT = 0.5
 """How many seconds a key that was typed ahead may wait for a new view to have something to act on."""
 _PAUSE = 2.0
 """How many seconds after a key the person is taken to be still typing."""
 _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
-    "quarantine": ("PendingWrite back in Quarantine", "error"),
+    "quarantine": ("Held back in Quarantine", "error"),
     "refused": ("Refused", "warning"),
 }
 
 
-class CarnetApp(BaseApp):
+class CarnetApp(NotebookApp):
     TITLE = "Carnet"
     BINDINGS = declare(
         "app",
@@ -74,44 +75,23 @@ class CarnetApp(BaseApp):
         if home is None or folder is None:
             raise ValueError("Give a book, or else a home and a folder.")
         super().__init__(ascii=ascii)
-        self.home: Home = home
-        self.folder: Path = folder
-        """Where the app was started, whatever project it shows now."""
-        self.state: State | None = None
+        self.home, self.folder = home, folder
         self.views: dict[str, View] = {}
-        self.import_seen = False
-        """Whether Claude Code's memory has been offered since this project was opened."""
         self._last_key = -math.inf
         self._filled: asyncio.Event | None = None
         self._first_book = book
-        self._worker: NotebookWorker | None = None
-        self._closing_desks: list[asyncio.Task[None]] = []
+        self._closing_workers: list[asyncio.Task[None]] = []
         self._start = self._entry = catalogue.entry(view)
-        self._header, self._stage, self._status_line = Header(), Container(id="stage"), StatusLine()
+        self._header, self._view_area, self._status_line = Header(), Container(id="stage"), StatusLine()
 
     @property
     def view(self) -> View:
         return self.views[self._entry.name]
 
-    @property
-    def has_book(self) -> bool:
-        return self._worker is not None
-
-    @property
-    def worker(self) -> NotebookWorker:
-        if self._worker is None:
-            raise RuntimeError("No notebook is open.")
-        return self._worker
-
-    @property
-    def at_rest(self) -> bool:
-        """Whether a dialog that nobody asked for may open without taking keys meant for something else."""
+    def is_idle(self) -> bool:
         typing = self.focused is not None and self.focused.check_consume_key("a", "a")
         covered = self.screen_stack[1:] or not self._entry.digit
         return not (typing or covered) and time.monotonic() - self._last_key > _PAUSE
-
-    def shows(self, worker: NotebookWorker) -> bool:
-        return worker is self._worker
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste):
@@ -119,29 +99,24 @@ class CarnetApp(BaseApp):
             if filled := self._filled:
                 self._filled = None
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(filled.wait(), _FILLING)
+                    await asyncio.wait_for(filled.wait(), _NEW_VIEW_TIMEOUT)
         await super().on_event(event)
 
     def compose(self) -> ComposeResult:
-        yield from (self._header, self._stage, self._status_line, Footer())
+        yield from (self._header, self._view_area, self._status_line, Footer())
 
     async def on_mount(self) -> None:
         await self._open_book(self._first_book)
         self.set_interval(_TICK, self._tick)
 
     async def on_unmount(self) -> None:
-        self._close_desk()
-        await asyncio.gather(asyncio.to_thread(self.render_queue.close), *self._closing_desks)
+        self._close_worker()
+        await asyncio.gather(asyncio.to_thread(self.render_queue.close), *self._closing_workers)
 
     def open_book(self, book: Book | None) -> None:
-        """Show another project, or none. Every view starts afresh.
-
-        The app works on twins of `book`, so it may come from any thread and may be closed already.
-        """
         self.call_next(self._open_book, book)
 
     def show_view(self, name: str, target: str | None = None) -> None:
-        """Switch to a view, which then gets `target` in its `reveal`."""
         self.call_next(self.action_view, name, target)
 
     def show_note(self, note_id: str) -> None:
@@ -166,25 +141,25 @@ class CarnetApp(BaseApp):
         with self.batch_update():
             while self.screen_stack[1:]:
                 await self.pop_screen()
-            await self._stage.remove_children()
-            self._close_desk()
+            await self._view_area.remove_children()
+            self._close_worker()
             self.state, self.views, self.import_seen = None, {}, False
             if book:
-                self._worker = NotebookWorker(self, book, self._follow, partial(self._trouble, book))
+                self._worker = NotebookWorker(self, book, self._follow, partial(self._report_problem, book))
                 self.state = await self._worker.open()
             await self.action_view(self._start.name if book else WELCOME.name)
         if self.state:
             self.call_after_refresh(self._offer_import, self.worker)
         self.refresh_bindings()
 
-    def _close_desk(self) -> None:
+    def _close_worker(self) -> None:
         """In the background, since it first finishes the changes that it was given."""
         if worker := self._worker:
             self._worker = None
             worker.mute()
-            self._closing_desks.append(asyncio.create_task(asyncio.to_thread(worker.close)))
+            self._closing_workers.append(asyncio.create_task(asyncio.to_thread(worker.close)))
 
-    def _trouble(self, book: Book, problem: str) -> None:
+    def _report_problem(self, book: Book, problem: str) -> None:
         """A project that another process deletes first shows as some fault in reading it."""
         from carnet_tui.projects import deleted
 
@@ -221,7 +196,7 @@ class CarnetApp(BaseApp):
 
     def _offer_import(self, worker: NotebookWorker) -> None:
         if self.shows(worker):
-            import_offer.look(self)
+            import_offer.ask_when_idle(self)
 
     def _alert(self, news: Sequence[Event]) -> None:
         """One toast for each tray, however many files a flood brings."""
@@ -254,7 +229,7 @@ class CarnetApp(BaseApp):
             if entry is not TABS[0]:
                 self.read_styles()
             view = entry.build()
-            await self._stage.mount(view)
+            await self._view_area.mount(view)
             self.views[name] = view
             if self.state:
                 view.follow(self.state, ())
@@ -290,15 +265,43 @@ class CarnetApp(BaseApp):
 
         from_folder(self)
 
+    def action_theme(self) -> None:
+        from carnet_tui.dialogs import Choice, Menu
+
+        def keep(theme: carnet_themes.Theme) -> None:
+            self._chosen = theme.name
+            self._apply_theme(theme)
+            self.attempt(self, partial(preferences.remember_theme, self._config, theme.name))
+
+        # Read again, so that someone who is writing a theme can try it without a restart.
+        known, self._preferences = self._preferences.problems, preferences.read(self._config)
+        self._report_config_problems([each for each in self._preferences.problems if each not in known])
+        choices = [Choice(each, each.name, each.description) for each in self._preferences.themes.values()]
+        before = self._chosen_theme
+        self.open_dialog(
+            Menu(
+                "Theme",
+                choices,
+                keep,
+                current=before,
+                moved=self._apply_theme,
+                cancelled=lambda: self._apply_theme(before),
+            )
+        )
+
     def action_help(self) -> None:
         from carnet_tui.help import Help
 
-        self.open_dialog(Help(offers(self.screen), () if self.screen_stack[1:] else self.view.LEGEND))
+        self.open_dialog(
+            Help(available_actions(self.screen), () if self.screen_stack[1:] else self.view.LEGEND)
+        )
 
     def action_palette(self) -> None:
         from carnet_tui.palette import Palette
 
-        self.open_dialog(Palette(offers(self.screen), lambda offer: self.call_next(self._run_offer, offer)))
+        self.open_dialog(
+            Palette(available_actions(self.screen), lambda offer: self.call_next(self._run_offer, offer))
+        )
 
-    async def _run_offer(self, offer: Offer) -> None:
+    async def _run_offer(self, offer: AvailableAction) -> None:
         await self.run_action(offer.action.call, offer.node)

@@ -15,7 +15,7 @@ from textual.filter import LineFilter
 from carnet_tui.theme import ASCII
 
 _COERCED = ("C.UTF-8", "C.utf8", "UTF-8")
-_STAND_INS = {
+_REPLACEMENTS = {
     **dict.fromkeys("▁▂▃▄▅▆▇", " "),  # the ends of a scrollbar
     **dict.fromkeys("‘’", "'"),
     **dict.fromkeys("“”«»", '"'),
@@ -33,7 +33,7 @@ _STAND_INS = {
 }
 
 
-def speaks_utf8(environ: Mapping[str, str]) -> bool:
+def supports_utf8(environ: Mapping[str, str]) -> bool:
     """By the locale's name. Over SSH it describes the terminal even where the host lacks that locale."""
     ctype = environ.get("LC_CTYPE", "")
     if ctype in _COERCED and sys.flags.utf8_mode and not environ.get("PYTHONUTF8"):
@@ -50,15 +50,15 @@ class AsciiOnly(LineFilter):
 def to_ascii(text: str) -> str:
     """As wide as the text, so that columns and borders stay in place."""
     width = cell_len(text)
-    return "".join(map(_stand_in, text))[:width].ljust(width)
+    return "".join(map(_replacement, text))[:width].ljust(width)
 
 
 @lru_cache(4_096)
-def _stand_in(char: str) -> str:
+def _replacement(char: str) -> str:
     if char.isascii():
         return char
-    if char in _STAND_INS:
-        return _STAND_INS[char]
+    if char in _REPLACEMENTS:
+        return _REPLACEMENTS[char]
     name = unicodedata.name(char, "")
     if name.startswith("BOX DRAWINGS"):
         across = any(word in name for word in ("HORIZONTAL", "LEFT", "RIGHT"))

@@ -56,7 +56,7 @@ class BaseApp(App[None]):
         self._config = preferences.folder()
         self._preferences = preferences.read(self._config)
         self._chosen = carnet_themes.TERMINAL if self.no_color else self._preferences.theme
-        self._wear(carnet_themes.load()[0][self._chosen] if self.no_color else self._chosen_theme)
+        self._apply_theme(carnet_themes.load()[0][self._chosen] if self.no_color else self._chosen_theme)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Textual's own answer to NO_COLOR is to paint in greys."""
@@ -90,7 +90,7 @@ class BaseApp(App[None]):
         self.render_queue.submit(
             self,
             lambda: [*problems, *(f"{preferences.FILE}: {each}" for each in keymap_problems(keys))],
-            self._report_settings,
+            self._report_config_problems,
         )
 
     async def on_event(self, event: events.Event) -> None:
@@ -138,7 +138,7 @@ class BaseApp(App[None]):
 
         self.render_queue.submit(owner, guarded, lambda finish: finish())
 
-    def hand_over(self, job: Callable[[], T]) -> T | CarnetError:
+    def run_in_terminal(self, job: Callable[[], T]) -> T | CarnetError:
         """Give the terminal to another program. An error that left `suspend` would leave the screen blank."""
         with nullcontext() if self.is_headless else self.suspend():
             try:
@@ -168,35 +168,16 @@ class BaseApp(App[None]):
         themes = self._preferences.themes
         return themes.get(self._chosen, themes[carnet_themes.DEFAULT])
 
-    def _wear(self, chosen: carnet_themes.Theme) -> None:
+    def _apply_theme(self, chosen: carnet_themes.Theme) -> None:
         converted = theme.textual_theme(chosen)
         self.register_theme(converted)
         self.theme = converted.name
 
-    def _report_settings(self, problems: Sequence[str]) -> None:
+    def _report_config_problems(self, problems: Sequence[str]) -> None:
         if problems:
             more = len(problems) - _MOST_PROBLEMS
             lines = [*problems[:_MOST_PROBLEMS], *([f"And {more} more."] if more > 0 else [])]
             self.say("\n".join(lines), title="In your config folder", severity="warning")
-
-    def action_theme(self) -> None:
-        from carnet_tui.dialogs import Choice, Menu
-
-        def keep(theme: carnet_themes.Theme) -> None:
-            self._chosen = theme.name
-            self._wear(theme)
-            self.attempt(self, partial(preferences.remember_theme, self._config, theme.name))
-
-        # Read again, so that someone who is writing a theme can try it without a restart.
-        known, self._preferences = self._preferences.problems, preferences.read(self._config)
-        self._report_settings([each for each in self._preferences.problems if each not in known])
-        choices = [Choice(each, each.name, each.description) for each in self._preferences.themes.values()]
-        before = self._chosen_theme
-        self.open_dialog(
-            Menu(
-                "Theme", choices, keep, current=before, moved=self._wear, cancelled=lambda: self._wear(before)
-            )
-        )
 
 
 def _was_seen(toast: Notification) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import subprocess
 
-_PATIENCE = 5
+_TIMEOUT = 5
 
 
 def through_tmux(text: str) -> bool:
@@ -12,7 +12,7 @@ def through_tmux(text: str) -> bool:
     for options in (["-w"], []):
         try:
             command = ["tmux", "load-buffer", *options, "-"]
-            done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=_PATIENCE)
+            done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=_TIMEOUT)
         except (OSError, subprocess.TimeoutExpired):
             return False
         if done.returncode == 0:

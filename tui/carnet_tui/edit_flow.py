@@ -23,7 +23,7 @@ class Rewriting(ABC):
     UNCHANGED = "Nothing was changed."
 
     def __init__(self, view: View, title: str, file: str) -> None:
-        self._view, self._shell = view, view.shell
+        self._view, self._app = view, view.app
         self._title, self._file = title, file
         self._original = ""
         self._typewriter: EditorDialog | None = None
@@ -40,11 +40,11 @@ class Rewriting(ABC):
         if not (command := editor.configured(os.environ)):
             self._edit_inside(text)
             return
-        result = self._shell.hand_over(partial(editor.run, text, command, scratch, self._file))
+        result = self._app.run_in_terminal(partial(editor.run, text, command, scratch, self._file))
         if isinstance(result, CarnetError):
             self._edit_inside(text, str(result))
         elif result.text == text:
-            self._shell.say(self.UNCHANGED)
+            self._app.say(self.UNCHANGED)
         elif result.failed:
             self._edit_inside(result.text, "The editor ended with an error. This is what it had saved.")
         else:
@@ -55,7 +55,7 @@ class Rewriting(ABC):
             self._typewriter.resume(problem, line)
         else:
             self._typewriter = EditorDialog(self._title, text, self._save, self._leave, problem=problem)
-            self._shell.open_dialog(self._typewriter)
+            self._app.open_dialog(self._typewriter)
 
     def _leave(self, text: str) -> None:
         if text == self._original:
@@ -70,7 +70,7 @@ class Rewriting(ABC):
             *saving,
             Choice[Step](self._close, "Discard my changes"),
         ]
-        self._shell.open_dialog(Menu("Not saved", choices, lambda step: step(), body=body, cancelled=again))
+        self._app.open_dialog(Menu("Not saved", choices, lambda step: step(), body=body, cancelled=again))
 
     def _close(self) -> None:
         if self._typewriter:

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.events import Resize
 
-from carnet_tui.actions import Action, Offer, declare
+from carnet_tui.actions import Action, AvailableAction, declare
 from carnet_tui.dialogs import Dialog
 from carnet_tui.sanitize import fitted, wrapped
 from carnet_tui.widgets.text_pane import TextPane
@@ -26,11 +26,13 @@ _FRAME, _GAP = 5, 2
 class Help(Dialog):
     BINDINGS = declare("help", "Help", Action("close", "question_mark,f1", "Close help", call="cancel"))
 
-    def __init__(self, offers: Sequence[Offer], legend: Keys) -> None:
+    def __init__(self, available_actions: Sequence[AvailableAction], legend: Keys) -> None:
         super().__init__("Help")
         self._groups: dict[str, list[tuple[Content, str]]] = {}
         # What the view itself can do comes first. Everybody knows how to move.
-        for offer in sorted(offers, key=lambda offer: (offer.action.id.startswith("app."), offer.is_common)):
+        for offer in sorted(
+            available_actions, key=lambda offer: (offer.action.id.startswith("app."), offer.is_common)
+        ):
             label = offer.label if len(offer.label) <= _LABEL else offer.label.partition(" ")[0]
             keys = Content.styled(label, "bold $accent") or Content.styled("palette", "$muted")
             self._groups.setdefault(offer.action.group, []).append((keys, offer.action.help))

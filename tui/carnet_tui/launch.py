@@ -12,7 +12,7 @@ from pathlib import Path
 from carnet.notebook.book import Book
 from carnet.store.home import Home
 from carnet_tui.app import CarnetApp
-from carnet_tui.ascii_filter import speaks_utf8
+from carnet_tui.ascii_filter import supports_utf8
 
 
 def open_tui(
@@ -27,7 +27,7 @@ def open_tui(
 
     Where there is no project, give the `home` and the `folder` instead.
     """
-    app = CarnetApp(book, home=home, folder=folder, view=view, ascii=ascii or not speaks_utf8(os.environ))
+    app = CarnetApp(book, home=home, folder=folder, view=view, ascii=ascii or not supports_utf8(os.environ))
     asyncio.run(_run(app))
     if app.return_code:
         raise SystemExit(app.return_code)

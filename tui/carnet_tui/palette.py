@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from carnet_tui.actions import Offer
+from carnet_tui.actions import AvailableAction
 from carnet_tui.dialogs import Choice, Menu
 
 _NEEDLESS = ("app.palette", "app.interrupt")
 
 
-class Palette(Menu[Offer]):
+class Palette(Menu[AvailableAction]):
     """Each action shows its id, by which its keys are remapped."""
 
-    def __init__(self, offers: Sequence[Offer], run: Callable[[Offer], object]) -> None:
+    def __init__(
+        self, available_actions: Sequence[AvailableAction], run: Callable[[AvailableAction], object]
+    ) -> None:
         # Nobody comes here to move the cursor, so those actions go last.
-        ranked = sorted(offers, key=lambda offer: offer.is_common and not offer.hint)
+        ranked = sorted(available_actions, key=lambda offer: offer.is_common and not offer.hint)
         choices = [
             Choice(offer, offer.action.help, offer.action.id, offer.label.partition(" ")[0])
             for offer in ranked

@@ -8,6 +8,7 @@ from carnet.notes.text import one_line, printable
 from carnet_tui.theme import SIGNS
 
 MATCH = "bold $match underline"
+DOT = Content.styled(f" {SIGNS.dot} ", "$muted")
 
 
 def shown(text: str, style: str = "", *, query: str = "", lines: bool = False) -> Content:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
-
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
@@ -12,11 +10,9 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from carnet_tui.actions import HELP, PALETTE, Action, declare
+from carnet_tui.notebook_app import NotebookApp
 from carnet_tui.sanitize import as_content
 from carnet_tui.widgets.bars import Footer
-
-if TYPE_CHECKING:
-    from carnet_tui.app import CarnetApp
 
 _FRAME = 4
 """The border, the line of keys and the gap above it."""
@@ -30,6 +26,7 @@ class Dialog(ModalScreen[None]):
     An answer goes to a plain call and not to Textual's callback, so that it has taken effect by the next key.
     """
 
+    app: NotebookApp
     AUTO_FOCUS = ""
     BINDINGS = declare("dialog", "Dialog", Action("cancel", "q,escape,ctrl+q", "Close this", "cancel"))
     BINDINGS += declare("app", "Everywhere", PALETTE, HELP)
@@ -41,10 +38,6 @@ class Dialog(ModalScreen[None]):
         self.reserved = 0
         """How many lines the parts that do not scroll may need."""
         self._over = False
-
-    @property
-    def shell(self) -> CarnetApp:
-        return cast("CarnetApp", self.app)
 
     def parts(self) -> ComposeResult:
         yield from ()
@@ -87,10 +80,10 @@ class Dialog(ModalScreen[None]):
     hint_palette = hint_help
 
     def action_help(self) -> None:
-        self.shell.action_help()
+        self.app.action_help()
 
     def action_palette(self) -> None:
-        self.shell.action_palette()
+        self.app.action_palette()
 
     def action_cancel(self) -> None:
         self.close()

@@ -10,7 +10,7 @@ from textual.widgets import TextArea
 
 from carnet.notes.text import printable
 from carnet_tui.actions import Action, declare
-from carnet_tui.dialogs import Dialog
+from carnet_tui.dialogs.base import Dialog
 from carnet_tui.sanitize import shown
 from carnet_tui.widgets.label import Label
 
@@ -44,8 +44,8 @@ class EditorDialog(Dialog):
     ) -> None:
         super().__init__(title)
         self.frame.add_class("-large")
-        self.paper = EditorArea(text)
-        self._given, self._loaded = text, self.paper.text
+        self.area = EditorArea(text)
+        self._given, self._loaded = text, self.area.text
         self._save, self._leave = save, leave
         self._problem = Label(classes="problem")
         self._complain(problem)
@@ -53,36 +53,36 @@ class EditorDialog(Dialog):
     @property
     def text(self) -> str:
         """Loading may change line ends, which is no edit."""
-        return self._given if self.paper.text == self._loaded else self.paper.text
+        return self._given if self.area.text == self._loaded else self.area.text
 
     def parts(self) -> ComposeResult:
-        yield from (self.paper, self._problem)
+        yield from (self.area, self._problem)
 
     def on_mount(self) -> None:
         unnamed = self._given.startswith("---\nname: \n")
-        self.paper.move_cursor((1, len("name: ")) if unnamed else self.paper.document.end)
-        self.call_after_refresh(self.paper.scroll_cursor_visible)
+        self.area.move_cursor((1, len("name: ")) if unnamed else self.area.document.end)
+        self.call_after_refresh(self.area.scroll_cursor_visible)
 
     def resume(self, problem: str = "", line: int | None = None) -> None:
-        self.paper.read_only = False
+        self.area.read_only = False
         self._complain(problem)
         if line:
-            self.paper.move_cursor((line - 1, 0))
+            self.area.move_cursor((line - 1, 0))
 
     def _complain(self, problem: str) -> None:
         self._problem.show(shown(problem, "$error"))
         self._problem.display = bool(problem)
 
-    def _hand_over(self, to: Callable[[str], object]) -> None:
-        if not self.paper.read_only:
-            self.paper.read_only = True
+    def _submit(self, to: Callable[[str], object]) -> None:
+        if not self.area.read_only:
+            self.area.read_only = True
             to(self.text)
 
     def hint_cancel(self) -> str:
         return "close"
 
     def action_save(self) -> None:
-        self._hand_over(self._save)
+        self._submit(self._save)
 
     def action_cancel(self) -> None:
-        self._hand_over(self._leave)
+        self._submit(self._leave)

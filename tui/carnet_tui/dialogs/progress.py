@@ -39,7 +39,7 @@ class Progress(Dialog, Generic[T]):
         yield self._bar
 
     def on_mount(self) -> None:
-        self._worker = self.shell.worker
+        self._worker = self.app.worker
         self._worker.change(
             self.app, lambda book: self._job(book, self._report), self._finish, failed=self._fail
         )
@@ -60,7 +60,7 @@ class Progress(Dialog, Generic[T]):
 
     def _finish(self, result: T) -> None:
         self.close()
-        if self.shell.shows(self._worker):  # Hidden, it may have outlasted its project's time on screen.
+        if self.app.shows(self._worker):  # Hidden, it may have outlasted its project's time on screen.
             self._then(result)
 
     def _fail(self, error: CarnetError) -> None:
@@ -68,4 +68,4 @@ class Progress(Dialog, Generic[T]):
         if self._failed:
             self._failed(error)
         else:
-            self.shell.complain(str(error))
+            self.app.complain(str(error))

@@ -65,8 +65,8 @@ class Prompt(Dialog):
         "prompt",
         "Question",
         Action("accept", "enter", "Use this answer", "done", rank=10, priority=True),
-        Action("down", "down,pagedown", "Scroll the question down", call="leaf(1)"),
-        Action("up", "up,pageup", "Scroll the question up", call="leaf(-1)"),
+        Action("down", "down,pagedown", "Scroll the question down", call="page(1)"),
+        Action("up", "up,pageup", "Scroll the question up", call="page(-1)"),
     )
 
     def __init__(
@@ -98,7 +98,7 @@ class Prompt(Dialog):
     def hint_accept(self) -> str:
         return self._verb
 
-    def action_leaf(self, pages: int) -> None:
+    def action_page(self, pages: int) -> None:
         self._body.scroll_relative(y=pages * max(1, self._body.size.height - 1), animate=False)
 
     def action_accept(self) -> None:
@@ -110,13 +110,13 @@ class Prompt(Dialog):
             self._then(answer)
 
     def _complain(self, problem: str, answer: str) -> None:
-        self._faulted = answer
+        self._rejected_answer = answer
         self._problem.show(shown(problem, "$error"))
         self._problem.display = bool(problem)
 
     @on(Input.Changed)
-    def _forgive(self) -> None:
-        if self.field.value != self._faulted:
+    def _hide_problem(self) -> None:
+        if self.field.value != self._rejected_answer:
             self._problem.display = False
 
 

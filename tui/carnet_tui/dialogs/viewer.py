@@ -30,4 +30,4 @@ class Viewer(Dialog):
         return "close"
 
     def action_copy(self) -> None:
-        self.shell.copy(self._source)
+        self.app.copy(self._source)

@@ -11,7 +11,7 @@ from carnet.notebook.book import Book
 if TYPE_CHECKING:
     from carnet.sources.importers.claude_stores import Store
     from carnet.sources.importers.folder import Candidate
-    from carnet_tui.app import CarnetApp
+    from carnet_tui.notebook_app import NotebookApp
     from carnet_tui.notebook_worker import NotebookWorker
 
     Found = tuple[list[Store], list[Candidate]]
@@ -19,11 +19,9 @@ if TYPE_CHECKING:
 _RETRY = 0.5
 
 
-def look(shell: CarnetApp) -> None:
+def ask_when_idle(app: NotebookApp) -> None:
     """Nobody asked for this, so a store that cannot be read is no cause for a message."""
-    shell.worker.ask(
-        shell, _unanswered, partial(_wait, shell, shell.worker), key="import", failed=lambda _: None
-    )
+    app.worker.ask(app, _unanswered, partial(_wait, app, app.worker), key="import", failed=lambda _: None)
 
 
 def _unanswered(book: Book) -> Found | None:
@@ -32,12 +30,12 @@ def _unanswered(book: Book) -> Found | None:
     return claude.unanswered(book, os.environ)
 
 
-def _wait(shell: CarnetApp, worker: NotebookWorker, found: Found | None) -> None:
-    if not (found and shell.shows(worker)) or shell.import_seen:
+def _wait(app: NotebookApp, worker: NotebookWorker, found: Found | None) -> None:
+    if not (found and app.shows(worker)) or app.import_seen:
         return
-    if shell.at_rest:
+    if app.is_idle():
         from carnet_tui.imports.steps import offer_stores
 
-        offer_stores(shell, *found)
+        offer_stores(app, *found)
     else:
-        shell.set_timer(_RETRY, partial(_wait, shell, worker, found))
+        app.set_timer(_RETRY, partial(_wait, app, worker, found))

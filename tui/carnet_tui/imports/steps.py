@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from carnet.notebook import search
 from carnet.notebook.book import Book, Progress
@@ -18,59 +17,55 @@ from carnet.upkeep import row_files
 from carnet_tui import dialogs
 from carnet_tui.formats import count
 from carnet_tui.imports.tick_list import TickList
+from carnet_tui.notebook_app import NotebookApp
 from carnet_tui.rich_formats import listed, paragraphs, short_path, typed_path
-
-if TYPE_CHECKING:
-    from carnet_tui.app import CarnetApp
 
 _ROWS = "rows"
 """The `source` of the one candidate that stands for all of an export's row documents."""
 
 
-def from_claude(shell: CarnetApp) -> None:
+def from_claude(app: NotebookApp) -> None:
     def survey(book: Book, progress: Progress) -> tuple[list[Store], list[Candidate]]:
         stores = claude.stores(book, os.environ)
         return stores, claude.survey(book, stores, progress)
 
-    shell.import_seen = True
-    shell.open_dialog(
-        dialogs.Progress("Reading Claude Code's memory", survey, lambda f: offer_stores(shell, *f))
-    )
+    app.import_seen = True
+    app.open_dialog(dialogs.Progress("Reading Claude Code's memory", survey, lambda f: offer_stores(app, *f)))
 
 
-def offer_stores(shell: CarnetApp, stores: list[Store], found: list[Candidate]) -> None:
-    shell.import_seen = True
+def offer_stores(app: NotebookApp, stores: list[Store], found: list[Candidate]) -> None:
+    app.import_seen = True
     if stores:
-        take = partial(_take, shell, found, claude.answer)
-        shell.open_dialog(TickList("Import Claude Code's memory", found, take, stores=stores))
+        take = partial(_take, app, found, claude.answer)
+        app.open_dialog(TickList("Import Claude Code's memory", found, take, stores=stores))
     else:
-        shell.say("Claude Code has no memory for this project.")
+        app.say("Claude Code has no memory for this project.")
 
 
-def from_folder(shell: CarnetApp, value: str = "", problem: str = "") -> None:
+def from_folder(app: NotebookApp, value: str = "", problem: str = "") -> None:
     def then(typed: str) -> None:
-        path = typed_path(typed, shell.worker.actor.checkout)
-        shell.open_dialog(
+        path = typed_path(typed, app.worker.actor.checkout)
+        app.open_dialog(
             dialogs.Progress(
                 "Reading the folder",
                 partial(_survey_folder, path),
                 partial(offer, typed, path),
-                failed=lambda error: from_folder(shell, typed, str(error)),
+                failed=lambda error: from_folder(app, typed, str(error)),
             )
         )
 
     def offer(typed: str, path: Path, found: list[Candidate]) -> None:
         if found:
-            take = partial(_take, shell, found, lambda _: None)
-            shell.open_dialog(TickList(f"Import {short_path(path)}", found, take, ticked=True))
+            take = partial(_take, app, found, lambda _: None)
+            app.open_dialog(TickList(f"Import {short_path(path)}", found, take, ticked=True))
         else:
-            from_folder(shell, typed, "There are no markdown notes in that folder.")
+            from_folder(app, typed, "There are no markdown notes in that folder.")
 
     def check(typed: str) -> str | None:
         return None if typed.strip() else "Give the folder's path."
 
     body = "A folder of markdown notes, which is only read. The path starts in the project's folder."
-    shell.open_dialog(
+    app.open_dialog(
         dialogs.Prompt("Import a folder", body, then, value=value, check=check, problem=problem, verb="read")
     )
 
@@ -86,7 +81,7 @@ def _survey_folder(path: Path, book: Book, progress: Progress) -> list[Candidate
 
 
 def _take(
-    shell: CarnetApp,
+    app: NotebookApp,
     found: Sequence[Candidate],
     finish: Callable[[Book], None],
     ticked: Sequence[Candidate],
@@ -105,17 +100,15 @@ def _take(
         rows = f" and {count(documents, 'row document')}" if documents else ""
         said, every = f"Imported {count(notes, 'note')}{rows}.", [*taken[0], *taken[1], *found]
         left = paragraphs(
-            listed("PendingWrite back:", ((e.file, e.reason) for e in every if e.verdict == "held_back")),
+            listed("Held back:", ((e.file, e.reason) for e in every if e.verdict == "held_back")),
             listed("Refused:", ((e.file, e.reason) for e in every if e.verdict == "refused")),
         )
         if left:
-            shell.open_dialog(dialogs.Viewer("Import", paragraphs(said, left)))
+            app.open_dialog(dialogs.Viewer("Import", paragraphs(said, left)))
         else:
-            shell.say(said)
+            app.say(said)
 
     if ticked:
-        shell.open_dialog(dialogs.Progress("Importing", job, report))
+        app.open_dialog(dialogs.Progress("Importing", job, report))
     else:
-        shell.worker.change(
-            shell, finish, lambda _: shell.say("Imported nothing. Settings has it for later.")
-        )
+        app.worker.change(app, finish, lambda _: app.say("Imported nothing. Settings has it for later."))

@@ -25,7 +25,7 @@ _LEAD = "Tick the notes that every agent here should know. The files are only re
 _ROOMY = 44
 _LEFT_OUT = {
     "held_back": (
-        "PendingWrite back",
+        "Held back",
         "!",
         "$error",
         "None of it is shown or kept. Take the value out, then import again.",
@@ -62,7 +62,7 @@ class TickList(Dialog):
         self.ticked = {each.source for each in self._offered if ticked}
         self.replacing: set[str] = set()
         self.rows: ItemList[Line] = ItemList(
-            id, self._row, moved=self._look, opened=self._accept, inert=is_heading
+            id, self._row, moved=self._show_current, opened=self._accept, inert=is_heading
         )
         self.detail = Detail()
 
@@ -72,7 +72,7 @@ class TickList(Dialog):
 
     def on_mount(self) -> None:
         self.rows.show(self._lines)
-        self._look()
+        self._show_current()
 
     def first_focus(self) -> ItemList[Line]:
         return self.rows
@@ -106,7 +106,7 @@ class TickList(Dialog):
         left = Content.assemble(("[", "$muted"), tick, ("] ", "$muted"), shown(line.name))
         return spread(left, aside.pad(1, 1), width)
 
-    def _look(self) -> None:
+    def _show_current(self) -> None:
         line = self.rows.current
         if isinstance(line, Store):
             where = shown(short_path(line.path), "$muted")
@@ -162,18 +162,18 @@ class TickList(Dialog):
             self.ticked ^= {each.source}
             if each is not self._offered[-1]:
                 self.rows.action_step(1)
-            self._look()
+            self._show_current()
 
     def action_tick_all(self) -> None:
         every = {each.source for each in self._offered}
         self.ticked = set() if self.ticked == every else every
-        self._look()
+        self._show_current()
 
     def action_replace(self) -> None:
         if each := self._current:
             self.replacing ^= {each.source}
             self.ticked |= self.replacing & {each.source}
-            self._look()
+            self._show_current()
 
     def _accept(self) -> None:
         def take() -> None:
@@ -184,7 +184,7 @@ class TickList(Dialog):
             take()
         else:  # An enter meant for the screen beneath must not answer the question.
             body = "No note is ticked. Carnet will not ask again, and you can still import from Settings."
-            self.shell.open_dialog(Confirm("Import nothing?", body, take, verb="import nothing", danger=True))
+            self.app.open_dialog(Confirm("Import nothing?", body, take, verb="import nothing", danger=True))
 
 
 def _lines(found: Sequence[Candidate], stores: Sequence[Store]) -> list[Line]:

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
 from carnet.store.model import Event
+from carnet_tui.notebook_app import NotebookApp
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State
-
-if TYPE_CHECKING:
-    from carnet_tui.app import CarnetApp
 
 
 class View(Widget):
@@ -24,6 +22,7 @@ class View(Widget):
     widgets sit side by side, stacked, or one at a time (those with `.-behind` are then hidden).
     """
 
+    app: NotebookApp
     LEGEND: ClassVar[Sequence[tuple[Content, str]]] = ()
     """The signs that help explains."""
 
@@ -34,12 +33,13 @@ class View(Widget):
         """`remark` has changed."""
 
     @property
-    def shell(self) -> CarnetApp:
-        return cast("CarnetApp", self.app)
+    def shell(self) -> NotebookApp:
+        """The same as `app`. Only the Settings view uses this name."""
+        return self.app
 
     @property
     def worker(self) -> NotebookWorker:
-        return self.shell.worker
+        return self.app.worker
 
     def follow(self, state: State, news: Sequence[Event]) -> None:
         """Called once mounted, then on every change to the notebook, in sight or not."""

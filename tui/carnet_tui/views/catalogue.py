@@ -18,9 +18,10 @@ class Entry:
     digit: int
     """Its key and its tab. With 0 it has neither, and is shown without the header and the status line."""
     name: str
-    """Its module in this package, which holds a class such as `NotesView`."""
     badge: Callable[[Status], int] = lambda _: 0
     """A count beside its title, shown unless it is zero."""
+    module: str = ""
+    """Its module in this package, where that is not its name. `notes` must hold a `NotesView`."""
 
     def title(self, status: Status) -> str:
         badge = self.badge(status)
@@ -28,8 +29,8 @@ class Entry:
 
     def build(self) -> View:
         """Imported only now, so that the first screen does not pay for the others."""
-        module = import_module(f"{__package__}.{self.name}")
-        view: View = getattr(module, f"{self.name.title()}View")(id=self.name)
+        module = self.module or self.name
+        view: View = getattr(import_module(f"{__package__}.{module}"), f"{module.title()}View")(id=self.name)
         return view
 
 
@@ -45,7 +46,7 @@ VIEWS = (
     Entry(8, "skills"),
     Entry(9, "chats"),
     Entry(0, "monitor"),
-    Entry(0, "everywhere"),
+    Entry(0, "everywhere", module="monitor"),
     WELCOME,
 )
 TABS = sorted((each for each in VIEWS if each.digit), key=lambda each: each.digit)

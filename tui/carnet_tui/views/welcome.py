@@ -13,7 +13,7 @@ from textual.content import Content
 
 from carnet.errors import Invalid
 from carnet.store import project_setup, projects
-from carnet_tui import projects as going
+from carnet_tui import projects as switcher
 from carnet_tui.rich_formats import paragraphs, short_path
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.views.base import View
@@ -29,7 +29,7 @@ _LABEL, _ROOM_FOR_DETAIL = 22, 46
 
 
 @dataclass(frozen=True)
-class Way:
+class Option:
     id: str
     label: str
     detail: str
@@ -41,10 +41,10 @@ class Way:
 class WelcomeView(View):
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: ItemList[Way | Heading] = ItemList(
-            lambda line: line.id if isinstance(line, Way) else line,
+        self.rows: ItemList[Option | Heading] = ItemList(
+            lambda line: line.id if isinstance(line, Option) else line,
             _row,
-            moved=self._look,
+            moved=self._show_current,
             opened=self._take,
             inert=is_heading,
             verb="choose",
@@ -58,55 +58,55 @@ class WelcomeView(View):
 
     def tick(self) -> None:
         """Someone may run `carnet on` in another terminal meanwhile."""
-        self.shell.attempt(self, self._survey, self._show)
+        self.app.attempt(self, self._survey, self._show)
 
-    def _survey(self) -> tuple[Content, list[Way | Heading]]:
-        home, folder = self.shell.home, self.shell.folder
+    def _survey(self) -> tuple[Content, list[Option | Heading]]:
+        home, folder = self.app.home, self.app.folder
         every, damaged = projects.survey(home)
         here = projects.locate(every, folder)
-        lines: list[Way | Heading] = []
+        lines: list[Option | Heading] = []
         with suppress(Invalid):  # The folder is gone, or a damaged record may be its project's.
-            lines += [] if here else self._beginnings()
+            lines += [] if here else self._ways_to_start()
         if every:
             lines += [*([Heading()] if lines else []), Heading("Open a project")]
         for project in every:
-            where, take = going.whereabouts(project), partial(going.switch_to, self.shell, project.id)
-            lines.append(Way(project.id, project.name, where, where, take, "" if project.on else "off"))
+            where, take = switcher.whereabouts(project), partial(switcher.switch_to, self.app, project.id)
+            lines.append(Option(project.id, project.name, where, where, take, "" if project.on else "off"))
         headline = Content.styled("No project is open" if here else "No project here", "bold $primary")
         return paragraphs(headline, _ABOUT, *(shown(str(each), "$error") for each in damaged[:1])), lines
 
-    def _beginnings(self) -> list[Way]:
-        shell = self.shell
-        if project_setup.existing(shell.home, shell.folder):
+    def _ways_to_start(self) -> list[Option]:
+        app = self.app
+        if project_setup.existing(app.home, app.folder):
             return []
-        where = short_path(project_setup.folder_for(shell.folder))
+        where = short_path(project_setup.folder_for(app.folder))
         outcome = f"Starts an empty notebook for {where}, and writes nothing there."
-        ways = [Way("on", "Switch on here", where, outcome, partial(going.switch_on, shell))]
-        if moved := project_setup.moved_here(shell.home, shell.folder):
+        options = [Option("on", "Switch on here", where, outcome, partial(switcher.switch_on, app))]
+        if moved := project_setup.moved_here(app.home, app.folder):
             name, old = moved[0].name, short_path(moved[1])
             outcome = f"{name} was in {old}, which is gone. Its notebook comes here."
-            take = partial(going.reattach, shell, moved[0].id, moved[1])
-            ways.insert(0, Way("moved", f"Re-attach {name}", f"was in {old}", outcome, take))
-        return ways
+            take = partial(switcher.reattach, app, moved[0].id, moved[1])
+            options.insert(0, Option("moved", f"Re-attach {name}", f"was in {old}", outcome, take))
+        return options
 
-    def _show(self, surveyed: tuple[Content, list[Way | Heading]]) -> None:
+    def _show(self, surveyed: tuple[Content, list[Option | Heading]]) -> None:
         lead, lines = surveyed
         self._lead.show(lead)
         if lines != self.rows.items:
             self.rows.styles.max_height = max(1, len(lines))
             self.rows.show(lines)
-            self._look()
+            self._show_current()
 
-    def _look(self) -> None:
-        way = self.rows.current
-        self._outcome.show(shown(way.outcome if isinstance(way, Way) else "", "$muted"))
+    def _show_current(self) -> None:
+        option = self.rows.current
+        self._outcome.show(shown(option.outcome if isinstance(option, Option) else "", "$muted"))
 
     def _take(self) -> None:
-        if isinstance(way := self.rows.current, Way):
-            way.take()
+        if isinstance(option := self.rows.current, Option):
+            option.take()
 
 
-def _row(line: Way | Heading, width: int) -> Content:
+def _row(line: Option | Heading, width: int) -> Content:
     if isinstance(line, Heading):
         return shown(line.title, "$muted")
     left = shown(line.label, "bold")

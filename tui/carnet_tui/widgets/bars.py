@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from carnet.gate.limits import LIVE_NOTES
 from carnet.upkeep.status import Status
-from carnet_tui.actions import Offer, key_label, offers
+from carnet_tui.actions import AvailableAction, available_actions, key_label
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import TRAYS
 
@@ -122,7 +122,7 @@ class Footer(Widget):
         self._gather()
 
     def _gather(self) -> None:
-        ranked = sorted(offers(self.screen), key=lambda offer: offer.action.rank)
+        ranked = sorted(available_actions(self.screen), key=lambda offer: offer.action.rank)
         hints = [(o.action.id, _keys(o), o.hint) for o in ranked if o.keys and o.hint]
         if hints != self._hints:
             self._hints = hints
@@ -139,6 +139,6 @@ class Footer(Widget):
         return fitted(left, room) + right
 
 
-def _keys(offer: Offer) -> str:
+def _keys(offer: AvailableAction) -> str:
     """Esc is slow or taken in some terminals, so the other way out is named too."""
     return "/".join(map(key_label, offer.keys[: 2 if offer.keys[0] == "escape" else 1]))

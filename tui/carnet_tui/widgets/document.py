@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from rich.style import Style
 from textual.content import Content
@@ -15,10 +15,8 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from carnet_tui.actions import Action, declare
+from carnet_tui.base_app import BaseApp
 from carnet_tui.sanitize import fitted, wrapped
-
-if TYPE_CHECKING:
-    from carnet_tui.app import CarnetApp
 
 _ROLES = ("heading", "code", "block", "link", "quiet", "match")
 _OPENING = 3_000
@@ -37,7 +35,7 @@ SCROLLING = declare(
 
 
 @dataclass(frozen=True)
-class Passage:
+class Block:
     """Styled text above or below the markdown."""
 
     content: Content
@@ -48,17 +46,18 @@ class Passage:
 
 
 class Document(ScrollView, can_focus=True):
+    app: BaseApp
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"document--{role}" for role in _ROLES}
     BINDINGS = SCROLLING
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.lines: Sequence[Strip | Content] = []
-        self._heading: Sequence[Passage] = ()
+        self._heading: Sequence[Block] = ()
         self._head: list[Content] = []
         self._source = ""
         self._query = ""
-        self._ending: Callable[[], Sequence[Passage]] | None = None
+        self._ending: Callable[[], Sequence[Block]] | None = None
         self._version: object = None
         self._from_top = False
         self._request: object = None
@@ -69,7 +68,7 @@ class Document(ScrollView, can_focus=True):
         *,
         query: str = "",
         from_top: bool = True,
-        ending: Callable[[], Sequence[Passage]] | None = None,
+        ending: Callable[[], Sequence[Block]] | None = None,
         version: object = None,
     ) -> None:
         """`ending` makes what follows the text, in the other thread. `version` changes when that would."""
@@ -77,7 +76,7 @@ class Document(ScrollView, can_focus=True):
         self._from_top |= from_top
         self._lay_out()
 
-    def head(self, heading: Sequence[Passage]) -> None:
+    def head(self, heading: Sequence[Block]) -> None:
         """A few lines above the text, shown at once."""
         self._heading = heading
         lines = _laid_out(heading, self.scrollable_content_region.width)
@@ -118,7 +117,7 @@ class Document(ScrollView, can_focus=True):
             return
         self._request = request
 
-        def lay_out(text: str, ending: Callable[[], Sequence[Passage]] | None) -> list[Strip | Content]:
+        def lay_out(text: str, ending: Callable[[], Sequence[Block]] | None) -> list[Strip | Content]:
             from carnet_tui.markdown import draw
 
             lines = draw(text, width, styles, query, lambda: self._request is request)
@@ -128,7 +127,7 @@ class Document(ScrollView, can_focus=True):
             if self._request is request:
                 self._take(lines)
 
-        render_queue = cast("CarnetApp", self.app).render_queue
+        render_queue = self.app.render_queue
         if len(source) > _OPENING and self._from_top:
             render_queue.submit(self, partial(lay_out, source[:_OPENING], None), take, key="opening")
         render_queue.submit(self, partial(lay_out, source, self._ending), take, key="whole")
@@ -145,14 +144,14 @@ class Document(ScrollView, can_focus=True):
         self.refresh()
 
 
-def _laid_out(passages: Sequence[Passage], width: int) -> list[Content]:
+def _laid_out(blocks: Sequence[Block], width: int) -> list[Content]:
     if not width:
         return []
     lines = []
-    for passage in passages:
-        content = passage.content
-        if passage.rule:
+    for block in blocks:
+        content = block.content
+        if block.rule:
             content = content.pad_right(1) if content else content
             content += Content.styled("─" * (width - content.cell_length), "$frame")
-        lines += wrapped(content, width, passage.gutter)
+        lines += wrapped(content, width, block.gutter)
     return lines

@@ -35,8 +35,8 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
         "List",
         Action("down", "j,down", "Next line", call="step(1)"),
         Action("up", "k,up", "Previous line", call="step(-1)"),
-        Action("page_down", "pagedown,ctrl+d", "A page down", call="leaf(1)"),
-        Action("page_up", "pageup,ctrl+u", "A page up", call="leaf(-1)"),
+        Action("page_down", "pagedown,ctrl+d", "A page down", call="page(1)"),
+        Action("page_up", "pageup,ctrl+u", "A page up", call="page(-1)"),
         Action("first", "g,home", "First line"),
         Action("last", "G,end", "Last line"),
         Action("open", "enter", "Open", "open", rank=10),
@@ -206,7 +206,7 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
     def action_step(self, lines: int) -> None:
         self.move_to(self.index + lines)
 
-    def action_leaf(self, pages: int) -> None:
+    def action_page(self, pages: int) -> None:
         self.action_step(pages * max(1, self.size.height - 1))
 
     def action_first(self) -> None:

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from carnet_tui.actions import Action, declare
 from carnet_tui.sanitize import shown, spread
 from carnet_tui.widgets.text_pane import TextPane
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 _LONGEST = 64 * 1024
 
@@ -46,7 +46,7 @@ class Detail(Vertical):
         super().__init__(self.text, classes="pane")
 
     def show(self, title: str, prose: Content, diff: Content | None = None) -> None:
-        entitle(self, shown(title), "what would change" if diff else "")
+        set_titles(self, shown(title), "what would change" if diff else "")
         lines = [line.pad_left(1) for line in prose.split("\n", allow_blank=True)]
         self.text.show(Content("\n").join([*lines, *([Content(), diff] if diff else [])]))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from textual.content import Content
 from textual.geometry import Size
@@ -11,11 +10,9 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
+from carnet_tui.base_app import BaseApp
 from carnet_tui.sanitize import fitted, wrapped
 from carnet_tui.widgets.document import SCROLLING
-
-if TYPE_CHECKING:
-    from carnet_tui.app import CarnetApp
 
 _AT_ONCE = 4_000
 """A text of up to this many characters is wrapped on the spot, so that it never shows empty."""
@@ -24,6 +21,7 @@ _AT_ONCE = 4_000
 class TextPane(ScrollView, can_focus=True):
     """A wrapped line goes on after `gutter` cells, which leaves a diff's column of signs clear."""
 
+    app: BaseApp
     BINDINGS = SCROLLING
 
     def __init__(self, content: Content | None = None, *, gutter: int = 0, id: str | None = None) -> None:
@@ -64,7 +62,7 @@ class TextPane(ScrollView, can_focus=True):
         if len(self.content) <= _AT_ONCE:
             take(job())
         else:
-            cast("CarnetApp", self.app).render_queue.submit(self, job, take, key="wrap")
+            self.app.render_queue.submit(self, job, take, key="wrap")
 
     def _take(self, content: Content, width: int, lines: list[Content]) -> None:
         if content is self.content and width == self._width:

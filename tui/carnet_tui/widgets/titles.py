@@ -12,7 +12,7 @@ from carnet_tui.sanitize import as_content
 _SET: WeakKeyDictionary[Widget, dict[str, Content]] = WeakKeyDictionary()
 
 
-def entitle(pane: Widget, title: str | Content, subtitle: str | Content = "") -> None:
+def set_titles(pane: Widget, title: str | Content, subtitle: str | Content = "") -> None:
     known = _SET.setdefault(pane, {})
     for place, text in (("border_title", title), ("border_subtitle", subtitle)):
         if not (content := as_content(text)).is_same(known.get(place, Content())):

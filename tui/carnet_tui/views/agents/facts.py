@@ -47,7 +47,7 @@ class SessionFacts:
     left_out: list[Fact]
 
 
-def dossier(book: Book, session: Session) -> SessionFacts:
+def session_facts(book: Book, session: Session) -> SessionFacts:
     """Nothing is recorded as served."""
     live = checks.checked_notes(book, session.checkout).by_id
     served = [_served(book, each, live.get(each.note)) for each in book.usage.served(session.id)]
@@ -90,7 +90,7 @@ def _written(book: Book, session: Session, live: dict[str, Note]) -> list[Fact]:
     for note in book.ledger.notes.touched_in(session.id):
         own = [each for each in book.ledger.notes.revisions(note.id) if each.session == session.id]
         if note.trashed is not None and note.trashed_in == session.id:
-            remark, time = "deleted", note.trashed
+            remark, time = "trashed", note.trashed
         elif own:
             remark, time = "added" if own[0].number == 1 else "revised", own[-1].time
             remark += ", in the trash" if note.trashed else ", changed since" * (note.session != session.id)
@@ -110,7 +110,7 @@ def _served(book: Book, served: Served, note: Note | None) -> Fact | None:
         trashed = book.ledger.notes.get(served.note)
         if trashed is None:
             return None
-        return Fact("Was served", trashed.name, "deleted since", trashed, served.time, warns=True)
+        return Fact("Was served", trashed.name, "trashed since", trashed, served.time, warns=True)
     since = (
         "stale since" if note.freshness == "stale" else "changed since" * (note.revision != served.revision)
     )

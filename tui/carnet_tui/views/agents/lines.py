@@ -26,7 +26,7 @@ _COLUMNS = (
     ("writes", 7, 50),
     ("refused", 8, 0),
 )
-_NAME, _ROOM_FOR_CHECKOUT, _AIRY = 20, 10, 96
+_NAME, _ROOM_FOR_CHECKOUT, _ROOM_FOR_PADDING = 20, 10, 96
 _VERBS = {
     "trashed": ("trash", "$error"),
     "removed": ("remove", "$error"),
@@ -65,7 +65,7 @@ def session_line(activity: Activity, width: int, now: float) -> Content:
 
 def _columns(name: Content, checkout: Content, cells: Sequence[Content], width: int) -> Content:
     right = Content("").join(
-        cell.pad_left(max(1, size + 3 * (width >= _AIRY) - cell.cell_length))
+        cell.pad_left(max(1, size + 3 * (width >= _ROOM_FOR_PADDING) - cell.cell_length))
         for cell, (_, size, least) in zip(cells, _COLUMNS, strict=True)
         if width >= least
     )

@@ -22,12 +22,12 @@ from carnet_tui.sanitize import shown
 from carnet_tui.state import State
 from carnet_tui.views.agent_names import session_name
 from carnet_tui.views.agents import lines as agent_lines
-from carnet_tui.views.agents.facts import Fact, SessionFacts, Steps, dossier, plan_lines
+from carnet_tui.views.agents.facts import Fact, SessionFacts, Steps, plan_lines, session_facts
 from carnet_tui.views.base import View
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.text_pane import TextPane
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 _EMPTY = Content.assemble(
     ("No sessions yet\n\n", "bold $primary"),
@@ -58,13 +58,13 @@ class AgentsView(View):
         self.rows: ItemList[Activity] = ItemList(
             lambda each: each.session.id,
             lambda each, width: agent_lines.session_line(each, width, self.worker.clock()),
-            moved=self._look,
-            opened=lambda: self._turn_to(self.activity),
+            moved=self._show_current,
+            opened=lambda: self._focus_pane(self.activity),
         )
         self.activity, self.left_out = self._facts(_IDLE), self._facts(Content())
         self.activity.verb = self.left_out.verb = "read"
         self.briefing = TextPane(gutter=2)
-        self._dossier: SessionFacts | None = None
+        self._session_facts: SessionFacts | None = None
         self._wanted: str | None = None
         self._heading = Label(id="heading")
         self._panes: dict[Widget, Vertical] = {
@@ -91,7 +91,7 @@ class AgentsView(View):
         yield Label(_EMPTY, classes="notice")
 
     def enter(self) -> None:
-        self._turn_to(self.rows)
+        self._focus_pane(self.rows)
 
     def reveal(self, target: str) -> None:
         self._wanted = target
@@ -127,32 +127,34 @@ class AgentsView(View):
             self.rows.show(found)
             self.call_after_refresh(self._draw_heading)
         running = sum(not each.session.ended for each in found)
-        entitle(self._panes[self.rows], Content(formats.count(len(found), "session")), f"{running} running")
+        set_titles(
+            self._panes[self.rows], Content(formats.count(len(found), "session")), f"{running} running"
+        )
         wanted, self._wanted = self._wanted, None
         if wanted and not self.rows.go_to(wanted):
-            self.shell.say("There is no record of that session in this notebook.", severity="warning")
+            self.app.say("There is no record of that session in this notebook.", severity="warning")
         self.rows.redraw()
-        self._look()
+        self._show_current()
 
-    def _look(self) -> None:
+    def _show_current(self) -> None:
         if session := self._session:
-            self.worker.ask(self, partial(dossier, session=session), self._show, key="dossier")
+            self.worker.ask(self, partial(session_facts, session=session), self._show, key="facts")
         self.post_message(self.Remarked())
 
     def _show(self, found: SessionFacts) -> None:
-        before, self._dossier = self._dossier, found
+        before, self._session_facts = self._session_facts, found
         if found != before:
             other = not before or before.session.id != found.session.id
             self.activity.show(found.activity, from_top=other)
             self.left_out.show(found.left_out, from_top=other)
             self.briefing.show(agent_lines.briefing_text(found.briefing) or _OFF)
             name, left_out = session_name(found.session.id), self._panes[self.left_out]
-            entitle(self._panes[self.activity], shown(name))
+            set_titles(self._panes[self.activity], shown(name))
             size = f"{len(found.briefing):,} characters"
-            entitle(self._panes[self.briefing], shown(f"{name} would be given now"), size)
-            entitle(left_out, Content("Left out, and why"))
+            set_titles(self._panes[self.briefing], shown(f"{name} would be given now"), size)
+            set_titles(left_out, Content("Left out, and why"))
             if not found.left_out and self.left_out.has_focus:
-                self._turn_to(self.briefing)
+                self._focus_pane(self.briefing)
             left_out.display, left_out.styles.height = bool(found.left_out), len(found.left_out) + 2
             self.refresh_bindings()
         self.activity.redraw()
@@ -160,11 +162,11 @@ class AgentsView(View):
 
     def _open(self, fact: Fact | None) -> None:
         if fact and fact.note:
-            self.shell.show_note(fact.note.id)
+            self.app.show_note(fact.note.id)
         elif fact:
-            self.shell.show_view("rows", fact.name)
+            self.app.show_view("rows", fact.name)
 
-    def _turn_to(self, widget: Widget) -> None:
+    def _focus_pane(self, widget: Widget) -> None:
         self.set_class(widget is not self.rows, "-inside")
         self.set_class(widget in (self.briefing, self.left_out), "-given")
         self.screen.set_focus(widget)
@@ -175,25 +177,25 @@ class AgentsView(View):
             case "back":
                 return focused is not self.rows
             case "briefing":
-                return bool(self._dossier) and focused is not self.briefing
+                return bool(self._session_facts) and focused is not self.briefing
             case "copy":
-                return bool(self._dossier and self._dossier.briefing) and focused is self.briefing
+                return bool(self._session_facts and self._session_facts.briefing) and focused is self.briefing
         return self._session is not None
 
     def action_turn(self, steps: int) -> None:
         order = [widget for widget, pane in self._panes.items() if pane.display]
         at = order.index(self.screen.focused) if self.screen.focused in order else 0
-        self._turn_to(order[(at + steps) % len(order)])
+        self._focus_pane(order[(at + steps) % len(order)])
 
     def action_briefing(self) -> None:
-        self._turn_to(self.briefing)
+        self._focus_pane(self.briefing)
 
     def action_back(self) -> None:
-        self._turn_to(self.rows)
+        self._focus_pane(self.rows)
 
     def action_copy(self) -> None:
-        if self._dossier:
-            self.shell.copy(self._dossier.briefing, "the briefing")
+        if self._session_facts:
+            self.app.copy(self._session_facts.briefing, "the briefing")
 
     def action_undo(self) -> None:
         if session := self._session:
@@ -210,7 +212,7 @@ class AgentsView(View):
         def told(done: Steps) -> None:
             spared = sum(step.action == "spared" for step in done)
             taken = formats.count(len(done) - spared, "change")
-            self.shell.say(f"Undid {taken} of {name}{f', and spared {spared:,}' * bool(spared)}.")
+            self.app.say(f"Undid {taken} of {name}{f', and spared {spared:,}' * bool(spared)}.")
             self.tick()
 
         def carry_out() -> None:
@@ -218,10 +220,10 @@ class AgentsView(View):
 
         if all(action == "spared" for _, action, _ in steps):
             why = f" {steps[0][0]}: {steps[0][2]}." if steps else ""
-            self.shell.say(f"{name} has left nothing to undo.{why}")
+            self.app.say(f"{name} has left nothing to undo.{why}")
         else:
             body = agent_lines.plan_text(steps, running=not session.ended)
-            self.shell.open_dialog(Confirm(f"Undo {name}?", body, carry_out, verb="undo", danger=True))
+            self.app.open_dialog(Confirm(f"Undo {name}?", body, carry_out, verb="undo", danger=True))
 
 
 def _sessions(book: Book) -> list[Activity]:

@@ -46,7 +46,7 @@ def part(page: Page, start: int, end: int, now: float, query: str) -> Content:
     lines = [shown(f" {SIGNS.dot} ".join(facts), "$muted")]
     lines += [Content.styled("Wrote ", "$muted") + shown(note.name, "$accent") for note in page.notes]
     if start:
-        lines += _aside(formats.count(start, "earlier message"))
+        lines += _remark(formats.count(start, "earlier message"))
     for place, message in enumerate(page.messages[start:end], start):
         who = (
             shown("you", "bold $primary") if message.role == PERSON else shown(chat.agent, "bold $secondary")
@@ -56,13 +56,13 @@ def part(page: Page, start: int, end: int, now: float, query: str) -> Content:
         text = withheld if message.withheld else shown(message.text, query=query, lines=True)
         lines += [Content(), who + Content.styled(when, "$muted"), text]
         if place == 0 and chat.dropped:
-            lines += _aside(f"{formats.count(chat.dropped, 'message')} left out here")
+            lines += _remark(f"{formats.count(chat.dropped, 'message')} left out here")
     if later := len(page.messages) - end:
-        lines += _aside(formats.count(later, "later message"))
+        lines += _remark(formats.count(later, "later message"))
     if page.absence:
         lines += [Content(), shown(page.absence, "$warning" if chat.problem else "$muted")]
     return Content("\n").join(lines)
 
 
-def _aside(text: str) -> list[Content]:
+def _remark(text: str) -> list[Content]:
     return [Content(), Content.styled(f"({text})", "$muted")]

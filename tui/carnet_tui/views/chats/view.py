@@ -31,7 +31,7 @@ from carnet_tui.widgets.field import Field
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.split import Detail, Split
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 _LISTED = 500
 _EMPTY = Content.assemble(
@@ -122,7 +122,7 @@ class ChatsView(View):
     def _warn(self, warnings: Sequence[str]) -> None:
         for warning in warnings:
             if warning not in self._told:
-                self.shell.say(warning, severity="warning")
+                self.app.say(warning, severity="warning")
         self._told = list(warnings)
 
     def _find(self) -> None:
@@ -136,7 +136,7 @@ class ChatsView(View):
         self.rows.redraw()
         self.set_class(not found and not query, "-bare")
         title = formats.count(len(found), "chat") + " found" * bool(query)
-        entitle(self._listing, Content(f"The latest {title}" if len(found) >= _LISTED else title))
+        set_titles(self._listing, Content(f"The latest {title}" if len(found) >= _LISTED else title))
         wanted, self._wanted = self._wanted, ""
         if wanted and self.rows.go_to(wanted):
             self._split.turn(second=True)
@@ -208,7 +208,7 @@ class ChatsView(View):
     def action_notes(self) -> None:
         def offer(page: Page) -> None:
             if choices := [Choice(note.id, note.name, note.summary) for note in page.notes]:
-                self.shell.open_dialog(Menu("Notes that it wrote", choices, self.shell.show_note))
+                self.app.open_dialog(Menu("Notes that it wrote", choices, self.app.show_note))
 
         if listed := self.rows.current:
             self.worker.ask(self, partial(chat_list.page, chat=listed.chat), offer)
@@ -222,22 +222,22 @@ class ChatsView(View):
 
     def _confirm_clearing(self, chat: Chat | None, title: str) -> None:
         def cleared(number: int) -> None:
-            self.shell.say(f"Cleared {formats.count(number, 'chat')}.")
+            self.app.say(f"Cleared {formats.count(number, 'chat')}.")
             self._find()
 
         body = Content("Carnet's copy is erased. The agent's own transcript stays, and so do the notes.")
         if chat and chat.title:
             body = shown(chat.title, "bold") + "\n\n" + body
         clear = partial(self.worker.change, self, partial(chat_list.clear, chat=chat), cleared)
-        self.shell.open_dialog(Confirm(title, body, clear, verb="clear", danger=True))
+        self.app.open_dialog(Confirm(title, body, clear, verb="clear", danger=True))
 
     def action_resume(self) -> None:
         if listed := self.rows.current:
-            self.worker.ask(self, partial(_resuming, chat=listed.chat), self._hand_over, key="resume")
+            self.worker.ask(self, partial(_resume_command, chat=listed.chat), self._run_agent, key="resume")
 
-    def _hand_over(self, command: Sequence[str]) -> None:
-        if problem := self.shell.hand_over(partial(_run, command, wait=not self.shell.is_headless)):
-            self.shell.complain(str(problem))
+    def _run_agent(self, command: Sequence[str]) -> None:
+        if problem := self.app.run_in_terminal(partial(_run, command, wait=not self.app.is_headless)):
+            self.app.complain(str(problem))
         self.worker.refresh()
         self.tick()
 
@@ -251,7 +251,7 @@ def _chats(book: Book, query: str, also: str) -> list[Listed]:
     return found
 
 
-def _resuming(book: Book, chat: Chat) -> Sequence[str]:
+def _resume_command(book: Book, chat: Chat) -> Sequence[str]:
     """A launcher needs the signals to itself, so it gets a process. What it would refuse is said here."""
     resume.plan(book, chat, os.environ)
     return command_line.carnet(

@@ -32,7 +32,7 @@ class Canvas(Widget, can_focus=True):
     def __init__(self, moved: Callable[[], object], opened: Callable[[Node], object]) -> None:
         super().__init__()
         self.place: Place | None = None
-        self._web: GraphModel | None = None
+        self._graph: GraphModel | None = None
         self._as_tree = False
         self._picture = Picture((), ())
         self._moved, self._opened = moved, opened
@@ -41,15 +41,15 @@ class Canvas(Widget, can_focus=True):
     def current(self) -> Node | None:
         """None on a fold."""
         spot = self.place and self.place.cursor
-        return self._web.nodes.get(spot.node) if self._web and spot and spot.node else None
+        return self._graph.nodes.get(spot.node) if self._graph and spot and spot.node else None
 
     @property
     def hidden(self) -> Sequence[Node]:
         """What the fold under the cursor holds."""
         return where[1][where[2]].hidden if (where := self._where()) else ()
 
-    def show(self, web: GraphModel, place: Place | None) -> None:
-        self._web, self.place = web, place
+    def show(self, graph: GraphModel, place: Place | None) -> None:
+        self._graph, self.place = graph, place
         self._draw()
 
     def render(self) -> Content:
@@ -67,13 +67,13 @@ class Canvas(Widget, can_focus=True):
 
     def _draw(self) -> None:
         before, (width, height) = self._picture.lines, self.size
-        if not (self._web and self.place and width):
+        if not (self._graph and self.place and width):
             self._picture = Picture((), ())
         else:
-            self._picture = layout(self._web, self.place, width, height, tree=self._as_tree)
+            self._picture = layout(self._graph, self.place, width, height, tree=self._as_tree)
             if self._cursor and not any(self._cursor in column for column in self._picture.columns):
                 self.place = replace(self.place, cursor=Spot(node=self.place.focus))
-                self._picture = layout(self._web, self.place, width, height, tree=self._as_tree)
+                self._picture = layout(self._graph, self.place, width, height, tree=self._as_tree)
         after = self._picture.lines
         if len(before) != len(after) or not all(map(Content.is_same, before, after)):
             self.refresh()

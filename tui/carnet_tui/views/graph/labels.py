@@ -40,11 +40,11 @@ def label(node: Node) -> Content:
     return shown(f"({node.name})", "$secondary") if node.kind == "session" else shown(node.name, "$warning")
 
 
-def aside(web: GraphModel, node: Node, focus: Node) -> Content:
+def further_links(graph: GraphModel, node: Node, focus: Node) -> Content:
     """What lies beyond a neighbour, apart from the edge that leads to it."""
     if node.kind == "missing":
         return Content.styled(" missing", "$muted")
-    more = web.degree(node) - (node.kind == "session" or focus.kind in ("note", "missing"))
+    more = graph.degree(node) - (node.kind == "session" or focus.kind in ("note", "missing"))
     return Content.styled(f" +{more}" if more else "", "$muted")
 
 
@@ -62,8 +62,8 @@ def fold(nodes: Sequence[Node], word: str, width: int) -> Content:
     return head
 
 
-def tally(web: GraphModel, node: Node) -> str:
-    out, into = len(web.around(node, "out")), len(web.around(node, "in"))
+def link_counts(graph: GraphModel, node: Node) -> str:
+    out, into = len(graph.around(node, "out")), len(graph.around(node, "in"))
     return {
         "note": f"{out:,} out, {into:,} in",
         "session": f"wrote {formats.count(out, 'note')}",
@@ -78,7 +78,7 @@ def folded(nodes: Sequence[Node]) -> list[Content]:
     return [Content("  ").join(map(label, line)) for line in lines]
 
 
-def about(web: GraphModel, node: Node, now: float) -> list[Content]:
+def about(graph: GraphModel, node: Node, now: float) -> list[Content]:
     """Three lines, to be cut to the width."""
     if note := node.note:
         sign, colour = FRESHNESS[note.freshness]
@@ -92,8 +92,11 @@ def about(web: GraphModel, node: Node, now: float) -> list[Content]:
         first = Content.styled("No note has this name.", "$warning")
         second = Content("Write it, or mend the links to it.")
     else:
-        first, second = Content.styled(f"{node.kind} {SIGNS.dot} {tally(web, node)}", "$muted"), Content()
-    sides = ((SIGNS.link_out, web.around(node, "out")), (SIGNS.link_in, web.around(node, "in")))
+        first, second = (
+            Content.styled(f"{node.kind} {SIGNS.dot} {link_counts(graph, node)}", "$muted"),
+            Content(),
+        )
+    sides = ((SIGNS.link_out, graph.around(node, "out")), (SIGNS.link_in, graph.around(node, "in")))
     links = [
         Content.styled(f"{sign} ", "$primary")
         + shown(", ".join(each.name for each in nodes[:_MOST_NAMED]), "$muted")

@@ -47,15 +47,15 @@ class GraphModel:
         return node.kind == "missing", -self.degree(node), node.name.casefold()
 
 
-def read_web(book: Book) -> GraphModel:
+def read_graph(book: Book) -> GraphModel:
     notes, revisions = lookup.notes(book), book.ledger.notes.revisions
     revised = {note.id: [each.session for each in revisions(note.id)] for note in notes if note.revision > 1}
-    return weave(notes, revised)
+    return build_graph(notes, revised)
 
 
-def weave(notes: Sequence[Note], revised_in: Mapping[str, Iterable[str]]) -> GraphModel:
+def build_graph(notes: Sequence[Note], revised_in: Mapping[str, Iterable[str]]) -> GraphModel:
     """`revised_in` gives, by note, the sessions that wrote its earlier revisions."""
-    graph = Graph(notes)
+    links = Graph(notes)
     nodes: dict[Node, Node] = {}
     edges: dict[tuple[Node, Side], dict[Node, None]] = defaultdict(dict)
 
@@ -72,7 +72,7 @@ def weave(notes: Sequence[Note], revised_in: Mapping[str, Iterable[str]]) -> Gra
             session = known(Node("session", session_id, session_name(session_id)))
             edges[session, "out"][node] = edges[node, "by"][session] = None
         for link in note.links:
-            found = graph.resolve(link)
+            found = links.resolve(link)
             target = of(found) if found else known(Node("missing", name_key(link), link))
             if target != node:
                 edges[node, "out"][target] = edges[target, "in"][node] = None

@@ -39,14 +39,14 @@ class Line:
         return not (self.node or self.is_fold)
 
 
-def sections(web: GraphModel) -> list[Section]:
-    notes = web.ranked("note")
+def sections(graph: GraphModel) -> list[Section]:
+    notes = graph.ranked("note")
     found = (
-        Section("Most linked", [node for node in notes if web.degree(node)], 6),
-        Section("By type", web.ranked("type"), 8),
-        Section("Sessions, by notes written", web.ranked("session"), 3),
-        Section("Missing targets", web.ranked("missing"), 3),
-        Section("Unlinked", [node for node in notes if not web.degree(node)], 3),
+        Section("Most linked", [node for node in notes if graph.degree(node)], 6),
+        Section("By type", graph.ranked("type"), 8),
+        Section("Sessions, by notes written", graph.ranked("session"), 3),
+        Section("Missing targets", graph.ranked("missing"), 3),
+        Section("Unlinked", [node for node in notes if not graph.degree(node)], 3),
     )
     return [each for each in found if each.nodes]
 
@@ -60,7 +60,7 @@ def lines(sections: list[Section], unfolded: Collection[str]) -> list[Line]:
     return found
 
 
-def draw(web: GraphModel, line: Line, width: int) -> Content:
+def draw(graph: GraphModel, line: Line, width: int) -> Content:
     section, node = line.section, line.node
     if line.is_fold:
         return " " + labels.fold(section.nodes[section.shown :], "more", width - 2)
@@ -68,11 +68,11 @@ def draw(web: GraphModel, line: Line, width: int) -> Content:
         title = Content.assemble((section.title, "bold $primary"), (f" {len(section.nodes):,} ", "$muted"))
         return title + Content.styled("─" * (width - title.cell_length - 1), "$frame")
     right = Content(" ")
-    if degree := web.degree(node):
+    if degree := graph.degree(node):
         right = Content(f" {degree:>3} ")
         if width >= _ROOM_FOR_BAR:
             colours = {"session": "$secondary", "missing": "$warning", "type": f"$type-{node.id}"}
-            cells = max(1, round(_BAR * degree / web.degree(section.nodes[0])))
+            cells = max(1, round(_BAR * degree / graph.degree(section.nodes[0])))
             right += Content.styled(("━" * cells).ljust(_BAR + 1), colours.get(node.kind, "$primary"))
     left, room = " " + labels.label(node), width - right.cell_length
     if node.note and room - _NAME >= _ROOM_FOR_SUMMARY:

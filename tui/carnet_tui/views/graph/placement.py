@@ -58,14 +58,14 @@ class Picture:
     """From left to right, the spots from the top down, each with its line."""
 
 
-def layout(web: GraphModel, place: Place, width: int, height: int, *, tree: bool = False) -> Picture:
+def layout(graph: GraphModel, place: Place, width: int, height: int, *, tree: bool = False) -> Picture:
     """No line is wider than `width`. There are at most `height` lines, or what a tree needs for its folds."""
-    counts = [len(web.around(place.focus, side)) for side in ("in", "out")]
+    counts = [len(graph.around(place.focus, side)) for side in ("in", "out")]
     # Between two full columns, names that cannot take a second line would be cut to a few letters.
     squeezed = all(counts) and width < _ROOM_FOR_CROWDS and _gap(max(counts), height) == 1
     if tree or squeezed or width < _DIAGRAM[0] or height < _DIAGRAM[1]:
-        return _tree(web, place, width, height)
-    return _diagram(web, place, width, height)
+        return _tree(graph, place, width, height)
+    return _diagram(graph, place, width, height)
 
 
 def _gap(count: int, height: int) -> int:
@@ -73,8 +73,8 @@ def _gap(count: int, height: int) -> int:
     return max(1, min(3, height // max(1, count)))
 
 
-def _page(web: GraphModel, place: Place, side: Side, room: int) -> list[Spot]:
-    nodes = web.around(place.focus, side)
+def _page(graph: GraphModel, place: Place, side: Side, room: int) -> list[Spot]:
+    nodes = graph.around(place.focus, side)
     start = 0 if len(nodes) <= room else min(place.starts.get(side, 0), len(nodes) - 1)
     size = room - bool(start)
     size -= start + size < len(nodes)
@@ -87,14 +87,14 @@ def _page(web: GraphModel, place: Place, side: Side, room: int) -> list[Spot]:
     return spots
 
 
-def _parts(web: GraphModel, place: Place, spot: Spot, width: int) -> tuple[Content, Content]:
+def _parts(graph: GraphModel, place: Place, spot: Spot, width: int) -> tuple[Content, Content]:
     if spot.node:
-        return labels.label(spot.node), labels.aside(web, spot.node, place.focus)
+        return labels.label(spot.node), labels.further_links(graph, spot.node, place.focus)
     return labels.fold(spot.hidden, "more" if spot.onward else "before", width), Content()
 
 
-def _need(web: GraphModel, place: Place, spots: Sequence[Spot]) -> int:
-    widths = (sum(part.cell_length for part in _parts(web, place, spot, 28)) for spot in spots)
+def _need(graph: GraphModel, place: Place, spots: Sequence[Spot]) -> int:
+    widths = (sum(part.cell_length for part in _parts(graph, place, spot, 28)) for spot in spots)
     return min(_WIDEST_LABEL, max(widths, default=0))
 
 
@@ -105,20 +105,20 @@ def _under_cursor(line: Content, place: Place, spot: Spot) -> Content:
     return (Content.styled(SIGNS.cursor, "$primary") + line).stylize("bold on $cursor")
 
 
-def _cell(web: GraphModel, place: Place, spot: Spot, width: int) -> Content:
-    return _under_cursor(spread(*_parts(web, place, spot, width), width), place, spot)
+def _cell(graph: GraphModel, place: Place, spot: Spot, width: int) -> Content:
+    return _under_cursor(spread(*_parts(graph, place, spot, width), width), place, spot)
 
 
-def _tall_cell(web: GraphModel, place: Place, spot: Spot, width: int) -> list[Content]:
+def _tall_cell(graph: GraphModel, place: Place, spot: Spot, width: int) -> list[Content]:
     """With a second line, for the rest of a long name or else for what the note is about."""
-    name, aside = _parts(web, place, spot, width)
+    name, further_links = _parts(graph, place, spot, width)
     if not (spot.node and spot.node.note):
-        return [_cell(web, place, spot, width)]
-    second, room = shown(spot.node.note.summary, "$muted"), width - aside.cell_length - _TAG
+        return [_cell(graph, place, spot, width)]
+    second, room = shown(spot.node.note.summary, "$muted"), width - further_links.cell_length - _TAG
     if name.cell_length - _TAG > room > 1:
         end = _TAG + len(name[_TAG:].wrap(room)[0].plain.rstrip())
         name, second = name[:end], name[end + name.plain[end:].startswith(" ") :]
-    lines = (spread(name, aside, width), fitted(second.pad_left(_TAG), width))
+    lines = (spread(name, further_links, width), fitted(second.pad_left(_TAG), width))
     return [_under_cursor(line, place, spot) for line in lines]
 
 
@@ -130,25 +130,30 @@ def _arrow(place: Place, spot: Spot) -> Content:
     return Content.styled({"in": "<──", "by": "<.."}.get(spot.side or "", "──>"), _WIRE)
 
 
-def _tree(web: GraphModel, place: Place, width: int, height: int) -> Picture:
-    counts = [len(web.around(place.focus, side)) for side in SIDES]
+def _tree(graph: GraphModel, place: Place, width: int, height: int) -> Picture:
+    counts = [len(graph.around(place.focus, side)) for side in SIDES]
     rooms = _share(counts, height - 1, [min(count, _PAGE) for count in counts])
-    spots = [spot for side, room in zip(SIDES, rooms, strict=True) for spot in _page(web, place, side, room)]
-    focus, tally = Spot(node=place.focus), Content.styled(f" {labels.tally(web, place.focus)}", "$muted")
+    spots = [
+        spot for side, room in zip(SIDES, rooms, strict=True) for spot in _page(graph, place, side, room)
+    ]
+    focus, link_counts = (
+        Spot(node=place.focus),
+        Content.styled(f" {labels.link_counts(graph, place.focus)}", "$muted"),
+    )
     name = labels.label(place.focus).stylize("bold")
-    room = max(_need(web, place, spots), min(_WIDEST_LABEL, name.cell_length + tally.cell_length - 4))
+    room = max(_need(graph, place, spots), min(_WIDEST_LABEL, name.cell_length + link_counts.cell_length - 4))
     if width - 6 - room < _ROOM_FOR_SUMMARY:
         room = width - 7
-    if name.cell_length + tally.cell_length > room + 5 and len(spots) + 2 <= height:
-        below = Content.styled(" │" if spots else "  ", _WIRE) + tally
+    if name.cell_length + link_counts.cell_length > room + 5 and len(spots) + 2 <= height:
+        below = Content.styled(" │" if spots else "  ", _WIRE) + link_counts
         lines = [_under_cursor(fitted(name, width - 1), place, focus), below]
     else:
-        lines = [_under_cursor(spread(name, tally, room + 5), place, focus)]
+        lines = [_under_cursor(spread(name, link_counts, room + 5), place, focus)]
     column = {focus: 0}
     for spot in spots:
         column[spot] = len(lines)
         line = Content.styled(" ╰" if spot is spots[-1] else " ├", _WIRE) + _arrow(place, spot)
-        line += _cell(web, place, spot, room)
+        line += _cell(graph, place, spot, room)
         if spot.node and width - line.cell_length >= _ROOM_FOR_SUMMARY:
             note = spot.node.note
             line += "  " + shown(note.summary if note else "wrote it" * (spot.side == "by"), "$muted")
@@ -165,11 +170,13 @@ def _share(wants: Sequence[int], room: int, least: Sequence[int]) -> list[int]:
     return shares
 
 
-def _diagram(web: GraphModel, place: Place, width: int, height: int) -> Picture:
-    into, out = (_page(web, place, side, height) for side in ("in", "out"))
-    by, gap = _page(web, place, "by", _PAGE), _gap(max(len(into), len(out)), height)
-    needs = [_need(web, place, spots) for spots in (into, by, out)]
-    needs[1] = max(needs[1], labels.label(place.focus).cell_length, len(labels.tally(web, place.focus)))
+def _diagram(graph: GraphModel, place: Place, width: int, height: int) -> Picture:
+    into, out = (_page(graph, place, side, height) for side in ("in", "out"))
+    by, gap = _page(graph, place, "by", _PAGE), _gap(max(len(into), len(out)), height)
+    needs = [_need(graph, place, spots) for spots in (into, by, out)]
+    needs[1] = max(
+        needs[1], labels.label(place.focus).cell_length, len(labels.link_counts(graph, place.focus))
+    )
     room = width - 5 - _WIRES * (bool(into) + bool(out))  # The box takes four, and the right margin one.
     sizes = _share([min(need, _WIDEST_LABEL) for need in needs], room, [0, 0, 0])
     if gap > 1:
@@ -178,8 +185,8 @@ def _diagram(web: GraphModel, place: Place, width: int, height: int) -> Picture:
     hub = max(height // 2 - 1, len(by) + 1 + bool(by))
     ins, outs = (_rows(spots, hub, gap, height) for spots in (into, out))
     writers = dict(enumerate(by, hub - 2 - len(by)))
-    lefts, rights = _cells(web, place, ins, left, gap), _cells(web, place, outs, right, gap)
-    middle = _middle(web, place, writers, hub, inner)
+    lefts, rights = _cells(graph, place, ins, left, gap), _cells(graph, place, outs, right, gap)
+    middle = _middle(graph, place, writers, hub, inner)
 
     lines = []
     for y in range(height):
@@ -200,7 +207,7 @@ def _diagram(web: GraphModel, place: Place, width: int, height: int) -> Picture:
 
 
 def _middle(
-    web: GraphModel, place: Place, writers: Mapping[int, Spot], hub: int, width: int
+    graph: GraphModel, place: Place, writers: Mapping[int, Spot], hub: int, width: int
 ) -> dict[int, Content]:
     """By line: the focus in its box, and above it the sessions that wrote it."""
     names = labels.label(place.focus).stylize("bold").wrap(width)
@@ -208,15 +215,15 @@ def _middle(
         last = names[_NAME_LINES - 1].truncate(width - 1).rstrip() + "…"
         names = [*names[: _NAME_LINES - 1], last]
     inside = [_under_cursor(fitted(line, width), place, Spot(node=place.focus)) for line in names]
-    inside.append(" " + fitted(Content.styled(labels.tally(web, place.focus), "$muted"), width))
+    inside.append(" " + fitted(Content.styled(labels.link_counts(graph, place.focus), "$muted"), width))
     lines = {hub - 1: Content.styled(f"╭{'─' * (width + 2)}╮", "$primary")}
     for y, line in enumerate(inside, hub):
-        wall = "├" if y == hub and web.around(place.focus, "out") else "│"
+        wall = "├" if y == hub and graph.around(place.focus, "out") else "│"
         lines[y] = Content.assemble(("│", "$primary"), line, " ", (wall, "$primary"))
     lines[hub + len(inside)] = Content.styled(f"╰{'─' * (width + 2)}╯", "$primary")
-    size = min(width, _need(web, place, list(writers.values())))
+    size = min(width, _need(graph, place, list(writers.values())))
     for y, spot in writers.items():
-        lines[y] = _cell(web, place, spot, size).pad_left(1 + (width - size) // 2)
+        lines[y] = _cell(graph, place, spot, size).pad_left(1 + (width - size) // 2)
         lines[hub - 2] = Content.styled(": wrote", _WIRE).pad_left(min(width // 2 + 1, width - 3))
     return lines
 
@@ -228,11 +235,11 @@ def _rows(spots: Sequence[Spot], hub: int, gap: int, height: int) -> dict[int, S
 
 
 def _cells(
-    web: GraphModel, place: Place, rows: Mapping[int, Spot], width: int, gap: int
+    graph: GraphModel, place: Place, rows: Mapping[int, Spot], width: int, gap: int
 ) -> dict[int, Content]:
     if gap == 1:
-        return {y: _cell(web, place, spot, width) for y, spot in rows.items()}
-    cells = ((y, _tall_cell(web, place, spot, width)) for y, spot in rows.items())
+        return {y: _cell(graph, place, spot, width) for y, spot in rows.items()}
+    cells = ((y, _tall_cell(graph, place, spot, width)) for y, spot in rows.items())
     return {y: line for top, lines in cells for y, line in enumerate(lines, top)}
 
 

@@ -21,12 +21,12 @@ from carnet_tui.theme import SIGNS
 from carnet_tui.views.base import View
 from carnet_tui.views.graph import labels, overview
 from carnet_tui.views.graph.canvas import Canvas
-from carnet_tui.views.graph.model import GraphModel, Node, read_web
+from carnet_tui.views.graph.model import GraphModel, Node, read_graph
 from carnet_tui.views.graph.overview import Line, Section
 from carnet_tui.views.graph.placement import Place, Spot
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 _CRUMBS, _CRUMB = 3, 24
 _EMPTY = Content.assemble(
@@ -50,11 +50,11 @@ class GraphView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.web = GraphModel({}, {})
+        self.graph = GraphModel({}, {})
         self.rows: ItemList[Line] = ItemList(
             lambda line: line.key,
-            lambda line, width: overview.draw(self.web, line, width),
-            moved=self._look,
+            lambda line, width: overview.draw(self.graph, line, width),
+            moved=self._show_current,
             opened=self._open_line,
             inert=lambda line: line.is_heading,
             verb="focus",
@@ -107,7 +107,7 @@ class GraphView(View):
 
     def remark(self) -> Content:
         if not (self._walking and self.canvas.place):
-            links = sum(len(nodes) for (_, side), nodes in self.web.edges.items() if side == "in")
+            links = sum(len(nodes) for (_, side), nodes in self.graph.edges.items() if side == "in")
             return Content.styled(formats.count(links, "link"), "$muted")
         steps = [place.focus for place in (*self._trail, self.canvas.place)]
         shown_steps = steps[-(_CRUMBS if self.size.width >= 100 else 1) :]
@@ -124,15 +124,15 @@ class GraphView(View):
 
     def _read(self) -> None:
         self._outdated = False
-        self.worker.ask(self, _survey, self._take, key="web")
+        self.worker.ask(self, _read_overview, self._take, key="graph")
 
-    def _take(self, survey: tuple[GraphModel, list[Section]]) -> None:
-        self.web, self._sections = survey
+    def _take(self, overview_read: tuple[GraphModel, list[Section]]) -> None:
+        self.graph, self._sections = overview_read
         self.rows.show(overview.lines(self._sections, self._unfolded))
-        self.set_class(not self.web.nodes, "-bare")
+        self.set_class(not self.graph.nodes, "-bare")
         wanted, self._wanted = self._wanted, None
-        if wanted and wanted not in self.web.nodes:
-            self.shell.say("That note is no longer in the notebook.", severity="warning")
+        if wanted and wanted not in self.graph.nodes:
+            self.app.say("That note is no longer in the notebook.", severity="warning")
         elif wanted:
             self._trail.clear()
             self._walk(Place(wanted, Spot(node=wanted)))
@@ -141,29 +141,29 @@ class GraphView(View):
 
     def _walk(self, place: Place | None) -> None:
         """To that place or, if it is gone, back along the trail. None is the overview."""
-        while place and place.focus not in self.web.nodes:
+        while place and place.focus not in self.graph.nodes:
             place = self._trail.pop() if self._trail else None
         self._walking = place is not None
         self.set_class(self._walking, "-walking")
         if self.display:
             self.screen.set_focus(self.canvas if place else self.rows)
         if place:
-            self.canvas.show(self.web, replace(place, focus=self.web.nodes[place.focus]))
+            self.canvas.show(self.graph, replace(place, focus=self.graph.nodes[place.focus]))
             self._describe()
         else:
             self._trail.clear()
-            self._look()
+            self._show_current()
 
-    def _look(self) -> None:
+    def _show_current(self) -> None:
         """Beside the overview, the focus that its row leads to."""
         if not self._walking:
-            self.canvas.show(self.web, Place(node) if (node := self.current) else None)
+            self.canvas.show(self.graph, Place(node) if (node := self.current) else None)
             self._describe()
 
     def _describe(self) -> None:
         node = self.current
         if node:
-            title, lines = node.name, labels.about(self.web, node, self.worker.clock())
+            title, lines = node.name, labels.about(self.graph, node, self.worker.clock())
         else:
             line = self.rows.current
             hidden = (
@@ -171,7 +171,7 @@ class GraphView(View):
             )
             title, lines = f"{len(hidden):,} folded", labels.folded(hidden)
         self._about.show(Content("\n").join(lines))
-        entitle(self._about, shown(title))
+        set_titles(self._about, shown(title))
         self.refresh_bindings()
         self.post_message(self.Remarked())
 
@@ -206,7 +206,7 @@ class GraphView(View):
             case "read":
                 return bool(self.current and self.current.kind in ("note", "session"))
             case "find":
-                return bool(self.web.nodes)
+                return bool(self.graph.nodes)
         return True
 
     def hint_read(self) -> str:
@@ -214,15 +214,16 @@ class GraphView(View):
 
     def action_read(self) -> None:
         if (node := self.current) and node.kind == "note":
-            self.shell.show_note(node.id)
+            self.app.show_note(node.id)
         elif node and node.kind == "session":
-            self.shell.show_view("agents", node.id)
+            self.app.show_view("agents", node.id)
 
     def action_find(self) -> None:
         choices = [
-            Choice(node, node.name, aside=labels.tally(self.web, node)) for node in self.web.ranked("note")
+            Choice(node, node.name, aside=labels.link_counts(self.graph, node))
+            for node in self.graph.ranked("note")
         ]
-        self.shell.open_dialog(Menu("Focus on", choices, self._focus_on, searchable=True))
+        self.app.open_dialog(Menu("Focus on", choices, self._focus_on, searchable=True))
 
     def action_overview(self) -> None:
         self._walk(None)
@@ -231,6 +232,6 @@ class GraphView(View):
         self._walk(self._trail.pop() if self._trail else None)
 
 
-def _survey(book: Book) -> tuple[GraphModel, list[Section]]:
-    web = read_web(book)
-    return web, overview.sections(web)
+def _read_overview(book: Book) -> tuple[GraphModel, list[Section]]:
+    graph = read_graph(book)
+    return graph, overview.sections(graph)

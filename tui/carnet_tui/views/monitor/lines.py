@@ -35,7 +35,9 @@ LEGEND = (
     *(
         (Content.styled(sign, _COLOURS[sign]), meaning)
         for sign, meaning in zip(
-            "+~-^=?", ("Added", "Changed", "Removed", "A pin", "Rows", "Waits for review"), strict=True
+            "+~-^=?",
+            ("Added", "Changed", "Trashed or erased", "A pin", "Rows", "Waits for review"),
+            strict=True,
         )
     ),
     (Content.styled("!", "$error"), "Did not get in"),
@@ -51,17 +53,17 @@ class Line:
     """For the rule, the last happening above it."""
 
 
-def lines(happenings: Sequence[Happening], unseen: Collection[object], *, wide: bool) -> list[Line]:
-    last = next((each for each in reversed(happenings) if each.key in unseen), None)
+def lines(items: Sequence[Happening], unseen: Collection[object], *, wide: bool) -> list[Line]:
+    last = next((each for each in reversed(items) if each.key in unseen), None)
     found = []
-    for each in happenings:
+    for each in items:
         found += [Line("headline", each), *[Line("detail", each)] * (not wide)]
         found += [Line("rule", each)] * (each is last)
     return found
 
 
-def detail(happening: Happening, summary: str, project: str) -> Content:
-    text = happening.said[2] + (f": {summary}" if summary and happening.kind == "added" else "")
+def detail(item: Happening, summary: str, project: str) -> Content:
+    text = item.said[2] + (f": {summary}" if summary and item.kind == "added" else "")
     return (shown(project, "$secondary") + " " if project else Content()) + shown(text, "$muted")
 
 
@@ -70,11 +72,11 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
         return Content.assemble(("── ", "$frame"), ("seen ", "$muted"), ("─" * (width - 9), "$frame"))
     if line.part == "detail":
         return more.pad_left(6)
-    happening, (sign, headline, _) = line.of, line.of.said
-    alarm = _ALARMS.get(happening.kind, "")
-    sign, colour = FRESHNESS.get(happening.kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
-    ago = now - happening.time
-    when = time.strftime("%H:%M", time.localtime(happening.time)) if ago < _DAY else formats.age(ago)
+    item, (sign, headline, _) = line.of, line.of.said
+    alarm = _ALARMS.get(item.kind, "")
+    sign, colour = FRESHNESS.get(item.kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
+    ago = now - item.time
+    when = time.strftime("%H:%M", time.localtime(item.time)) if ago < _DAY else formats.age(ago)
     left = Content.assemble(
         (f"{when:>5} ", "$accent" if unseen else "$muted"),
         (f"{sign} ", f"bold {colour}"),

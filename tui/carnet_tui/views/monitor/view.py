@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from textual.app import ComposeResult
@@ -21,7 +20,7 @@ from carnet.sources.outcome import Outcome
 from carnet.store.faults import translated_errors
 from carnet.store.model import TRAYS, Event
 from carnet_tui import feed
-from carnet_tui.actions import Action, declare, offers
+from carnet_tui.actions import Action, available_actions, declare
 from carnet_tui.feed import Happening, Neighbours
 from carnet_tui.job_queue import JobQueue
 from carnet_tui.state import State, read_state
@@ -36,7 +35,7 @@ _EMPTY = Content.styled("Nothing has happened yet. What agents write shows here 
 
 
 @dataclass
-class _Memory:
+class _FeedState:
     """What outlasts the view, which is built anew when a happening leads into another project."""
 
     everywhere: bool
@@ -44,13 +43,12 @@ class _Memory:
     turns: list[Happening] = field(default_factory=list)
 
 
-_MEMORIES: WeakKeyDictionary[object, _Memory] = WeakKeyDictionary()
+_FEED_STATES: WeakKeyDictionary[object, _FeedState] = WeakKeyDictionary()
 
 
 class MonitorView(View):
     ALERTS = False
     LEGEND = monitor_lines.LEGEND
-    EVERYWHERE: ClassVar[bool] = False
     BINDINGS = declare(
         "monitor",
         "Monitor",
@@ -65,18 +63,18 @@ class MonitorView(View):
         self.rows: ItemList[Line] = ItemList(
             lambda line: line.of.key,
             self._line,
-            moved=self._look,
+            moved=self._show_current,
             opened=self._open,
             inert=lambda line: line.part != "headline",
             empty=_EMPTY,
         )
-        self._memory = _MEMORIES.setdefault(self.app, _Memory(self.EVERYWHERE))
+        self._feed = _FEED_STATES.setdefault(self.app, _FeedState(everywhere=id == "everywhere"))
         self._following = True
         self._own = ""
         self._states: dict[str, State] = {}
         self._notes: dict[tuple[str, str], Note] = {}
         self._neighbours = Neighbours(self._after_pass)
-        self.lane = JobQueue("neighbours")
+        self.queue = JobQueue("neighbours")
         """Stopping a project's sync can take a second, which the worker must not wait for."""
         self._title, self._alerts = Label(id="title"), Label(id="alerts")
 
@@ -84,11 +82,11 @@ class MonitorView(View):
         yield from (self._title, self._alerts, self.rows)
 
     def on_mount(self) -> None:
-        self.lane.start()
+        self.queue.start()
 
     async def on_unmount(self) -> None:
-        self.lane.submit(self, self._neighbours.close, lambda _: None)
-        await asyncio.to_thread(self.lane.close)
+        self.queue.submit(self, self._neighbours.close, lambda _: None)
+        await asyncio.to_thread(self.queue.close)
 
     def on_resize(self) -> None:
         self._list()
@@ -104,14 +102,14 @@ class MonitorView(View):
         self._draw()
 
     def _gather(self) -> None:
-        if self._memory.everywhere and self._own:
-            job = partial(self._neighbours.gather, self.shell.home, self._own, self.worker.clock)
-            self.lane.submit(self, job, self._gathered, key="gather")
+        if self._feed.everywhere and self._own:
+            job = partial(self._neighbours.gather, self.app.home, self._own, self.worker.clock)
+            self.queue.submit(self, job, self._gathered, key="gather")
 
     def _gathered(self, found: tuple[set[str], list[str]]) -> None:
         ids, problems = found
         for problem in problems:
-            self.shell.complain(problem)
+            self.app.complain(problem)
         self._keep_only(ids)
 
     def _keep_only(self, neighbours: set[str]) -> None:
@@ -124,32 +122,32 @@ class MonitorView(View):
             self.post_message(Callback(partial(self._take, read_state(book))))
 
     def _take(self, state: State) -> None:
-        project, memory = state.project, self._memory
+        project, kept = state.project, self._feed
         before = self._states.get(project.id)
-        if state == before or not (memory.everywhere or project.id == self._own):
+        if state == before or not (kept.everywhere or project.id == self._own):
             return
         self._states[project.id] = state
         turns = feed.turns(project, before.notes if before else (), state.notes, self.worker.clock())
         news = feed.of_events(project, state.events_since(before))
-        memory.turns = [*memory.turns, *turns][-_KEPT:]
+        kept.turns = [*kept.turns, *turns][-_KEPT:]
         # What a person did, they have seen.
-        memory.unseen |= {each.key for each in (*news, *turns) if not each.event or each.event.session}
+        kept.unseen |= {each.key for each in (*news, *turns) if not each.event or each.event.session}
         if any(each.kind == "quarantine" for each in news):
-            self.shell.bell()
+            self.app.bell()
         self._list()
 
     def _list(self) -> None:
-        states, memory = self._states.values(), self._memory
+        states, kept = self._states.values(), self._feed
         self._notes = {(state.project.id, note.id): note for state in states for note in state.notes}
         # Read from the states each time, so that what is erased or redacted goes from here too.
         found = [each for state in states for each in feed.of_events(state.project, state.events)]
         found += [
             replace(turn, name=note.name)
-            for turn in memory.turns
+            for turn in kept.turns
             if (note := self._notes.get((turn.project, turn.note)))
         ]
         newest = sorted(found, key=lambda each: each.time)[-_KEPT:][::-1]
-        self.rows.show(monitor_lines.lines(newest, memory.unseen, wide=self._wide), from_top=self._following)
+        self.rows.show(monitor_lines.lines(newest, kept.unseen, wide=self._wide), from_top=self._following)
         self._draw()
 
     @property
@@ -158,28 +156,31 @@ class MonitorView(View):
 
     @property
     def _unseen(self) -> int:
-        return sum(line.part == "headline" and line.of.key in self._memory.unseen for line in self.rows.items)
+        return sum(line.part == "headline" and line.of.key in self._feed.unseen for line in self.rows.items)
 
     def _draw(self) -> None:
         if states := list(self._states.values()):
-            width, everywhere = self.size.width, self._memory.everywhere
-            key = next((each.label for each in offers(self.screen) if each.action.id == "monitor.trays"), "")
+            width, everywhere = self.size.width, self._feed.everywhere
+            key = next(
+                (each.label for each in available_actions(self.screen) if each.action.id == "monitor.trays"),
+                "",
+            )
             self._title.show(monitor_lines.title(states, width, everywhere=everywhere, unseen=self._unseen))
             self._alerts.show(monitor_lines.alerts(states, width, key))
         self.rows.redraw()
 
     def _line(self, line: Line, width: int) -> Content:
         note = self._notes.get((line.of.project, line.of.note))
-        project = self._states[line.of.project].project.name if self._memory.everywhere else ""
+        project = self._states[line.of.project].project.name if self._feed.everywhere else ""
         more = monitor_lines.detail(line.of, note.summary if note and note.revision == 1 else "", project)
-        unseen = line.of.key in self._memory.unseen
+        unseen = line.of.key in self._feed.unseen
         return monitor_lines.draw(line, more, width, self.worker.clock(), unseen=unseen, wide=self._wide)
 
-    def _look(self) -> None:
+    def _show_current(self) -> None:
         rows = self.rows
         self._following = False
-        if (line := rows.current) and line.of.key in self._memory.unseen:
-            self._memory.unseen.remove(line.of.key)
+        if (line := rows.current) and line.of.key in self._feed.unseen:
+            self._feed.unseen.remove(line.of.key)
             self._list()
         if not self._wide and rows.index + 1 >= rows.scroll_offset.y + rows.size.height:
             rows.scroll_to(y=rows.index + 2 - rows.size.height, animate=False, immediate=True)
@@ -188,51 +189,49 @@ class MonitorView(View):
     def _open(self) -> None:
         if not (line := self.rows.current):
             return
-        happening, following = line.of, self._following
-        self._look()
+        item, following = line.of, self._following
+        self._show_current()
         self._following = following
-        if happening.kind in TRAYS:
-            self._go(happening.project, "trays")
-        elif happening.kind == "rows":
-            self._go(happening.project, "rows", happening.name)
-        elif (happening.project, happening.note) in self._notes:
-            self._go(happening.project, "notes", happening.note)
+        if item.kind in TRAYS:
+            self._go(item.project, "trays")
+        elif item.kind == "rows":
+            self._go(item.project, "rows", item.name)
+        elif (item.project, item.note) in self._notes:
+            self._go(item.project, "notes", item.note)
         else:
-            gone = (
-                "That note is no longer in the notebook." if happening.note else "There is nothing to open."
-            )
-            self.shell.say(gone, severity="warning")
+            gone = "That note is no longer in the notebook." if item.note else "There is nothing to open."
+            self.app.say(gone, severity="warning")
 
     def _go(self, project_id: str, view: str, target: str | None = None) -> None:
-        shell, project, clock = self.shell, self._states[project_id].project, self.worker.clock
+        app, project, clock = self.app, self._states[project_id].project, self.worker.clock
 
         def show() -> None:
             if view == "notes" and target:
-                shell.show_note(target)
+                app.show_note(target)
             else:
-                shell.show_view(view, target)
+                app.show_view(view, target)
 
         def other_book() -> Book:
-            with feed.book_of(shell.home, project, clock) as book:
+            with feed.book_of(app.home, project, clock) as book:
                 return book
 
         def switch(book: Book) -> None:
-            shell.open_book(book)
-            shell.call_next(show)
+            app.open_book(book)
+            app.call_next(show)
 
         if project_id == self._own:
             show()
         else:
-            shell.attempt(self, other_book, switch)
+            app.attempt(self, other_book, switch)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"seen": bool(self._unseen), "follow": not self._following}.get(action, True)
 
     def hint_everywhere(self) -> str:
-        return "one" if self._memory.everywhere else "all"
+        return "one" if self._feed.everywhere else "all"
 
     def action_seen(self) -> None:
-        self._memory.unseen.clear()
+        self._feed.unseen.clear()
         self._list()
 
     def action_follow(self) -> None:
@@ -240,9 +239,9 @@ class MonitorView(View):
         self._list()
 
     def action_everywhere(self) -> None:
-        self._memory.everywhere = not self._memory.everywhere
-        if not self._memory.everywhere:
-            self.lane.submit(self, self._neighbours.close, lambda _: None, key="gather")
+        self._feed.everywhere = not self._feed.everywhere
+        if not self._feed.everywhere:
+            self.queue.submit(self, self._neighbours.close, lambda _: None, key="gather")
             self._keep_only(set())
         self._gather()
         self._list()

@@ -20,7 +20,7 @@ from carnet_tui.views.notes.keys import SearchBox
 from carnet_tui.views.notes.note_list import Listing
 from carnet_tui.views.notes.pane import NotePane
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 
 class Browser(View):
@@ -29,10 +29,10 @@ class Browser(View):
         self.listing = Listing(self.worker, self._show_current, self._open)
         self.rows = self.listing.rows
         self.box = SearchBox(self.rows)
-        self.pane = NotePane(self.worker, self._offer)
+        self.pane = NotePane(self.worker, self._refresh_footer)
         self.trail: list[str] = []
         """The ids of the notes that links were followed from."""
-        self._offered: object = None
+        self._footer_facts: object = None
 
     @property
     def in_trash(self) -> bool:
@@ -52,7 +52,7 @@ class Browser(View):
         yield Container(self.listing, self.pane.add_class("-behind"), classes="panes")
 
     def enter(self) -> None:
-        self._turn_to(note=False)
+        self._focus_pane(note=False)
 
     def reveal(self, target: str) -> None:
         if self.in_trash or self.listing.searching or not self.rows.go_to(target):
@@ -96,63 +96,65 @@ class Browser(View):
 
     def _show_current(self) -> None:
         rows = self.rows
-        entitle(self.listing, self.listing.title, f"{rows.index + 1}/{len(rows.items)}" if rows.items else "")
+        set_titles(
+            self.listing, self.listing.title, f"{rows.index + 1}/{len(rows.items)}" if rows.items else ""
+        )
         self.set_class(not rows.items, "-empty")
         self.set_class(not self.listing.source, "-bare")
         if not rows.items and self.reading:
-            self._turn_to(note=False)
+            self._focus_pane(note=False)
         self.pane.show(rows.current, self.listing.asked.words)
-        self._offer()
+        self._refresh_footer()
         self.post_message(self.Remarked())
 
-    def _offer(self) -> None:
+    def _refresh_footer(self) -> None:
         """The footer is worked out anew only when it may differ, which most moves of the cursor spare."""
-        note, sheet = self.rows.current, self.pane.sheet
+        note, details = self.rows.current, self.pane.details
         facts = (
             note and (note.freshness, note.pinned, bool(note.files)),
-            (self.has_links, bool(sheet and sheet.twins), self.in_trash, bool(self.box.value)),
+            (self.has_links, bool(details and details.duplicates), self.in_trash, bool(self.box.value)),
         )
-        if facts != self._offered:
-            self._offered = facts
+        if facts != self._footer_facts:
+            self._footer_facts = facts
             self.refresh_bindings()
 
     @property
     def has_links(self) -> bool:
-        note, sheet = self.rows.current, self.pane.sheet
-        return bool(note and (note.links or (sheet and sheet.page.links_in)))
+        note, details = self.rows.current, self.pane.details
+        return bool(note and (note.links or (details and details.page.links_in)))
 
     def _open(self) -> None:
         if self.rows.current:
-            self._turn_to(note=True)
-            self.listing.look()
+            self._focus_pane(note=True)
+            self.listing.mark_seen()
             self.rows.redraw()
 
-    def _turn_to(self, *, note: bool) -> None:
+    def _focus_pane(self, *, note: bool) -> None:
         self.listing.set_class(note, "-behind")
         self.pane.set_class(not note, "-behind")
         self.screen.set_focus(self.pane.document if note else self.rows)
 
     def action_search(self) -> None:
-        self._turn_to(note=False)
+        self._focus_pane(note=False)
         self.screen.set_focus(self.box)
 
     def action_other_pane(self) -> None:
         if self.screen.focused is self.rows:
             self._open()
         else:
-            self._turn_to(note=False)
+            self._focus_pane(note=False)
 
     def action_back(self) -> None:
         if self.screen.focused is self.rows and not self.box.value:
             self.listing.show_trash(False)
         elif not self.reading:
             self.search_for("")
-        self._turn_to(note=False)
+        self._focus_pane(note=False)
 
     def action_show_trash(self) -> None:
         self.search_for("")
         self.listing.show_trash(not self.in_trash)
-        self._turn_to(note=False)
+        self._focus_pane(note=False)
 
     def action_retrace(self) -> None:
         live = {note.id for note in self.listing.notes or ()}

@@ -30,7 +30,7 @@ class Done:
 Change = Callable[[Book], Done]
 
 
-class Journal:
+class UndoStack:
     """It is written in the worker's thread, so that an undo typed right after a change finds that change."""
 
     def __init__(self) -> None:
@@ -96,9 +96,9 @@ def restore(notes: Sequence[Note], book: Book) -> Done:
 def erase(notes: Sequence[Note], book: Book) -> Done:
     """Not one that somebody has restored since it was listed."""
     with book.locked():
-        if doomed := _trashed(book, notes):
-            trash.purge(book, doomed)
-    return Done(f"Erased {named(doomed)} for good.")
+        if trashed := _trashed(book, notes):
+            trash.purge(book, trashed)
+    return Done(f"Erased {named(trashed)} for good.")
 
 
 def pin(notes: Sequence[Note], book: Book, pinned: bool | None = None) -> Done:
@@ -113,12 +113,12 @@ def pin(notes: Sequence[Note], book: Book, pinned: bool | None = None) -> Done:
     return Done(f"{'Pinned' if pinned else 'Unpinned'} {named(changed)}.", undo=undo)
 
 
-def keep(kept: Note, twin: Note, book: Book) -> Done:
+def keep(kept: Note, duplicate: Note, book: Book) -> Done:
     with book.locked():
-        now = [(note.id, note.revision) for note in live(book, [kept, twin])]
-        if now != [(kept.id, kept.revision), (twin.id, twin.revision)]:
+        now = [(note.id, note.revision) for note in live(book, [kept, duplicate])]
+        if now != [(kept.id, kept.revision), (duplicate.id, duplicate.revision)]:
             raise Invalid("One of the two has changed since it was shown, so both were left as they are.")
-        return remove([twin], book, f"twin of {kept.name}")
+        return remove([duplicate], book, f"duplicate of {kept.name}")
 
 
 def rename(note: Note, name: str, book: Book) -> Done:
@@ -136,7 +136,7 @@ def roll_back(note: Note, number: int, book: Book) -> Done:
 def verify_note(note: Note, files: Sequence[str], book: Book) -> Done:
     written = verify.verify(book, note, files)
     places = ", ".join(anchor.spec for anchor in written.note.evidence.anchors) or "the present commit"
-    return revised(note, written, f'Confirmed "{note.name}". It rests on {places}.')
+    return revised(note, written, f'Verified "{note.name}". It rests on {places}.')
 
 
 def revised(before: Note | None, written: Written, said: str = "") -> Done:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from carnet.errors import CarnetError, Invalid
 from carnet.notebook import edits
@@ -15,16 +14,14 @@ from carnet_tui.dialogs import Confirm, Prompt
 from carnet_tui.formats import count
 from carnet_tui.notebook_worker import Failed
 from carnet_tui.views.notes import changes
-from carnet_tui.views.notes.changes import Change, Done, Journal, named
-
-if TYPE_CHECKING:
-    from carnet_tui.views.notes.view import NotesView
+from carnet_tui.views.notes.browser import Browser
+from carnet_tui.views.notes.changes import Change, Done, UndoStack, named
 
 
 class NoteCommands:
-    def __init__(self, view: NotesView) -> None:
-        self.view, self.shell, self.worker = view, view.shell, view.worker
-        self.journal = Journal()
+    def __init__(self, view: Browser) -> None:
+        self.view, self.app, self.worker = view, view.app, view.worker
+        self.undo_stack = UndoStack()
         self._exported_to = "carnet-notes"
 
     def change(
@@ -34,18 +31,20 @@ class NoteCommands:
             then()
             self.report(done)
 
-        self.worker.change(self.view, partial(self.journal.run, change), finish, failed=failed or self._fail)
+        self.worker.change(
+            self.view, partial(self.undo_stack.run, change), finish, failed=failed or self._fail
+        )
 
     def report(self, done: Done) -> None:
-        self.shell.clear_notifications()  # Or a run of keys would bury the screen in toasts.
-        self.shell.say(done.said, severity="warning" if done.partly else "information")
+        self.app.clear_notifications()  # Or a run of keys would bury the screen in toasts.
+        self.app.say(done.said, severity="warning" if done.partly else "information")
         if done.partly:
             self.view.listing.relist()
         self.view.listing.expect(done.notes)
         self.view.refresh_bindings()
 
     def undo(self) -> None:
-        self.change(self.journal.undo)
+        self.change(self.undo_stack.undo)
 
     def trash(self, notes: Sequence[Note], why: str = "") -> None:
         self._take_away(partial(changes.remove, why=why), notes)
@@ -68,7 +67,7 @@ class NoteCommands:
     def erase(self, notes: Sequence[Note]) -> None:
         body = f"Erase {named(notes)} with all history? It cannot be undone."
         erase = partial(self._take_away, changes.erase, notes)
-        self.shell.open_dialog(Confirm("Erase for good", body, erase, verb="erase", danger=True))
+        self.app.open_dialog(Confirm("Erase for good", body, erase, verb="erase", danger=True))
 
     def rename(self, note: Note, typed: str | None = None, problem: str = "") -> None:
         def then(name: str) -> None:
@@ -77,13 +76,13 @@ class NoteCommands:
 
         value = note.name if typed is None else typed
         body = "Links to the old name keep working."
-        self.shell.open_dialog(Prompt("Rename", body, then, value=value, problem=problem, verb="rename"))
+        self.app.open_dialog(Prompt("Rename", body, then, value=value, problem=problem, verb="rename"))
 
     def copy(self, notes: Sequence[Note]) -> None:
         self.worker.ask(
             self.view,
             lambda book: "\n".join(edits.text_of(book, note) for note in notes),
-            lambda text: self.shell.copy(text, named(notes)),
+            lambda text: self.app.copy(text, named(notes)),
         )
 
     def export(self, notes: Sequence[Note], typed: str | None = None, problem: str = "") -> None:
@@ -96,24 +95,24 @@ class NoteCommands:
             problem=problem,
             verb="export",
         )
-        self.shell.open_dialog(prompt)
+        self.app.open_dialog(prompt)
 
     def _export(self, notes: Sequence[Note], allowed: frozenset[Path], typed: str) -> None:
         def finish(result: tuple[Path, list[Path]]) -> None:
             target, taken = result
             if not taken:
                 self._exported_to = typed
-                self.shell.say(f"Exported {named(notes)} to {target}.")
+                self.app.say(f"Exported {named(notes)} to {target}.")
                 return
             body = "\n".join([f"This would overwrite {count(len(taken), 'file')}:", *map(str, taken)])
             again = partial(self._export, notes, frozenset(taken), typed)
-            self.shell.open_dialog(Confirm("Overwrite", body, again, verb="overwrite", danger=True))
+            self.app.open_dialog(Confirm("Overwrite", body, again, verb="overwrite", danger=True))
 
-        job = partial(_export, notes, self.shell.folder, typed, allowed)
+        job = partial(_export, notes, self.app.folder, typed, allowed)
         self.worker.ask(self.view, job, finish, failed=lambda error: self.export(notes, typed, str(error)))
 
     def _fail(self, error: CarnetError) -> None:
-        self.shell.complain(str(error))
+        self.app.complain(str(error))
         self.view.listing.relist()
 
 

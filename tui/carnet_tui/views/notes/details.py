@@ -14,36 +14,35 @@ from carnet.notebook.verify import AnchorState
 from carnet.notes.model import Note
 from carnet.notes.names import name_key
 from carnet_tui import diffs
-from carnet_tui.sanitize import shown
+from carnet_tui.sanitize import DOT, shown
 from carnet_tui.theme import FRESHNESS, SIGNS
-from carnet_tui.views.notes.pane import DOT
-from carnet_tui.widgets.document import Passage
+from carnet_tui.widgets.document import Block
 
-_LABEL = 10
+_LABEL = 11
 _MOST_LINKS = 8
 
 
 @dataclass(frozen=True)
-class Sheet:
+class NoteDetails:
     page: Page
     text: str
     """What an editor opens."""
     reads: int
     anchor_states: Sequence[AnchorState]
-    twins: Sequence[Note] = ()
+    duplicates: Sequence[Note] = ()
 
     @property
     def body(self) -> str:
         return body_of(self.page)
 
-    def ending(self) -> list[Passage]:
+    def ending(self) -> list[Block]:
         return _ending(self)
 
     def link_counts(self) -> Content:
         return _link_counts(self.page)
 
 
-def read(note: Note, book: Book) -> Sheet:
+def read(note: Note, book: Book) -> NoteDetails:
     page = lookup.page(book, note)
     if page.note.freshness == "stale":
         anchor_states = verify.anchor_states(book, note)
@@ -51,7 +50,7 @@ def read(note: Note, book: Book) -> Sheet:
         anchored = {anchor.spec for anchor in note.evidence.anchors}
         places = zip(book.content(note).files, page.note.files, strict=False)
         anchor_states = [AnchorState(now, then in anchored or None) for then, now in places]
-    return Sheet(page, edits.text_of(book, note), book.usage.reads(note.id), anchor_states)
+    return NoteDetails(page, edits.text_of(book, note), book.usage.reads(note.id), anchor_states)
 
 
 def body_of(page: Page) -> str:
@@ -61,40 +60,43 @@ def body_of(page: Page) -> str:
     return rest if repeats else page.content.body
 
 
-def _ending(sheet: Sheet) -> list[Passage]:
-    page = sheet.page
+def _ending(details: NoteDetails) -> list[Block]:
+    page = details.page
     out = [
         shown(link.name, "$primary") if link.name else shown(f"{link.target} (missing)", "$warning")
         for link in page.links_out
     ]
     links = ((SIGNS.link_out, out), (SIGNS.link_in, [shown(name, "$primary") for name in page.links_in]))
     groups = {
-        "Evidence": [_exhibit(each, page.note) for each in sheet.anchor_states],
+        "Evidence": [_anchor_line(each, page.note) for each in details.anchor_states],
         "Links": [Content.styled(f"{sign} ", "$muted") + _some(names) for sign, names in links if names],
-        "Twins": [Content.styled("= ", "$muted") + shown(twin.name, "$warning") for twin in sheet.twins],
+        "Duplicates": [
+            Content.styled("= ", "$muted") + shown(duplicate.name, "$warning")
+            for duplicate in details.duplicates
+        ],
     }
     lines = [
-        Passage(Content.styled(("" if at else label).ljust(_LABEL), "$muted") + line, _LABEL + 2)
+        Block(Content.styled(("" if at else label).ljust(_LABEL), "$muted") + line, _LABEL + 2)
         for label, group in groups.items()
         for at, line in enumerate(group)
     ]
-    changes = [Passage(diffs.coloured(each.diff), 1) for each in sheet.anchor_states if each.diff]
+    changes = [Block(diffs.coloured(each.diff), 1) for each in details.anchor_states if each.diff]
     parts = [_section("What changed in the code", changes), _section("", lines)]
-    return [passage for part in parts for passage in part]
+    return [block for part in parts for block in part]
 
 
-def _section(title: str, passages: list[Passage]) -> list[Passage]:
-    rule = Passage(Content.styled(title, "bold $error"), rule=True)
-    return [Passage(Content()), rule, *passages] if passages else []
+def _section(title: str, blocks: list[Block]) -> list[Block]:
+    rule = Block(Content.styled(title, "bold $error"), rule=True)
+    return [Block(Content()), rule, *blocks] if blocks else []
 
 
-def _exhibit(exhibit: AnchorState, note: Note) -> Content:
-    if exhibit.holds is None:
-        return Content.assemble(("? ", "$muted"), shown(exhibit.spec), (" not checked", "$muted"))
-    if not exhibit.holds:
-        return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(exhibit.spec), (" changed", "$error"))
+def _anchor_line(anchor: AnchorState, note: Note) -> Content:
+    if anchor.holds is None:
+        return Content.assemble(("? ", "$muted"), shown(anchor.spec), (" not anchored", "$muted"))
+    if not anchor.holds:
+        return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(anchor.spec), (" changed", "$error"))
     sign, colour = FRESHNESS["aging" if note.freshness == "aging" else "fresh"]
-    return Content.styled(f"{sign} ", colour) + shown(exhibit.spec)
+    return Content.styled(f"{sign} ", colour) + shown(anchor.spec)
 
 
 def _link_counts(page: Page) -> Content:

@@ -22,7 +22,7 @@ from carnet_tui.theme import SIGNS
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.commands import NoteCommands
 from carnet_tui.views.notes.details import body_of
-from carnet_tui.views.notes.pane import byline, verdict
+from carnet_tui.views.notes.pane import byline, freshness_line
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.text_pane import TextPane
 
@@ -33,24 +33,28 @@ _MOST_IN_SIGHT = 4
 
 def pairs_of(note: Note | None, book: Book) -> list[Pair]:
     """Those of one note, or all that there are."""
-    return [(note, twin) for twin in duplicates.duplicates_of(book, note)] if note else duplicates.pairs(book)
-
-
-class Twins(Dialog):
-    BINDINGS = declare(
-        "twins",
-        "Twins",
-        Action("keep_first", "1", "Keep the first, and trash the second", "keep 1", rank=10, call="keep(0)"),
-        Action("keep_second", "2", "Keep the second, and trash the first", "keep 2", rank=11, call="keep(1)"),
-        Action("down", "space,J", "Scroll both down", "page", rank=30, call="leaf(1)"),
-        Action("up", "b,K", "Scroll both up", call="leaf(-1)"),
+    return (
+        [(note, duplicate) for duplicate in duplicates.duplicates_of(book, note)]
+        if note
+        else duplicates.pairs(book)
     )
 
-    def __init__(self, clerk: NoteCommands, pairs: Sequence[Pair]) -> None:
-        super().__init__("Twins")
+
+class DuplicatesDialog(Dialog):
+    BINDINGS = declare(
+        "twins",
+        "Duplicates",
+        Action("keep_first", "1", "Keep the first, and trash the second", "keep 1", rank=10, call="keep(0)"),
+        Action("keep_second", "2", "Keep the second, and trash the first", "keep 2", rank=11, call="keep(1)"),
+        Action("down", "space,J", "Scroll both down", "page", rank=30, call="page(1)"),
+        Action("up", "b,K", "Scroll both up", call="page(-1)"),
+    )
+
+    def __init__(self, commands: NoteCommands, pairs: Sequence[Pair]) -> None:
+        super().__init__("Duplicates")
         self.frame.add_class("-large")
         self.rows: ItemList[Pair] = ItemList(lambda pair: (pair[0].id, pair[1].id), _row, moved=self._compare)
-        self._clerk, self._pairs = clerk, pairs
+        self._commands, self._pairs = commands, pairs
         self._shown: Pair | None = None
         self._texts = (TextPane(), TextPane())
         self._sides = [Vertical(text, classes="side") for text in self._texts]
@@ -64,7 +68,7 @@ class Twins(Dialog):
         self._list(self._pairs)
 
     def _list(self, pairs: Sequence[Pair]) -> None:
-        self.frame.border_title = f"Twins: {count(len(pairs), 'pair')}"
+        self.frame.border_title = f"Duplicates: {count(len(pairs), 'pair')}"
         self.rows.styles.height = min(len(pairs), _MOST_IN_SIGHT)
         self.rows.show(pairs)
         self._compare()
@@ -79,20 +83,20 @@ class Twins(Dialog):
                 self._texts[at].show(texts[at])
 
         if pair := self.rows.current:
-            self._clerk.worker.ask(self, partial(_texts, pair), partial(take, pair), key="pair")
+            self._commands.worker.ask(self, partial(_texts, pair), partial(take, pair), key="pair")
 
     def hint_cancel(self) -> str:
         return "close"
 
-    def action_leaf(self, pages: int) -> None:
+    def action_page(self, pages: int) -> None:
         for text in self._texts:
             text.scroll_relative(y=pages * max(1, text.size.height - 1), animate=False)
 
     def action_keep(self, side: int) -> None:
         if (pair := self.rows.current) and pair == self._shown:
-            kept, twin = pair[side], pair[1 - side]
-            self._clerk.change(partial(changes.keep, kept, twin))
-            if left := [each for each in self.rows.items if twin.id not in (each[0].id, each[1].id)]:
+            kept, duplicate = pair[side], pair[1 - side]
+            self._commands.change(partial(changes.keep, kept, duplicate))
+            if left := [each for each in self.rows.items if duplicate.id not in (each[0].id, each[1].id)]:
                 self._list(left)
             else:
                 self.close()
@@ -114,7 +118,7 @@ def _text(page: Page, other: Page, now: float) -> Content:
     note, theirs = page.note, set(_WORD.findall(_said(other).casefold()))
     plain = shown(_said(page), lines=True).plain
     own = [word.span() for word in _WORD.finditer(plain) if word[0].casefold() not in theirs]
-    lines = [byline(note, now), *([verdict(note)] if note.freshness != "fresh" else [])]
+    lines = [byline(note, now), *([freshness_line(note)] if note.freshness != "fresh" else [])]
     if note.files:
         lines.append(shown(", ".join(note.files), "$muted"))
     if page.links_in:

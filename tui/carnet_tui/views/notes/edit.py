@@ -17,7 +17,7 @@ from carnet_tui.dialogs.editor import EditorDialog
 from carnet_tui.views.notes import save
 from carnet_tui.views.notes.changes import Done
 from carnet_tui.views.notes.commands import NoteCommands
-from carnet_tui.views.notes.save import Clash
+from carnet_tui.views.notes.save import EditConflict
 
 Step = Callable[[], object]
 
@@ -40,8 +40,8 @@ class Aside(Viewer):
 
 
 class Drafting:
-    def __init__(self, clerk: NoteCommands, note: Note | None, text: str) -> None:
-        self._clerk, self._shell, self._note = clerk, clerk.shell, note
+    def __init__(self, commands: NoteCommands, note: Note | None, text: str) -> None:
+        self._commands, self._app, self._note = commands, commands.app, note
         self._original = self._text = text
         self._command = editor.configured(os.environ)
         self._typewriter: EditorDialog | None = None
@@ -56,23 +56,23 @@ class Drafting:
         else:
             title = f"Edit: {self._note.name}" if self._note else "New note"
             self._typewriter = EditorDialog(title, self._text, self._typed, self._leave, problem=problem)
-            self._shell.open_dialog(self._typewriter)
+            self._app.open_dialog(self._typewriter)
 
     def rescue(self) -> None:
         """The app is closing, and there is nobody to ask."""
         text = self._typewriter.text if self._typewriter else self._text
         if not self._ended and text != self._original:
-            self._clerk.worker.ask(self._shell, partial(self._rescue, text))
+            self._commands.worker.ask(self._app, partial(self._rescue, text))
 
     def _rescue(self, text: str, book: Book) -> None:
         if not self._ended:  # A save that was under way has finished by now.
             save.set_aside(text, self._reason, book)
 
     def _edit_outside(self, command: str) -> None:
-        assert self._shell.state
-        scratch = Layout(self._shell.home.projects / self._shell.state.project.id).scratch
+        assert self._app.state
+        scratch = Layout(self._app.home.projects / self._app.state.project.id).scratch
         file = self._note.file if self._note else "note.md"
-        result = self._shell.hand_over(partial(editor.run, self._text, command, scratch, file))
+        result = self._app.run_in_terminal(partial(editor.run, self._text, command, scratch, file))
         if isinstance(result, CarnetError):
             self._edit_inside(str(result))
         elif not result.failed:
@@ -106,43 +106,43 @@ class Drafting:
     def _save(self) -> None:
         note, text = self._note, self._text
 
-        def job(book: Book) -> Done | Clash:
+        def job(book: Book) -> Done | EditConflict:
             result = save.save(note, text, book)
             if isinstance(result, Done):
                 self._ended = True
-                self._clerk.journal.run(lambda _: result, book)
+                self._commands.undo_stack.run(lambda _: result, book)
             return result
 
-        self._clerk.worker.change(self._clerk.view, job, self._saved, failed=self._refused)
+        self._commands.worker.change(self._commands.view, job, self._saved, failed=self._refused)
 
-    def _saved(self, result: Done | Clash) -> None:
-        if isinstance(result, Clash):
+    def _saved(self, result: Done | EditConflict) -> None:
+        if isinstance(result, EditConflict):
             self._reason = "a conflict with another change"
             self._decide(result)
             return
         self._end()
         if self._note is None:
-            self._clerk.view.show_all()
-        self._clerk.report(result)
+            self._commands.view.show_all()
+        self._commands.report(result)
 
-    def _decide(self, clash: Clash) -> None:
+    def _decide(self, conflict: EditConflict) -> None:
         def overrule() -> None:
-            self._note = clash.theirs
+            self._note = conflict.theirs
             self._save()
 
-        if clash.theirs is None:
+        if conflict.theirs is None:
             choices = [Choice[Step](overrule, "Save it as a new note")]
-        elif clash.theirs.trashed is not None:
+        elif conflict.theirs.trashed is not None:
             choices = [Choice(overrule, "Restore it, with my text")]
         else:
-            aside = partial(Aside, "Their change" if self._note else "Theirs and yours", clash.diff)
+            aside = partial(Aside, "Their change" if self._note else "Theirs and yours", conflict.diff)
             choices = [
                 Choice(
-                    lambda: self._shell.open_dialog(aside(lambda: self._decide(clash))), "See the difference"
+                    lambda: self._app.open_dialog(aside(lambda: self._decide(conflict))), "See the difference"
                 ),
                 Choice(overrule, "Save mine over theirs", "theirs stays in the history"),
             ]
-        self._ask(clash.said, *choices)
+        self._ask(conflict.said, *choices)
 
     def _refused(self, error: CarnetError) -> None:
         if self._typewriter:
@@ -156,7 +156,7 @@ class Drafting:
         self, problem: str, *first: Choice[Step], then: Choice[Step] | None = None, secret: bool = False
     ) -> None:
         def copy() -> None:
-            self._shell.copy(self._text, "your text")
+            self._app.copy(self._text, "your text")
             again()
 
         def again() -> None:
@@ -170,11 +170,11 @@ class Drafting:
             then,
             Choice(copy, "Copy it"),
             None if secret else Choice(self._set_aside, "Keep it for later", "in Refused"),
-            Choice(lambda: self._shell.open_dialog(Discard(self._end, again)), "Discard it"),
+            Choice(lambda: self._app.open_dialog(Discard(self._end, again)), "Discard it"),
         ]
         offered = [each for each in choices if each]
         cancelled = partial(self._edit_inside, problem if outside else "")
-        self._shell.open_dialog(
+        self._app.open_dialog(
             Menu("Not saved", offered, lambda step: step(), body=problem, cancelled=cancelled)
         )
 
@@ -186,15 +186,14 @@ class Drafting:
                 self._ask("It may hold a secret, so it cannot be kept anywhere.", secret=True)
 
         job = partial(save.set_aside, self._text, self._reason)
-        self._clerk.worker.change(self._clerk.view, job, finish, failed=self._refused)
+        self._commands.worker.change(self._commands.view, job, finish, failed=self._refused)
 
     def _end(self, said: str = "") -> None:
         self._ended = True
-        self._clerk.view.drafts.discard(self)
         if self._typewriter:
             self._typewriter.close()
         if said:
-            self._shell.say(said)
+            self._app.say(said)
 
 
 class Discard(Confirm):

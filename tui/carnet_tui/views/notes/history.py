@@ -21,8 +21,8 @@ from carnet_tui.views.notes.commands import NoteCommands
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.text_pane import TextPane
 
-_DEEDS = {"write": "wrote", "edit": "edited", "rename": "renamed", "rollback": "rolled back"}
-_DEEDS |= {"verify": "confirmed", "anchor": "anchored"}
+_VERBS = {"write": "wrote", "edit": "edited", "rename": "renamed", "rollback": "rolled back"}
+_VERBS |= {"verify": "verified", "anchor": "anchored"}
 _MOST_IN_SIGHT = 5
 
 
@@ -32,17 +32,17 @@ class History(Dialog):
         "History",
         Action("roll_back", "r", "Roll back to this revision", "roll back", rank=10),
         Action("compare", "c", "Compare with the one before, or with now", "compare", rank=20),
-        Action("down", "space,J", "Scroll the diff down", "page", rank=30, call="leaf(1)"),
-        Action("up", "b,K", "Scroll the diff up", call="leaf(-1)"),
+        Action("down", "space,J", "Scroll the diff down", "page", rank=30, call="page(1)"),
+        Action("up", "b,K", "Scroll the diff up", call="page(-1)"),
     )
 
-    def __init__(self, clerk: NoteCommands, note: Note) -> None:
+    def __init__(self, commands: NoteCommands, note: Note) -> None:
         super().__init__(f"History: {note.name}")
         self.frame.add_class("-large")
         self.rows: ItemList[Revision] = ItemList(lambda each: each.number, self._row, moved=self._compare)
         self.diff = TextPane(gutter=1)
         self.diff.can_focus = False
-        self._clerk, self._note = clerk, note
+        self._commands, self._note = commands, note
         self._with_now = False
         self._side = Vertical(self.diff, classes="side")
 
@@ -55,16 +55,16 @@ class History(Dialog):
             self.rows.add_class(f"-of-{min(len(revisions), _MOST_IN_SIGHT)}")
             self._compare()
 
-        self._clerk.worker.ask(self, lambda book: history.revisions(book, self._note), take)
+        self._commands.worker.ask(self, lambda book: history.revisions(book, self._note), take)
 
     def _row(self, revision: Revision, width: int) -> Content:
         left = Content.assemble(
             (f"{revision.number:>{len(str(self._note.revision)) + 1}} ", "bold $accent"),
             fitted(shown(revision.author), 9),
             " ",
-            shown(_DEEDS.get(revision.action, revision.action), "$muted"),
+            shown(_VERBS.get(revision.action, revision.action), "$muted"),
         )
-        age = formats.age(self._clerk.worker.clock() - revision.time)
+        age = formats.age(self._commands.worker.clock() - revision.time)
         return spread(left, Content.styled(f" {age} ", "$muted"), width)
 
     def _compare(self) -> None:
@@ -79,7 +79,7 @@ class History(Dialog):
                 self.diff.show(diff)
 
             base = self._note.revision if self._with_now else None
-            self._clerk.worker.ask(self, partial(_diff, self._note, base, number), take, key="diff")
+            self._commands.worker.ask(self, partial(_diff, self._note, base, number), take, key="diff")
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -95,15 +95,15 @@ class History(Dialog):
         self._with_now = not self._with_now
         self._compare()
 
-    def action_leaf(self, pages: int) -> None:
+    def action_page(self, pages: int) -> None:
         self.diff.scroll_relative(y=pages * max(1, self.diff.size.height - 1), animate=False)
 
     def action_roll_back(self) -> None:
         if (revision := self.rows.current) and revision.number == self._note.revision:
-            self.shell.say("That is the present text. Move down to an earlier one.")
+            self.app.say("That is the present text. Move down to an earlier one.")
         elif revision:
             self.close()
-            self._clerk.change(partial(changes.roll_back, self._note, revision.number))
+            self._commands.change(partial(changes.roll_back, self._note, revision.number))
 
 
 def _diff(note: Note, old: int | None, new: int, book: Book) -> Content:

@@ -17,7 +17,7 @@ KEYS = [
         Action("new", "n", "Write a new note", "new", rank=32),
         Action("undo", "u", "Undo your last change", "undo", rank=37),
         Action("show_trash", "t", "Show or leave the trash", "trash can", rank=70),
-        Action("all_twins", "W", "List all twins"),
+        Action("all_duplicates", "W", "List all duplicates", id="notes.all_twins"),
         Action("other_pane", "tab,shift+tab", "Switch between list and note"),
         Action("back", "q,escape", "Back, or clear the search", "back", rank=5),
     ),
@@ -26,9 +26,9 @@ KEYS = [
         "This note",
         Action("edit", "e", "Edit it", "edit", rank=33),
         Action("rename", "r", "Rename it"),
-        Action("check", "c", "Check it against its code", "check", rank=15),
+        Action("verify", "c", "Verify it against its code", "verify", rank=15, id="notes.check"),
         Action("history", "h", "Show its history", "history", rank=45),
-        Action("twins", "w", "Compare it with its twins", "twins", rank=26),
+        Action("duplicates", "w", "Compare with its duplicates", "duplicates", rank=26, id="notes.twins"),
         Action("links", "l,enter", "Follow one of its links", "links", rank=18),
         Action("retrace", "b,backspace", "Back along the link", "previous", rank=14),
         Action("graph", "m", "Show it in the graph", "graph", rank=65),
@@ -46,7 +46,7 @@ KEYS = [
         Action("copy_name", "Y", "Copy the name"),
     ),
 ]
-ON_LIVE_NOTES = {"edit", "rename", "check", "twins", "graph", "chat", "trash", "pin", "export"}
+ON_LIVE_NOTES = {"edit", "rename", "verify", "duplicates", "graph", "chat", "trash", "pin", "export"}
 IN_THE_TRASH = {"restore", "erase"}
 ON_NOTES = ON_LIVE_NOTES | IN_THE_TRASH | {"history", "links", "copy", "copy_name"}
 

@@ -42,7 +42,7 @@ class Listing(Vertical):
     ) -> None:
         super().__init__(id="listing", classes="pane")
         self.rows: ItemList[Note] = ItemList(
-            lambda note: note.id, self._row, moved=self.look, opened=opened, marked=changed
+            lambda note: note.id, self._row, moved=self.mark_seen, opened=opened, marked=changed
         )
         self.notes: Sequence[Note] | None = None
         self.trash: Sequence[Note] | None = None
@@ -120,7 +120,7 @@ class Listing(Vertical):
             if self.rows.go_to(notes[0].id):
                 self._wanted = None
 
-    def look(self) -> None:
+    def mark_seen(self) -> None:
         self._wanted = None
         if note := self.rows.current:
             self.unseen.discard(note.id)

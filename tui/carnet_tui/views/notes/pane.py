@@ -16,38 +16,39 @@ from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet_tui import formats
 from carnet_tui.notebook_worker import NotebookWorker
-from carnet_tui.sanitize import shown
-from carnet_tui.theme import FRESHNESS, SIGNS
-from carnet_tui.widgets.document import Document, Passage
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.sanitize import DOT, shown
+from carnet_tui.theme import FRESHNESS
+from carnet_tui.widgets.document import Block, Document
+from carnet_tui.widgets.titles import set_titles
 
 if TYPE_CHECKING:
-    from carnet_tui.views.notes.details import Sheet
+    from carnet_tui.views.notes.details import NoteDetails
 
-DOT = Content.styled(f" {SIGNS.dot} ", "$muted")
 _LONGEST_DESCRIPTION = 600
-_PATIENCE = 0.1
+_BLANK_AFTER = 0.1
 """How long the last note's text may stay under a new title. Blanking it at once would flicker."""
 
 
 class NotePane(Vertical):
-    """`changed` is called when there is a new `sheet`."""
+    """`changed` is called when there is a new `details`."""
 
     def __init__(self, worker: NotebookWorker, changed: Callable[[], object]) -> None:
         super().__init__(classes="pane")
         self.note: Note | None = None
         self.document = Document()
-        self._sheet: Sheet | None = None
+        self._details: NoteDetails | None = None
         self._worker, self._changed = worker, changed
         self._query = ""
         self._blanking: Timer | None = None
         self._painted = False
 
     @property
-    def sheet(self) -> Sheet | None:
+    def details(self) -> NoteDetails | None:
         """None until the text of this very revision has come."""
-        note, read = self.note, self._sheet and self._sheet.page.note
-        return self._sheet if note and read and (note.id, note.revision) == (read.id, read.revision) else None
+        note, read = self.note, self._details and self._details.page.note
+        return (
+            self._details if note and read and (note.id, note.revision) == (read.id, read.revision) else None
+        )
 
     def compose(self) -> ComposeResult:
         yield self.document
@@ -57,11 +58,11 @@ class NotePane(Vertical):
         if (note, query) == (self.note, self._query):
             return
         self.note, self._query = note, query
-        self._entitle()
+        self._set_titles()
         if note is None:
             self._take(None)
-        elif self._sheet and self._sheet.page.note.id != note.id and not self._blanking:
-            self._blanking = self.set_timer(_PATIENCE, lambda: self._take(None))
+        elif self._details and self._details.page.note.id != note.id and not self._blanking:
+            self._blanking = self.set_timer(_BLANK_AFTER, lambda: self._take(None))
         self.read()
 
     def read(self) -> None:
@@ -71,52 +72,62 @@ class NotePane(Vertical):
             self.call_after_refresh(self._begin)
         elif note := self.note:
             # It fails for a note that has just been erased, which the list is about to drop.
-            self._worker.ask(self, partial(_sheet, note), self._take, key="page", failed=lambda _: None)
+            self._worker.ask(
+                self, partial(_read_details, note), self._take, key="page", failed=lambda _: None
+            )
 
     def _begin(self) -> None:
         self._painted = True
         self.read()
 
     def _head(self) -> None:
-        reads = self.sheet.reads if self.sheet else 0
+        reads = self.details.reads if self.details else 0
         self.document.head(_heading(self.note, reads, self._worker.clock(), self._query) if self.note else ())
 
-    def _take(self, sheet: Sheet | None) -> None:
+    def _take(self, details: NoteDetails | None) -> None:
         if self._blanking:
             self._blanking.stop()
             self._blanking = None
-        sheet, before = sheet if self.note else None, self._sheet
-        same = bool(sheet and before and sheet.page.note.id == before.page.note.id)
-        if sheet and sheet.page.note.trashed is None and not sheet.page.note.is_global:
-            note = sheet.page.note
-            self._worker.ask(self, partial(_twins, note), partial(self._pair, note), key="twins")
-            sheet = replace(sheet, twins=before.twins) if same and before else sheet
-        self._draw(sheet, from_top=not same)
+        details, before = details if self.note else None, self._details
+        same = bool(details and before and details.page.note.id == before.page.note.id)
+        if details and details.page.note.trashed is None and not details.page.note.is_global:
+            note = details.page.note
+            self._worker.ask(
+                self, partial(_duplicates, note), partial(self._show_duplicates, note), key="duplicates"
+            )
+            details = replace(details, duplicates=before.duplicates) if same and before else details
+        self._draw(details, from_top=not same)
 
-    def _pair(self, note: Note, found: Sequence[Note]) -> None:
-        if self._sheet and self._sheet.page.note == note and list(found) != list(self._sheet.twins):
-            self._draw(replace(self._sheet, twins=found), from_top=False)
+    def _show_duplicates(self, note: Note, found: Sequence[Note]) -> None:
+        if (
+            self._details
+            and self._details.page.note == note
+            and list(found) != list(self._details.duplicates)
+        ):
+            self._draw(replace(self._details, duplicates=found), from_top=False)
 
-    def _draw(self, sheet: Sheet | None, *, from_top: bool) -> None:
-        self._sheet = sheet
+    def _draw(self, details: NoteDetails | None, *, from_top: bool) -> None:
+        self._details = details
         self._head()
-        ending = sheet.ending if sheet else None
-        body = sheet.body if sheet else ""
-        self.document.show(body, query=self._query, from_top=from_top, ending=ending, version=sheet)
-        self._entitle()
+        ending = details.ending if details else None
+        body = details.body if details else ""
+        self.document.show(body, query=self._query, from_top=from_top, ending=ending, version=details)
+        self._set_titles()
         self._changed()
 
-    def _entitle(self) -> None:
-        entitle(self, self.note.name if self.note else "", self._sheet.link_counts() if self._sheet else "")
+    def _set_titles(self) -> None:
+        set_titles(
+            self, self.note.name if self.note else "", self._details.link_counts() if self._details else ""
+        )
 
 
-def _sheet(note: Note, book: Book) -> Sheet:
+def _read_details(note: Note, book: Book) -> NoteDetails:
     from carnet_tui.views.notes.details import read
 
     return read(note, book)
 
 
-def _twins(note: Note, book: Book) -> list[Note]:
+def _duplicates(note: Note, book: Book) -> list[Note]:
     from carnet.notebook import duplicates
 
     return duplicates.duplicates_of(book, note)
@@ -138,20 +149,20 @@ def byline(note: Note, now: float, reads: int = 0) -> Content:
     return DOT.join(facts)
 
 
-def verdict(note: Note) -> Content:
+def freshness_line(note: Note) -> Content:
     sign, colour = FRESHNESS[note.freshness]
     return shown(f"{sign} {': '.join(filter(None, (note.freshness, note.reason)))}", f"bold {colour}")
 
 
-def _heading(note: Note, reads: int, now: float, query: str) -> list[Passage]:
-    lines = [Passage(byline(note, now, reads))]
+def _heading(note: Note, reads: int, now: float, query: str) -> list[Block]:
+    lines = [Block(byline(note, now, reads))]
     if note.trashed is not None:
         lines.append(
-            Passage(shown(f"Trashed by {note.trashed_by} {formats.ago(now - note.trashed)}", "$warning"))
+            Block(shown(f"Trashed by {note.trashed_by} {formats.ago(now - note.trashed)}", "$warning"))
         )
     elif note.freshness != "fresh":
-        lines.append(Passage(verdict(note), 2))
+        lines.append(Block(freshness_line(note), 2))
     if description := note.description:
         cut = description[:_LONGEST_DESCRIPTION] + "…" * (len(description) > _LONGEST_DESCRIPTION)
-        lines.append(Passage(shown(cut, "italic $muted", query=query)))
-    return [*lines, Passage(Content())]
+        lines.append(Block(shown(cut, "italic $muted", query=query)))
+    return [*lines, Block(Content())]

@@ -17,7 +17,7 @@ from carnet_tui.views.notes.changes import Done, revised
 
 
 @dataclass(frozen=True)
-class Clash:
+class EditConflict:
     """Why a text cannot be saved without a decision."""
 
     said: str
@@ -26,7 +26,7 @@ class Clash:
     diff: str = ""
 
 
-def save(note: Note | None, text: str, book: Book) -> Done | Clash:
+def save(note: Note | None, text: str, book: Book) -> Done | EditConflict:
     """An edit of the revision that `note` is. A new note never takes another's place unasked."""
     try:
         if note is None:
@@ -36,7 +36,7 @@ def save(note: Note | None, text: str, book: Book) -> Done | Clash:
             return revised(note, edits.save(book, note, text))
         return revised(None, _revive(book, note, text))
     except Conflict:
-        return _clash(book, note, text)
+        return _conflict(book, note, text)
 
 
 def set_aside(text: str, reason: str, book: Book) -> bool:
@@ -55,21 +55,23 @@ def _revive(book: Book, note: Note, text: str) -> Written:
         return edits.save(book, note, text)
 
 
-def _clash(book: Book, note: Note | None, text: str) -> Clash:
+def _conflict(book: Book, note: Note | None, text: str) -> EditConflict:
     if note is None:
         name = drafts.from_text(text, book.actor).content.name
         theirs = book.ledger.notes.named(name)
         before = edits.text_of(book, theirs).splitlines() if theirs else []
         diff = "\n".join(unified_diff(before, text.splitlines(), "theirs", "yours", lineterm=""))
-        return Clash(f'There is a note named "{theirs.name if theirs else name}" already.', theirs, diff)
+        return EditConflict(
+            f'There is a note named "{theirs.name if theirs else name}" already.', theirs, diff
+        )
     book = book.owner_of(note)
     theirs = book.ledger.notes.get(note.id)
     if theirs is None:
-        return Clash(f'"{note.name}" was erased while you were editing it.', None)
+        return EditConflict(f'"{note.name}" was erased while you were editing it.', None)
     if theirs.trashed is not None:
-        return Clash(
+        return EditConflict(
             f'{theirs.trashed_by} moved "{note.name}" to the trash while you were editing it.', theirs
         )
     base = note.revision if book.ledger.notes.revision(note.id, note.revision) else None
     said = f'"{note.name}" changed while you were editing it: revision {theirs.revision}, by {theirs.author}.'
-    return Clash(said, theirs, history.diff(book, theirs, base))
+    return EditConflict(said, theirs, history.diff(book, theirs, base))

@@ -1,8 +1,8 @@
-"""A note beside what became of its code: confirm it, edit it or retire it."""
+"""A note beside what became of its code: verify it, edit it or trash it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,30 +23,28 @@ from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.changes import Done
 from carnet_tui.views.notes.commands import NoteCommands
 from carnet_tui.views.notes.details import body_of
-from carnet_tui.views.notes.pane import verdict
+from carnet_tui.views.notes.pane import freshness_line
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.text_pane import TextPane
 
-_ROOM_FOR_WORDS = 44
-
 
 @dataclass(frozen=True)
-class Case:
+class CodeChanges:
     note: Note
     body: str
     diffs: tuple[str, ...]
     places: tuple[str, ...]
-    """Where confirming would anchor it."""
+    """Where verifying would anchor it."""
     gone: tuple[str, ...]
 
 
-def case_of(note: Note, book: Book) -> Case:
+def code_changes(note: Note, book: Book) -> CodeChanges:
     page, tree = lookup.page(book, note), Tree(book.project.folders, book.actor.checkout)
     now = {
         anchor.spec: anchors.follow(tree, note.evidence, anchor, book.ledger.passages.get(anchor.mark))
         for anchor in note.evidence.anchors
     }
-    return Case(
+    return CodeChanges(
         page.note,
         body_of(page).strip() or note.description,
         tuple(each.diff for each in verify.anchor_states(book, note) if each.diff),
@@ -55,89 +53,90 @@ def case_of(note: Note, book: Book) -> Case:
     )
 
 
-class Check(Dialog):
+class VerifyDialog(Dialog):
     BINDINGS = declare(
         "check",
         "Evidence",
-        Action("confirm", "y", "It still holds: anchor it to the code as it is", "confirm", rank=10),
+        Action(
+            "verify", "y", "It still holds: anchor it to the code as it is", "verify", 10, id="check.confirm"
+        ),
         Action("edit", "e", "Correct it", "edit", rank=11),
-        Action("retire", "d", "Retire it to the trash", "retire", rank=12),
+        Action("trash", "d", "Move it to the trash", "trash", rank=12, id="check.retire"),
         Action("anchor", "a", "Anchor it somewhere else", "anchor elsewhere", rank=13),
     )
 
-    def __init__(self, clerk: NoteCommands, note: Note) -> None:
-        super().__init__(f"Check: {note.name}")
+    def __init__(self, commands: NoteCommands, note: Note, edit: Callable[[Note], object]) -> None:
+        super().__init__(f"Verify: {note.name}")
         self.frame.add_class("-large")
         self.reserved = 4
-        self._clerk, self._note = clerk, note
-        self._case: Case | None = None
+        self._commands, self._note, self._edit = commands, note, edit
+        self._changes: CodeChanges | None = None
         self._text, self._outcome = TextPane(gutter=1), Label(classes="outcome")
 
     def parts(self) -> ComposeResult:
         yield from (self._text, self._outcome)
 
     def on_mount(self) -> None:
-        self._clerk.worker.ask(self, partial(_read, self._note), self._take)
+        self._commands.worker.ask(self, partial(_read, self._note), self._take)
 
-    def _take(self, read: tuple[Case, Content]) -> None:
-        self._case, text = read
+    def _take(self, read: tuple[CodeChanges, Content]) -> None:
+        self._changes, text = read
         self._text.show(text)
         self._text.refresh(layout=True)
-        if gone := self._case.gone:
-            said = Content.assemble("Gone: ", shown(", ".join(gone), "$error"), ". Confirming asks where to.")
+        if gone := self._changes.gone:
+            said = Content.assemble("Gone: ", shown(", ".join(gone), "$error"), ". Verifying asks where to.")
         else:
-            places = ", ".join(self._case.places) or "the present commit"
-            said = Content.assemble("Confirming anchors it to ", shown(places, "bold $success"))
+            places = ", ".join(self._changes.places) or "the present commit"
+            said = Content.assemble("Verifying anchors it to ", shown(places, "bold $success"))
         self._outcome.show(said)
 
     def hint_cancel(self) -> str:
         return "close"
 
-    def hint_confirm(self) -> str:
-        return "holds" if self.app.size.width < _ROOM_FOR_WORDS else "confirm"
-
-    def action_confirm(self) -> None:
-        if self._case and self._case.gone:
+    def action_verify(self) -> None:
+        if self._changes and self._changes.gone:
             self.action_anchor()
-        elif self._case:
+        elif self._changes:
             self.close()
-            self._clerk.change(partial(_confirm, self._case))
+            self._commands.change(partial(_verify, self._changes))
 
     def action_edit(self) -> None:
         self.close()
-        self._clerk.view.edit(self._note)
+        self._edit(self._note)
 
-    def action_retire(self) -> None:
+    def action_trash(self) -> None:
         self.close()
-        self._clerk.trash([self._note], self._note.reason or "")
+        self._commands.trash([self._note], self._note.reason or "")
 
     def action_anchor(self) -> None:
-        if self._case:
+        if self._changes:
             self.close()
-            _ask_for_files(self._clerk, self._note, ", ".join(self._case.places))
+            _ask_for_files(self._commands, self._note, ", ".join(self._changes.places))
 
 
-def _read(note: Note, book: Book) -> tuple[Case, Content]:
-    case = case_of(note, book)
-    quoted = [Content(" ") + line for line in shown(case.body, lines=True).split("\n", allow_blank=True)]
-    parts = [verdict(case.note), *map(diffs.coloured, case.diffs)]
+def _read(note: Note, book: Book) -> tuple[CodeChanges, Content]:
+    shown_changes = code_changes(note, book)
+    quoted = [
+        Content(" ") + line for line in shown(shown_changes.body, lines=True).split("\n", allow_blank=True)
+    ]
+    parts = [freshness_line(shown_changes.note), *map(diffs.coloured, shown_changes.diffs)]
     parts.append(Content("\n").join([Content.styled("The note says", "bold $primary"), *quoted]))
-    return case, Content("\n\n").join(parts)
+    return shown_changes, Content("\n\n").join(parts)
 
 
-def _confirm(case: Case, book: Book) -> Done:
-    now = case_of(case.note, book)
-    if (now.diffs, now.places) != (case.diffs, case.places):
-        raise Invalid("The code has changed again since it was shown, so nothing was confirmed. Look again.")
-    return changes.verify_note(case.note, (), book)
+def _verify(shown_changes: CodeChanges, book: Book) -> Done:
+    now = code_changes(shown_changes.note, book)
+    if (now.diffs, now.places) != (shown_changes.diffs, shown_changes.places):
+        raise Invalid("The code has changed again since it was shown, so nothing was verified. Look again.")
+    return changes.verify_note(shown_changes.note, (), book)
 
 
-def _ask_for_files(clerk: NoteCommands, note: Note, typed: str, problem: str = "") -> None:
+def _ask_for_files(commands: NoteCommands, note: Note, typed: str, problem: str = "") -> None:
     def then(answer: str) -> None:
         def failed(error: CarnetError) -> None:
-            _ask_for_files(clerk, note, answer, str(error))
+            _ask_for_files(commands, note, answer, str(error))
 
-        clerk.change(partial(changes.verify_note, note, _specs(answer)), failed=failed)
+        commands.change(partial(changes.verify_note, note, _specs(answer)), failed=failed)
 
     prompt = Prompt(
         "Where is the code now?",
@@ -148,7 +147,7 @@ def _ask_for_files(clerk: NoteCommands, note: Note, typed: str, problem: str = "
         problem=problem,
         verb="anchor",
     )
-    clerk.shell.open_dialog(prompt)
+    commands.app.open_dialog(prompt)
 
 
 def _specs(typed: str) -> Sequence[str]:

@@ -26,15 +26,15 @@ class NotesView(Browser):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self._clerk: NoteCommands | None = None
+        self._commands: NoteCommands | None = None
         self.drafts: set[Drafting] = set()
 
     @property
-    def clerk(self) -> NoteCommands:
+    def commands(self) -> NoteCommands:
         from carnet_tui.views.notes.commands import NoteCommands
 
-        self._clerk = self._clerk or NoteCommands(self)
-        return self._clerk
+        self._commands = self._commands or NoteCommands(self)
+        return self._commands
 
     def on_unmount(self) -> None:
         for draft in self.drafts:
@@ -51,7 +51,7 @@ class NotesView(Browser):
                 return bool(self.box.value) or self.in_trash or self.screen.focused is not self.rows
             case "retrace":
                 return bool(self.trail)
-            case "check":
+            case "verify":
                 return bool(note and (note.files or note.freshness != "fresh"))
             case "filter" | "sort":
                 return bool(self.listing.source)
@@ -59,20 +59,20 @@ class NotesView(Browser):
                 return self.listing.notes is not None
         return True
 
-    def _aim(self) -> list[Note]:
+    def _chosen(self) -> list[Note]:
         """While a search is under way, nobody can tell which list the key was meant for."""
         self.take_typing()
         if self.listing.searching:
-            self.shell.say("Still searching, so that key did nothing.", severity="warning")
+            self.app.say("Still searching, so that key did nothing.", severity="warning")
             return []
         return self.targets
 
-    def _aim_at_one(self) -> Note | None:
-        return self.rows.current if self._aim() else None
+    def _chosen_one(self) -> Note | None:
+        return self.rows.current if self._chosen() else None
 
-    def _take_aim(self) -> list[Note]:
+    def _chosen_and_unmark(self) -> list[Note]:
         """Acting on the marks uses them up."""
-        if (notes := self._aim()) and not self.reading and self.rows.marks:
+        if (notes := self._chosen()) and not self.reading and self.rows.marks:
             self.rows.set_marks()
         return notes
 
@@ -102,7 +102,7 @@ class NotesView(Browser):
         return self._counted("unpin" if all(note.pinned for note in self.targets) else "pin")
 
     def hint_undo(self) -> str:
-        return "undo" if self._clerk and self._clerk.journal.steps else ""
+        return "undo" if self._commands and self._commands.undo_stack.steps else ""
 
     def hint_show_trash(self) -> str:
         return "" if self.in_trash else "show trash"
@@ -116,11 +116,11 @@ class NotesView(Browser):
     def hint_history(self) -> str:
         return self._single("history")
 
-    def hint_check(self) -> str:
-        return self._single("check", self.rows.current and self.rows.current.freshness != "fresh")
+    def hint_verify(self) -> str:
+        return self._single("verify", self.rows.current and self.rows.current.freshness != "fresh")
 
-    def hint_twins(self) -> str:
-        return self._single("twins", self.pane.sheet and self.pane.sheet.twins)
+    def hint_duplicates(self) -> str:
+        return self._single("duplicates", self.pane.details and self.pane.details.duplicates)
 
     def hint_links(self) -> str:
         return self._single("links", self.reading and self.has_links)
@@ -130,51 +130,51 @@ class NotesView(Browser):
 
         def add(term: str) -> None:
             self.search_for(f"{self.box.value.strip()} {term}".strip())
-            self._turn_to(note=False)
+            self._focus_pane(note=False)
 
-        self.shell.open_dialog(
+        self.app.open_dialog(
             menus.filters(self.listing.source, self.worker.clock(), self.listing.unseen, add)
         )
 
     def action_sort(self) -> None:
         from carnet_tui.views.notes import menus
 
-        self.shell.open_dialog(menus.orders(self.listing.order, self.listing.sort))
+        self.app.open_dialog(menus.orders(self.listing.order, self.listing.sort))
 
     def action_undo(self) -> None:
-        self.clerk.undo()
+        self.commands.undo()
 
     def action_trash(self) -> None:
-        if notes := self._take_aim():
-            self.clerk.trash(notes)
+        if notes := self._chosen_and_unmark():
+            self.commands.trash(notes)
 
     def action_restore(self) -> None:
-        if notes := self._take_aim():
-            self.clerk.restore(notes)
+        if notes := self._chosen_and_unmark():
+            self.commands.restore(notes)
 
     def action_erase(self) -> None:
-        if notes := self._aim():
-            self.clerk.erase(notes)
+        if notes := self._chosen():
+            self.commands.erase(notes)
 
     def action_pin(self) -> None:
-        if notes := self._take_aim():
-            self.clerk.pin(notes)
+        if notes := self._chosen_and_unmark():
+            self.commands.pin(notes)
 
     def action_export(self) -> None:
-        if notes := self._aim():
-            self.clerk.export(notes)
+        if notes := self._chosen():
+            self.commands.export(notes)
 
     def action_copy(self) -> None:
-        if notes := self._aim():
-            self.clerk.copy(notes)
+        if notes := self._chosen():
+            self.commands.copy(notes)
 
     def action_copy_name(self) -> None:
-        if notes := self._aim():
-            self.shell.copy("\n".join(note.name for note in notes), "the names" if notes[1:] else "the name")
+        if notes := self._chosen():
+            self.app.copy("\n".join(note.name for note in notes), "the names" if notes[1:] else "the name")
 
     def action_rename(self) -> None:
-        if note := self._aim_at_one():
-            self.clerk.rename(note)
+        if note := self._chosen_one():
+            self.commands.rename(note)
 
     def action_new(self, name: str = "") -> None:
         from carnet_tui.views.notes.edit import template
@@ -182,58 +182,58 @@ class NotesView(Browser):
         self._draft(None, template(name))
 
     def action_edit(self) -> None:
-        if note := self._aim_at_one():
+        if note := self._chosen_one():
             self.edit(note)
 
     def edit(self, note: Note) -> None:
-        if note == self.pane.note and self.pane.sheet:  # At once, so that what is typed ahead gets there.
-            self._draft(note, self.pane.sheet.text)
+        if note == self.pane.note and self.pane.details:  # At once, so that what is typed ahead gets there.
+            self._draft(note, self.pane.details.text)
         else:
-            self.clerk.read(note, partial(self._draft, note))
+            self.commands.read(note, partial(self._draft, note))
 
     def _draft(self, note: Note | None, text: str) -> None:
         from carnet_tui.views.notes.edit import Drafting
 
-        self.drafts.add(draft := Drafting(self.clerk, note, text))
+        self.drafts.add(draft := Drafting(self.commands, note, text))
         draft.edit()
 
     def action_history(self) -> None:
         from carnet_tui.views.notes.history import History
 
-        if note := self._aim_at_one():
-            self.shell.open_dialog(History(self.clerk, note))
+        if note := self._chosen_one():
+            self.app.open_dialog(History(self.commands, note))
 
-    def action_check(self) -> None:
-        from carnet_tui.views.notes.verify_dialog import Check
+    def action_verify(self) -> None:
+        from carnet_tui.views.notes.verify_dialog import VerifyDialog
 
-        if note := self._aim_at_one():
-            self.shell.open_dialog(Check(self.clerk, note))
+        if note := self._chosen_one():
+            self.app.open_dialog(VerifyDialog(self.commands, note, self.edit))
 
-    def action_twins(self) -> None:
-        if note := self._aim_at_one():
+    def action_duplicates(self) -> None:
+        if note := self._chosen_one():
             self._compare(note)
 
-    def action_all_twins(self) -> None:
+    def action_all_duplicates(self) -> None:
         self._compare(None)
 
     def _compare(self, note: Note | None) -> None:
-        from carnet_tui.views.notes.duplicates_dialog import Pair, Twins, pairs_of
+        from carnet_tui.views.notes.duplicates_dialog import DuplicatesDialog, Pair, pairs_of
 
         def show(pairs: Sequence[Pair]) -> None:
             if pairs:
-                self.shell.open_dialog(Twins(self.clerk, pairs))
+                self.app.open_dialog(DuplicatesDialog(self.commands, pairs))
             else:
-                self.shell.say("No other note says nearly the same." if note else "No note has a twin.")
+                self.app.say("No other note says nearly the same." if note else "No note has a duplicate.")
 
-        if note and self.pane.sheet and self.pane.sheet.twins:
-            show([(note, twin) for twin in self.pane.sheet.twins])
+        if note and self.pane.details and self.pane.details.duplicates:
+            show([(note, duplicate) for duplicate in self.pane.details.duplicates])
         else:
-            self.worker.ask(self, partial(pairs_of, note), show, key="twins")
+            self.worker.ask(self, partial(pairs_of, note), show, key="duplicates")
 
     def action_links(self) -> None:
-        note = self._aim_at_one()
-        if note and self.pane.sheet:
-            self._offer_links(self.pane.sheet.page)
+        note = self._chosen_one()
+        if note and self.pane.details:
+            self._offer_links(self.pane.details.page)
         elif note:
             self.worker.ask(self, lambda book: lookup.page(book, note), self._offer_links, key="links")
 
@@ -241,9 +241,9 @@ class NotesView(Browser):
         from carnet_tui.views.notes import menus
 
         if page.links_out or page.links_in:
-            self.shell.open_dialog(menus.links(page, self.listing.notes or (), partial(self._go, page.note)))
+            self.app.open_dialog(menus.links(page, self.listing.notes or (), partial(self._go, page.note)))
         else:
-            self.shell.say("This note has no links, in or out.")
+            self.app.say("This note has no links, in or out.")
 
     def _go(self, source: Note, link: Link) -> None:
         if link.name is None:
@@ -253,20 +253,20 @@ class NotesView(Browser):
             self.reveal(target.id)
             self.refresh_bindings()
         else:
-            self.shell.say("That note is no longer in the notebook.", severity="warning")
+            self.app.say("That note is no longer in the notebook.", severity="warning")
 
     def action_chat(self) -> None:
         from carnet.agents.chats.chat_list import of_note
 
         def go(chat: Chat | None) -> None:
             if chat:
-                self.shell.show_view("chats", chat.id)
+                self.app.show_view("chats", chat.id)
             else:
-                self.shell.say("No chat wrote this note, or its chat was cleared.")
+                self.app.say("No chat wrote this note, or its chat was cleared.")
 
-        if note := self._aim_at_one():
+        if note := self._chosen_one():
             self.worker.ask(self, partial(of_note, note=note), go, key="chat")
 
     def action_graph(self) -> None:
-        if note := self._aim_at_one():
-            self.shell.show_view("graph", note.id)
+        if note := self._chosen_one():
+            self.app.show_view("graph", note.id)

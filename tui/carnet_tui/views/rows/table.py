@@ -22,7 +22,7 @@ LEGEND = ((_OPEN, "Open: agents get it in their briefing"), (_DONE, "Complete"))
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Table:
     document: Document
     rows: Sequence[Row] = ()
     needs: tuple[int, ...] = ()
@@ -33,14 +33,14 @@ class Sheet:
         return max(2, len(str(self.rows[-1].id))) if self.rows else 2
 
 
-def read_sheet(book: Book, document: Document, *, only_open: bool) -> Sheet:
+def read_table(book: Book, document: Document, *, only_open: bool) -> Table:
     found = list(book.ledger.rows.of(document.name, OPEN if only_open else ""))
     sample = found[:: len(found) // _SAMPLE + 1]
     needs = (
         max(cell.cell_length for cell in (shown(column), *(_cell(row, column, _WIDEST) for row in sample)))
         for column in document.columns
     )
-    return Sheet(document, found, tuple(min(need, _WIDEST) for need in needs))
+    return Table(document, found, tuple(min(need, _WIDEST) for need in needs))
 
 
 def set_complete(book: Book, document: str, chosen: Sequence[Row], *, complete: bool) -> list[Row]:
@@ -65,32 +65,32 @@ def widths(needs: tuple[int, ...], room: int) -> list[int]:
             break
         sizes.append(min(need, 2 * _NARROWEST if not sizes else _NARROWEST, max(1, room)))
     for _ in range(room - sum(sizes) - 2 * (len(sizes) - 1)):
-        if hungry := [at for at, size in enumerate(sizes) if size < needs[at]]:
-            sizes[min(hungry, key=sizes.__getitem__)] += 1
+        if too_narrow := [at for at, size in enumerate(sizes) if size < needs[at]]:
+            sizes[min(too_narrow, key=sizes.__getitem__)] += 1
     return sizes
 
 
-def heading(sheet: Sheet, width: int) -> Content:
-    columns = zip(sheet.document.columns, _widths(sheet, width), strict=False)
-    cells = [Content("id".rjust(sheet.id_width + 2)), *(fitted(shown(name), size) for name, size in columns)]
+def heading(table: Table, width: int) -> Content:
+    columns = zip(table.document.columns, _widths(table, width), strict=False)
+    cells = [Content("id".rjust(table.id_width + 2)), *(fitted(shown(name), size) for name, size in columns)]
     return Content("  ").join(cells).stylize("bold $muted")
 
 
-def row_line(sheet: Sheet, row: Row, width: int) -> Content:
+def row_line(table: Table, row: Row, width: int) -> Content:
     done = row.status == COMPLETE
-    cells = [(_DONE if done else _OPEN) + Content.styled(f" {row.id:>{sheet.id_width}}", "$muted")]
-    for column, size in zip(sheet.document.columns, _widths(sheet, width), strict=False):
+    cells = [(_DONE if done else _OPEN) + Content.styled(f" {row.id:>{table.id_width}}", "$muted")]
+    for column, size in zip(table.document.columns, _widths(table, width), strict=False):
         style = "$muted" if done else "$accent" if column.casefold() == "status" else ""
         cells.append(fitted(_cell(row, column, size).stylize(style), size))
     return Content("  ").join(cells)
 
 
-def hidden_columns(sheet: Sheet, width: int) -> int:
-    return len(sheet.needs) - len(_widths(sheet, width))
+def hidden_columns(table: Table, width: int) -> int:
+    return len(table.needs) - len(_widths(table, width))
 
 
-def in_full(sheet: Sheet, row: Row) -> Content:
-    columns = [column for column in sheet.document.columns if column in row.cells]
+def in_full(table: Table, row: Row) -> Content:
+    columns = [column for column in table.document.columns if column in row.cells]
     size = min(_NARROWEST, max((shown(column).cell_length for column in columns), default=0))
     lines = []
     for column in columns:
@@ -104,8 +104,8 @@ def byline(row: Row, now: float) -> str:
     return shown(f"{row.author} {formats.ago(now - row.updated)}, revision {row.revision}").plain
 
 
-def _widths(sheet: Sheet, width: int) -> list[int]:
-    return widths(sheet.needs, width - sheet.id_width - 5)
+def _widths(table: Table, width: int) -> list[int]:
+    return widths(table.needs, width - table.id_width - 5)
 
 
 def _text(value: object) -> str:

@@ -20,12 +20,12 @@ from carnet_tui.dialogs import Confirm
 from carnet_tui.sanitize import shown, spread
 from carnet_tui.state import State
 from carnet_tui.views.base import View
-from carnet_tui.views.rows import table as row_sheet
-from carnet_tui.views.rows.table import Sheet
+from carnet_tui.views.rows import table as row_table
+from carnet_tui.views.rows.table import Table
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.text_pane import TextPane
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 _EMPTY = Content.assemble(
     ("No row documents yet\n\n", "bold $primary"),
@@ -37,7 +37,7 @@ _MOST_NAMED = 8
 
 
 class RowsView(View):
-    LEGEND = row_sheet.LEGEND
+    LEGEND = row_table.LEGEND
     BINDINGS = declare(
         "rows",
         "Rows",
@@ -57,14 +57,14 @@ class RowsView(View):
         )
         self.rows: ItemList[Row] = ItemList(
             lambda row: row.id,
-            lambda row, width: row_sheet.row_line(self._sheet, row, width),
-            moved=self._look,
+            lambda row, width: row_table.row_line(self._table, row, width),
+            moved=self._show_current,
             opened=partial(self.action_turn, 1),
-            marked=self._look,
+            marked=self._show_current,
             empty=Content.styled("Every row is complete.", "$muted"),
         )
         self.full = TextPane(gutter=2)
-        self._sheet = Sheet(Document(""))
+        self._table = Table(Document(""))
         self._only_open = True
         self._generation: str | None = None
         self._wanted: str | None = None
@@ -77,12 +77,12 @@ class RowsView(View):
 
     def compose(self) -> ComposeResult:
         documents, table, full = self._panes.values()
-        yield Container(documents, Vertical(table, full, id="sheet"), classes="panes")
+        yield Container(documents, Vertical(table, full, id="document"), classes="panes")
         yield Label(_EMPTY, classes="notice")
 
     def enter(self) -> None:
         self._generation = None
-        self._turn_to(self.documents)
+        self._focus_pane(self.documents)
 
     def reveal(self, target: str) -> None:
         self._wanted = target
@@ -100,64 +100,64 @@ class RowsView(View):
         return Content.styled(f"{marked:,} marked" if marked else "", "bold $accent")
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._look)
+        self.call_after_refresh(self._show_current)
 
     def _list(self, found: tuple[str, list[Document]] | None) -> None:
         if found:
             self._generation, documents = found
             self.documents.show(documents)
             self.set_class(not documents, "-bare")
-            entitle(self._panes[self.documents], Content(formats.count(len(documents), "document")))
+            set_titles(self._panes[self.documents], Content(formats.count(len(documents), "document")))
             if not documents:
-                self._turn_to(self.documents)
+                self._focus_pane(self.documents)
             self._read()
         wanted, self._wanted = self._wanted, None
         if wanted and self.documents.go_to(wanted):
-            self._turn_to(self.rows)
-        self._look()
+            self._focus_pane(self.rows)
+        self._show_current()
 
     def _read(self) -> None:
         if document := self.documents.current:
-            job = partial(row_sheet.read_sheet, document=document, only_open=self._only_open)
-            self.worker.ask(self, job, self._show, key="sheet")
+            job = partial(row_table.read_table, document=document, only_open=self._only_open)
+            self.worker.ask(self, job, self._show, key="table")
         else:
-            self._show(Sheet(Document("")))
+            self._show(Table(Document("")))
 
-    def _show(self, sheet: Sheet) -> None:
-        other, self._sheet = sheet.document.name != self._sheet.document.name, sheet
+    def _show(self, table: Table) -> None:
+        other, self._table = table.document.name != self._table.document.name, table
         if other:
             self.rows.set_marks()
-        self.rows.show(sheet.rows, from_top=other)
-        self._look()
+        self.rows.show(table.rows, from_top=other)
+        self._show_current()
 
-    def _look(self) -> None:
-        sheet, row = self._sheet, self.rows.current
+    def _show_current(self) -> None:
+        table, row = self._table, self.rows.current
         width = max(1, self.rows.scrollable_content_region.width - 2)
-        self._heading.show(row_sheet.heading(sheet, width).pad_left(2))
-        document, hidden = sheet.document, row_sheet.hidden_columns(sheet, width)
+        self._heading.show(row_table.heading(table, width).pad_left(2))
+        document, hidden = table.document, row_table.hidden_columns(table, width)
         listed = f"{document.open:,} open" if self._only_open else f"all {document.rows:,}"
         place = [f"+{formats.count(hidden, 'column')}"] * bool(hidden)
-        place += [f"{self.rows.index + 1:,}/{len(sheet.rows):,}"] * bool(row)
-        entitle(self._panes[self.rows], shown(f"{document.name}: {listed}"), ", ".join(place))
-        self.full.show(row_sheet.in_full(sheet, row) if row else Content())
-        byline = row_sheet.byline(row, self.worker.clock()) if row else ""
-        entitle(self._panes[self.full], Content(f"Row {row.id}" if row else "Row"), byline)
+        place += [f"{self.rows.index + 1:,}/{len(table.rows):,}"] * bool(row)
+        set_titles(self._panes[self.rows], shown(f"{document.name}: {listed}"), ", ".join(place))
+        self.full.show(row_table.in_full(table, row) if row else Content())
+        byline = row_table.byline(row, self.worker.clock()) if row else ""
+        set_titles(self._panes[self.full], Content(f"Row {row.id}" if row else "Row"), byline)
         self.refresh_bindings()
         self.post_message(self.Remarked())
 
-    def _turn_to(self, widget: Widget) -> None:
+    def _focus_pane(self, widget: Widget) -> None:
         for each, pane in self._panes.items():
             pane.set_class(each is not widget, "-behind")
         self.set_class(widget is self.documents, "-choosing")
         self.set_class(widget is self.full, "-reading")
         self.screen.set_focus(widget)
-        self.call_after_refresh(self._look)
+        self.call_after_refresh(self._show_current)
 
     @property
     def _targets(self) -> list[Row]:
         """None until the person is among the rows, and those of the chosen document are there."""
         chosen, focused = self.documents.current, self.screen.focused
-        if focused is self.documents or not chosen or chosen.name != self._sheet.document.name:
+        if focused is self.documents or not chosen or chosen.name != self._table.document.name:
             return []
         return self.rows.targets if focused is self.rows else list(filter(None, [self.rows.current]))
 
@@ -183,7 +183,7 @@ class RowsView(View):
     def action_turn(self, steps: int) -> None:
         order = list(self._panes)
         at = order.index(self.screen.focused) if self.screen.focused in order else 0
-        self._turn_to(order[(at + steps) % len(order)])
+        self._focus_pane(order[(at + steps) % len(order)])
 
     def action_back(self) -> None:
         self.action_turn(-1)
@@ -194,31 +194,31 @@ class RowsView(View):
 
     def action_copy(self) -> None:
         lines = [json.dumps({"id": row.id, **row.cells}, ensure_ascii=False) for row in self._targets]
-        self.shell.copy("\n".join(lines), formats.count(len(lines), "row"))
+        self.app.copy("\n".join(lines), formats.count(len(lines), "row"))
 
     def action_complete(self) -> None:
         still_open = [row for row in self._targets if row.status != COMPLETE]
         job = partial(
-            row_sheet.set_complete,
-            document=self._sheet.document.name,
+            row_table.set_complete,
+            document=self._table.document.name,
             chosen=still_open or self._targets,
             complete=bool(still_open),
         )
         self.worker.change(self, job, partial(self._changed, "Completed" if still_open else "Reopened"))
 
     def action_remove(self) -> None:
-        sheet, chosen = self._sheet, self._targets
-        lines = [row_sheet.row_line(sheet, row, 52).rstrip() for row in chosen[:_MOST_NAMED]]
+        table, chosen = self._table, self._targets
+        lines = [row_table.row_line(table, row, 52).rstrip() for row in chosen[:_MOST_NAMED]]
         lines += [Content(f"and {len(chosen) - _MOST_NAMED:,} more")] * (len(chosen) > _MOST_NAMED)
         body = Content("\n").join([*lines, Content(), Content("Rows have no trash. This cannot be undone.")])
-        job = partial(rows.remove, name=sheet.document.name, ids=[row.id for row in chosen])
+        job = partial(rows.remove, name=table.document.name, ids=[row.id for row in chosen])
         remove = partial(self.worker.change, self, job, partial(self._changed, "Removed"))
         title = f"Remove {formats.count(len(chosen), 'row')}?"
-        self.shell.open_dialog(Confirm(title, body, remove, verb="remove", danger=True))
+        self.app.open_dialog(Confirm(title, body, remove, verb="remove", danger=True))
 
     def _changed(self, verb: str, changed: Sequence[Row]) -> None:
         self.rows.set_marks()
-        self.shell.say(
+        self.app.say(
             f"{verb} {formats.count(len(changed), 'row') if changed[1:] else f'row {changed[0].id}'}."
         )
         self.tick()

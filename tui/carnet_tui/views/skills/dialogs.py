@@ -26,8 +26,8 @@ from carnet_tui.widgets.split import excerpt
 from carnet_tui.widgets.text_pane import TextPane
 
 _ALL = ""
-_DEEDS = {"add": "added", "edit": "edited", "projects": "chose projects", "rollback": "rolled back"}
-_DEEDS |= {"remove": "removed"}
+_VERBS = {"add": "added", "edit": "edited", "projects": "chose projects", "rollback": "rolled back"}
+_VERBS |= {"remove": "removed"}
 
 
 class ProjectChoice(Dialog):
@@ -93,8 +93,8 @@ class SkillHistory(Dialog):
         "skill_history",
         "History",
         Action("roll_back", "r", "Roll back to this revision", "roll back", rank=10),
-        Action("down", "space,J", "Scroll the diff down", "page", rank=30, call="leaf(1)"),
-        Action("up", "b,K", "Scroll the diff up", call="leaf(-1)"),
+        Action("down", "space,J", "Scroll the diff down", "page", rank=30, call="page(1)"),
+        Action("up", "b,K", "Scroll the diff up", call="page(-1)"),
     )
 
     def __init__(self, skill: Skill, names: Mapping[str, str], roll_back: Callable[[int], object]) -> None:
@@ -117,14 +117,14 @@ class SkillHistory(Dialog):
         left = Content.assemble(
             (f"{revision.number:>{len(str(self._skill.latest.number)) + 1}} ", "bold $accent"),
             fitted(shown(revision.author), 9),
-            shown(_DEEDS.get(revision.action, revision.action), "$muted").pad_left(1),
+            shown(_VERBS.get(revision.action, revision.action), "$muted").pad_left(1),
         )
-        age = formats.age(self.shell.worker.clock() - revision.time)
+        age = formats.age(self.app.worker.clock() - revision.time)
         return spread(left, Content.styled(f" {age} ", "$muted"), width)
 
     def _compare(self) -> None:
         if revision := self.rows.current:
-            self.shell.worker.ask(
+            self.app.worker.ask(
                 self, partial(self._changes, revision), partial(self._take, revision), key="diff"
             )
         self.refresh_bindings()
@@ -147,7 +147,7 @@ class SkillHistory(Dialog):
     def hint_cancel(self) -> str:
         return "close"
 
-    def action_leaf(self, pages: int) -> None:
+    def action_page(self, pages: int) -> None:
         self.diff.scroll_relative(y=pages * max(1, self.diff.size.height - 1), animate=False)
 
     def action_roll_back(self) -> None:

@@ -11,9 +11,8 @@ from carnet.skills.store import File, Revision, Skill
 from carnet_tui import formats
 from carnet_tui.formats import size
 from carnet_tui.rich_formats import paragraphs
-from carnet_tui.sanitize import fitted, shown, spread
-from carnet_tui.theme import SIGNS
-from carnet_tui.widgets.document import Passage
+from carnet_tui.sanitize import DOT, fitted, shown, spread
+from carnet_tui.widgets.document import Block
 
 _LEVELS = {
     "markdown_only": ("markdown", "$success", "only markdown"),
@@ -21,7 +20,6 @@ _LEVELS = {
     "scripts": ("scripts", "$warning", "programs that an agent may run"),
 }
 LEGEND = [(Content.styled(word, colour), meaning) for word, colour, meaning in _LEVELS.values()]
-_DOT = Content.styled(f" {SIGNS.dot} ", "$muted")
 _FILES_IN_SIGHT = 6
 _ROOM_FOR_PROJECTS = 44
 
@@ -38,10 +36,10 @@ def row(skill: Skill, names: Mapping[str, str], width: int) -> Content:
 
 
 def facts(revision: Revision, names: Mapping[str, str]) -> Content:
-    return _DOT.join([level(revision), shown(f"for {audience(revision, names)}")])
+    return DOT.join([level(revision), shown(f"for {audience(revision, names)}")])
 
 
-def heading(skill: Skill, names: Mapping[str, str], now: float) -> list[Passage]:
+def heading(skill: Skill, names: Mapping[str, str], now: float) -> list[Block]:
     latest = skill.latest
     deed = "removed" if skill.removed else f"revision {latest.number}"
     lines = [
@@ -57,11 +55,11 @@ def heading(skill: Skill, names: Mapping[str, str], now: float) -> list[Passage]
     if more := len(latest.files) - len(files):
         files.append(Content.styled(f"{'':11}and {more} more", "$muted"))
     return [
-        *map(Passage, [*lines, Content()]),
-        Passage(Content.styled(formats.count(len(latest.files), "file"), "bold"), rule=True),
-        *(Passage(line, gutter=11) for line in files),
-        Passage(Content()),
-        Passage(Content.styled("Instructions", "bold"), rule=True),
+        *map(Block, [*lines, Content()]),
+        Block(Content.styled(formats.count(len(latest.files), "file"), "bold"), rule=True),
+        *(Block(line, gutter=11) for line in files),
+        Block(Content()),
+        Block(Content.styled("Instructions", "bold"), rule=True),
     ]
 
 

@@ -29,7 +29,7 @@ from carnet_tui.widgets.document import Document
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.split import Heading, Split, excerpt, is_heading
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 
 class SkillsView(View):
@@ -51,7 +51,7 @@ class SkillsView(View):
         self.rows: ItemList[Skill | Heading] = ItemList(
             lambda line: line.id if isinstance(line, Skill) else line,
             self._row,
-            moved=self._look,
+            moved=self._show_current,
             opened=lambda: self.split.turn(second=True),
             inert=is_heading,
             verb="read",
@@ -99,15 +99,15 @@ class SkillsView(View):
         if (items, names) != (self.rows.items, self._names):
             self._names = names
             self.rows.show(items)
-        entitle(self._listing, Content(count(len(live), "skill") if skills else "Skills"))
+        set_titles(self._listing, Content(count(len(live), "skill") if skills else "Skills"))
         self.set_class(not skills, "-empty")
         if self.split.turned and not skills:
             self.split.turn(second=False)
-        self._look()
+        self._show_current()
 
-    def _look(self) -> None:
+    def _show_current(self) -> None:
         if skill := self._current:
-            entitle(self._page, shown(skill.name))
+            set_titles(self._page, shown(skill.name))
             self.document.head(lines.heading(skill, self._names, self.worker.clock()))
             if skill != self._shown:
                 self._shown = skill
@@ -125,7 +125,7 @@ class SkillsView(View):
 
     def _saved(self, saved: Saved, said: str = "") -> None:
         latest = saved.skill.latest
-        self.shell.say(said or f"{saved}: trust level {latest.trust}, for {audience(latest, self._names)}.")
+        self.app.say(said or f"{saved}: trust level {latest.trust}, for {audience(latest, self._names)}.")
         self._load()
         self.worker.ask(self, lambda _: saved.skill.id, self._go_to)
 
@@ -135,11 +135,11 @@ class SkillsView(View):
     def _raising(self, error: NeedsTrust, again: Callable[[str], object]) -> None:
         body = f"Not saved: {error.reason}.\n\nRaise its trust level?"
         then = partial(again, error.level)
-        self.shell.open_dialog(Confirm("A higher trust level", body, then, verb="raise it", danger=True))
+        self.app.open_dialog(Confirm("A higher trust level", body, then, verb="raise it", danger=True))
 
     def action_add(self, typed: str = "", problem: str = "") -> None:
         body = "A markdown file, or a folder with a SKILL.md. The same name replaces, as a new revision."
-        self.shell.open_dialog(
+        self.app.open_dialog(
             Prompt(
                 "Add a skill",
                 body,
@@ -161,8 +161,8 @@ class SkillsView(View):
             else:
                 self.action_add(typed, str(error))
 
-        source = typed_path(typed, self.shell.folder)
-        self.shell.open_dialog(Progress("Screening its files", job, self._saved, failed=failed))
+        source = typed_path(typed, self.app.folder)
+        self.app.open_dialog(Progress("Screening its files", job, self._saved, failed=failed))
 
     def action_edit(self) -> None:
         if skill := self._current:
@@ -182,12 +182,12 @@ class SkillsView(View):
                 for file in skill.latest.files
             ]
             then = partial(self._read, skill)
-            self.shell.open_dialog(Menu(f"Files: {skill.name}", choices, then, searchable=len(choices) > 12))
+            self.app.open_dialog(Menu(f"Files: {skill.name}", choices, then, searchable=len(choices) > 12))
 
     def _read(self, skill: Skill, file: File) -> None:
         def show(text: str | None) -> None:
             edit = None if text is None or skill.removed else partial(self._edit, skill, file.path)
-            self.shell.open_dialog(FileViewer(file, text, edit))
+            self.app.open_dialog(FileViewer(file, text, edit))
 
         self.worker.ask(
             self, lambda book: Library.of(book).text(skill, skill.latest, file.path), show, key="file"
@@ -195,7 +195,7 @@ class SkillsView(View):
 
     def action_projects(self) -> None:
         if skill := self._current:
-            self.shell.open_dialog(ProjectChoice(skill, self._names, partial(self._choose, skill)))
+            self.app.open_dialog(ProjectChoice(skill, self._names, partial(self._choose, skill)))
 
     def _choose(self, skill: Skill, projects: Projects) -> None:
         self.worker.ask(
@@ -204,7 +204,7 @@ class SkillsView(View):
 
     def action_history(self) -> None:
         if skill := self._current:
-            self.shell.open_dialog(SkillHistory(skill, self._names, partial(self._roll_back, skill)))
+            self.app.open_dialog(SkillHistory(skill, self._names, partial(self._roll_back, skill)))
 
     def action_restore(self) -> None:
         if skill := self._current:
@@ -218,7 +218,7 @@ class SkillsView(View):
             if isinstance(error, NeedsTrust):
                 self._raising(error, partial(self._roll_back, skill, number))
             else:
-                self.shell.complain(str(error))
+                self.app.complain(str(error))
 
         self.worker.ask(self, job, self._saved, failed=failed)
 
@@ -227,7 +227,7 @@ class SkillsView(View):
             return
         if skill.removed:
             body = f"Erases {skill.name} and its {count(len(skill.revisions), 'revision')} for good."
-            self.shell.open_dialog(
+            self.app.open_dialog(
                 Confirm("Erase", body, partial(self._erase, skill), verb="erase", danger=True)
             )
         else:
@@ -236,7 +236,7 @@ class SkillsView(View):
 
     def _erase(self, skill: Skill) -> None:
         def done(_: None) -> None:
-            self.shell.say(f"Erased {skill.name}.")
+            self.app.say(f"Erased {skill.name}.")
             self._load()
 
         self.worker.ask(self, lambda book: changes.purge(Library.of(book), [skill]), done)

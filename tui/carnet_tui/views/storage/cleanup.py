@@ -20,14 +20,14 @@ class Cleanup:
     title: str
     amount: str
     """Empty when there is nothing for it to take."""
-    going: Content
+    affected: Content
     run: Callable[[Book], str]
     """Returns what to tell the person."""
     verb: str
     danger: bool = True
 
 
-def remedies(book: Book) -> list[Cleanup]:
+def cleanups(book: Book) -> list[Cleanup]:
     spare = free_space.survey(book)
     notes, files = count(len(spare.trashed), "note"), count(len(spare.refused), "file")
     revisions, backups = count(len(spare.revisions), "revision"), count(spare.older_backups, "older backup")

@@ -15,14 +15,14 @@ from carnet.store.model import Event
 from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Cap, Footprint
 from carnet_tui import dialogs
-from carnet_tui.actions import Action, declare, offers
+from carnet_tui.actions import Action, available_actions, declare
 from carnet_tui.formats import size
 from carnet_tui.projects import switch_to
 from carnet_tui.rich_formats import short_path
 from carnet_tui.sanitize import bar, fitted, shown, spread
 from carnet_tui.state import State
 from carnet_tui.views.base import View
-from carnet_tui.views.storage.cleanup import Cleanup, remedies
+from carnet_tui.views.storage.cleanup import Cleanup, cleanups
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
 
@@ -75,14 +75,21 @@ class StorageView(View):
             inert=is_heading,
             empty=shown("Measuring", "$muted"),
         )
-        self.ways: ItemList[Cleanup] = ItemList(
-            lambda remedy: remedy.name, self._way, moved=self._look, opened=self._choose, verb="review"
+        self.cleanups: ItemList[Cleanup] = ItemList(
+            lambda cleanup: cleanup.name,
+            self._cleanup_row,
+            moved=self._show_current,
+            opened=self._choose,
+            verb="review",
         )
         self.detail = Detail()
         self.detail.text.can_focus = False
-        self._usage, ways = Vertical(self.gauges, classes="pane"), Vertical(self.ways, classes="pane ways")
-        self._usage.border_title, ways.border_title = "On disk", "Free space"
-        self.split = Split(self._usage, Vertical(ways, self.detail, classes="side"), verb="free space")
+        self._usage, cleanups = (
+            Vertical(self.gauges, classes="pane"),
+            Vertical(self.cleanups, classes="pane ways"),
+        )
+        self._usage.border_title, cleanups.border_title = "On disk", "Free space"
+        self.split = Split(self._usage, Vertical(cleanups, self.detail, classes="side"), verb="free space")
         self._keys: dict[str, str] = {}
         self._home = ""
 
@@ -91,7 +98,7 @@ class StorageView(View):
 
     def enter(self) -> None:
         self.split.turn(second=False)
-        self._keys = {offer.action.id: offer.label for offer in offers(self.screen)}
+        self._keys = {offer.action.id: offer.label for offer in available_actions(self.screen)}
 
     def follow(self, state: State, news: Sequence[Event]) -> None:
         if self.display:
@@ -100,7 +107,7 @@ class StorageView(View):
     def tick(self) -> None:
         """Other projects grow without a word to this one, so it measures again now and then."""
         self.worker.ask(self, _measure, self._show, key="measure")
-        self.worker.ask(self, remedies, self._offer, key="remedies")
+        self.worker.ask(self, cleanups, self._offer, key="remedies")
 
     def remark(self) -> Content:
         return shown(self._home, "$muted")
@@ -113,47 +120,49 @@ class StorageView(View):
             self.post_message(self.Remarked())
 
     def _offer(self, found: list[Cleanup]) -> None:
-        if [(each.amount, each.going) for each in found] != [(e.amount, e.going) for e in self.ways.items]:
-            self.ways.show(found)
-            self._look()
+        if [(each.amount, each.affected) for each in found] != [
+            (e.amount, e.affected) for e in self.cleanups.items
+        ]:
+            self.cleanups.show(found)
+            self._show_current()
 
-    def _way(self, remedy: Cleanup, width: int) -> Content:
-        key = Content.styled(f"{self._keys.get(f'storage.{remedy.name}', '')} ", "bold $accent")
-        amount = shown(remedy.amount or "nothing", "" if remedy.amount else "$muted")
-        return spread(key + shown(remedy.title, "" if remedy.amount else "$muted"), amount.pad(1, 1), width)
+    def _cleanup_row(self, cleanup: Cleanup, width: int) -> Content:
+        key = Content.styled(f"{self._keys.get(f'storage.{cleanup.name}', '')} ", "bold $accent")
+        amount = shown(cleanup.amount or "nothing", "" if cleanup.amount else "$muted")
+        return spread(key + shown(cleanup.title, "" if cleanup.amount else "$muted"), amount.pad(1, 1), width)
 
-    def _look(self) -> None:
-        if remedy := self.ways.current:
-            self.detail.show("What would go", remedy.going)
+    def _show_current(self) -> None:
+        if cleanup := self.cleanups.current:
+            self.detail.show("What would go", cleanup.affected)
 
     def _choose(self) -> None:
-        if remedy := self.ways.current:
-            self.action_free(remedy.name)
+        if cleanup := self.cleanups.current:
+            self.action_free(cleanup.name)
 
     def _open_project(self) -> None:
         if isinstance(gauge := self.gauges.current, Gauge):
-            switch_to(self.shell, gauge.project)
+            switch_to(self.app, gauge.project)
 
     def action_free(self, name: str) -> None:
         """It looks again first, so that the question is about what is there now."""
-        self.ways.go_to(name)
-        self.worker.ask(self, remedies, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
+        self.cleanups.go_to(name)
+        self.worker.ask(self, cleanups, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
 
-    def _ask(self, remedy: Cleanup) -> None:
+    def _ask(self, cleanup: Cleanup) -> None:
         def done(said: str) -> None:
-            self.shell.say(said)
+            self.app.say(said)
             self.tick()
 
         def run() -> None:
-            self.shell.open_dialog(dialogs.Progress(remedy.title, lambda book, _: remedy.run(book), done))
+            self.app.open_dialog(dialogs.Progress(cleanup.title, lambda book, _: cleanup.run(book), done))
 
-        if remedy.amount:
+        if cleanup.amount:
             question = dialogs.Confirm(
-                remedy.title, remedy.going, run, verb=remedy.verb, danger=remedy.danger
+                cleanup.title, cleanup.affected, run, verb=cleanup.verb, danger=cleanup.danger
             )
-            self.shell.open_dialog(question)
+            self.app.open_dialog(question)
         else:
-            self.shell.say(remedy.going.plain)
+            self.app.say(cleanup.affected.plain)
 
 
 class _Gauges(ItemList[Gauge | Heading]):

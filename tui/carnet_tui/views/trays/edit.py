@@ -30,7 +30,7 @@ class Amendment(Rewriting):
         def take(found: tuple[str | None, Path]) -> None:
             text, scratch = found
             if text is None:
-                self._shell.say("It cannot be edited as text.", severity="warning")
+                self._app.say("It cannot be edited as text.", severity="warning")
             else:
                 self._open(text, scratch)
 

@@ -20,18 +20,20 @@ from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import TRAYS
 from carnet_tui.widgets.split import Heading, excerpt
 
-LOOKS: dict[Tray, tuple[str, str, str]] = {
+TRAY_STYLES: dict[Tray, tuple[str, str, str]] = {
     "pending": (*TRAYS["pending"], "Not taken in yet"),
     "refused": (*TRAYS["refused"], "Turned down by the gate"),
     "quarantine": (*TRAYS["quarantine"], "May hold a secret"),
 }
-LEGEND = tuple((Content.styled(sign, f"bold {colour}"), meaning) for sign, colour, meaning in LOOKS.values())
+LEGEND = tuple(
+    (Content.styled(sign, f"bold {colour}"), meaning) for sign, colour, meaning in TRAY_STYLES.values()
+)
 _AGENT = 8
 _ROOM_FOR_AGENT, _ROOM_FOR_REASON = 44, 52
 
 
 @dataclass(frozen=True)
-class TrayLine:
+class TrayEntry:
     item: TrayItem
     path: Path | None
     """None while the file is still in its inbox, where it has not been screened."""
@@ -46,38 +48,38 @@ class TrayLine:
 
 
 @dataclass(frozen=True)
-class Reading:
-    slip: TrayLine
+class Preview:
+    entry: TrayEntry
     text: str | None = None
     diff: str | None = None
 
 
-def slips(book: Book) -> list[TrayLine]:
+def entries(book: Book) -> list[TrayEntry]:
     kept = {item.id for item in trays.kept(book)}
-    return [TrayLine(i, trays.path_of(book, i) if i.id in kept else None) for i in tray_items.items(book)]
+    return [TrayEntry(i, trays.path_of(book, i) if i.id in kept else None) for i in tray_items.items(book)]
 
 
-def read(book: Book, slip: TrayLine) -> Reading:
-    if not slip.releasable:
-        return Reading(slip)
-    text = trays.text_of(book, slip.item)
-    preview = release.preview(book, slip.item) if slip.item.held else text
-    return Reading(slip, text, None if preview == text else preview)
+def read(book: Book, entry: TrayEntry) -> Preview:
+    if not entry.releasable:
+        return Preview(entry)
+    text = trays.text_of(book, entry.item)
+    diff = release.preview(book, entry.item) if entry.item.held else text
+    return Preview(entry, text, None if diff == text else diff)
 
 
-def under_headings(every: Sequence[TrayLine]) -> list[TrayLine | Heading]:
-    lines: list[TrayLine | Heading] = []
-    for tray, (_, colour, _) in LOOKS.items():
-        inside = [slip for slip in every if slip.item.tray == tray]
+def under_headings(every: Sequence[TrayEntry]) -> list[TrayEntry | Heading]:
+    lines: list[TrayEntry | Heading] = []
+    for tray, (_, colour, _) in TRAY_STYLES.items():
+        inside = [entry for entry in every if entry.item.tray == tray]
         aside = f"{len(inside):,}" if inside else "empty"
         lines += [Heading(), Heading(tray.title(), aside, colour if inside else "$muted"), *inside]
     return lines[1:]
 
 
-def slip_row(slip: TrayLine, width: int, now: float) -> Content:
-    item = slip.item
-    sign, colour, _ = LOOKS[item.tray]
-    left = shown(slip.title)
+def entry_row(entry: TrayEntry, width: int, now: float) -> Content:
+    item = entry.item
+    sign, colour, _ = TRAY_STYLES[item.tray]
+    left = shown(entry.title)
     if item.file and width >= _ROOM_FOR_REASON:
         left = fitted(left, width // 3) + " " + shown(item.reason.partition(" (")[0], "$muted")
     right = Content.assemble(
@@ -87,32 +89,32 @@ def slip_row(slip: TrayLine, width: int, now: float) -> Content:
     return spread(Content.styled(f"{sign} ", f"bold {colour}") + left, right, width)
 
 
-def explained(reading: Reading) -> tuple[Content, Content | None]:
+def detail_text(preview: Preview) -> tuple[Content, Content | None]:
     """The prose, and the diff if there is one."""
-    slip, item = reading.slip, reading.slip.item
+    entry, item = preview.entry, preview.entry.item
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(item.time))
     head = Content.assemble(
-        shown(item.reason[:1].upper() + item.reason[1:], f"bold {LOOKS[item.tray][1]}"),
+        shown(item.reason[:1].upper() + item.reason[1:], f"bold {TRAY_STYLES[item.tray][1]}"),
         "\n",
         shown(f"From {item.agent}, {when}", "$muted"),
     )
-    if slip.path is None:
+    if entry.path is None:
         return paragraphs(
             head, "It is still in its inbox and has not been screened, so it is not shown."
         ), None
-    kept = Content.assemble(("Kept unchanged in\n", "$muted"), shown(short_path(slip.path), "$secondary"))
+    kept = Content.assemble(("Kept unchanged in\n", "$muted"), shown(short_path(entry.path), "$secondary"))
     if item.tray == "quarantine":
         advice = (
             "None of it is shown, and no agent sees it. Write the note again without the value, then drop "
             "this. If it is a false alarm, allow that one value."
         )
         return paragraphs(head, advice, kept), None
-    if reading.diff:
-        before, _, _, changes = reading.diff.split("\n", 3)
+    if preview.diff:
+        before, _, _, changes = preview.diff.split("\n", 3)
         if "\n@@" in changes:
-            return head, coloured(excerpt(reading.diff))
+            return head, coloured(excerpt(preview.diff))
         # One hunk needs no header, and a short pane needs the lines.
         return head + shown(f"; replaces {before.removeprefix('--- ')}", "$muted"), coloured(excerpt(changes))
-    if reading.text is None:
+    if preview.text is None:
         return paragraphs(head, "It cannot be shown as text.", kept), None
-    return paragraphs(head, excerpt(reading.text)), None
+    return paragraphs(head, excerpt(preview.text)), None

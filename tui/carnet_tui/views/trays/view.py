@@ -22,11 +22,11 @@ from carnet_tui.sanitize import shown
 from carnet_tui.state import State
 from carnet_tui.views.base import View
 from carnet_tui.views.trays import items
-from carnet_tui.views.trays.items import LOOKS, Reading, TrayLine
+from carnet_tui.views.trays.items import TRAY_STYLES, Preview, TrayEntry
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
-from carnet_tui.widgets.titles import entitle
+from carnet_tui.widgets.titles import set_titles
 
 
 class TraysView(View):
@@ -43,10 +43,10 @@ class TraysView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: ItemList[TrayLine | Heading] = ItemList(
-            lambda line: line.item.id if isinstance(line, TrayLine) else line,
+        self.rows: ItemList[TrayEntry | Heading] = ItemList(
+            lambda line: line.item.id if isinstance(line, TrayEntry) else line,
             self._row,
-            moved=self._look,
+            moved=self._show_current,
             opened=lambda: self.split.turn(second=True),
             marked=self._marked,
             inert=is_heading,
@@ -55,7 +55,7 @@ class TraysView(View):
         self.detail = Detail()
         self._listing = Vertical(self.rows, Label(_nothing_waits(), classes="notice"), classes="pane listing")
         self.split = Split(self._listing, self.detail)
-        self._reading: Reading | None = None
+        self._preview: Preview | None = None
 
     def compose(self) -> ComposeResult:
         yield self.split
@@ -75,44 +75,44 @@ class TraysView(View):
         return Content.styled(f"{len(self.rows.marks)} marked" if self.rows.marks else "", "bold $accent")
 
     @property
-    def _current(self) -> TrayLine | None:
-        return self.rows.current if isinstance(self.rows.current, TrayLine) else None
+    def _current(self) -> TrayEntry | None:
+        return self.rows.current if isinstance(self.rows.current, TrayEntry) else None
 
     @property
-    def _targets(self) -> list[TrayLine]:
-        return [each for each in self.rows.targets if isinstance(each, TrayLine)]
+    def _targets(self) -> list[TrayEntry]:
+        return [each for each in self.rows.targets if isinstance(each, TrayEntry)]
 
     @property
-    def _releasable(self) -> list[TrayLine]:
+    def _releasable(self) -> list[TrayEntry]:
         return [each for each in self._targets if each.releasable]
 
-    def _row(self, line: TrayLine | Heading, width: int) -> Content:
+    def _row(self, line: TrayEntry | Heading, width: int) -> Content:
         if isinstance(line, Heading):
             return line.line(width)
-        return items.slip_row(line, width, self.worker.clock())
+        return items.entry_row(line, width, self.worker.clock())
 
     def _load(self) -> None:
-        self.worker.ask(self, items.slips, self._list, key="slips")
+        self.worker.ask(self, items.entries, self._list, key="entries")
 
-    def _list(self, slips: list[TrayLine]) -> None:
+    def _list(self, entries: list[TrayEntry]) -> None:
         before = self._current
-        self.rows.show(items.under_headings(slips) if slips else ())
-        entitle(self._listing, Content(count(len(slips), "file") if slips else "Trays"))
-        self.set_class(not slips, "-empty")
+        self.rows.show(items.under_headings(entries) if entries else ())
+        set_titles(self._listing, Content(count(len(entries), "file") if entries else "Trays"))
+        self.set_class(not entries, "-empty")
         if self.split.turned and self._current != before:
             self.split.turn(second=False)
-        self._look()
+        self._show_current()
         self._marked()
 
-    def _look(self) -> None:
-        if slip := self._current:
-            self.worker.ask(self, partial(items.read, slip=slip), self._show, key="reading")
+    def _show_current(self) -> None:
+        if entry := self._current:
+            self.worker.ask(self, partial(items.read, entry=entry), self._show, key="reading")
         self.refresh_bindings()
 
-    def _show(self, reading: Reading) -> None:
-        if reading.slip == self._current:
-            self._reading, item = reading, reading.slip.item
-            self.detail.show(item.file or item.tray.title(), *items.explained(reading))
+    def _show(self, preview: Preview) -> None:
+        if preview.entry == self._current:
+            self._preview, item = preview, preview.entry.item
+            self.detail.show(item.file or item.tray.title(), *items.detail_text(preview))
             self.refresh_bindings()
 
     def _marked(self) -> None:
@@ -120,131 +120,131 @@ class TraysView(View):
         self.post_message(self.Remarked())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        slip, single = self._current, not self.rows.marks
+        entry, single = self._current, not self.rows.marks
         match action:
             case "release":
                 return bool(self._releasable)
             case "allow":
-                return bool(single and slip and slip.item.tray == "quarantine")
+                return bool(single and entry and entry.item.tray == "quarantine")
             case "edit":
-                unreadable = self._reading and self._reading.slip == slip and self._reading.text is None
-                return bool(single and slip and slip.releasable and not unreadable)
+                unreadable = self._preview and self._preview.entry == entry and self._preview.text is None
+                return bool(single and entry and entry.releasable and not unreadable)
             case "copy":
-                return bool(slip and slip.path)
-        return slip is not None
+                return bool(entry and entry.path)
+        return entry is not None
 
     def hint_release(self) -> str:
-        slips = self._releasable
-        verb = "accept" if all(each.item.tray == "pending" for each in slips) else "release"
-        return f"{verb} {len(slips)}" if self.rows.marks else verb
+        entries = self._releasable
+        verb = "accept" if all(each.item.tray == "pending" for each in entries) else "release"
+        return f"{verb} {len(entries)}" if self.rows.marks else verb
 
     def hint_drop(self) -> str:
         return f"drop {len(self.rows.marks)}" if self.rows.marks else "drop"
 
     def action_release(self) -> None:
-        slips = self._releasable
+        entries = self._releasable
         self.rows.set_marks()
-        if slips[1:]:
-            job = partial(_release_each, slips)
-            self.shell.open_dialog(dialogs.Progress("Letting them in", job, self._released))
+        if entries[1:]:
+            job = partial(_release_each, entries)
+            self.app.open_dialog(dialogs.Progress("Letting them in", job, self._released))
         else:
-            self._release(slips[0])
+            self._release(entries[0])
 
-    def _release(self, slip: TrayLine, *, overrule: bool = False) -> None:
+    def _release(self, entry: TrayEntry, *, overrule: bool = False) -> None:
         def failed(error: CarnetError) -> None:
             self._load()
             if isinstance(error, Conflict) and not overrule:
-                self.worker.ask(self, partial(items.read, slip=slip), partial(self._ask_to_overrule, error))
+                self.worker.ask(self, partial(items.read, entry=entry), partial(self._ask_to_overrule, error))
             else:
-                self.shell.complain(str(error))
+                self.app.complain(str(error))
 
-        job = partial(release.release, item=slip.item, overrule=overrule)
+        job = partial(release.release, item=entry.item, overrule=overrule)
         self.worker.change(self, job, self._went_in, failed=failed)
 
     def _went_in(self, written: object) -> None:
         said = str(written)
-        self.shell.say(f"{said[:1].upper()}{said[1:]}.")
+        self.app.say(f"{said[:1].upper()}{said[1:]}.")
 
-    def _ask_to_overrule(self, conflict: Conflict, reading: Reading) -> None:
+    def _ask_to_overrule(self, conflict: Conflict, preview: Preview) -> None:
         body = paragraphs(
             f"The note has moved on since this was written ({conflict.reason.removeprefix('conflict: ')}).",
             "Replace it all the same? Its present text stays in its history.",
-            items.explained(reading)[1] or "",
+            items.detail_text(preview)[1] or "",
         )
-        then = partial(self._release, reading.slip, overrule=True)
-        self.shell.open_dialog(
-            dialogs.Confirm("The note has changed", body, then, verb="replace", danger=True)
-        )
+        then = partial(self._release, preview.entry, overrule=True)
+        self.app.open_dialog(dialogs.Confirm("The note has changed", body, then, verb="replace", danger=True))
 
-    def _released(self, outcomes: list[tuple[TrayLine, str]]) -> None:
-        stayed = [(slip.title, problem) for slip, problem in outcomes if problem]
+    def _released(self, outcomes: list[tuple[TrayEntry, str]]) -> None:
+        stayed = [(entry.title, problem) for entry, problem in outcomes if problem]
         said = f"{count(len(outcomes) - len(stayed), 'file')} went in."
         if stayed:
-            self.shell.open_dialog(
+            self.app.open_dialog(
                 dialogs.Viewer("Not all went in", paragraphs(said, listed("These stay:", stayed)))
             )
         else:
-            self.shell.say(said)
+            self.app.say(said)
 
     def action_edit(self) -> None:
         from carnet_tui.views.trays.edit import Amendment
 
-        if slip := self._current:
-            Amendment(self, slip.item, partial(self._release, slip), self._load).begin()
+        if entry := self._current:
+            Amendment(self, entry.item, partial(self._release, entry), self._load).begin()
 
     def action_allow(self) -> None:
         def failed(error: CarnetError) -> None:
             self._load()
-            self.shell.complain(str(error))
+            self.app.complain(str(error))
 
-        if slip := self._current:
+        if entry := self._current:
             body = paragraphs(
-                shown(f"From {slip.item.agent}: {slip.item.reason}.", "bold"),
+                shown(f"From {entry.item.agent}: {entry.item.reason}.", "bold"),
                 "That one value will pass the secret screen from now on, in every project, and this file "
                 "becomes a note that agents read. Look at the file first if you are not sure.",
             )
-            job = partial(release.allow, item=slip.item)
+            job = partial(release.allow, item=entry.item)
             then = partial(self.worker.change, self, job, self._went_in, failed=failed)
-            self.shell.open_dialog(dialogs.Confirm("A false alarm?", body, then, verb="allow", danger=True))
+            self.app.open_dialog(dialogs.Confirm("A false alarm?", body, then, verb="allow", danger=True))
 
     def action_drop(self) -> None:
-        slips = self._targets
-        files = count(len(slips), "file")
+        entries = self._targets
+        files = count(len(entries), "file")
 
         def drop(book: Book) -> None:
-            for slip in slips:
-                tray_items.drop(book, slip.item)
+            for entry in entries:
+                tray_items.drop(book, entry.item)
 
         def then() -> None:
             self.rows.set_marks()
-            self.worker.change(self, drop, lambda _: self.shell.say(f"Dropped {files}."))
+            self.worker.change(self, drop, lambda _: self.app.say(f"Dropped {files}."))
 
-        going = ((slip.title, f"{slip.item.tray}, from {slip.item.agent}") for slip in slips)
+        going = ((entry.title, f"{entry.item.tray}, from {entry.item.agent}") for entry in entries)
         body = listed(f"Deletes {files} for good:", going)
-        self.shell.open_dialog(dialogs.Confirm("Drop", body, then, verb="drop", danger=True))
+        self.app.open_dialog(dialogs.Confirm("Drop", body, then, verb="drop", danger=True))
 
     def action_copy(self) -> None:
         if self._current:
-            self.shell.copy(str(self._current.path), "the path")
+            self.app.copy(str(self._current.path), "the path")
 
 
-def _release_each(slips: Sequence[TrayLine], book: Book, progress: Progress) -> list[tuple[TrayLine, str]]:
+def _release_each(
+    entries: Sequence[TrayEntry], book: Book, progress: Progress
+) -> list[tuple[TrayEntry, str]]:
     """Oldest first, as they were written. Each comes with what kept it out, if anything did."""
     outcomes = []
-    for slip in sorted(slips, key=lambda slip: slip.item.time):
+    for entry in sorted(entries, key=lambda entry: entry.item.time):
         try:
-            release.release(book, slip.item)
-            outcomes.append((slip, ""))
+            release.release(book, entry.item)
+            outcomes.append((entry, ""))
         except CarnetError as error:
-            outcomes.append((slip, getattr(error, "reason", str(error))))
-        progress(len(outcomes), len(slips))
+            outcomes.append((entry, getattr(error, "reason", str(error))))
+        progress(len(outcomes), len(entries))
     return outcomes
 
 
 def _nothing_waits() -> Content:
     kinds = [
         Content.assemble((f"{tray.title()}\n", f"bold {colour}"), (meaning, "$muted"))
-        for tray, (_, colour, meaning) in LOOKS.items()
+        for tray, (_, colour, meaning) in TRAY_STYLES.items()
     ]
     opening = Content.assemble(("The trays are empty\n", "bold"), "What does not get in is kept here.")
     return paragraphs(opening, *kinds)

@@ -121,7 +121,7 @@ async def test_a_dialog_has_help_and_a_palette_of_its_own(shop, size):
     async with running(shop, SIZES[size]) as pilot:
         await press(pilot, "slash", *"is:stale", "enter", "c")
         assert "a Anchor it somewhere else" in words_of(await press(pilot, "question_mark"))
-        await press(pilot, "question_mark", "colon", *"retire", "enter")
+        await press(pilot, "question_mark", "colon", *"trash", "enter")
         assert len(shop.ledger.notes.trash()) == 1
 
 
@@ -143,6 +143,6 @@ async def test_every_key_of_a_view_is_in_help_and_in_the_palette(shop, view):
 )
 @in_asyncio
 async def test_a_key_typed_ahead_of_a_new_view_finds_it_filled(shop, monkeypatch, keys, shown):
-    monkeypatch.setattr("carnet_tui.app._FILLING", 60)
+    monkeypatch.setattr("carnet_tui.app._NEW_VIEW_TIMEOUT", 60)
     async with running(shop) as pilot:
         assert shown in await burst(pilot, *keys)

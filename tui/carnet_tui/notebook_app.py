@@ -1,0 +1,70 @@
+"""What views and dialogs may ask of the app. `app.CarnetApp` implements it, and imports them."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from pathlib import Path
+
+from carnet.notebook.book import Book
+from carnet.store.home import Home
+from carnet_tui.base_app import BaseApp
+from carnet_tui.notebook_worker import NotebookWorker
+from carnet_tui.state import State
+
+
+class NotebookApp(BaseApp):
+    home: Home
+    folder: Path
+    """Where the app was started, whatever project it shows now."""
+    state: State | None = None
+    import_seen = False
+    """Whether importing Claude Code's memory has been offered since this project was opened."""
+    _worker: NotebookWorker | None = None
+
+    @property
+    def has_book(self) -> bool:
+        return self._worker is not None
+
+    @property
+    def worker(self) -> NotebookWorker:
+        if self._worker is None:
+            raise RuntimeError("No notebook is open.")
+        return self._worker
+
+    def shows(self, worker: NotebookWorker) -> bool:
+        """Whether that worker's project is still the one on screen."""
+        return worker is self._worker
+
+    @abstractmethod
+    def is_idle(self) -> bool:
+        """Whether a dialog that nobody asked for may open without taking keys meant for something else."""
+
+    @abstractmethod
+    def open_book(self, book: Book | None) -> None:
+        """Show another project, or none. The app reopens `book`, so it may be closed or another thread's."""
+
+    @abstractmethod
+    def show_view(self, name: str, target: str | None = None) -> None:
+        """Switch to a view, which then gets `target` in its `reveal`."""
+
+    @abstractmethod
+    def show_note(self, note_id: str) -> None:
+        """Switch to the Notes view, and open that note."""
+
+    @abstractmethod
+    def action_help(self) -> None: ...
+
+    @abstractmethod
+    def action_palette(self) -> None: ...
+
+    @abstractmethod
+    def action_projects(self) -> None: ...
+
+    @abstractmethod
+    def action_theme(self) -> None: ...
+
+    @abstractmethod
+    def action_import_claude(self) -> None: ...
+
+    @abstractmethod
+    def action_import_folder(self) -> None: ...
