@@ -1,5 +1,6 @@
 import pytest
 
+from carnet.notebook import trays
 from carnet.skills import changes
 from carnet.skills.library import Library
 from fake_secrets import fake_key
@@ -81,7 +82,8 @@ async def test_text_that_the_screen_refuses_comes_back_to_be_put_right(
     typed = settled(tmp_path / "typed", manifest(body=f"An hour of typing.\n{key}"))
     monkeypatch.setenv("EDITOR", f"cp {typed}")
     async with running(book, view="skills") as pilot:
-        screen = await press(pilot, "e")
+        assert "Keep it for later" not in await press(pilot, "e")
+        screen = await press(pilot, "j", "enter")
         assert "An hour of typing." in screen and "on line 6 of SKILL.md" in words_of(screen)
         assert holders(book.home.root, key) == []
         await press(pilot, "f6", "backspace", "ctrl+s")
@@ -110,3 +112,12 @@ async def test_projects_are_ticked_and_the_history_goes_back(book, library, depl
         assert "+Run the checks first." in await press(pilot, "j")
         assert "revision 3" in await press(pilot, "r")
     assert library.named("deploy").latest.projects is None
+
+
+@in_asyncio
+async def test_quitting_in_the_middle_of_an_edit_keeps_the_typed_text_in_refused(book, library, deploy):
+    async with running(book, view="skills") as pilot:
+        await press(pilot, "e")
+        await pilot.press("z", "ctrl+c")
+    [item] = trays.kept(book)
+    assert trays.text_of(book, item) == text(library) + "z" and "deploy/SKILL.md" in item.reason

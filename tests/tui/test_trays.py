@@ -116,3 +116,22 @@ async def test_an_edit_in_the_users_editor_is_released_under_the_agents_name(boo
         await press(pilot, "e")
         await sees(pilot, "The trays are empty")
     assert "It builds." in bodies(book)["Build log"] and book.notes()[0].author == "gemini"
+
+
+@in_asyncio
+async def test_quitting_in_the_middle_of_an_edit_keeps_the_typed_text_beside_the_item(book):
+    deliver(book, "codex", "log.md", LONG)
+    async with running(book, view="trays") as pilot:
+        await press(pilot, "e")
+        await pilot.press("z", "ctrl+c")
+    assert sorted(trays.text_of(book, item) for item in trays.kept(book)) == [LONG, LONG + "z"]
+
+
+@in_asyncio
+async def test_quitting_in_the_middle_of_an_edit_keeps_no_secret(book):
+    deliver(book, "codex", "log.md", LONG)
+    async with running(book, view="trays") as pilot:
+        await press(pilot, "e")
+        pilot.app.screen.area.insert(f" {(key := fake_key())}")
+        await pilot.press("ctrl+c")
+    assert len(trays.kept(book)) == 1 and not holders(book.home.root, key)

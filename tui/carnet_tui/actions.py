@@ -8,24 +8,20 @@ method such as `hint_search` words the footer's hint for the moment.
 
 from __future__ import annotations
 
-import asyncio
 import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
-from textual.events import Key
 from textual.keys import format_key
 from textual.screen import Screen
 
 _KEY_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "shift+tab": "S-tab"}
 _NO_KEY = "none:"
 """Textual has no binding without a key, so such an action gets one that no keyboard sends."""
-_MOST_TURNS = 1_000
 
 
 @dataclass(frozen=True)
@@ -131,22 +127,3 @@ def key_label(key: str) -> str:
     if len(sign) == 1 and sign.isascii() and sign != " ":
         return sign
     return _KEY_NAMES.get(key, key.replace("ctrl+", "^"))
-
-
-async def run_at_once(app: App[Any], event: Key) -> bool:
-    """Run the key's action before the next key is read. False if the key has none.
-
-    Textual hands keys to the focused widget and runs their bindings later. Over a slow link `/query` comes in
-    one piece, and its letters would reach the list and not the search box.
-    """
-    focused = app.focused
-    if focused and focused.check_consume_key(event.key, event.character):
-        return False
-    active = app.screen.active_bindings.get(event.key)
-    if not (active and active.enabled and (active.binding.id in REGISTRY or active.node is focused)):
-        return False
-    for _ in range(_MOST_TURNS):  # What was typed before this key goes in first.
-        if not (focused and focused.message_queue_size):
-            break
-        await asyncio.sleep(0)
-    return await app.run_action(active.binding.action, active.node)

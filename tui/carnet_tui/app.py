@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.notifications import SeverityLevel
@@ -76,6 +76,7 @@ class CarnetApp(NotebookApp):
             raise ValueError("Give a book, or else a home and a folder.")
         super().__init__(ascii=ascii)
         self.home, self.folder = home, folder
+        self.before_closing = set()
         self.views: dict[str, View] = {}
         self._last_key = -math.inf
         self._filled: asyncio.Event | None = None
@@ -93,14 +94,13 @@ class CarnetApp(NotebookApp):
         covered = self.screen_stack[1:] or not self._entry.digit
         return not (typing or covered) and time.monotonic() - self._last_key > _PAUSE
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste):
-            self._last_key = time.monotonic()
-            if filled := self._filled:
-                self._filled = None
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(filled.wait(), _NEW_VIEW_TIMEOUT)
-        await super().on_event(event)
+    async def before_typing(self) -> None:
+        self._last_key = time.monotonic()
+        if filled := self._filled:
+            self._filled = None
+            with suppress(TimeoutError):
+                await asyncio.wait_for(filled.wait(), _NEW_VIEW_TIMEOUT)
+        await super().before_typing()
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self._view_area, self._status_line, Footer())
@@ -154,6 +154,8 @@ class CarnetApp(NotebookApp):
 
     def _close_worker(self) -> None:
         """In the background, since it first finishes the changes that it was given."""
+        while self.before_closing:
+            self.before_closing.pop()()
         if worker := self._worker:
             self._worker = None
             worker.mute()
@@ -224,6 +226,8 @@ class CarnetApp(NotebookApp):
         return True
 
     async def action_view(self, name: str, target: str | None = None) -> None:
+        if self.is_quitting:
+            return
         entry = catalogue.entry(name)
         if new := name not in self.views:
             if entry is not TABS[0]:
@@ -278,16 +282,8 @@ class CarnetApp(NotebookApp):
         self._report_config_problems([each for each in self._preferences.problems if each not in known])
         choices = [Choice(each, each.name, each.description) for each in self._preferences.themes.values()]
         before = self._chosen_theme
-        self.open_dialog(
-            Menu(
-                "Theme",
-                choices,
-                keep,
-                current=before,
-                moved=self._apply_theme,
-                cancelled=lambda: self._apply_theme(before),
-            )
-        )
+        menu = Menu("Theme", choices, keep, current=before, moved=self._apply_theme)
+        self.open_dialog(menu.if_cancelled(partial(self._apply_theme, before)))
 
     def action_help(self) -> None:
         from carnet_tui.help import Help

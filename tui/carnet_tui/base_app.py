@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from textual import events, on
-from textual.app import App
-from textual.filter import LineFilter, Monochrome, NoColor
+from textual.filter import NoColor
 from textual.message_pump import MessagePump
 from textual.notifications import Notification, SeverityLevel
 from textual.screen import Screen
@@ -21,11 +20,11 @@ from carnet.errors import CarnetError
 from carnet.notes.text import printable
 from carnet.store.faults import translated_errors
 from carnet_tui import clipboard, gc_settings, preferences, theme
-from carnet_tui.actions import keymap_problems, run_at_once
+from carnet_tui.actions import keymap_problems
 from carnet_tui.ascii_filter import AsciiOnly
-from carnet_tui.driver import Driver
 from carnet_tui.job_queue import JobQueue
 from carnet_tui.sanitize import shown
+from carnet_tui.textual_patches import PatchedApp
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
@@ -39,39 +38,23 @@ _MOST_PROBLEMS = 3
 _STARTING = 1.0
 
 
-class BaseApp(App[None]):
+class BaseApp(PatchedApp):
     AUTO_FOCUS = ""
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-medium"), (100, "-wide")]  # noqa: RUF012 (Textual's type)
 
     def __init__(self, *, ascii: bool = False) -> None:
-        super().__init__(driver_class=Driver, css_path=[*_FIRST_STYLES])
+        no_color = bool(os.environ.get("NO_COLOR"))
+        super().__init__(_FIRST_STYLES, [NoColor(no_color), AsciiOnly(ascii)])
+        self.no_color = no_color
         self.animation_level = "none"
-        self._styled = self._all_styles = False
-        self.no_color = bool(os.environ.get("NO_COLOR"))
+        self._all_styles = False
         self.render_queue = JobQueue("render_queue")
         """For slow work that needs no notebook, such as laying out markdown."""
-        self._last_filters: list[LineFilter] = [NoColor(self.no_color), AsciiOnly(ascii)]
-        self._opening: Awaitable[None] | None = None
         self._config = preferences.folder()
         self._preferences = preferences.read(self._config)
         self._chosen = carnet_themes.TERMINAL if self.no_color else self._preferences.theme
         self._apply_theme(carnet_themes.load()[0][self._chosen] if self.no_color else self._chosen_theme)
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        """Textual's own answer to NO_COLOR is to paint in greys."""
-        kept = [each for each in super().get_line_filters() if not isinstance(each, Monochrome | NoColor)]
-        return kept + [each for each in self._last_filters if each.enabled]
-
-    def refresh_css(self, animate: bool = True) -> None:
-        """Textual would parse every style sheet twice for the first screen, once here and to no purpose."""
-        if self._styled:
-            super().refresh_css(animate)
-        else:
-            self._styled = True
-            self.stylesheet.set_variables(self.get_css_variables())
-            self.stylesheet.parse()
-            self.stylesheet.update(self, animate=animate)
 
     def read_styles(self) -> None:
         """Call it before showing anything but the notes. The first screen is spared these style sheets."""
@@ -93,36 +76,23 @@ class BaseApp(App[None]):
             self._report_config_problems,
         )
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            if opening := self._opening:  # What is typed ahead belongs to the dialog.
-                self._opening = None
-                await opening
-            self.app_focus = True
-            self._drop_toasts([each for each in self._notifications if _was_seen(each)])
-            if isinstance(event, events.Key) and await run_at_once(self, event):
-                return
-        await super().on_event(event)
+    async def before_typing(self) -> None:
+        self.remove_toasts([each for each in self.toasts if _was_seen(each)])
 
     def say(self, message: str, *, title: str = "", severity: SeverityLevel = "information") -> None:
         """A toast. Use this and not `notify`, which reads markup. The title must be our own words."""
         text = shown(message, lines=True).plain
-        spare = [each for each in self._notifications if each.severity == "information" or _was_seen(each)]
-        too_many = len(self._notifications) + 1 - max(1, self.size.height // _LINES_A_TOAST)
-        self._drop_toasts(spare[: max(0, too_many)])
-        self._notifications.add(Notification(text, title, severity, _SECONDS[severity], markup=False))
-        self._refresh_notifications()
-
-    def _drop_toasts(self, toasts: Sequence[Notification]) -> None:
-        for toast in toasts:
-            self._unnotify(toast)
+        spare = [each for each in self.toasts if each.severity == "information" or _was_seen(each)]
+        too_many = len(self.toasts) + 1 - max(1, self.size.height // _LINES_A_TOAST)
+        self.remove_toasts(spare[: max(0, too_many)])
+        self.add_toast(Notification(text, title, severity, _SECONDS[severity], markup=False))
 
     def complain(self, problem: str) -> None:
         self.say(problem, severity="error")
 
     def open_dialog(self, dialog: Screen[Any]) -> None:
         self.read_styles()
-        self._opening = self.push_screen(dialog)
+        super().open_dialog(dialog)
 
     def attempt(
         self, owner: MessagePump, job: Callable[[], T], done: Callable[[T], object] = lambda _: None

@@ -1,77 +1,183 @@
-"""Editing a text that is not a note. Typed text that is refused comes back to be put right."""
+"""Editing a text and saving it, with another try after a refusal. It serves notes, tray items and skills.
+
+Typed text is dropped only when the person says so. If the app ends first, the text goes to the Refused tray.
+"""
 
 from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from carnet.errors import CarnetError
+from carnet.errors import CarnetError, Refused, SecretFound
+from carnet.notebook import typed_text
+from carnet.notebook.book import Book
 from carnet_tui import editor
-from carnet_tui.dialogs import Choice, Menu
+from carnet_tui.dialogs import Choice, Confirm, Menu
 from carnet_tui.dialogs.editor import EditorDialog
-from carnet_tui.views.base import View
+from carnet_tui.notebook_app import NotebookApp
 
+T = TypeVar("T")
 Step = Callable[[], object]
 
 
-class Rewriting(ABC):
-    """`title` is for the built-in editor, and `file` is the name that $EDITOR sees."""
+class EditFlow(ABC, Generic[T]):
+    """A subclass says how to `store` the text, and may add its own choices to the "Not saved" menu."""
 
-    UNCHANGED = "Nothing was changed."
-
-    def __init__(self, view: View, title: str, file: str) -> None:
-        self._view, self._app = view, view.app
+    def __init__(self, app: NotebookApp, title: str, file: str) -> None:
+        """`title` heads the built-in editor, and `file` is the name that $EDITOR sees."""
+        self.app, self.worker = app, app.worker
+        self.unsaved_reason = "left unsaved in the editor"
+        """What the Refused tray says, if the text goes there."""
         self._title, self._file = title, file
-        self._original = ""
-        self._typewriter: EditorDialog | None = None
+        self._command = editor.configured(os.environ)
+        self._dialog: EditorDialog | None = None
+        self._is_stored = False
 
     @abstractmethod
-    def _save(self, text: str) -> None: ...
+    def store(self, book: Book, text: str) -> T:
+        """Runs in the worker's thread. An engine error goes to `refused`."""
 
     @abstractmethod
-    def _ways_to_save(self, text: str) -> list[Choice[Step]]:
-        """What is offered to someone who leaves the editor without saving."""
+    def stored(self, result: T) -> None:
+        """Called with what `store` returned, once the editor has closed."""
 
-    def _open(self, text: str, scratch: Path) -> None:
-        self._original = text
-        if not (command := editor.configured(os.environ)):
-            self._edit_inside(text)
+    def start(self, text: str, scratch: Path) -> None:
+        """Open the editor. `scratch` is the folder for the file that $EDITOR works on."""
+        self._original = self._text = text
+        self._scratch = scratch
+        self.app.before_closing.add(self._keep_on_closing)
+        self._edit()
+
+    def save(self) -> None:
+        text = self._text
+
+        def job(book: Book) -> T:
+            result = self.store(book, text)
+            self._is_stored = True
+            return result
+
+        def done(result: T) -> None:
+            self._end()
+            self.stored(result)
+
+        self.worker.change(self.app, job, done, failed=self.refused)
+
+    def refused(self, error: CarnetError) -> None:
+        if isinstance(error, SecretFound):
+            self.refused_for_secret(str(error), error.line)
+        elif self._dialog:
+            self._dialog.resume(str(error))
+        elif isinstance(error, Refused):
+            self.ask(str(error))
+        else:
+            self.ask(str(error), later=[Choice(self.save, "Try to save it again")])
+
+    def refused_for_secret(self, problem: str, line: int | None) -> None:
+        if self._dialog:
+            self._dialog.resume(problem, line)
+        else:
+            self.ask(problem, secret=True)
+
+    def ask_to_save(self, problem: str) -> None:
+        self.ask(problem, first=[Choice(self.save, "Save it")])
+
+    def ask(
+        self,
+        problem: str,
+        *,
+        first: Sequence[Choice[Step]] = (),
+        later: Sequence[Choice[Step]] = (),
+        secret: bool = False,
+    ) -> None:
+        """Show the "Not saved" menu, with `first` above the choice to edit again and `later` below it."""
+        again = partial(self.ask, problem, first=first, later=later, secret=secret)
+        edit_here = partial(self._edit_inside, problem if self._command else "")
+
+        def copy() -> None:
+            self.app.copy(self._text, "your text")
+            again()
+
+        def discard() -> None:
+            body = "Discard what you typed? It cannot be undone."
+            question = Confirm("Discard", body, self._end, verb="discard", danger=True)
+            self.app.open_dialog(question.if_cancelled(again))
+
+        choices: list[Choice[Step]] = [*first, Choice(self._edit, "Edit it again")]
+        if self._command:
+            choices.append(Choice(edit_here, "Edit it here", "built-in editor"))
+        choices += [*later, Choice(copy, "Copy it")]
+        if not secret:
+            choices.append(Choice(self._keep_for_later, "Keep it for later", "in Refused"))
+        choices.append(Choice(discard, "Discard it"))
+        menu = Menu("Not saved", choices, lambda step: step(), body=problem)
+        self.app.open_dialog(menu.if_cancelled(edit_here))
+
+    def _edit(self) -> None:
+        if not self._command:
+            self._edit_inside()
             return
-        result = self._app.run_in_terminal(partial(editor.run, text, command, scratch, self._file))
+        run = partial(editor.run, self._text, self._command, self._scratch, self._file)
+        result = self.app.run_in_terminal(run)
         if isinstance(result, CarnetError):
-            self._edit_inside(text, str(result))
-        elif result.text == text:
-            self._app.say(self.UNCHANGED)
-        elif result.failed:
-            self._edit_inside(result.text, "The editor ended with an error. This is what it had saved.")
+            self._edit_inside(str(result))
+        elif not result.failed:
+            self._save_if_changed(result.text)
+        elif result.text == self._original:
+            self._end("The editor ended with an error, and nothing was changed.")
         else:
-            self._save(result.text)
+            self._text = result.text
+            self.ask_to_save("The editor ended with an error. This is what it had saved.")
 
-    def _edit_inside(self, text: str, problem: str = "", line: int | None = None) -> None:
-        if self._typewriter:
-            self._typewriter.resume(problem, line)
+    def _edit_inside(self, problem: str = "") -> None:
+        self._command = None
+        if self._dialog:
+            self._dialog.resume(problem)
         else:
-            self._typewriter = EditorDialog(self._title, text, self._save, self._leave, problem=problem)
-            self._app.open_dialog(self._typewriter)
+            self._dialog = EditorDialog(
+                self._title, self._text, self._save_if_changed, self._leave, problem=problem
+            )
+            self.app.open_dialog(self._dialog)
+
+    def _save_if_changed(self, text: str) -> None:
+        self._text = text
+        if text == self._original:
+            self._end("Nothing was changed.")
+        else:
+            self.save()
 
     def _leave(self, text: str) -> None:
+        self._text = text
         if text == self._original:
-            self._close()
+            self._end()
         else:
-            self._ask(text, self._ways_to_save(text))
+            self.ask_to_save("Your text has not been saved.")
 
-    def _ask(self, text: str, saving: list[Choice[Step]], body: str = "") -> None:
-        again = partial(self._edit_inside, text)
-        choices = [
-            Choice[Step](again, "Edit it again"),
-            *saving,
-            Choice[Step](self._close, "Discard my changes"),
-        ]
-        self._app.open_dialog(Menu("Not saved", choices, lambda step: step(), body=body, cancelled=again))
+    def _keep(self, text: str, book: Book) -> bool:
+        """Put the text in Refused, unless a save that was under way has stored it. False for a secret."""
+        self._is_stored = self._is_stored or typed_text.keep_unsaved(book, text, self.unsaved_reason)
+        return self._is_stored
 
-    def _close(self) -> None:
-        if self._typewriter:
-            self._typewriter.close()
+    def _keep_for_later(self) -> None:
+        def done(kept: bool) -> None:
+            if kept:
+                self._end("Your text is in the Refused tray. Releasing it there saves it as a note.")
+            else:
+                self.ask("It may hold a secret, so it cannot be kept anywhere.", secret=True)
+
+        self.worker.change(self.app, partial(self._keep, self._text), done, failed=self.refused)
+
+    def _keep_on_closing(self) -> None:
+        text = self._dialog.text if self._dialog else self._text
+        if text != self._original:
+            self.worker.change(self.app, partial(self._keep, text))
+
+    def _end(self, message: str = "") -> None:
+        self.app.before_closing.discard(self._keep_on_closing)
+        if self._dialog:
+            self._dialog.close()
+        if message:
+            self.app.say(message)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 
 from carnet.notebook.book import Book
@@ -19,6 +20,8 @@ class NotebookApp(BaseApp):
     state: State | None = None
     import_seen = False
     """Whether importing Claude Code's memory has been offered since this project was opened."""
+    before_closing: set[Callable[[], object]]
+    """Each is called before the notebook closes, while its worker still takes jobs."""
     _worker: NotebookWorker | None = None
 
     @property

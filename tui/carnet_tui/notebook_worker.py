@@ -35,6 +35,7 @@ class NotebookWorker:
     ) -> None:
         self.clock = book.clock
         self.actor = book.actor
+        self.layout = book.layout
         self.passes = 0
         """How many sync passes have ended."""
         self._app = app

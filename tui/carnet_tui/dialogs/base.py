@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Self
+
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
@@ -38,6 +41,12 @@ class Dialog(ModalScreen[None]):
         self.reserved = 0
         """How many lines the parts that do not scroll may need."""
         self._over = False
+        self._cancelled: Callable[[], object] = lambda: None
+
+    def if_cancelled(self, then: Callable[[], object]) -> Self:
+        """Have `then` called if the person closes the dialog without an answer."""
+        self._cancelled = then
+        return self
 
     def parts(self) -> ComposeResult:
         yield from ()
@@ -87,3 +96,4 @@ class Dialog(ModalScreen[None]):
 
     def action_cancel(self) -> None:
         self.close()
+        self._cancelled()

@@ -53,7 +53,6 @@ class Menu(Dialog, Generic[T]):
         current: T | None = None,
         searchable: bool = False,
         moved: Callable[[T], object] | None = None,
-        cancelled: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(title)
         self.rows: ItemList[int] = ItemList(
@@ -65,7 +64,7 @@ class Menu(Dialog, Generic[T]):
         self._column = max((label.cell_length for label in self._labels), default=0) + 2
         self._aside = max((shown(choice.aside).cell_length for choice in choices), default=0) + 2
         self._start = next((at for at, choice in enumerate(choices) if choice.value == current), 0)
-        self._then, self._moved, self._cancelled = then, moved, cancelled
+        self._then, self._moved = then, moved
         self._words: list[str] = []
         self.reserved = (2 if searchable else 0) + (6 if body else 0)
         self.rows.can_focus = not searchable
@@ -119,8 +118,3 @@ class Menu(Dialog, Generic[T]):
         if self.rows.current is not None:
             self.close()
             self._then(self._choices[self.rows.current].value)
-
-    def action_cancel(self) -> None:
-        self.close()
-        if self._cancelled:
-            self._cancelled()

@@ -36,8 +36,7 @@ class UndoStack:
     def __init__(self) -> None:
         self.steps: deque[Change] = deque(maxlen=_LEVELS)
 
-    def run(self, change: Change, book: Book) -> Done:
-        done = change(book)
+    def record(self, done: Done) -> Done:
         if done.undo:
             self.steps.append(done.undo)
         return done

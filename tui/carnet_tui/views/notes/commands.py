@@ -24,15 +24,12 @@ class NoteCommands:
         self.undo_stack = UndoStack()
         self._exported_to = "carnet-notes"
 
-    def change(
-        self, change: Change, then: Callable[[], object] = lambda: None, *, failed: Failed | None = None
-    ) -> None:
-        def finish(done: Done) -> None:
-            then()
-            self.report(done)
-
+    def change(self, change: Change, *, failed: Failed | None = None) -> None:
         self.worker.change(
-            self.view, partial(self.undo_stack.run, change), finish, failed=failed or self._fail
+            self.view,
+            lambda book: self.undo_stack.record(change(book)),
+            self.report,
+            failed=failed or self._fail,
         )
 
     def report(self, done: Done) -> None:
@@ -54,10 +51,6 @@ class NoteCommands:
 
     def pin(self, notes: Sequence[Note]) -> None:
         self.change(partial(changes.pin, notes))
-
-    def read(self, note: Note, then: Callable[[str], object]) -> None:
-        """`then` gets what an editor opens."""
-        self.worker.ask(self.view, lambda book: edits.text_of(book, note), then, key="edit")
 
     def _take_away(self, change: Callable[[Sequence[Note], Book], Done], notes: Sequence[Note]) -> None:
         """For a change after which these notes are no longer in the list."""

@@ -17,7 +17,6 @@ from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NO
 if TYPE_CHECKING:
     from carnet.store.model import Chat
     from carnet_tui.views.notes.commands import NoteCommands
-    from carnet_tui.views.notes.edit import Drafting
 
 
 class NotesView(Browser):
@@ -27,7 +26,6 @@ class NotesView(Browser):
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
         self._commands: NoteCommands | None = None
-        self.drafts: set[Drafting] = set()
 
     @property
     def commands(self) -> NoteCommands:
@@ -35,10 +33,6 @@ class NotesView(Browser):
 
         self._commands = self._commands or NoteCommands(self)
         return self._commands
-
-    def on_unmount(self) -> None:
-        for draft in self.drafts:
-            draft.rescue()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         note = self.rows.current
@@ -179,23 +173,26 @@ class NotesView(Browser):
     def action_new(self, name: str = "") -> None:
         from carnet_tui.views.notes.edit import template
 
-        self._draft(None, template(name))
+        self._open_editor(None, template(name))
 
     def action_edit(self) -> None:
         if note := self._chosen_one():
             self.edit(note)
 
     def edit(self, note: Note) -> None:
+        from carnet.notebook import edits
+
         if note == self.pane.note and self.pane.details:  # At once, so that what is typed ahead gets there.
-            self._draft(note, self.pane.details.text)
+            self._open_editor(note, self.pane.details.text)
         else:
-            self.commands.read(note, partial(self._draft, note))
+            self.worker.ask(
+                self, partial(edits.text_of, note=note), partial(self._open_editor, note), key="edit"
+            )
 
-    def _draft(self, note: Note | None, text: str) -> None:
-        from carnet_tui.views.notes.edit import Drafting
+    def _open_editor(self, note: Note | None, text: str) -> None:
+        from carnet_tui.views.notes.edit import NoteEdit
 
-        self.drafts.add(draft := Drafting(self.commands, note, text))
-        draft.edit()
+        NoteEdit(self.commands, note).start(text, self.worker.layout.scratch)
 
     def action_history(self) -> None:
         from carnet_tui.views.notes.history import History

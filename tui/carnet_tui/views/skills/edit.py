@@ -14,50 +14,46 @@ from carnet.skills.changes import NeedsTrust, Saved
 from carnet.skills.library import Library
 from carnet.skills.store import Skill
 from carnet_tui.dialogs import Choice
-from carnet_tui.edit_flow import Rewriting, Step
-from carnet_tui.views.base import View
+from carnet_tui.edit_flow import EditFlow, Step
+from carnet_tui.notebook_app import NotebookApp
 
 
-class Editing(Rewriting):
-    def __init__(self, view: View, skill: Skill, path: str, saved: Callable[[Saved], object]) -> None:
-        super().__init__(view, f"{skill.name}/{path}", PurePosixPath(path).name)
+class SkillEdit(EditFlow[Saved]):
+    def __init__(self, app: NotebookApp, skill: Skill, path: str, saved: Callable[[Saved], object]) -> None:
+        super().__init__(app, f"{skill.name}/{path}", PurePosixPath(path).name)
+        self.unsaved_reason = f"an unsaved edit of the skill file {skill.name}/{path}"
         self._skill, self._path, self._saved = skill, path, saved
         self._trust: str | None = None
+        self._overrule = False
 
-    def begin(self) -> None:
-        def read(book: Book) -> tuple[str, Path]:
-            library = Library.of(book)
-            text = library.text(self._skill, self._skill.latest, self._path)
-            return text or "", changes.drafts_folder(library)
+    def read(self, book: Book) -> tuple[str, Path]:
+        """The arguments for `start`."""
+        library = Library.of(book)
+        return library.text(self._skill, self._skill.latest, self._path) or "", changes.drafts_folder(library)
 
-        self._view.worker.ask(self._view, read, lambda found: self._open(*found), key="edit")
+    def store(self, book: Book, text: str) -> Saved:
+        library = Library.of(book)
+        if self._overrule:
+            self._skill = changes.current(library, self._skill)
+        return changes.edit(library, self._skill, self._path, text, trust=self._trust)
 
-    def _save(self, text: str, *, overrule: bool = False) -> None:
-        def job(book: Book) -> Saved:
-            library = Library.of(book)
-            if overrule:
-                self._skill = changes.current(library, self._skill)
-            return changes.edit(library, self._skill, self._path, text, trust=self._trust)
+    def stored(self, result: Saved) -> None:
+        self._saved(result)
 
-        def done(saved: Saved) -> None:
-            self._close()
-            self._saved(saved)
+    def save(self, *, trust: str | None = None, overrule: bool = False) -> None:
+        self._trust, self._overrule = trust or self._trust, overrule
+        super().save()
 
-        self._view.worker.ask(self._view, job, done, failed=partial(self._refused, text))
-
-    def _refused(self, text: str, error: CarnetError) -> None:
-        def trusting(level: str) -> None:
-            self._trust = level
-            self._save(text)
-
+    def refused(self, error: CarnetError) -> None:
         if isinstance(error, NeedsTrust):
-            raising = Choice[Step](partial(trusting, error.level), f"Raise it to {error.level}, and save")
-            self._ask(text, [raising], f"Not saved: {error.reason}.")
+            trust = Choice[Step](
+                partial(self.save, trust=error.level), f"Raise it to {error.level}, and save"
+            )
+            self.ask(f"Not saved: {error.reason}.", later=[trust])
         elif isinstance(error, Conflict):
-            overruling = Choice[Step](partial(self._save, text, overrule=True), "Save mine over theirs")
-            self._ask(text, [overruling], f"Not saved: {error.reason}. Theirs stays in the history.")
+            mine = Choice[Step](partial(self.save, overrule=True), "Save mine over theirs")
+            self.ask(f"Not saved: {error.reason}. Theirs stays in the history.", later=[mine])
+        elif isinstance(error, SecretInSkill):
+            self.refused_for_secret(str(error), error.line)
         else:
-            self._edit_inside(text, str(error), error.line if isinstance(error, SecretInSkill) else None)
-
-    def _ways_to_save(self, text: str) -> list[Choice[Step]]:
-        return [Choice(partial(self._save, text), "Save it")]
+            super().refused(error)

@@ -169,9 +169,10 @@ class SkillsView(View):
             self._edit(skill, MANIFEST)
 
     def _edit(self, skill: Skill, path: str) -> None:
-        from carnet_tui.views.skills.edit import Editing
+        from carnet_tui.views.skills.edit import SkillEdit
 
-        Editing(self, skill, path, self._saved).begin()
+        edit = SkillEdit(self.app, skill, path, self._saved)
+        self.worker.ask(self, edit.read, lambda found: edit.start(*found), key="edit")
 
     def action_files(self) -> None:
         if skill := self._current:

@@ -1,54 +1,36 @@
-"""Editing a tray item on its way in."""
+"""Editing a tray item before letting it in."""
 
 from __future__ import annotations
 
-from functools import partial
-from pathlib import Path
-
-from carnet.errors import CarnetError, SecretFound
-from carnet.notebook import amending, trays
+from carnet.notebook import amending
 from carnet.notebook.book import Book
 from carnet.store.model import TrayItem
 from carnet_tui.dialogs import Choice
-from carnet_tui.edit_flow import Rewriting, Step
-from carnet_tui.views.base import View
+from carnet_tui.edit_flow import EditFlow, Step
+from carnet_tui.notebook_app import NotebookApp
 
 
-class Amendment(Rewriting):
-    """`release` is called once the text is safe in the item's tray, and `kept` if it is to stay there."""
+class TrayEdit(EditFlow[None]):
+    """The text replaces the item's file. Then `release` is called, or `reload` if it stays in its tray."""
 
-    UNCHANGED = "Nothing was changed, and it stays in its tray."
+    def __init__(self, app: NotebookApp, item: TrayItem, release: Step, reload: Step) -> None:
+        super().__init__(app, "Edit, then release", "note.md")
+        self._item, self._release, self._reload = item, release, reload
+        self._stays = False
 
-    def __init__(self, view: View, item: TrayItem, release: Step, kept: Step) -> None:
-        super().__init__(view, "Edit, then release", "note.md")
-        self._item, self._release, self._kept = item, release, kept
+    def store(self, book: Book, text: str) -> None:
+        amending.amend(book, self._item, text)
 
-    def begin(self) -> None:
-        def read(book: Book) -> tuple[str | None, Path]:
-            return trays.text_of(book, self._item), book.layout.scratch
+    def stored(self, result: None) -> None:
+        if self._stays:
+            self._reload()
+        else:
+            self._release()
 
-        def take(found: tuple[str | None, Path]) -> None:
-            text, scratch = found
-            if text is None:
-                self._app.say("It cannot be edited as text.", severity="warning")
-            else:
-                self._open(text, scratch)
+    def save(self, *, stays: bool = False) -> None:
+        self._stays = stays
+        super().save()
 
-        self._view.worker.ask(self._view, read, take, key="edit")
-
-    def _save(self, text: str, *, release: bool = True) -> None:
-        def saved(_: None) -> None:
-            self._close()
-            (self._release if release else self._kept)()
-
-        def failed(error: CarnetError) -> None:
-            self._edit_inside(text, str(error), error.line if isinstance(error, SecretFound) else None)
-
-        job = partial(amending.amend, item=self._item, text=text)
-        self._view.worker.ask(self._view, job, saved, failed=failed)
-
-    def _ways_to_save(self, text: str) -> list[Choice[Step]]:
-        return [
-            Choice(partial(self._save, text), "Save and release it"),
-            Choice(partial(self._save, text, release=False), "Save it in its tray"),
-        ]
+    def ask_to_save(self, problem: str) -> None:
+        keep = Choice[Step](lambda: self.save(stays=True), "Save it in its tray")
+        self.ask(problem, first=[Choice(self.save, "Save and release it")], later=[keep])

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from carnet.errors import CarnetError, Conflict
-from carnet.notebook import release
+from carnet.notebook import release, trays
 from carnet.notebook.book import Book, Progress
 from carnet.store.model import Event
 from carnet.upkeep import tray_items
@@ -185,10 +185,17 @@ class TraysView(View):
             self.app.say(said)
 
     def action_edit(self) -> None:
-        from carnet_tui.views.trays.edit import Amendment
+        from carnet_tui.views.trays.edit import TrayEdit
+
+        def start(entry: TrayEntry, text: str | None) -> None:
+            if text is None:
+                self.app.say("It cannot be edited as text.", severity="warning")
+            else:
+                edit = TrayEdit(self.app, entry.item, partial(self._release, entry), self._load)
+                edit.start(text, self.worker.layout.scratch)
 
         if entry := self._current:
-            Amendment(self, entry.item, partial(self._release, entry), self._load).begin()
+            self.worker.ask(self, partial(trays.text_of, item=entry.item), partial(start, entry), key="edit")
 
     def action_allow(self) -> None:
         def failed(error: CarnetError) -> None:
