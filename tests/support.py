@@ -4,13 +4,13 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from itertools import count
 
 from carnet.gate import drafts
 from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook import lookup, sessions, trays, write
 from carnet.notebook.book import Book
+from carnet.notebook.intent import Intent, Target
 from carnet.store import project_setup, projects
 
 _TICKS = count()
@@ -67,7 +67,8 @@ class Agent:
 
 def add(book, name, text, *, by=None, base=None, **fields):
     draft = drafts.from_text(text, by or book.actor, name=name, **fields)
-    return write.write(book, replace(draft, base_revision=base)).note
+    target = Target.SAME_NAME if draft.is_named else Target.RESTATED
+    return write.write(book, draft, Intent(target, base_revision=base)).note
 
 
 def bodies(book):

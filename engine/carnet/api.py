@@ -7,7 +7,6 @@ import os
 import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -89,7 +88,7 @@ class Notebook:
             draft = drafts.from_text(
                 text, book.actor, name=name, type_word=type, description=description, files=files
             )
-            written = submit.submit(book, replace(draft, base_revision=base_revision))
+            written = submit.add(book, draft, base_revision)
             return note_record(book, checks.check_note(book, written.note))
 
     def read(self, name: str) -> Page:

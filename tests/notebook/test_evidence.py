@@ -7,7 +7,7 @@ import pytest
 
 from carnet.errors import BadAnchor, Withheld
 from carnet.gate import drafts
-from carnet.notebook import edits, history, lookup, search, trash, verify, write
+from carnet.notebook import edits, erase, history, lookup, search, trash, verify, write
 from carnet.notebook.book import Book
 from carnet.sources.importers import folder
 from carnet.store import project_setup, projects
@@ -256,5 +256,5 @@ def test_anchored_code_with_a_secret_is_not_kept(book, repo):
 
 def test_purging_a_note_erases_its_passages(book, note):
     assert holders(book.home.root, "retries=3")
-    trash.purge(book, [note])
+    erase.purge(book, [note])
     assert holders(book.home.root, "retries=3") == []

@@ -1,7 +1,7 @@
 import pytest
 
 from carnet.errors import Conflict, Empty, NameTaken, NotebookFull, PersonOnly, SecretFound, TooLarge
-from carnet.notebook import edits, history, lookup, search, trash
+from carnet.notebook import edits, erase, history, lookup, search, trash
 from carnet.notes.graph import Link
 from carnet.sync import sync
 from fake_secrets import fake_key
@@ -122,7 +122,7 @@ def test_purging_leaves_no_trace(book, session):
     sync(book)
     note = add(book, "Quokka", "numbat")
     search.prepare(book)
-    trash.purge(book, [note])
+    erase.purge(book, [note])
     sync(book)
     assert [holders(book.home.root, word) for word in ("quokka", "wombat", "numbat")] == [[], [], []]
 
@@ -131,6 +131,6 @@ def test_an_agent_may_neither_purge_nor_pin(book, session):
     note = add(book, "Ports", "Use 8080.")
     book.actor = session.actor
     with pytest.raises(PersonOnly):
-        trash.purge(book, [note])
+        erase.purge(book, [note])
     with pytest.raises(PersonOnly):
         edits.pin(book, note)

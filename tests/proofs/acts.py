@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from carnet.notebook import edits, lookup, release, trash, trays
+from carnet.notebook import edits, erase, lookup, release, trash, trays
 from carnet.notes.parse import parse
 from carnet.sources.importers import folder
 from carnet.sources.team import team_folder
@@ -81,7 +81,7 @@ def _shared_once(book):
 
 def _purge(book):
     if ports := book.ledger.notes.named("Ports"):
-        trash.purge(book, [ports])
+        erase.purge(book, [ports])
 
 
 def _no_trace(book):

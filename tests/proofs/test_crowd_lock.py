@@ -10,7 +10,7 @@ import pytest
 
 from carnet.errors import Busy
 from carnet.gate.secrets.screen import Screen
-from carnet.notebook import search, trash
+from carnet.notebook import erase, search
 from carnet.search.words import index, tokens
 from carnet.sources.importers import folder
 from carnet.store import disk
@@ -121,7 +121,7 @@ def test_a_long_job_is_waited_for(book, tmp_path, monkeypatch, job):
     book.timeout = TIMEOUT
     monkeypatch.setattr(index, "locked", lambda path: disk.locked(path, TIMEOUT))
     wait_until(begun.exists)
-    trash.purge(book, [ports])  # It needs the project's lock, and the index's.
+    erase.purge(book, [ports])  # It needs the project's lock, and the index's.
     assert not child.was_killed()
     settle(book)
     assert_agreement(book, gone=["alpaca"])

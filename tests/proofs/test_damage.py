@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from carnet import watch
-from carnet.notebook import edits, lookup, search, trash, trays
+from carnet.notebook import edits, erase, lookup, search, trash, trays
 from carnet.store import backups, disk
 from carnet.store.home import Home
 from carnet.sync import sync
@@ -31,7 +31,7 @@ class Used:
         settle(book)
         search.prepare(book)
         shutil.copytree(book.layout.index, self.older_index)
-        trash.purge(book, [purged])
+        erase.purge(book, [purged])
         settle(book)
         trash.remove(book, [trashed])
         add(book, "Cache", KEPT["Cache"])

@@ -8,7 +8,7 @@ import pytest
 
 from carnet.agents import doctor
 from carnet.errors import DiskError
-from carnet.notebook import edits, lookup, rows, trash
+from carnet.notebook import edits, erase, lookup, rows, trash
 from carnet.sources.importers import folder
 from carnet.sources.team import team_folder
 from carnet.store import backups
@@ -152,7 +152,7 @@ def test_a_purge_leaves_a_backup_of_everything_else(book):
     rows.append(book, "Tasks", [], [{"task": "Open"}])
     ports = add(book, "Ports", "Use port alpaca.")
     settle(book)
-    trash.purge(book, [ports])
+    erase.purge(book, [ports])
     assert open_rows(restored(book)) == ["Open"] and not holders(book.home.root, "alpaca")
 
 
@@ -163,7 +163,7 @@ def test_text_erased_later_is_erased_from_the_ledger_kept_aside(book, way):
     settle(book)
     assert holders(restored(book).layout.backups, word) == ["backups"] * 2
     if way == "purge":
-        trash.purge(book, book.notes())
+        erase.purge(book, book.notes())
     elif way == "clear":
         clear.clear(book, "shop")
     else:

@@ -18,7 +18,7 @@ from hypothesis.stateful import (
 
 from carnet.errors import Conflict, NameTaken, NotebookFull
 from carnet.gate import limits
-from carnet.notebook import edits, lookup, trash, trays
+from carnet.notebook import edits, erase, lookup, trash, trays
 from carnet.sources.importers import folder
 from carnet.store import disk
 from carnet.store.home import Home
@@ -141,7 +141,7 @@ class Notebook(RuleBasedStateMachine):
     @rule(number=PICKS)
     def purge(self, number):
         expected, found = self.pick([*self.trashed, *self.live], number)
-        trash.purge(self.book, [found])
+        erase.purge(self.book, [found])
         (self.live if expected in self.live else self.trashed).remove(expected)
         self.purged.append(expected)
 

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from carnet.errors import Invalid
-from carnet.notebook import history, lookup, search, trash, vectors
+from carnet.notebook import erase, history, lookup, search, trash, vectors
 from carnet.notebook.book import Book
 from carnet.search.meaning import model, switch, vector_files
 from carnet.search.words import index
@@ -228,7 +228,7 @@ def test_a_purge_takes_the_vectors_of_every_revision_and_no_others(meant):
         note = add(meant, "Doomed", text)
         vectors.embed_all(meant)
     assert len(stored(meant) - before) == 3
-    trash.purge(meant, [note])
+    erase.purge(meant, [note])
     assert stored(meant) == before
     clear.clear(meant, meant.project.name)
     assert not stored(meant)
@@ -239,7 +239,7 @@ def test_a_note_that_is_purged_while_it_is_embedded_leaves_no_vector(meant, monk
 
     def purging(self, window):
         with meant.reopen() as other:
-            trash.purge(other, [note])
+            erase.purge(other, [note])
         return embed(self, window)
 
     monkeypatch.setattr(model.Model, "embed", purging)

@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.notebook import trash
+from carnet.notebook import erase, trash
 from carnet.sources.importers import folder
 from carnet.upkeep import clear
 from fake_secrets import fake_key
@@ -47,7 +47,7 @@ def test_an_edit_made_here_stays(book, source):
     assert bodies(book) == {"Ports": "Mine.", "Ports 2": "Two."}
 
 
-@pytest.mark.parametrize("delete", [trash.remove, trash.purge])
+@pytest.mark.parametrize("delete", [trash.remove, erase.purge])
 def test_a_deletion_stays_until_the_notebook_is_cleared(book, source, delete):
     imported(book, source)
     delete(book, book.notes())

@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.notebook import trash
+from carnet.notebook import erase, trash
 from carnet.notebook.book import Book
 from carnet.store import project_setup, projects
 from carnet_tui.demo import story
@@ -90,7 +90,7 @@ async def test_enter_opens_the_note_and_what_is_erased_leaves_the_feed(shop):
         assert "Read me soon." in await press(pilot, "enter")
         assert pilot.app.view.id == "notes"
         await press(pilot, "q", "q")
-        trash.purge(shop, trash.remove(shop, [note]))
+        erase.purge(shop, trash.remove(shop, [note]))
         assert "Doomed" not in await sees(pilot, "erased for good")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from carnet.notebook import lookup, trash, trays
+from carnet.notebook import erase, lookup, trash, trays
 from fake_secrets import fake_key
 from terminal import Tmux, needs_tmux
 from tui.driving import add, burst, in_asyncio, press, running, sees, words_of
@@ -105,7 +105,7 @@ async def test_a_new_note_does_not_take_the_place_of_its_namesake_unasked(book, 
 
 
 @in_asyncio
-@pytest.mark.parametrize("remove", [trash.remove, trash.purge])
+@pytest.mark.parametrize("remove", [trash.remove, erase.purge])
 async def test_a_note_that_is_deleted_meanwhile_can_still_be_saved(book, note, remove):
     async with running(book) as pilot:
         await press(pilot, "e", *"Mine")

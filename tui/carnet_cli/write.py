@@ -6,13 +6,12 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 
 import click
 
 from carnet.errors import BadAnchor, CarnetError, Conflict, Invalid, NeedsReview, Refused, TooLarge
 from carnet.gate import drafts, limits
-from carnet.notebook import edits, lookup, submit, trash, trays
+from carnet.notebook import edits, erase, lookup, submit, trash, trays
 from carnet.notebook.book import Book
 from carnet.notebook.write import Written
 from carnet.notes.model import TYPES, Note
@@ -66,7 +65,7 @@ def add_command(
             decode(data), book.actor, name=name, type_word=type_, description=description, files=files
         )
         try:
-            report_written(call, submit.submit(book, replace(draft, base_revision=base_revision)))
+            report_written(call, submit.add(book, draft, base_revision))
         except NeedsReview as waiting:
             _report_waiting(call, draft.content.name, waiting)
 
@@ -178,7 +177,7 @@ def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
             notes = list(dict.fromkeys(lookup.live_or_trashed(book, name) for name in names))
             if os.isatty(0):
                 call.confirm(f"Erase {count(len(notes), 'note')} with all history? It cannot be undone.")
-            trash.purge(book, notes)
+            erase.purge(book, notes)
             lines = [f'Erased "{note.name}" and its history.' for note in notes]
         else:
             notes = trash.remove(book, [lookup.named(book, name) for name in names])

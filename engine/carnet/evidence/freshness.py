@@ -1,4 +1,8 @@
-"""Whether notes still hold in one checkout. This runs on every read, so it mostly only stats files."""
+"""Where staleness is decided: whether a note's evidence is fresh, aging or stale in one checkout.
+
+A note is stale when one of its anchors no longer matches the code. This runs on every read, so files are
+read again only when a stat shows that they have changed.
+"""
 
 from __future__ import annotations
 
@@ -30,6 +34,8 @@ class Verdict:
 
 
 class FreshnessChecker:
+    """Gives verdicts for one checkout. `cache` is a file that keeps what was found, for later processes."""
+
     def __init__(self, tree: Tree, cache: Path | None) -> None:
         self.tree = tree
         self._cache = cache
@@ -77,18 +83,18 @@ class FreshnessChecker:
 
     def _extended(self, cache: Memory, evidences: Sequence[Evidence], window: int) -> list[Verdict] | None:
         """The last round's verdicts, with those of a few new notes. None if it takes a whole round."""
-        known = dict(zip(map(id, self._asked[0] if self._asked else ()), self._verdicts, strict=True))
-        new = [evidence for evidence in evidences if id(evidence) not in known]
+        known = dict(zip(self._asked[0] if self._asked else (), self._verdicts, strict=True))
+        new = [evidence for evidence in evidences if evidence not in known]
         this_round = _Round(self.tree, cache, self._stats)
         # Vanished files are searched for all together.
         if len(new) > _FEW or not this_round.finds_the_files(new):
             return None
-        known.update(zip(map(id, new), this_round.verdicts(new, window), strict=True))
-        return [known[id(evidence)] for evidence in evidences]
+        known.update(zip(new, this_round.verdicts(new, window), strict=True))
+        return [known[evidence] for evidence in evidences]
 
 
 class _Round:
-    """One round of verdicts."""
+    """One look at the code, for any number of notes."""
 
     def __init__(self, tree: Tree, cache: Memory, stats: StatSet) -> None:
         self.tree = tree
@@ -208,7 +214,7 @@ class _Round:
         return old
 
     def _recent(self, scope: str, commits: Collection[str], window: int) -> list[str] | None:
-        """As many of a repository's last commits as it takes to judge `commits`; None if there are none."""
+        """As many of a repository's last commits as it takes to check `commits`; None if there are none."""
         repository = self.tree.repository(scope)
         if repository is None:
             if abs_path := self.tree.abs_path(scope):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from carnet.errors import NotText, TooLarge
 from carnet.gate import limits
-from carnet.notes.model import TYPES, Actor, Content, Evidence
+from carnet.notes.model import TYPES, Actor, Content
 from carnet.notes.names import MAX_NAME, clean_name, name_from
 from carnet.notes.parse import parse, tidy
 from carnet.notes.stamp import Stamp
@@ -21,30 +21,21 @@ NOTE_SUFFIXES = (".md", ".markdown")
 
 @dataclass(frozen=True)
 class Draft:
+    """A text as it was delivered, for the gate to check. An `Intent` says what to do with it."""
+
     content: Content
     author: Actor
     text: str
-    """As delivered, so that a refusal's line number is the one that its author sees."""
+    """Unparsed, so that a refusal's line number is the one that its author sees."""
     size: int
     limit: int
     file: str = ""
-    replaces: bool = True
-    """Whether it takes the place of a note of the same name, or goes in beside it."""
-    note: str | None = None
-    """The id of the note that it is a new text for, whatever its name."""
-    base_revision: int | None = None
-    action: str = "write"
+    is_named: bool = True
+    """Whether its author chose the name. Otherwise it comes from the file's name or the first words."""
     stamp: Stamp | None = None
-    """What Carnet wrote in the file earlier. The notebook uses it only where `trusted` says so."""
-    trusted: bool = False
-    evidence: Evidence | None = None
-    """What it rests on, where that is not to be looked at anew."""
+    """The `carnet:` line of its file. Anyone can type one."""
     written: float | None = None
     """When its file was written. Nobody is there to correct a file, so a bad anchor does not refuse it."""
-    supersedes: bool = False
-    """Whether it is an unnamed fact, which becomes the next revision of one that says the same."""
-    credit: str = ""
-    """Whose text it is, if not its author's."""
     beside: tuple[tuple[str, str], ...] = ()
     """The fields given beside the text, as they were before they were put on one line or cut."""
 
@@ -86,14 +77,13 @@ def from_text(
     )
     content = tidy(content)
     size = min(size, weight(content)) if parsed.stamp else size
-    draft = Draft(content, author, text, size, limit_for(author), replaces=not unnamed, supersedes=unnamed)
+    draft = Draft(content, author, text, size, limit_for(author), is_named=not unnamed)
     return replace(draft, beside=(("name", name), ("description", description), ("type", type_word)))
 
 
-def from_content(content: Content, author: Actor, note: str, action: str, evidence: Evidence | None) -> Draft:
-    """A change to a note that brings no new file: a rename, a rollback."""
-    draft = Draft(content, author, "", weight(content), limits.PERSON_NOTE, note=note, action=action)
-    return replace(draft, evidence=evidence)
+def from_content(content: Content, author: Actor) -> Draft:
+    """A stored text that is written again, as in a rename or a rollback."""
+    return Draft(content, author, "", weight(content), limits.PERSON_NOTE)
 
 
 def from_file(path: Path, author: Actor, *, name: str | None = None) -> Draft:
@@ -106,8 +96,7 @@ def from_file(path: Path, author: Actor, *, name: str | None = None) -> Draft:
     if parsed.named_by == "stem" and not name:
         content = replace(content, name=name_from(content.body))
     size = min(len(data), weight(content)) if parsed.stamp else len(data)
-    replaces = parsed.named_by != "stem"
-    draft = Draft(content, author, text, size, limit_for(author), name, replaces)
+    draft = Draft(content, author, text, size, limit_for(author), name, parsed.named_by != "stem")
     return replace(draft, stamp=Stamp.read(parsed.stamp), written=path.lstat().st_mtime)
 
 

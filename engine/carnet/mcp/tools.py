@@ -15,7 +15,7 @@ from carnet.gate import drafts, limits
 from carnet.notebook import lookup, rows, submit, trash
 from carnet.notebook.book import Book
 from carnet.notebook.search import Found
-from carnet.notes.model import TYPES, Note
+from carnet.notes.model import TYPES, CheckedNote
 from carnet.request.steps import Request
 from carnet.serve import recall
 
@@ -107,7 +107,7 @@ class WriteMemory(Tool):
             description=self.description,
             files=self.files,
         )
-        return _submit(book, replace(draft, base_revision=self.base_revision))
+        return _submit(book, draft, self.base_revision)
 
 
 class ForgetMemory(Tool):
@@ -160,7 +160,7 @@ class SaveMemory(Tool):
         if len(self.fact) > limits.FACT:
             raise TooLarge(len(self.fact), limits.FACT, "characters")
         draft = drafts.from_text(self.fact, book.actor, type_word=self.type, files=self.files)
-        return _submit(book, replace(draft, replaces=False, supersedes=True))
+        return _submit(book, replace(draft, is_named=False))
 
 
 class DocumentWrite(Tool):
@@ -230,15 +230,15 @@ TOOLS: dict[str, type[Tool]] = {
 }
 
 
-def _submit(book: Book, draft: drafts.Draft) -> Reply:
+def _submit(book: Book, draft: drafts.Draft, base_revision: int | None = None) -> Reply:
     try:
-        written = submit.submit(book, draft)
+        written = submit.add(book, draft, base_revision)
     except NeedsReview as waiting:
         return submit.waiting_record(draft.content.name) | {"message": waiting.advice}
     return submit.record(written) | {"message": str(written)}
 
 
-def _head(note: Note) -> Reply:
+def _head(note: CheckedNote) -> Reply:
     return {
         "name": note.name,
         "type": note.type,

@@ -6,17 +6,19 @@ import os
 import pwd
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from carnet.errors import NotFound, PersonOnly, ProjectOff
 from carnet.evidence.tree import Tree
+from carnet.notebook.snapshot import Snapshot
 from carnet.notes.model import Actor, Content, Note
 from carnet.store import backups, disk, projects
 from carnet.store.faults import is_damage, translated_errors
+from carnet.store.folder_cache import FolderCache
 from carnet.store.home import GLOBAL, Home, Layout
 from carnet.store.ledger.database import Ledger
 from carnet.store.model import Event, Kind
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from carnet.gate.secrets.screen import Screen
     from carnet.notes.graph import Graph
 
+T = TypeVar("T")
 Clock = Callable[[], float]
 Progress = Callable[[int, int], None]
 
@@ -39,6 +42,8 @@ def person(checkout: Path) -> Actor:
 
 
 class Book:
+    """One project's notebook, opened by one actor. It owns the ledger's connection and every cache."""
+
     def __init__(self, home: Home, project: Project, actor: Actor, clock: Clock = time.time) -> None:
         self.home = home
         self.project = project
@@ -50,11 +55,12 @@ class Book:
         self.asked_at: float | None = None
         """When the request that it is serving began, on the monotonic clock."""
         self.usage = Usage(self.layout.usage)
+        self._global_record = home.projects / GLOBAL / projects.RECORD
         self._holds_lock = False
         self._backups_outdated = False
-        self._listed: tuple[str, list[Note]] | None = None
-        self._graph: tuple[list[Note], Graph] | None = None
-        self._visible: tuple[list[Note], list[Note], list[Note]] | None = None
+        self.folders = FolderCache()
+        self._snapshot: Snapshot | None = None
+        self._caches: dict[Hashable, Any] = {}
         self._globals: Book | None = None
         self.ledger = self._open_ledger()
 
@@ -67,7 +73,16 @@ class Book:
         """The same notebook, for another thread."""
         return Book(self.home, self.project, self.actor, self.clock)
 
+    def cache(self, make: Callable[..., T], *key: Hashable) -> T:
+        """The cache that `make(book, *key)` returns. It is made once, and dropped when the book is closed."""
+        if (make, key) not in self._caches:
+            self._caches[make, key] = make(self, *key)
+        return cast("T", self._caches[make, key])
+
     def close(self) -> None:
+        self._snapshot = None
+        self._caches.clear()
+        self.folders.close()
         self.ledger.close()
         if self._globals:
             self._globals.close()
@@ -91,11 +106,7 @@ class Book:
     @property
     def globals(self) -> Book | None:
         """The notebook of global notes, if a person has written one."""
-        if (
-            self._globals is None
-            and not self.is_global
-            and (self.home.projects / GLOBAL / projects.RECORD).exists()
-        ):
+        if self._globals is None and not self.is_global and self._global_record.exists():
             self._globals = Book(self.home, projects.load(self.home, GLOBAL), self.actor, self.clock)
         if self._globals:
             self._globals.actor, self._globals.timeout = self.actor, self.timeout
@@ -197,36 +208,29 @@ class Book:
         self.ledger.events.add(Event(self.clock(), kind, by.label, by.session, *about, detail))
 
     def notes(self) -> list[Note]:
-        """The live notes, newest first, read again only when one has changed. Do not alter the list."""
-        if self.ledger.in_transaction and self.ledger.notes.intents():
-            return self.ledger.notes.live()
-        generation = self.ledger.generation()
-        if not self._listed or self._listed[0] != generation:
-            self._listed = (generation, self.ledger.notes.live())
-        return self._listed[1]
+        """The project's own live notes, newest first. Do not alter the list."""
+        return self._current().own
 
     def visible(self) -> list[Note]:
         """The live notes, and the global ones whose names are not taken here. Do not alter the list."""
-        own = self.notes()
-        if not (shared := self.globals.notes() if self.globals else []):
-            return own
-        if not self._visible or self._visible[0] is not own or self._visible[1] is not shared:
-            taken = {note.file for note in own}
-            both = [*own, *(note for note in shared if note.file not in taken)]
-            self._visible = (own, shared, sorted(both, key=lambda note: -note.updated))
-        return self._visible[2]
+        return self._current().visible
 
     def generation(self) -> str:
         """Changes with every change to a visible note."""
-        return self.ledger.generation() + (self.globals.ledger.generation() if self.globals else "")
+        shared = self.globals
+        return self.ledger.generation() + (shared.ledger.generation() if shared else "")
 
     def graph(self) -> Graph:
-        from carnet.notes.graph import Graph
+        return self._current().graph
 
-        notes = self.visible()
-        if not self._graph or self._graph[0] is not notes:
-            self._graph = (notes, Graph(notes))
-        return self._graph[1]
+    def _current(self) -> Snapshot:
+        # The generation only moves when a change is committed.
+        is_changing = self.ledger.in_transaction and self.ledger.notes.intents()
+        generation = "changing" if is_changing else self.generation()
+        if is_changing or not self._snapshot or self._snapshot.generation != generation:
+            global_notes = self.globals.notes() if self.globals else []
+            self._snapshot = Snapshot(generation, self.ledger.notes.live(), global_notes)
+        return self._snapshot
 
     def tree(self, checkout: Path | None = None) -> Tree:
         """The project's files as a checkout sees them, by default the actor's."""

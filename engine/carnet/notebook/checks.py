@@ -1,62 +1,78 @@
-"""Judging notes in a checkout, and keeping the stale ones from agents."""
+"""Notes with their freshness in a checkout, and keeping stale ones from agents.
+
+`evidence/freshness.py` decides whether a note is stale. This module asks it, and keeps the answers.
+"""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from carnet.errors import Withheld
 from carnet.evidence.freshness import FreshnessChecker, Verdict
 from carnet.notebook.book import Book
-from carnet.notes.model import Evidence, Note
+from carnet.notes.model import CheckedNote, Evidence, Note
+from carnet.notes.note_cache import NoteCache
 from carnet.store import disk
 from carnet.store.repositories import repositories_in, repository_at
+
+_LOOK_LASTS = 0.1
+"""For how many seconds the steps of a request may share one look at the code."""
 
 
 @dataclass(frozen=True)
 class CheckedNotes:
-    notes: list[Note]
-    """The live notes, newest first, with their freshness and with `files` where the code is now."""
-    altered: tuple[Note, ...] = ()
-    """Those of which the code has something to say: a reason, or a new place."""
+    notes: list[CheckedNote]
+    """The live notes, newest first."""
 
     @cached_property
-    def by_id(self) -> dict[str, Note]:
+    def by_id(self) -> dict[str, CheckedNote]:
         return {note.id: note for note in self.notes}
 
     @cached_property
     def token(self) -> int:
-        """Changes when the code changes what is said of any note."""
-        return crc32(repr([(n.id, n.reason, n.files) for n in self.altered]).encode())
+        """Changes when a change to the code alters any note's freshness or `files`."""
+        found = [f"{n.id} {n.reason} {n.files}" for n in self.notes if n.reason or n.is_moved]
+        return crc32(ascii(found).encode())
 
 
-@dataclass
-class _CheckoutCache:
-    judge: FreshnessChecker
-    notes: list[Note] = field(default_factory=list)
-    evidences: dict[int, Evidence] = field(default_factory=dict)
-    """By identity, which notes with equal evidence share."""
-    verdicts: list[Verdict] | None = None
-    on: dict[int, Verdict] = field(default_factory=dict)
-    """The verdict on each of `evidences`."""
-    by_note: dict[int, Note] = field(default_factory=dict)
-    """Each of `notes` as judged, by its identity."""
-    judged: CheckedNotes = field(default_factory=lambda: CheckedNotes([]))
+class _Checkout:
+    """The cache of one checkout's checked notes."""
 
+    def __init__(self, book: Book, checkout: Path, _folders: tuple[Path, ...]) -> None:
+        self._checker = FreshnessChecker(book.tree(checkout), book.layout.check(checkout))
+        self._notes: list[Note] = []
+        self._evidences: list[Evidence] = []
+        self._verdicts: list[Verdict] = []
+        self._by_evidence: dict[Evidence, Verdict] = {}
+        self._each = NoteCache(self._with_its_verdict)
+        self._checked = CheckedNotes([])
 
-_BENCHES: WeakKeyDictionary[Book, dict[tuple[Path, ...], _CheckoutCache]] = WeakKeyDictionary()
-_BRIEF = 0.1
+    def check(self, notes: list[Note], window: int, since: float | None) -> CheckedNotes:
+        if is_new := notes != self._notes:
+            self._evidences = list(dict.fromkeys(note.evidence for note in notes))
+        verdicts = self._checker.verdicts(self._evidences, window, since)
+        if is_new or verdicts != self._verdicts:
+            now = dict(zip(self._evidences, verdicts, strict=True))
+            if self._by_evidence | now != now | self._by_evidence:  # They disagree, so a verdict has changed.
+                self._each = NoteCache(self._with_its_verdict)
+            self._by_evidence = now
+            self._notes, self._verdicts = notes, verdicts
+            self._checked = CheckedNotes(self._each.over(notes))
+        return self._checked
+
+    def _with_its_verdict(self, note: Note) -> CheckedNote:
+        return _with_verdict(note, self._by_evidence[note.evidence])
 
 
 @contextmanager
 def one_look(book: Book) -> Iterator[None]:
-    """Its steps share one look at the code, made after it began, unless it has had to wait since."""
+    """Within the block, the code is looked at once and not at each step, unless a step takes long."""
     book.asked_at = time.monotonic()
     try:
         yield
@@ -65,49 +81,41 @@ def one_look(book: Book) -> Iterator[None]:
 
 
 def checked_notes(book: Book, checkout: Path | None = None) -> CheckedNotes:
-    """As the code stands this instant in that checkout, by default the reader's own."""
-    bench, notes = _bench(book, checkout or book.actor.checkout), book.visible()
-    if notes is not bench.notes:
-        evidences = {id(note.evidence): note.evidence for note in notes}
-        if evidences.keys() != bench.evidences.keys():
-            bench.evidences = evidences
-    since = None if book.asked_at is None else max(book.asked_at, time.monotonic() - _BRIEF)
-    verdicts = bench.judge.verdicts(
-        list(bench.evidences.values()), book.project.settings.aging_commits, since
-    )
-    if notes is not bench.notes or verdicts is not bench.verdicts:
-        on = dict(zip(bench.evidences, verdicts, strict=True))
-        stand = all(bench.on.get(key, verdict) is verdict for key, verdict in on.items())
-        known, bench.on = bench.by_note if stand else {}, on
-        bench.by_note = {id(n): known.get(id(n)) or _with_verdict(n, on[id(n.evidence)]) for n in notes}
-        altered = tuple(note for stored, note in bench.by_note.items() if id(note) != stored)
-        bench.notes, bench.verdicts = notes, verdicts
-        bench.judged = CheckedNotes(list(bench.by_note.values()), altered)
-    return bench.judged
+    """The live notes as the code stands now in that checkout, by default the actor's."""
+    since = None if book.asked_at is None else max(book.asked_at, time.monotonic() - _LOOK_LASTS)
+    cache = book.cache(_Checkout, checkout or book.actor.checkout, book.project.folders)
+    return cache.check(book.visible(), book.project.settings.aging_commits, since)
 
 
-def check_note(book: Book, note: Note) -> Note:
-    """Any note, live or not, judged in the reader's checkout."""
+def check_note(book: Book, note: Note) -> CheckedNote:
+    """Any note, live or not, checked in the actor's checkout."""
     found = checked_notes(book).by_id.get(note.id)
     if found and found.revision == note.revision:
         return found
     return _with_verdict(note, verdict_on(book, note.evidence))
 
 
+def trashed_notes(book: Book) -> list[CheckedNote]:
+    """The notes in the trash, the latest first, checked in the actor's checkout."""
+    book.require_person("read the trash")
+    notes = book.ledger.notes.trash()
+    verdicts = _verdicts(book, [note.evidence for note in notes])
+    return list(map(_with_verdict, notes, verdicts))
+
+
 def verdict_on(book: Book, evidence: Evidence) -> Verdict:
-    judge = FreshnessChecker(book.tree(), None)
-    return judge.verdicts([evidence], book.project.settings.aging_commits)[0]
+    return _verdicts(book, [evidence])[0]
 
 
-def servable(book: Book, note: Note) -> Note:
-    """The note, judged. Raises `Withheld` if it is stale and the reader is an agent."""
-    note = check_note(book, note)
-    if book.actor.is_agent and note.freshness == "stale":
-        raise Withheld(note.name, note.reason or "")
-    return note
+def servable(book: Book, note: Note) -> CheckedNote:
+    """The note, checked. Raises `Withheld` if it is stale and the reader is an agent."""
+    checked = check_note(book, note)
+    if book.actor.is_agent and checked.freshness == "stale":
+        raise Withheld(checked.name, checked.reason or "")
+    return checked
 
 
-def name_only(note: Note) -> Note:
+def name_only(note: CheckedNote) -> CheckedNote:
     """All that an agent may know of a stale note."""
     return replace(note, description="", excerpt="", links=())
 
@@ -122,7 +130,7 @@ def checkouts(book: Book) -> list[Path]:
 
 
 def forget_vanished(book: Book) -> None:
-    """Remove what was remembered of checkouts that are gone."""
+    """Remove the cache files of checkouts that are gone."""
     if present := {Path(entry.path) for entry in disk.entries(book.layout.checks)}:
         places = (*book.project.folders, *book.project.worktrees, book.actor.checkout)
         for path in present - {book.layout.check(place) for place in places if place.is_dir()}:
@@ -137,21 +145,18 @@ def _is_checkout(path: Path, folders: tuple[Path, ...]) -> bool:
     return path in folders and path.is_dir() and not is_bare
 
 
-def _bench(book: Book, checkout: Path) -> _CheckoutCache:
-    benches, key = _BENCHES.setdefault(book, {}), (checkout, *book.project.folders)
-    if key not in benches:
-        benches[key] = _CheckoutCache(FreshnessChecker(book.tree(checkout), book.layout.check(checkout)))
-    return benches[key]
+def _verdicts(book: Book, evidences: list[Evidence]) -> list[Verdict]:
+    return FreshnessChecker(book.tree(), None).verdicts(evidences, book.project.settings.aging_commits)
 
 
-def _with_verdict(note: Note, verdict: Verdict) -> Note:
-    anchors = note.evidence.anchors
-    if not anchors and verdict.freshness == "fresh":
-        return note
-    moved = {
-        a.spec: place for a, place in zip(anchors, verdict.places, strict=True) if place not in (None, a.spec)
+def _with_verdict(note: Note, verdict: Verdict) -> CheckedNote:
+    places = zip(note.evidence.anchors, verdict.places, strict=True)
+    moved = {anchor.spec: place for anchor, place in places if place and place != anchor.spec}
+    files = tuple(moved.get(spec, spec) for spec in note.files) if moved else note.files
+    found = {
+        "freshness": verdict.freshness,
+        "reason": verdict.reason,
+        "files": files,
+        "is_moved": bool(moved),
     }
-    if verdict.freshness == "fresh" and not moved:
-        return note
-    files = tuple(moved.get(spec) or spec for spec in note.files)
-    return replace(note, freshness=verdict.freshness, reason=verdict.reason, files=files)
+    return CheckedNote(**vars(note) | found)

@@ -1,15 +1,17 @@
-"""Notes that say the same thing: which one a new fact replaces, and which are only pointed out."""
+"""Finding duplicate notes: the one that a new fact replaces, and those that are only pointed out.
+
+`similarity/` says how alike two texts are.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
-from weakref import WeakKeyDictionary
 
 from carnet.notebook.book import Book
-from carnet.notes.memo import Memo
 from carnet.notes.model import Content, Note
+from carnet.notes.note_cache import NoteCache
 from carnet.similarity import overlap
 from carnet.similarity.restatement import restates
 
@@ -28,7 +30,8 @@ class _Known:
     profile: overlap.Profile | None = None
 
 
-_KNOWN: WeakKeyDictionary[Book, Memo[_Known]] = WeakKeyDictionary()
+def _cache(_: Book) -> NoteCache[Note, _Known]:
+    return NoteCache(_known)
 
 
 def superseded(book: Book, content: Content) -> Note | None:
@@ -52,7 +55,7 @@ def duplicates_of(book: Book, note: Note) -> list[Note]:
         (overlap.likeness(_profile(book, mine), _profile(book, known)), known.note)
         for known in _closest(mine.head, others)
     ]
-    return [twin for score, twin in nlargest(MOST_POINTED_OUT, scored, key=lambda each: each[0]) if score]
+    return [other for score, other in nlargest(MOST_POINTED_OUT, scored, key=lambda each: each[0]) if score]
 
 
 def pairs(book: Book) -> list[tuple[Note, Note]]:
@@ -63,7 +66,7 @@ def pairs(book: Book) -> list[tuple[Note, Note]]:
 
 
 def _live(book: Book) -> list[_Known]:
-    return _KNOWN.setdefault(book, Memo(_known)).over(book.notes())
+    return book.cache(_cache).over(book.notes())
 
 
 def _known(note: Note) -> _Known:

@@ -8,8 +8,9 @@ from carnet.errors import Invalid
 from carnet.gate import drafts
 from carnet.notebook import checks
 from carnet.notebook.book import Book
+from carnet.notebook.intent import Anchors, Intent
 from carnet.notebook.submit import submit
-from carnet.notebook.write import Written, write
+from carnet.notebook.write import Written, revise
 from carnet.notes.model import Note
 from carnet.notes.names import clean_name
 from carnet.notes.parse import tidy
@@ -24,10 +25,10 @@ def text_of(book: Book, note: Note) -> str:
 def save(book: Book, note: Note, text: str) -> Written:
     """Store an edit of the revision that `note` is. A new `name` in the text renames it."""
     draft = drafts.from_text(text, book.actor)
-    content = draft.content if draft.replaces else replace(draft.content, name=note.name)
+    content = draft.content if draft.is_named else replace(draft.content, name=note.name)
     size = min(draft.size, drafts.weight(content))
-    draft = replace(draft, content=content, size=size, note=note.id, base_revision=note.revision)
-    return submit(book.owner_of(note), replace(draft, action="edit"))
+    intent = Intent(note, Anchors.FOLLOW, "edit", note.revision)
+    return submit(book.owner_of(note), replace(draft, content=content, size=size), intent)
 
 
 def rename(book: Book, note: Note, name: str) -> Written:
@@ -36,8 +37,7 @@ def rename(book: Book, note: Note, name: str) -> Written:
     if book.project.settings.review:
         book.require_person("rename a note in review mode")
     content = tidy(replace(book.content(note), name=name))
-    draft = drafts.from_content(content, book.actor, note.id, "rename", note.evidence)
-    return write(book.owner_of(note), replace(draft, base_revision=note.revision))
+    return revise(book, content, Intent(note, note.evidence, "rename", note.revision))
 
 
 def pin(book: Book, note: Note, *, pinned: bool = True) -> None:

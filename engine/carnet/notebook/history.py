@@ -6,10 +6,10 @@ from dataclasses import replace
 from difflib import unified_diff
 
 from carnet.errors import NotFound, Withheld
-from carnet.gate import drafts
 from carnet.notebook import checks
 from carnet.notebook.book import Book
-from carnet.notebook.write import Written, write
+from carnet.notebook.intent import Intent
+from carnet.notebook.write import Written, revise
 from carnet.notes.model import Content, Note, Revision
 from carnet.notes.render import render
 
@@ -50,8 +50,7 @@ def rollback(book: Book, note: Note, number: int) -> Written:
         book.require_person("roll a note back in review mode")
     earlier = revision(book, note, number)
     content = replace(earlier.content, name=note.name)
-    draft = drafts.from_content(content, book.actor, note.id, "rollback", earlier.evidence)
-    return write(book.owner_of(note), replace(draft, base_revision=note.revision))
+    return revise(book, content, Intent(note, earlier.evidence, "rollback", note.revision))
 
 
 def _withheld(book: Book, revision: Revision) -> str | None:

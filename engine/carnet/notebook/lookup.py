@@ -10,7 +10,7 @@ from carnet.errors import Invalid, NotFound
 from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notes.graph import Link
-from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Content, Note, type_of
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote, Content, Note, type_of
 from carnet.notes.names import name_key
 
 
@@ -18,7 +18,7 @@ from carnet.notes.names import name_key
 class Page:
     """One note, whole."""
 
-    note: Note
+    note: CheckedNote
     content: Content
     links_out: tuple[Link, ...]
     links_in: tuple[str, ...]
@@ -38,7 +38,7 @@ class Filter:
         if self.freshness not in (None, *FRESHNESS):
             raise Invalid(f"A note is fresh, aging or stale, not {str(self.freshness)[:40]!r}.")
 
-    def admits(self, note: Note) -> bool:
+    def admits(self, note: CheckedNote) -> bool:
         scope = note.evidence.scope or "."
         return (
             (self.type is None or note.type == type_of(self.type))
@@ -48,8 +48,8 @@ class Filter:
         )
 
 
-def notes(book: Book, wanted: Filter | None = None) -> list[Note]:
-    """The live notes as judged: pinned, then the newest. To agents, stale ones are only names."""
+def notes(book: Book, wanted: Filter | None = None) -> list[CheckedNote]:
+    """The live notes with their freshness: pinned, then the newest. To agents, stale ones are only names."""
     found = [note for note in checks.checked_notes(book).notes if wanted is None or wanted.admits(note)]
     if book.actor.is_agent:
         found = [checks.name_only(note) if note.freshness == "stale" else note for note in found]

@@ -1,20 +1,22 @@
-"""A person letting a tray item in. It passes the gate again, with a person's limit."""
+"""A person correcting a tray item, or letting it in. It passes the gate again, with a person's limit."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from difflib import unified_diff
 
-from carnet.errors import Conflict, Invalid, Refused, SecretFound
-from carnet.gate import admission, drafts
+from carnet.errors import Conflict, Invalid, Refused, SecretFound, TooLarge
+from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
 from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook import receipts, trays
 from carnet.notebook.book import Book
+from carnet.notebook.intent import Intent, Target
 from carnet.notebook.review import PendingWrite
 from carnet.notebook.write import Written, write
 from carnet.notes.model import Actor, Note
 from carnet.notes.render import render
+from carnet.store import disk
 from carnet.store.model import TrayItem
 
 
@@ -32,8 +34,9 @@ def release(book: Book, item: TrayItem, *, overrule: bool = False) -> Written:
         item = trays.find(book, item.id)
         path = trays.path_of(book, item)
         try:
-            draft = replace(drafts.from_file(path, author, name=item.file), action="release")
-            written = _accept(book, item, draft, overrule) if item.held else write(book, draft)
+            draft = drafts.from_file(path, author, name=item.file)
+            intent = Intent(Target.SAME_NAME if draft.is_named else Target.NEW, action="release")
+            written = _accept(book, item, draft, overrule) if item.held else write(book, draft, intent)
         except SecretFound as refusal:
             if item.tray != "quarantine":
                 trays.keep(book, path, item.file, author, refusal)
@@ -50,7 +53,7 @@ def preview(book: Book, item: TrayItem) -> str | None:
     text = trays.text_of(book, item)
     if text is None or not item.held or (current := _replaced_by(book, PendingWrite.read(item.held))) is None:
         return text
-    draft = PendingWrite.read(item.held).apply(drafts.from_text(text, book.actor), current)
+    draft = PendingWrite.read(item.held).apply(drafts.from_text(text, book.actor))
     before, after = (render(each).splitlines() for each in (book.content(current), draft.content))
     labels = (f"revision {current.revision}, {current.author}", f"pending, {item.agent}")
     return "\n".join(unified_diff(before, after, *labels, lineterm="", n=1_000)) or text
@@ -69,7 +72,7 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Written
     if current and current.revision != held.revision and not overrule:
         raise Conflict(current.name, held.revision, current.revision, current.author)
     with book.writing():
-        written = write(book, held.apply(draft, current))
+        written = write(book, held.apply(draft), held.intent(current))
         for later in (each for each in trays.kept(book) if each.held and each.time > item.time):
             # Accepting texts in the order of their writing is no conflict.
             other = PendingWrite.read(later.held)
@@ -95,3 +98,18 @@ def allow(book: Book, item: TrayItem) -> Written:
         with book.writing():
             book.ledger.trays.put(replace(item, reason=refusal.reason))
         raise Refused(f"that value is allowed now, but: {refusal.reason}", refusal.advice) from None
+
+
+def amend(book: Book, item: TrayItem, text: str) -> None:
+    """The text takes the file's place in its tray, so it is safe there whatever the gate then says."""
+    book.require_person("edit a tray item")
+    if item.tray == "quarantine":
+        raise Invalid("What is in Quarantine is kept unchanged. Write it again without the value.")
+    data = text.encode(errors="replace")
+    if len(data) > limits.SCREENED_FILE:
+        raise TooLarge(len(data), limits.PERSON_NOTE)
+    book.screen.ready()
+    with book.locked():
+        if hit := book.screen.check(text):
+            raise SecretFound(hit.rule, hit.line)
+        disk.write_durably(trays.path_of(book, trays.find(book, item.id)), data)

@@ -6,6 +6,8 @@ import json
 from dataclasses import dataclass, replace
 
 from carnet.gate.drafts import Draft, weight
+from carnet.notebook.draft_evidence import Anchored
+from carnet.notebook.intent import Intent, Target
 from carnet.notes.model import Evidence, Note
 from carnet.notes.stamp import evidence_from, evidence_keys
 
@@ -22,9 +24,9 @@ class PendingWrite:
     """Of the note that it would have replaced then; 0 if there was none."""
 
     @classmethod
-    def of(cls, draft: Draft, current: Note | None) -> PendingWrite:
-        content, replacing = draft.content, (current.id, current.revision) if current else (None, 0)
-        return cls(draft.evidence or Evidence(), content.files, content.name, draft.replaces, *replacing)
+    def of(cls, new: Anchored, current: Note | None, *, replaces: bool) -> PendingWrite:
+        replacing = (current.id, current.revision) if current else (None, 0)
+        return cls(new.evidence, new.content.files, new.content.name, replaces, *replacing)
 
     @classmethod
     def read(cls, text: str) -> PendingWrite:
@@ -35,8 +37,13 @@ class PendingWrite:
     def text(self) -> str:
         return json.dumps(vars(self) | {"evidence": evidence_keys(self.evidence)}, ensure_ascii=False)
 
-    def apply(self, draft: Draft, current: Note | None) -> Draft:
-        """`current` is the note that it would replace now."""
+    def apply(self, draft: Draft) -> Draft:
+        """The draft of the waiting text, with the name and the files that it had on arrival."""
         content = replace(draft.content, name=self.name, files=self.files)
-        draft = replace(draft, content=content, size=weight(content), evidence=self.evidence)
-        return replace(draft, replaces=self.replaces, note=current.id if current else None)
+        return replace(draft, content=content, size=weight(content))
+
+    def intent(self, current: Note | None) -> Intent:
+        """`current` is the note that it would replace now."""
+        return Intent(
+            current or (Target.SAME_NAME if self.replaces else Target.NEW), self.evidence, "release"
+        )

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from weakref import WeakKeyDictionary, proxy
 
 from carnet.errors import Invalid
 from carnet.notebook import checks, vectors
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.lookup import Filter
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.search import blend
 from carnet.search.meaning import switch
 from carnet.search.words.bm25 import Matches
@@ -19,13 +18,11 @@ from carnet.search.words.index import Document, Index
 
 _LONGEST_QUERY = 32_768
 
-_OPEN: WeakKeyDictionary[Book, Index] = WeakKeyDictionary()
-
 
 @dataclass(frozen=True)
 class Found:
-    notes: list[Note]
-    withheld: list[Note]
+    notes: list[CheckedNote]
+    withheld: list[CheckedNote]
     """The stale notes that would have been among them, by name and reason only."""
 
 
@@ -36,7 +33,9 @@ class Typed:
     """Notes that still wait for their vectors may change it."""
 
 
-def search(book: Book, query: str, *, limit: int | None = None, wanted: Filter | None = None) -> list[Note]:
+def search(
+    book: Book, query: str, *, limit: int | None = None, wanted: Filter | None = None
+) -> list[CheckedNote]:
     """Best first, stale notes included: for a person."""
     book.require_person("read stale notes")
     return list(islice(_matches(book, query, wanted), limit))
@@ -45,7 +44,7 @@ def search(book: Book, query: str, *, limit: int | None = None, wanted: Filter |
 def as_typed(book: Book, query: str) -> Typed:
     """The same search at a keystroke: the last word may be unfinished."""
     book.require_person("read stale notes")
-    matches = _index(book).match(query, prefix=True)
+    matches = book.cache(_index).match(query, prefix=True)
     meant = _meant(book, query, matches)
     provisional = bool(meant) and vectors.is_behind(book)  # Asked first: vectors may come meanwhile.
     # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
@@ -65,13 +64,13 @@ def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -
     return found
 
 
-def _matches(book: Book, query: str, wanted: Filter | None) -> Iterator[Note]:
+def _matches(book: Book, query: str, wanted: Filter | None) -> Iterator[CheckedNote]:
     if len(query) > _LONGEST_QUERY:
         raise Invalid(
             f"The query has {len(query):,} characters, and the limit is {_LONGEST_QUERY:,}. "
             "Search for its key words."
         )
-    matches = _index(book).match(query)
+    matches = book.cache(_index).match(query)
     ranked = _ranked(book, matches, _meant(book, query, matches), catch_up=True)
     notes = checks.checked_notes(book).by_id
     found = (notes[note_id] for note_id in ranked if note_id in notes)
@@ -92,13 +91,11 @@ def _ranked(book: Book, matches: Matches, meant: str, *, catch_up: bool) -> list
 
 def prepare(book: Book, progress: Progress | None = None) -> None:
     """Index now, so that the next search need not."""
-    _index(book).refresh(progress)
+    book.cache(_index).refresh(progress)
 
 
 def _index(book: Book) -> Index:
-    if book not in _OPEN:
-        _OPEN[book] = Index(book.layout.index, _Corpus(proxy(book)))
-    return _OPEN[book]
+    return Index(book.layout.index, _Corpus(book))
 
 
 class _Corpus:

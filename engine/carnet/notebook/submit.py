@@ -8,36 +8,45 @@ from carnet.errors import NeedsReview
 from carnet.gate.drafts import Draft
 from carnet.notebook import duplicates, trays
 from carnet.notebook.book import Book
+from carnet.notebook.intent import Intent, Target
 from carnet.notebook.write import Written, write
 from carnet.notes.names import file_name
 from carnet.notes.render import render
 from carnet.store import disk
 
 
-def submit(book: Book, draft: Draft) -> Written:
+def add(book: Book, draft: Draft, base_revision: int | None = None) -> Written:
+    """A text with a name replaces the note of that name, and one without replaces a note that it restates."""
+    target = Target.SAME_NAME if draft.is_named else Target.RESTATED
+    return submit(book, draft, Intent(target, base_revision=base_revision))
+
+
+def submit(book: Book, draft: Draft, intent: Intent) -> Written:
     """Raises `NeedsReview` once the text is safe in Pending."""
     book.screen.ready()
     with book.locked():
         try:
-            written = write(book, draft)
+            written = write(book, draft, intent)
         except NeedsReview as waiting:
             path = disk.stage(disk.make_folder(book.layout.scratch), render(draft.content).encode())
             name = file_name(draft.content.name)
             trays.put(book, path, name, draft.author, "pending", waiting.reason, waiting.held)
             raise
-    return with_twins(book, written)
+    return with_duplicates(book, written)
 
 
-def with_twins(book: Book, written: Written) -> Written:
+def with_duplicates(book: Book, written: Written) -> Written:
     if written.outcome != "added":
         return written
-    return replace(written, twins=tuple(note.name for note in duplicates.duplicates_of(book, written.note)))
+    return replace(
+        written, duplicates=tuple(note.name for note in duplicates.duplicates_of(book, written.note))
+    )
 
 
 def record(written: Written) -> dict[str, object]:
     """What programs are told of a write, by the CLI and by MCP alike."""
     note = written.note
-    result = {"outcome": written.outcome, "replaced": written.replaced, "twins": written.twins}
+    result = {"outcome": written.outcome, "replaced": written.replaced, "twins": written.duplicates}
     return {"name": note.name, "revision": note.revision, **result}
 
 

@@ -1,4 +1,4 @@
-"""Removing notes: to the trash, back from it, and for good."""
+"""Removing notes: to the trash, and back from it. `erase.py` removes them for good."""
 
 from __future__ import annotations
 
@@ -6,14 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from carnet.errors import NotFound
-from carnet.notebook import receipts
 from carnet.notebook.book import Book, person
+from carnet.notebook.intent import Intent
 from carnet.notes.model import Actor, Note
-from carnet.search.words import index
-from carnet.store import backups, projects
-from carnet.store.home import Layout
-
-_TRACE = 16
 
 
 def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: str = "") -> list[Note]:
@@ -38,7 +33,6 @@ def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: s
 
 def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
     """Bring a note back with its history. If its name has been taken since, it goes in beside that note."""
-    from carnet.gate import drafts
     from carnet.notebook import write
 
     book, by = book.owner_of(note), by or book.actor
@@ -55,8 +49,7 @@ def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
         )
         book.ledger.notes.put(live)
         # Its text meets the gate again, and a new name becomes a revision.
-        draft = drafts.from_content(content, by, live.id, "rename", live.evidence)
-        restored = write.write(book, draft).note
+        restored = write.revise(book, content, Intent(live, live.evidence, "rename"), by).note
         book.record("restored", by, restored)
     return restored
 
@@ -73,38 +66,3 @@ def returned(book: Book, note_id: str) -> Note | None:
     book.ledger.notes.put(note)
     book.record("restored", person(book.actor.checkout), note)
     return note
-
-
-def purge(book: Book, notes: Sequence[Note]) -> None:
-    """Erase notes and their past from the ledger, its backups, the index and the receipts."""
-    book.require_person("erase a note for good")
-    if elsewhere := [note for note in notes if book.owner_of(note) is not book]:
-        purge(book.owner_of(elsewhere[0]), elsewhere)
-    names = {f'"{name}"' for note in notes for name in (note.name, *note.aliases)}
-    with book.locked():
-        # The copies go first, so that after a kill the note is still there to be erased again.
-        backups.discard(book.layout, {trace for note in notes for trace in _traces(book, note)})
-        receipts.erase(book, lambda line: any(name in line for name in names))
-        erase_index(book)
-        with book.writing():
-            for note in notes:
-                book.ledger.notes.erase(note.id)
-            book.ledger.passages.erase_unused()
-            book.record("purged", book.actor, detail=str(len(notes)))
-        erase_index(book)  # A search may have built it again meanwhile.
-        book.outdate_backups()
-
-
-def _traces(book: Book, note: Note) -> list[str]:
-    """What would show in a damaged ledger that holds the note, even where its own record is destroyed."""
-    bodies = [each.content.body for each in book.ledger.notes.revisions(note.id)]
-    return [
-        note.id,
-        *(end for body in bodies if len(body) >= _TRACE for end in (body[:_TRACE], body[-_TRACE:])),
-    ]
-
-
-def erase_index(book: Book) -> None:
-    """The words of a global note are in every project's index."""
-    for project in (book.project, *(projects.every(book.home) if book.is_global else ())):
-        index.erase(Layout(book.home.projects / project.id).index)

@@ -1,4 +1,4 @@
-"""Keeping an open notebook's vectors level with its notes. Nothing here takes the project's lock."""
+"""Making the vectors of an open notebook's notes, and searching them. Nothing here takes the project's lock."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
-from weakref import WeakKeyDictionary, proxy
 
 from carnet.errors import CarnetError, Invalid
 from carnet.notebook.book import Book, Progress
@@ -28,7 +27,6 @@ _LOOKS_AT_ANOTHER = 10
 # With a larger share of notes still to embed, those that have vectors would crowd out the rest.
 _MISSING = 0.1
 
-_OPEN: WeakKeyDictionary[Book, Meaning] = WeakKeyDictionary()
 _LOOPS: list[Path] = []
 """The notebooks that a thread of this process keeps up with."""
 
@@ -36,20 +34,22 @@ _LOOPS: list[Path] = []
 def embedded(book: Book) -> tuple[int, int]:
     """How many of the notebook's own notes have their vectors, and of how many."""
     notes, fingerprint = len(book.notes()), switch.chosen(book.home)
-    return max(0, notes - _meaning(book, fingerprint).missing()) if fingerprint else 0, notes
+    return max(0, notes - book.cache(Meaning, fingerprint).missing()) if fingerprint else 0, notes
 
 
 def is_behind(book: Book) -> bool:
     """Whether meaning is on, and a note that a search may find still waits for its vectors."""
     fingerprint = switch.chosen(book.home)
-    return fingerprint is not None and any(_meaning(each, fingerprint).missing() for each in _keepers(book))
+    return fingerprint is not None and any(
+        each.cache(Meaning, fingerprint).missing() for each in _notebooks(book)
+    )
 
 
 def nearness(book: Book, query: str, *, catch_up: bool) -> dict[str, float]:
     """By id, how near each embedded note is to the query. Empty whenever words must answer alone."""
     if (fingerprint := switch.chosen(book.home)) is None:
         return {}
-    meanings = [_meaning(each, fingerprint) for each in _keepers(book)]
+    meanings = [each.cache(Meaning, fingerprint) for each in _notebooks(book)]
     missing = sum(meaning.missing() for meaning in meanings)
     # A backlog that this search cannot finish is left to the loop: the caller's writes queue behind it.
     if catch_up and missing and (missing <= _NOTES_IN_A_SEARCH or book.layout.root not in _LOOPS):
@@ -76,16 +76,18 @@ def chosen_model(book: Book) -> model.Model | None:
 
 def embed_all(book: Book, progress: Progress | None = None) -> None:
     """Return once every note has its vectors, whether this process makes them or another does."""
-    for keeper in _keepers(book):
+    for each in _notebooks(book):
         total, looks = 0, Counter[int]()
-        while (fingerprint := switch.chosen(book.home)) and (left := _meaning(keeper, fingerprint).missing()):
+        while (fingerprint := switch.chosen(book.home)) and (
+            left := each.cache(Meaning, fingerprint).missing()
+        ):
             if not (loaded := model.shared(book.home.meaning, fingerprint)):
                 raise Invalid(switch.problem(book.home) or "The model cannot be loaded.")
             total = max(total, left)
             advance = partial(_advance, progress, count(total - left), total)
             advance()
             insist = looks[left] >= _LOOKS_AT_ANOTHER
-            if not _meaning(keeper, fingerprint).fill(loaded, lambda: True, advance, insist=insist):
+            if not each.cache(Meaning, fingerprint).fill(loaded, lambda: True, advance, insist=insist):
                 looks[left] += 1
                 time.sleep(_POLL)
 
@@ -113,7 +115,7 @@ def _catch_up(book: Book, fingerprint: str, stopped: Callable[[], bool]) -> None
     if book.ledger.replaced():
         book.reload()
     generation = book.generation()
-    for meaning in (_meaning(each, fingerprint) for each in _keepers(book)):
+    for meaning in (each.cache(Meaning, fingerprint) for each in _notebooks(book)):
         if meaning.missing() and go_on():
             _fill(book, meaning, go_on)
 
@@ -130,12 +132,6 @@ def _advance(progress: Progress | None, done: count[int], total: int) -> None:
         progress(min(next(done), total), total)
 
 
-def _keepers(book: Book) -> list[Book]:
+def _notebooks(book: Book) -> list[Book]:
     """Global notes keep their vectors in their own notebook, for all projects."""
     return [book, book.globals] if book.globals else [book]
-
-
-def _meaning(book: Book, fingerprint: str) -> Meaning:
-    if book not in _OPEN or _OPEN[book].fingerprint != fingerprint:
-        _OPEN[book] = Meaning(proxy(book), fingerprint)
-    return _OPEN[book]

@@ -1,4 +1,4 @@
-"""What a person does about a stale note: see what changed, and confirm that it still holds."""
+"""What a person does about a stale note: see what changed, and verify that it still holds."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from carnet.evidence import anchors
-from carnet.gate import drafts
 from carnet.notebook import checks
 from carnet.notebook.book import Book
-from carnet.notebook.write import Written, write
+from carnet.notebook.intent import Anchors, Intent
+from carnet.notebook.write import Written, revise
 from carnet.notes.model import Note
 from carnet.notes.parse import tidy
 
@@ -40,7 +40,8 @@ def verify(book: Book, note: Note, files: Sequence[str] = ()) -> Written:
     """Anchor the note to the code as it is now: to `files`, or else to where its anchors have gone."""
     book.require_person("verify a note")
     content = book.content(note)
+    intent = Intent(note, Anchors.VERIFY, "verify", note.revision, credit=note.author)
     if files:
         content = tidy(replace(content, files=tuple(files)))
-    draft = drafts.from_content(content, book.actor, note.id, "anchor" if files else "verify", None)
-    return write(book.owner_of(note), replace(draft, base_revision=note.revision, credit=note.author))
+        intent = replace(intent, anchors=Anchors.FROM_FILES, action="anchor")
+    return revise(book, content, intent)

@@ -10,14 +10,16 @@ from typing import Literal
 from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFound
 from carnet.gate import limits
 from carnet.gate.admission import admit
-from carnet.gate.drafts import Draft, weight
+from carnet.gate.drafts import Draft, from_content, weight
 from carnet.notebook import checks, draft_evidence, duplicates
 from carnet.notebook.book import Book
+from carnet.notebook.draft_evidence import Anchored
+from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notebook.review import PendingWrite
 from carnet.notes.links import link_targets
-from carnet.notes.model import DEFAULT_TYPE, Content, Evidence, Note, Revision
+from carnet.notes.model import DEFAULT_TYPE, Actor, Content, Note, Revision
 from carnet.notes.names import MAX_NAME, clean_name, file_name, free_name, name_key
-from carnet.notes.stamp import MOST_ALIASES
+from carnet.notes.stamp import MOST_ALIASES, Stamp
 from carnet.notes.text import one_line, printable
 from carnet.store import disk
 
@@ -32,7 +34,7 @@ class Written:
     """The author whose text it replaced."""
     remarks: tuple[str, ...] = ()
     """What its author should know of its anchors."""
-    twins: tuple[str, ...] = ()
+    duplicates: tuple[str, ...] = ()
     """The names of notes that say nearly the same."""
 
     def __str__(self) -> str:
@@ -43,37 +45,47 @@ class Written:
             "renewed": f'"{name}" now rests on the code as it is (revision {revision})',
         }.get(self.outcome, f'saved as "{name}", revision {revision}{whose}')
         remarks = list(self.remarks)
-        if self.twins:
-            names = " and ".join(f'"{twin}"' for twin in self.twins)
+        if self.duplicates:
+            names = " and ".join(f'"{each}"' for each in self.duplicates)
             remarks.append(f"Possible near-duplicate of {names}: reuse a name to correct that note")
         return ". ".join([said, *remarks])
 
 
-def write(book: Book, draft: Draft) -> Written:
-    """Pass the draft through the gate and store it. On any refusal nothing is stored."""
+def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
+    """Pass the draft through the gate and store it. On any refusal nothing is stored.
+
+    By default it replaces the note of the same name.
+    """
+    intent = intent or Intent()
     book.require_writer(draft.author)
     book.screen.ready()  # The slow part, done before others have to wait for the lock.
     with book.writing():
         # Screened under the lock, so that a secret stored meanwhile is either seen here or swept after.
         admit(draft, book.screen)
-        current = _note_to_replace(book, draft)
-        _check_base(draft, current)
-        grounds = draft_evidence.ground(book, draft, current)
-        draft = replace(draft, content=grounds.content, evidence=grounds.evidence)
-        if not (current or draft.replaces):
-            current = same_text_beside(book, draft.content)
-            if current and not draft.supersedes:
-                return Written(current, "unchanged")
-        if draft.supersedes and draft.note is None:
-            draft, current = _superseding(book, draft, current)
-        remarks = _remarks(book, draft, current, grounds.faults)
-        if current and (book.content(current), current.evidence) == (draft.content, draft.evidence):
+        current = _note_to_replace(book, draft.content.name, intent)
+        new = draft_evidence.gather(book, draft, intent, current)
+        if intent.target is Target.NEW and (same := same_text_beside(book, new.content)):
+            return Written(same, "unchanged")
+        if intent.target is Target.RESTATED:
+            current = same_text_beside(book, new.content)
+            if current is None and intent.base_revision is None:
+                current = duplicates.superseded(book, new.content)
+            new = _restating(book, new, current) if current else new
+        remarks = _remarks(book, intent, new, current)
+        if current and (book.content(current), current.evidence) == (new.content, new.evidence):
             return Written(current, "unchanged", remarks=remarks)
         if draft.author.is_agent and book.project.settings.review:
-            raise NeedsReview(PendingWrite.of(draft, current).text)
-        draft_evidence.keep_passages(book, grounds)
-        written = _replace(book, draft, current) if current else _add(book, draft)
+            replaces = intent.target is Target.SAME_NAME or isinstance(intent.target, Note)
+            raise NeedsReview(PendingWrite.of(new, current, replaces=replaces).text)
+        draft_evidence.keep_passages(book, new)
+        written = _replace(book, draft, intent, new, current) if current else _add(book, draft, intent, new)
         return replace(written, remarks=remarks)
+
+
+def revise(book: Book, content: Content, intent: Intent, by: Actor | None = None) -> Written:
+    """Write a stored text again, in whichever notebook holds the intent's note."""
+    owner = book.owner_of(intent.target) if isinstance(intent.target, Note) else book
+    return write(owner, from_content(content, by or book.actor), intent)
 
 
 def same_text_beside(book: Book, content: Content) -> Note | None:
@@ -113,26 +125,28 @@ def untaken_name(book: Book, name: str) -> str:
     return free_name(name, lambda candidate: book.ledger.notes.named(candidate) is not None)
 
 
-def _note_to_replace(book: Book, draft: Draft) -> Note | None:
-    namesake = book.ledger.notes.named(draft.content.name)
-    if draft.note is None:
-        return namesake if draft.replaces else None
-    note = book.ledger.notes.get(draft.note)
-    if note is None or note.trashed is not None:
-        if draft.base_revision is not None:
-            return None
-        raise NotFound("note", draft.content.name, "It has just been removed.")
-    if namesake and namesake.id != note.id:
-        raise NameTaken(namesake.name)
-    return note
+def _note_to_replace(book: Book, name: str, intent: Intent) -> Note | None:
+    """Raises `Conflict` if that note is not at the intent's base revision."""
+    namesake, base = book.ledger.notes.named(name), intent.base_revision
+    current = namesake if intent.target is Target.SAME_NAME else None
+    if isinstance(intent.target, Note):
+        current = book.ledger.notes.get(intent.target.id)
+        if current is None or current.trashed is not None:
+            if base is None:
+                raise NotFound("note", name, "It has just been removed.")
+            current = None
+        elif namesake and namesake.id != current.id:
+            raise NameTaken(namesake.name)
+    if base is None or base == (current.revision if current else 0):
+        return current
+    if current is None:
+        raise Conflict(name, base, None)
+    raise Conflict(current.name, base, current.revision, current.author)
 
 
-def _superseding(book: Book, draft: Draft, same: Note | None) -> tuple[Draft, Note | None]:
+def _restating(book: Book, new: Anchored, older: Note) -> Anchored:
     """An unnamed fact takes the name of the note that it restates, and what it does not give itself."""
-    older = same or (duplicates.superseded(book, draft.content) if draft.base_revision is None else None)
-    if older is None:
-        return draft, None
-    before, content = book.content(older), draft.content
+    before, content = book.content(older), new.content
     content = replace(
         content,
         name=older.name,
@@ -142,69 +156,52 @@ def _superseding(book: Book, draft: Draft, same: Note | None) -> tuple[Draft, No
     )
     if before.files and not content.files:
         # Dropping its anchors would make it fresh for ever; renewing them unseen would be no better.
-        return replace(draft, content=replace(content, files=before.files), evidence=older.evidence), older
-    return replace(draft, content=content), older
+        return replace(new, content=replace(content, files=before.files), evidence=older.evidence)
+    return replace(new, content=content)
 
 
-def _remarks(book: Book, draft: Draft, current: Note | None, faults: tuple[str, ...]) -> tuple[str, ...]:
-    remarks = [f"Bad anchor: {fault}" for fault in faults]
-    if current and current.evidence.anchors and draft.action == "write":
-        if not draft.content.files:
-            remarks.append(
-                f"It is no longer anchored to {', '.join(current.files[:3])}: give `files` to keep that"
-            )
-        elif (
-            draft.evidence == current.evidence
-            and (judged := checks.check_note(book, current)).freshness == "stale"
-        ):
-            remarks.append(f"It is still withheld as stale ({judged.reason}): give `files` to anchor it anew")
+def _remarks(book: Book, intent: Intent, new: Anchored, current: Note | None) -> tuple[str, ...]:
+    remarks = [f"Bad anchor: {fault}" for fault in new.faults]
+    if current and current.evidence.anchors and intent.anchors is Anchors.FROM_FILES:
+        if not new.content.files:
+            files = ", ".join(current.files[:3])
+            remarks.append(f"It is no longer anchored to {files}: give `files` to keep that")
+        elif new.evidence == current.evidence:
+            checked = checks.check_note(book, current)
+            if checked.freshness == "stale":
+                remarks.append(
+                    f"It is still withheld as stale ({checked.reason}): give `files` to anchor it anew"
+                )
     return tuple(remarks)
 
 
-def _check_base(draft: Draft, current: Note | None) -> None:
-    base = draft.base_revision
-    if base is None or base == (current.revision if current else 0):
-        return
-    if current is None:
-        raise Conflict(draft.content.name, base, None)
-    raise Conflict(current.name, base, current.revision, current.author)
-
-
-def _add(book: Book, draft: Draft) -> Written:
+def _add(book: Book, draft: Draft, intent: Intent, new: Anchored) -> Written:
     require_room(book)
-    content = replace(draft.content, name=untaken_name(book, draft.content.name))
+    content = replace(new.content, name=untaken_name(book, new.content.name))
     now, stem = round(book.clock(), 3), clean_name(Path(draft.file).stem)[:MAX_NAME]
+    stamp = intent.stamp or Stamp("", 1, draft.author.label, now, now, stem=stem)
     note = Note(
-        disk.token(6),
+        stamp.id if stamp.id and not book.ledger.notes.get(stamp.id) else disk.token(6),
+        revision=stamp.revision,
+        author=stamp.author,
+        created=stamp.created,
+        updated=stamp.updated,
+        pinned=stamp.pinned,
+        stem=stamp.stem,
+        aliases=stamp.aliases,
         is_global=book.is_global,
-        author=draft.author.label,
-        created=now,
-        updated=now,
-        stem=stem,
     )
-    if stamp := draft.stamp if draft.trusted else None:
-        note_id = note.id if book.ledger.notes.get(stamp.id) else stamp.id
-        note = Note(
-            note_id,
-            is_global=book.is_global,
-            author=stamp.author,
-            created=stamp.created,
-            updated=stamp.updated,
-        )
-        note = replace(
-            note, revision=stamp.revision, pinned=stamp.pinned, stem=stamp.stem, aliases=stamp.aliases
-        )
-    note = _store(book, draft, note, content)
+    note = _store(book, draft.author, intent, note, replace(new, content=content))
     book.record("added", draft.author, note)
     return Written(note, "added")
 
 
-def _replace(book: Book, draft: Draft, current: Note) -> Written:
-    before, content = book.content(current), draft.content
-    author = draft.credit or (current.author if content == before else draft.author.label)
+def _replace(book: Book, draft: Draft, intent: Intent, new: Anchored, current: Note) -> Written:
+    before, content = book.content(current), new.content
+    author = intent.credit or (current.author if content == before else draft.author.label)
     note = replace(current, revision=current.revision + 1, author=author, updated=round(book.clock(), 3))
-    stamp = draft.stamp
-    if draft.trusted and stamp and stamp.id == current.id and stamp.revision > current.revision:
+    stamp = intent.stamp
+    if stamp and stamp.id == current.id and stamp.revision > current.revision:
         # The file knows more than the ledger, which has been restored from a backup.
         note = replace(note, revision=stamp.revision, author=stamp.author, updated=stamp.updated)
         note = replace(note, pinned=stamp.pinned, aliases=stamp.aliases)
@@ -212,7 +209,7 @@ def _replace(book: Book, draft: Draft, current: Note) -> Written:
         earlier = dict.fromkeys((*note.aliases, current.name))
         aliases = [alias for alias in earlier if name_key(alias) != name_key(content.name)]
         note = replace(note, aliases=tuple(aliases[-MOST_ALIASES:]))
-    note = _store(book, draft, note, content)
+    note = _store(book, draft.author, intent, note, new)
     if (
         replace(before, files=content.files) == content
         and note.evidence != current.evidence
@@ -227,11 +224,12 @@ def _replace(book: Book, draft: Draft, current: Note) -> Written:
     return Written(note, "replaced", current.author)
 
 
-def _store(book: Book, draft: Draft, note: Note, content: Content) -> Note:
-    evidence = draft.evidence or Evidence()
-    note = replace(with_derived_fields(note, content), session=draft.author.session, evidence=evidence)
+def _store(book: Book, by: Actor, intent: Intent, note: Note, new: Anchored) -> Note:
+    note = replace(with_derived_fields(note, new.content), session=by.session, evidence=new.evidence)
     book.ledger.notes.put(note)
-    by = note.author if draft.trusted and draft.stamp else draft.author.label
-    revision = Revision(note.revision, note.updated, by, note.session, draft.action, content, evidence)
+    author = note.author if intent.stamp else by.label
+    revision = Revision(
+        note.revision, note.updated, author, by.session, intent.action, new.content, new.evidence
+    )
     book.ledger.notes.put_revision(note.id, revision)
     return note

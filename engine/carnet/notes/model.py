@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -80,6 +81,14 @@ class Evidence:
     caveat: str = ""
     """Why it counts as aging from the start."""
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Worked out once, since each write looks up the verdict on every note's evidence."""
+        return hash((self.commit, self.anchors))
+
 
 @dataclass(frozen=True)
 class Actor:
@@ -100,7 +109,7 @@ class Actor:
 
 @dataclass(frozen=True)
 class Note:
-    """A note as lists need it: all but its text."""
+    """A note as stored, without its text. Only a `CheckedNote` knows whether it still holds."""
 
     id: str
     name: str = ""
@@ -128,13 +137,23 @@ class Note:
     evidence: Evidence = Evidence()
     is_global: bool = False
     """Whether it belongs to no project, and is served in all."""
-    freshness: Freshness = "fresh"
-    """Like `reason`, true only of a note that has been judged in a checkout."""
-    reason: str | None = None
+    change_id: str = field(default="", compare=False)
+    """As read from the ledger, a random value that is new after each change to the note. Caches go by it."""
 
     @property
     def summary(self) -> str:
         return self.description or self.excerpt
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedNote(Note):
+    """A note whose anchors have been checked in one checkout. Its `files` say where the code is now."""
+
+    freshness: Freshness
+    reason: str | None = None
+    """Why it is not fresh."""
+    is_moved: bool = False
+    """Whether any of its anchored code is now on other lines, or in another file."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from carnet.store.home import Home
 if TYPE_CHECKING:
     from carnet.notebook.lookup import Filter, Page
     from carnet.notebook.search import Found
-    from carnet.notes.model import Note
+    from carnet.notes.model import CheckedNote
     from carnet.sources.outcome import Outcome
 
 Tell = Callable[[str], object]
@@ -32,11 +32,11 @@ class Request:
         self.synced = synced
         """What the request's sync pass took in, if it made one."""
 
-    def served(self, notes: Sequence[Note] = (), *, whole: bool = False) -> None:
+    def served(self, notes: Sequence[CheckedNote] = (), *, whole: bool = False) -> None:
         """Record a read, and the notes that it gave. `whole` means with their full texts."""
         usage.served(self.book, notes, whole=whole)
 
-    def notes(self, wanted: Filter | None = None) -> list[Note]:
+    def notes(self, wanted: Filter | None = None) -> list[CheckedNote]:
         """The live notes: pinned ones, then the newest."""
         self.served()
         return lookup.notes(self.book, wanted)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from carnet.notebook import lookup
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.serve import memory_md, rows_block
 from carnet.serve.rows_block import length
 
@@ -30,10 +30,10 @@ _COMMANDS = " Without those tools, use `carnet show`, `carnet search` and `carne
 @dataclass(frozen=True)
 class Briefing:
     text: str
-    named: list[Note]
-    withheld: list[Note]
+    named: list[CheckedNote]
+    withheld: list[CheckedNote]
     """Stale in the reader's checkout."""
-    left_out: list[Note]
+    left_out: list[CheckedNote]
     """For lack of room."""
     rows_left_out: int
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 
 INDEX = "MEMORY.md"
 FULL_LIST = "ALL-NOTES.md"
@@ -24,7 +24,9 @@ _PREAMBLE = (
 )
 
 
-def index(project: str, entries: Sequence[str], stale: Sequence[Note], *, has_rows: bool = False) -> str:
+def index(
+    project: str, entries: Sequence[str], stale: Sequence[CheckedNote], *, has_rows: bool = False
+) -> str:
     """Both are in the order in which they deserve the room."""
     head = [f"# Memory of {plain(project)}", "", *_PREAMBLE, ""]
     if has_rows:
@@ -40,16 +42,16 @@ def index(project: str, entries: Sequence[str], stale: Sequence[Note], *, has_ro
     return "\n".join([*head, *lines, ""])
 
 
-def full_list(project: str, entries: Sequence[str], stale: Sequence[Note]) -> str:
+def full_list(project: str, entries: Sequence[str], stale: Sequence[CheckedNote]) -> str:
     return "\n".join([f"# Every note of {plain(project)}", "", *entries, *withheld(stale), ""])
 
 
-def apart(notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
+def apart(notes: Sequence[CheckedNote]) -> tuple[list[CheckedNote], list[CheckedNote]]:
     """Those that may be served, and the stale."""
     return [n for n in notes if n.freshness != "stale"], [n for n in notes if n.freshness == "stale"]
 
 
-def withheld(stale: Sequence[Note]) -> list[str]:
+def withheld(stale: Sequence[CheckedNote]) -> list[str]:
     lines = [f"- {plain(_cut(note.name))}: {plain(_cut(note.reason or ''))}" for note in stale]
     return ["", "## Withheld as stale: their code has changed", "", *lines] if lines else []
 
@@ -58,7 +60,7 @@ def _cut(text: str) -> str:
     return text if len(text) <= _SUMMARY else text[: _SUMMARY - 1].rstrip() + "…"
 
 
-def entry(note: Note, *, linked: bool = True) -> str:
+def entry(note: CheckedNote, *, linked: bool = True) -> str:
     marks = (
         note.type
         + ", global" * note.is_global

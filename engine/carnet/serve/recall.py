@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from carnet.notebook import lookup, search
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 
 _ON_TOPIC = 8
 _MOST = 30
@@ -45,7 +45,7 @@ def _parts(book: Book, spec: str) -> tuple[str, ...]:
     return tuple(part for part in path.parts if part != "..")
 
 
-def _is_about(note: Note, wanted: tuple[str, ...]) -> bool:
+def _is_about(note: CheckedNote, wanted: tuple[str, ...]) -> bool:
     """A file or a folder, named from any depth: the asker may be working in a subfolder."""
     anchored = (PurePosixPath(spec.partition(":")[0]).parts for spec in note.files)
     return any(parts[at : at + len(wanted)] == wanted for parts in anchored for at in range(len(parts)))

@@ -61,7 +61,7 @@ def moment(time: float) -> datetime:
     return datetime.fromtimestamp(int(time), UTC)
 
 
-def note_record(book: Book, note: model.Note) -> Note:
+def note_record(book: Book, note: model.CheckedNote) -> Note:
     what = (note.name, note.type, note.description, note.author, note.freshness, note.reason, note.revision)
     rests_on = (note.files, note.evidence.commit or None, note.evidence.scope or None, note.is_global)
     path = None if book.actor.is_agent and note.freshness == "stale" else book.path(note)

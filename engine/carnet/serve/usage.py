@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from carnet.errors import BadAnchor, NeedsReview, Refused
 from carnet.notebook import checks
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.store.model import Session
 from carnet.store.usage_log import Served
 
 _MOST_NOTICES = 10
-_ALL_TOLD: WeakKeyDictionary[Book, checks.CheckedNotes] = WeakKeyDictionary()
-"""The notes as they stood when nothing was left to tell."""
+
+
+class _AllTold:
+    """The state of the notes and the code when the session last had nothing left to be told."""
+
+    def __init__(self, _: Book, _session: str) -> None:
+        self.state: tuple[str, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Activity:
     refusals: int
 
 
-def served(book: Book, notes: Iterable[Note], *, whole: bool = False) -> None:
+def served(book: Book, notes: Iterable[CheckedNote], *, whole: bool = False) -> None:
     """Record what the book's agent has just been given. A person's reading is not counted."""
     if book.actor.is_agent:
         given = [(note.id, note.revision) for note in notes if note.freshness != "stale"]
@@ -48,14 +52,17 @@ def counting_refusals(book: Book) -> Iterator[None]:
 
 def notices(book: Book) -> list[str]:
     """What has become of notes that this agent was given. It is told of each change once."""
-    if not book.actor.is_agent or (book in _ALL_TOLD and _ALL_TOLD[book] is checks.checked_notes(book)):
+    if not book.actor.is_agent:
         return []
     session = book.actor.session
-    if not (given := [each for each in book.usage.served(session) if not each.told]):
-        _ALL_TOLD.pop(book, None)
+    all_told = book.cache(_AllTold, session)
+    if all_told.state and all_told.state == (book.generation(), checks.checked_notes(book).token):
         return []
-    judged = checks.checked_notes(book)
-    live = judged.by_id
+    all_told.state = None
+    if not (given := [each for each in book.usage.served(session) if not each.told]):
+        return []
+    generation, checked = book.generation(), checks.checked_notes(book)
+    live = checked.by_id
     found = {
         each.note: said for each in given if (said := _fate(book, each, live.get(each.note))) is not None
     }
@@ -63,7 +70,7 @@ def notices(book: Book) -> list[str]:
     if told:
         book.usage.tell(session, told)
     if told == found:
-        _ALL_TOLD[book] = judged
+        all_told.state = (generation, checked.token)
     return list(filter(None, told.values()))
 
 
@@ -82,7 +89,7 @@ def activity(book: Book) -> list[Activity]:
     return found
 
 
-def _fate(book: Book, given: Served, note: Note | None) -> str | None:
+def _fate(book: Book, given: Served, note: CheckedNote | None) -> str | None:
     """None if what was given still stands; "" if the session changed it itself."""
     session = book.actor.session
     if note is None:

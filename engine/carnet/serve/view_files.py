@@ -1,4 +1,4 @@
-"""The files of a view: their texts, and the seal that tells them from a stranger's."""
+"""The files of a view: their texts, and the checksum that tells them from files that others put there."""
 
 from __future__ import annotations
 
@@ -8,18 +8,17 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from operator import attrgetter
 from pathlib import Path
-from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from carnet.errors import Refused
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
-from carnet.notes.memo import Memo
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
+from carnet.notes.note_cache import NoteCache
 from carnet.notes.render import render
 from carnet.serve import memory_md, rows_block
 
-# Each file carries a checksum of itself, so ours can be told from a stranger's with no record at all.
+# Each file carries a checksum of itself, so ours can be recognised with no other record.
 _SEAL = "carnet-view:"
 _BLANK = "0" * 12
 _LAST_LINE = f"<!-- {_SEAL}{_BLANK} -->\n"
@@ -35,19 +34,20 @@ class File:
 
 @dataclass
 class _Made:
-    note: Note
+    note: CheckedNote
     entry: str
     links: dict[str, str]
     file: File
 
 
-_MADE: WeakKeyDictionary[Book, Memo[_Made]] = WeakKeyDictionary()
+def _cache(_: Book) -> NoteCache[CheckedNote, _Made]:
+    return NoteCache(_made, "reason", "files")
 
 
-def wanted(book: Book, judged: CheckedNotes) -> dict[str, File]:
+def wanted(book: Book, checked: CheckedNotes) -> dict[str, File]:
     """By name. The index comes last, so that it never names a file that is not there yet."""
-    served, stale = memory_md.apart(sorted(judged.notes, key=attrgetter("pinned"), reverse=True))
-    made = _MADE.setdefault(book, Memo(_made)).over(served)
+    served, stale = memory_md.apart(sorted(checked.notes, key=attrgetter("pinned"), reverse=True))
+    made = book.cache(_cache).over(served)
     files = {each.note.file: each.file for each in made}
     if linking := [each for each in made if each.note.links]:
         graph, targets = book.graph(), {target for each in linking for target in each.note.links}
@@ -81,11 +81,11 @@ def is_ours(path: Path) -> bool:
     return False
 
 
-def _made(note: Note) -> _Made:
+def _made(note: CheckedNote) -> _Made:
     return _Made(note, memory_md.entry(note), {}, _note_file(note, {}))
 
 
-def _note_file(note: Note, links: dict[str, str]) -> File:
+def _note_file(note: CheckedNote, links: dict[str, str]) -> File:
     # All that a view adds is on the stamp's line, which the gate drops if an agent sends the file back.
     stamp: dict[str, object] = {"author": note.author, "revision": note.revision}
     if note.is_global:

@@ -11,8 +11,8 @@ from carnet.notebook import checks, trays
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import Actor
-from carnet.serve import memory_md, view_cache, view_files
-from carnet.serve.view_cache import ViewState
+from carnet.serve import memory_md, view_files
+from carnet.serve.view_cache import ViewCache, ViewState
 from carnet.sources.outcome import Outcome
 from carnet.store import backups, disk, folder_cache
 from carnet.store.open_files import time_to_settle
@@ -47,7 +47,7 @@ def _withdraw(book: Book, view: Path, checkout: Path) -> None:
     The lists of notes are deleted too, and written again if there is room.
     """
     wanted = view_files.wanted(book, checks.checked_notes(book, checkout))
-    if not (withdrawn := view_cache.load(view).tags.keys() - wanted.keys()):
+    if not (withdrawn := book.cache(ViewCache, view).load().tags.keys() - wanted.keys()):
         return
     lists = {
         name: view_files.sealed(wanted[name].text(book)) for name in (memory_md.INDEX, memory_md.FULL_LIST)
@@ -77,19 +77,19 @@ def _live(book: Book) -> dict[Path, Path]:
     return {book.layout.view(checkout): checkout for checkout in checkouts if checkout.is_dir()}
 
 
-def _state(book: Book, judged: CheckedNotes) -> str:
+def _state(book: Book, checked: CheckedNotes) -> str:
     name = crc32(book.project.name.encode(errors="replace"))  # Earlier states stay on disk, and no text may.
-    return f"{book.generation()} {book.ledger.rows_generation()} {judged.token} {name}"
+    return f"{book.generation()} {book.ledger.rows_generation()} {checked.token} {name}"
 
 
 def _is_up_to_date(book: Book, view: Path, checkout: Path) -> bool:
-    known = view_cache.load(view)
+    known = book.cache(ViewCache, view).load()
     if known.state != _state(book, checks.checked_notes(book, checkout)):
         return False
     # In another checkout's view, a file changed in place waits for a pass there, or for the next write.
     if checkout != book.actor.checkout and view.is_dir() and disk.signature_of(view) == known.folder:
         return True
-    return folder_cache.signatures(view) == known.seen
+    return book.folders.signatures(view) == known.seen
 
 
 def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) -> None:
@@ -97,10 +97,10 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
     if view.is_symlink() or view.is_file():
         view.unlink()
     disk.make_folder(view).chmod(0o700)
-    judged = checks.checked_notes(book, checkout) if checkout else CheckedNotes([])
-    known, wanted = view_cache.load(view), view_files.wanted(book, judged) if checkout else {}
+    checked = checks.checked_notes(book, checkout) if checkout else CheckedNotes([])
+    known, wanted = book.cache(ViewCache, view).load(), view_files.wanted(book, checked) if checkout else {}
     tags = {name: file.tag for name, file in wanted.items()}
-    seen, blocked = dict(folder_cache.signatures(view)), set()
+    seen, blocked = dict(book.folders.signatures(view)), set()
     touched = folder_cache.differing(seen, known.seen)
     for name in (touched & seen.keys()) | (seen.keys() - wanted.keys()):
         del seen[name]
@@ -116,13 +116,13 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
     if checkout or blocked:
         view.chmod(0o500)
         folder = disk.signature_of(view)
-        is_exact = folder_cache.names(view) == seen.keys()
-        made = ViewState(_state(book, judged), folder if is_exact else "", tags, seen)
+        is_exact = book.folders.names(view) == seen.keys()
+        made = ViewState(_state(book, checked), folder if is_exact else "", tags, seen)
         # The name of a note that has gone must not stay behind in an earlier line.
-        view_cache.save(view, made, None if touched or not due <= tags.keys() else due)
+        book.cache(ViewCache, view).save(made, None if touched or not due <= tags.keys() else due)
     else:
         disk.remove(view)
-        view_cache.remove(view)
+        disk.remove(book.cache(ViewCache, view).path)
 
 
 def _remove_foreign_file(book: Book, path: Path, outcome: Outcome) -> bool:

@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from carnet.errors import NameTaken, Refused, ScreenUnavailable
 from carnet.notebook import trash, trays
 from carnet.notebook.book import Book, person
-from carnet.notes.model import Note
+from carnet.notebook.intent import Anchors, Intent, Target
+from carnet.notes.model import Evidence, Note
 from carnet.notes.stamp import Stamp
 from carnet.sources.outcome import Outcome
 from carnet.store import disk, folder_cache
 from carnet.store.note_files import file_bytes
 from carnet.store.open_files import QUIET, looks_temporary, time_to_settle
 
+if TYPE_CHECKING:
+    from carnet.gate.drafts import Draft
+
 ACTION = "by hand"
 
-_UP_TO_DATE: dict[Path, tuple[str, Mapping[str, str]]] = {}
-"""By folder, the ledger's generation and the files when they last agreed, in whichever thread."""
+
+class _LastMatch:
+    """The ledger's generation and the files' signatures when they last agreed."""
+
+    def __init__(self, _: Book) -> None:
+        self.state: object = None
 
 
 def take(book: Book, outcome: Outcome) -> None:
@@ -59,8 +67,8 @@ def finish_writes(book: Book) -> None:
 
 def _differences(book: Book) -> tuple[list[tuple[Path, str | None]], set[str]]:
     """The files that are not as Carnet left them, each with its note's id, and the notes without a file."""
-    present, generation = folder_cache.signatures(book.layout.notes), book.ledger.generation()
-    if _UP_TO_DATE.get(book.layout.notes) == (generation, present):
+    present, generation = book.folders.signatures(book.layout.notes), book.ledger.generation()
+    if book.cache(_LastMatch).state == (generation, present):
         return [], set()
     recorded = book.ledger.notes.signatures()
     differing = folder_cache.differing(present, recorded)
@@ -72,7 +80,7 @@ def _differences(book: Book) -> tuple[list[tuple[Path, str | None]], set[str]]:
     ]
     missing = {ids[name] for name in differing - present.keys() if name in ids}
     if not (changed or missing):
-        _UP_TO_DATE[book.layout.notes] = (generation, present)
+        book.cache(_LastMatch).state = (generation, present)
     # Known files first, so that a copy never takes the place of its original.
     return sorted(changed, key=lambda each: (not each[1], each[0])), missing
 
@@ -94,19 +102,19 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
         return False
     signature, author = disk.signature_of(path), person(book.actor.checkout)
     try:
-        draft = replace(drafts.from_file(path, author), action=ACTION, trusted=True)
+        draft = drafts.from_file(path, author)
         if note is None and draft.stamp and draft.stamp.id in missing:
             note = book.ledger.notes.get(draft.stamp.id)
-        if note and not draft.replaces:  # Its frontmatter was taken out, not its name.
+        if note and not draft.is_named:  # Its frontmatter was taken out, not its name.
             draft = replace(draft, content=replace(draft.content, name=note.name))
         with book.writing():
             note = note or (trash.returned(book, draft.stamp.id) if draft.stamp else None)
-            draft = replace(draft, note=note.id if note else None, replaces=False)
+            intent = Intent(note or Target.NEW, _anchors(book, draft, note), ACTION, stamp=draft.stamp)
             try:
-                written = write(book, draft)
+                written = write(book, draft, intent)
             except NameTaken:
                 name = untaken_name(book, draft.content.name)
-                written = write(book, replace(draft, content=replace(draft.content, name=name)))
+                written = write(book, replace(draft, content=replace(draft.content, name=name)), intent)
             if note and written.outcome == "unchanged" and draft.stamp:
                 _follow_pin(book, note, draft.stamp)
             _adopt(book, written.note, path, signature, is_copy=not note and written.outcome == "unchanged")
@@ -119,6 +127,17 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
             with book.writing():
                 book.ledger.notes.intend(note.id)
     return True
+
+
+def _anchors(book: Book, draft: Draft, note: Note | None) -> Evidence | Anchors:
+    stamp, content = draft.stamp, draft.content
+    if stamp and (note is None or stamp.revision > note.revision):
+        return Anchors.FROM_STAMP
+    if note and stamp and stamp.id == note.id:  # An older file may have been put back.
+        earlier = book.ledger.notes.revision(note.id, stamp.revision)
+        if earlier and (earlier.content.body, earlier.content.files) == (content.body, content.files):
+            return earlier.evidence
+    return Anchors.FOLLOW
 
 
 def _is_only_touched(book: Book, note: Note, path: Path) -> bool:

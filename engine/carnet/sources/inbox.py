@@ -182,7 +182,8 @@ def _finish(book: Book, claim: Path, outcome: Outcome) -> None:
 
 def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome) -> str:
     from carnet.gate import drafts
-    from carnet.notebook.submit import with_twins
+    from carnet.notebook.intent import Intent, Target
+    from carnet.notebook.submit import with_duplicates
     from carnet.notebook.write import write
 
     if claim.name.endswith(_OVERFLOW):
@@ -195,9 +196,9 @@ def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome)
     if path.suffix.lower() not in _SUFFIXES or looks_temporary(path.name):
         raise NotText("not named as a markdown file")
     with book.writing():
-        written = write(book, draft)
+        written = write(book, draft, Intent(Target.SAME_NAME if draft.is_named else Target.NEW))
         book.ledger.claims.put(claim.name, str(written))
-    written = with_twins(book, written)
+    written = with_duplicates(book, written)
     outcome.written.append(written)
     return str(written)
 

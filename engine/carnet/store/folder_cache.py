@@ -35,6 +35,7 @@ _HEAD = struct.Struct("iIII")
 
 @dataclass
 class _Folder:
+    owners: set[FolderCache] = field(default_factory=set)
     asks: int = 0
     watch: int = -1
     inode: int = 0
@@ -49,12 +50,13 @@ class _Listings:
         self._folders: dict[Path, _Folder] = {}
         self._queue = -1
 
-    def signatures(self, path: Path) -> Mapping[str, str]:
+    def signatures(self, path: Path, owner: FolderCache) -> Mapping[str, str]:
         with self._lock:
             if path not in self._folders and len(self._folders) >= _MOST_FOLDERS:
                 self._unwatch(self._folders.pop(next(iter(self._folders))))
             folder = self._folders.setdefault(path, _Folder())
             folder.asks += 1
+            folder.owners.add(owner)
             self._drain()
             now, inode = time.monotonic(), _inode(path)
             if folder.watch < 0 or inode != folder.inode or now - folder.read_at > _TRUSTED_FOR:
@@ -74,6 +76,14 @@ class _Listings:
             if found != folder.signatures:
                 folder.signatures = found
             return folder.signatures
+
+    def release(self, owner: FolderCache) -> None:
+        with self._lock:
+            for path, folder in list(self._folders.items()):
+                folder.owners.discard(owner)
+                if not folder.owners:
+                    self._unwatch(folder)
+                    del self._folders[path]
 
     def watches(self, path: Path) -> bool:
         return self._folders.get(path, _Folder()).watch >= 0
@@ -111,16 +121,22 @@ _LISTINGS = _Listings()
 os.register_at_fork(after_in_child=_LISTINGS.forget)
 
 
-def signatures(folder: Path) -> Mapping[str, str]:
-    """By name. It is the very same mapping for as long as nothing has changed; empty for a missing folder."""
-    return _LISTINGS.signatures(folder)
+class FolderCache:
+    """One owner's listings. A process has one queue of events, so owners share the folders that they watch."""
 
+    def signatures(self, folder: Path) -> Mapping[str, str]:
+        """Each file's signature, by name; empty for a missing folder. Do not alter the mapping."""
+        return _LISTINGS.signatures(folder, self)
 
-def names(folder: Path) -> Set[str]:
-    """For a folder that is not watched, this spares the stats."""
-    if _LISTINGS.watches(folder):
-        return signatures(folder).keys()
-    return {entry.name for entry in disk.entries(folder)}
+    def names(self, folder: Path) -> Set[str]:
+        """For a folder that is not watched, this spares the stats."""
+        if _LISTINGS.watches(folder):
+            return self.signatures(folder).keys()
+        return {entry.name for entry in disk.entries(folder)}
+
+    def close(self) -> None:
+        """Stop watching the folders that no other owner has asked about."""
+        _LISTINGS.release(self)
 
 
 def differing(one: Mapping[str, str], other: Mapping[str, str]) -> set[str]:

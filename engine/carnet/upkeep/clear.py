@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from carnet.errors import Invalid
-from carnet.notebook import receipts, sessions
+from carnet.notebook import erase, receipts, sessions
 from carnet.notebook.book import Book
-from carnet.search.words import index
 from carnet.serve import views
 from carnet.sources import inbox
 from carnet.store import disk
@@ -84,17 +83,16 @@ def finish(book: Book) -> None:
             layout.claimed,
             layout.backups,
             layout.scratch,
-            layout.checks,
             layout.usage,
             *map(layout.tray, TRAYS),
         )
         for path in kept:
             disk.remove(path)
-        with book.ledger.transaction():
-            book.ledger.empty()
-            book.record("cleared", book.actor)
-        book.ledger.compact()
-        index.erase(layout.index)
+        with erase.with_copies(book, lambda _: True):
+            with book.ledger.transaction():
+                book.ledger.empty()
+                book.record("cleared", book.actor)
+            book.ledger.compact()
         sessions.tidy(book)
         views.refresh(book)
         marker.unlink()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from carnet.errors import Invalid
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.notes.text import one_line, printable
 from carnet.serve.memory_md import plain
 from carnet.store import disk
@@ -21,7 +21,7 @@ from carnet.upkeep import row_files
 _INLINE = re.compile(r"\\.|([*~|]|&(?=#?\w+;)|#$|(?<![^\W_])_|_(?![^\W_]))")
 
 
-def files(book: Book, notes: Sequence[Note], target: Path, *, rows: bool = False) -> dict[Path, bytes]:
+def files(book: Book, notes: Sequence[CheckedNote], target: Path, *, rows: bool = False) -> dict[Path, bytes]:
     """What an export would write. A target that ends in `.md` is one file; any other is a folder."""
     if target.resolve().is_relative_to(book.home.projects):
         raise Invalid(f"{target} is inside Carnet's own folder. Export somewhere else.")
@@ -50,7 +50,7 @@ def write(planned: dict[Path, bytes]) -> None:
         disk.stage(path.parent, data, mode=0o666, durable=False).replace(path)
 
 
-def _document(book: Book, notes: Sequence[Note]) -> str:
+def _document(book: Book, notes: Sequence[CheckedNote]) -> str:
     parts = [f"# Notes of {_literal(book.project.name)}"]
     for note in notes:
         day = datetime.fromtimestamp(note.updated).date()

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from carnet.notebook import trash, trays
+from carnet.notebook import erase, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.store import backups
@@ -46,7 +46,7 @@ def survey(book: Book) -> Spare:
 def empty_trash(book: Book, notes: Sequence[Note]) -> int:
     with book.locked():
         if still_there := [note for note in notes if book.ledger.notes.get(note.id) == note]:
-            trash.purge(book, still_there)
+            erase.purge(book, still_there)
             book.ledger.compact()
     return len(still_there)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from carnet.notebook import checks, trash
+from carnet.notebook import checks, erase, trash
 from carnet.notebook.book import Book
-from carnet.notes.model import Actor, Note
+from carnet.notes.model import Actor, CheckedNote, Note
 from carnet.store.settings import Settings
 
 _DAY = 86_400
@@ -38,8 +38,8 @@ def plan(book: Book, rules: Settings, now: float) -> Plan:
     wanted = {"stale": rules.expire_stale, "aging": rules.expire_aging}
     to_trash = []
     for note in (each for each in book.notes() if not each.pinned):
-        if (judged := unfresh.get(note.id)) and wanted[judged.freshness]:
-            to_trash.append(Expired(note, f"{judged.freshness}: {judged.reason}"))
+        if (checked := unfresh.get(note.id)) and wanted[checked.freshness]:
+            to_trash.append(Expired(note, f"{checked.freshness}: {checked.reason}"))
         elif rules.expire_days and now - note.updated > rules.expire_days * _DAY:
             to_trash.append(Expired(note, f"older than {_days(rules.expire_days)}"))
     if not rules.history_days:
@@ -57,20 +57,15 @@ def carry_out(book: Book, planned: Plan, by: Actor) -> Plan:
     """Returns what was taken: a note that has changed since the plan was made is spared."""
     if not planned:
         return planned
-    with book.writing():
-        notes = book.ledger.notes
-        to_trash = [each for each in planned.to_trash if notes.get(each.note.id) == each.note]
-        to_erase = [each for each in planned.to_erase if notes.get(each.note.id) == each.note]
-        for each in to_trash:
-            trash.remove(book, [each.note], by=by, why=each.reason)
-        for each in to_erase:
-            notes.erase(each.note.id)
-        if to_erase:
-            book.record("purged", by, detail=str(len(to_erase)))
+    with book.locked():
+        with book.writing():
+            notes = book.ledger.notes
+            to_trash = [each for each in planned.to_trash if notes.get(each.note.id) == each.note]
+            to_erase = [each for each in planned.to_erase if notes.get(each.note.id) == each.note]
+            for each in to_trash:
+                trash.remove(book, [each.note], by=by, why=each.reason)
         if to_erase or planned.revisions:
-            notes.erase_revisions(planned.revisions)
-            book.ledger.passages.erase_unused()
-            book.outdate_backups()
+            erase.purge(book, [each.note for each in to_erase], planned.revisions, by=by)
     return Plan(to_trash, to_erase, planned.revisions)
 
 
@@ -84,7 +79,7 @@ def run(book: Book) -> None:
             book.ledger.rows.erase_outdated(now - rules.history_days * _DAY)
 
 
-def _unfresh_everywhere(book: Book) -> dict[str, Note]:
+def _unfresh_everywhere(book: Book) -> dict[str, CheckedNote]:
     """The notes that are stale in every checkout, or aging in every one."""
     if not all(folder.is_dir() for folder in book.project.folders):
         return {}  # A folder that was moved or is not mounted says nothing about its code.
@@ -100,4 +95,4 @@ def _unfresh_everywhere(book: Book) -> dict[str, Note]:
 
 
 def _days(number: int) -> str:
-    return f"{number:,} day{'s' * (number != 1)}"
+    return f"{number:,} {'day' if number == 1 else 'days'}"

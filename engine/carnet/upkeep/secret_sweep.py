@@ -8,11 +8,10 @@ from pathlib import Path
 
 from carnet.errors import NotText, Refused, ScreenUnavailable, SecretFound
 from carnet.gate.secrets.masks import ERASED
-from carnet.notebook import receipts, trash, trays
+from carnet.notebook import erase, trash, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor, Content, Evidence, Note
 from carnet.notes.text import decode, readings
-from carnet.search.words import index
 from carnet.sources.outcome import Outcome
 from carnet.store import backups, disk, projects
 from carnet.store.note_files import file_bytes
@@ -37,15 +36,15 @@ def sweep_if_due(book: Book, outcome: Outcome) -> None:
         table = Fingerprints(book.home.secrets).read()
         # Allowing or forgetting a value leaves nothing to erase, and must not cost the backups.
         if table.stored and table.addition != book.ledger.fact(_SWEPT_FOR):
-            _sweep(book, outcome)
+            # The copies go in any case: they may hold a text that the ledger no longer does.
+            with erase.with_copies(book, lambda line: book.screen.check_stored(line) is not None):
+                _sweep(book, outcome)
         with book.writing():
             book.ledger.set_fact(_SWEPT, state)
             book.ledger.set_fact(_SWEPT_FOR, table.addition)
 
 
 def _sweep(book: Book, outcome: Outcome) -> None:
-    # Copies go first and always: they may hold a text that the ledger no longer does.
-    backups.discard(book.layout)
     for note in (*book.ledger.notes.live(), *book.ledger.notes.trash()):
         _sweep_note(book, note, outcome)
     for item in trays.kept(book):
@@ -64,9 +63,6 @@ def _sweep(book: Book, outcome: Outcome) -> None:
         book.project = projects.change(
             book.home, book.project.id, lambda p: replace(p, name=f"erased-{p.id}")
         )
-    disk.remove(book.layout.checks)
-    index.erase(book.layout.index)
-    receipts.erase(book, lambda line: book.screen.check_stored(line) is not None)
 
 
 def _sweep_note(book: Book, note: Note, outcome: Outcome) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from carnet.errors import Refused
-from carnet.gate import drafts
 from carnet.notebook import rows, trash, trays, write
 from carnet.notebook.book import Book
+from carnet.notebook.intent import Intent
 from carnet.notes.model import Note, Revision
 from carnet.store.model import Row, Session, TrayItem
 
@@ -159,5 +159,4 @@ def _take(book: Book, session: Session, step: Step) -> None:
             if namesake and namesake.id != note.id
             else earlier.content
         )
-        draft = drafts.from_content(content, book.actor, note.id, _ACTION, earlier.evidence)
-        write.write(book, replace(draft, credit=earlier.author))
+        write.revise(book, content, Intent(note, earlier.evidence, _ACTION, credit=earlier.author))

@@ -14,10 +14,12 @@ from carnet.errors import Invalid, NotebookFull, Refused, SecretFound
 from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
 from carnet.notebook.book import Book, Progress
+from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notebook.write import same_text_beside, write
-from carnet.notes.model import Actor
+from carnet.notes.model import Actor, Note
 from carnet.notes.names import name_key
 from carnet.notes.render import render
+from carnet.notes.stamp import Stamp
 from carnet.store.ledger.intake_tables import Imported
 
 Verdict = Literal["imported", "unchanged", "held_back", "refused"]
@@ -45,6 +47,10 @@ class Candidate:
     source: str = ""
     """Stands for the file's path."""
     digest: str = ""
+    updates: Note | None = None
+    """The note that an earlier import made of this file, if it has not been edited since."""
+    stamp: Stamp | None = None
+    """The file's stamp, if the source is trusted."""
 
 
 def survey(
@@ -71,7 +77,7 @@ def preview(book: Book, candidates: Sequence[Candidate]) -> list[Candidate]:
     room = limits.LIVE_NOTES - book.ledger.notes.count()
     foreseen = []
     for each in candidates:
-        is_new = each.verdict == "imported" and each.draft is not None and each.draft.note is None
+        is_new = each.verdict == "imported" and each.draft is not None and each.updates is None
         room -= is_new
         foreseen.append(_turned_down(each, NotebookFull(limits.LIVE_NOTES)) if is_new and room < 0 else each)
     return foreseen
@@ -100,7 +106,11 @@ def _take(book: Book, candidate: Candidate, *, replaces: bool) -> Candidate:
     if (draft := candidate.draft) is None:
         return candidate
     with book.writing():
-        written = write(book, replace(draft, replaces=replaces))
+        earlier = candidate.updates
+        target = earlier or (Target.SAME_NAME if replaces else Target.NEW)
+        anchors = Anchors.FROM_STAMP if candidate.stamp else Anchors.FROM_FILES
+        base = earlier.revision if earlier else None
+        written = write(book, draft, Intent(target, anchors, "import", base, stamp=candidate.stamp))
         note = written.note
         book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
     return replace(
@@ -127,7 +137,7 @@ def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool)
     if book.screen.check_file_name(candidate.file):
         candidate = replace(candidate, file=_WITHHELD)
     try:
-        draft = replace(drafts.from_file(path, author), action="import", trusted=trusted)
+        draft = drafts.from_file(path, author)
         earlier = book.ledger.imports.get(source)
         if earlier and earlier.digest == _digest(draft):
             # The notebook's name, since the file's has not met the screen this time.
@@ -137,7 +147,9 @@ def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool)
     except Refused as refusal:
         found = admission.hit_in_file(path, path.name, book.screen)
         return _turned_down(candidate, admission.refusal(*found) if found else refusal)
-    return _placed(book, replace(candidate, name=draft.content.name, digest=_digest(draft)), draft, earlier)
+    stamp = draft.stamp if trusted else None
+    candidate = replace(candidate, name=draft.content.name, digest=_digest(draft), stamp=stamp)
+    return _placed(book, candidate, draft, earlier)
 
 
 def _placed(book: Book, candidate: Candidate, draft: Draft, earlier: Imported | None) -> Candidate:
@@ -154,8 +166,7 @@ def _placed(book: Book, candidate: Candidate, draft: Draft, earlier: Imported | 
                 else draft.content.name
             )
             content = replace(draft.content, name=name)
-            update = replace(draft, note=note.id, base_revision=note.revision, content=content)
-            return replace(candidate, name=name, draft=update)
+            return replace(candidate, name=name, draft=replace(draft, content=content), updates=note)
         candidate = replace(candidate, reason=f"{note.name!r} was edited here too, so both are kept")
     if same_text_beside(book, draft.content):
         return replace(candidate, verdict="unchanged", reason="already in the notebook", draft=draft)

@@ -14,15 +14,20 @@ from carnet.notes.text import one_line, printable
 from carnet.sources.outcome import Outcome
 from carnet.sources.team import team_folder
 from carnet.sources.team.team_folder import Source, short_hash
-from carnet.store import disk, folder_cache
+from carnet.store import disk
 from carnet.store.ledger.team_table import TeamFile
 from carnet.store.model import TrayItem
 from carnet.store.open_files import QUIET, looks_temporary
 
 _MOST_FILES = 20 * limits.LIVE_NOTES
 _FULL = NotebookFull(limits.LIVE_NOTES).reason
-_UP_TO_DATE: dict[Path, object] = {}
-"""By notebook, how things stood when there was last nothing to read, in whichever thread."""
+
+
+class _LastRead:
+    """How the notebook, the secrets and the folder stood when there was last nothing to read."""
+
+    def __init__(self, _: Book) -> None:
+        self.state: object = None
 
 
 def state(book: Book) -> str:
@@ -64,9 +69,9 @@ def signature(book: Book, path: Path) -> str:
 
 def _differences(book: Book, source: Source) -> tuple[dict[Path, str], set[str]]:
     """The files to read with their signatures, and the keys of those that are gone."""
-    present = folder_cache.signatures(source.folder)
+    present = book.folders.signatures(source.folder)
     state = (book.ledger.generation(), disk.signature_of(book.home.secrets), present)
-    if _UP_TO_DATE.get(book.layout.root) == state and book.ledger.team.has_files():
+    if book.cache(_LastRead).state == state and book.ledger.team.has_files():
         return {}, set()
     if len(present) > _MOST_FILES:
         raise Invalid(f"{source.folder} holds over {_MOST_FILES:,} files, so it is not read.")
@@ -79,7 +84,7 @@ def _differences(book: Book, source: Source) -> tuple[dict[Path, str], set[str]]
         if known.pop(key, None) != now or key in turned_away:
             changed[source.folder / name] = now
     if not (changed or known):
-        _UP_TO_DATE[book.layout.root] = state
+        book.cache(_LastRead).state = state
     return changed, set(known)
 
 

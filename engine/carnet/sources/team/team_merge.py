@@ -10,6 +10,7 @@ from carnet.gate import admission, drafts
 from carnet.gate.drafts import Draft
 from carnet.notebook import draft_evidence, trash, trays, write
 from carnet.notebook.book import Book
+from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notebook.review import PendingWrite
 from carnet.notes.model import Actor, Evidence, Note
 from carnet.notes.parse import parse
@@ -61,20 +62,20 @@ def merge(book: Book, source: Source, path: Path, outcome: Outcome) -> None:
         return
     if draft.content.type == "user":
         raise Refused("a note of type user is never shared", "Remove it from the folder.")
-    draft = replace(draft, action=ACTION)
+    anchors: Evidence | Anchors = Anchors.FROM_FILES
     if stamp:
         content, evidence = source.rebased(draft.content, stamp.evidence, inward=True)
         draft = replace(draft, content=content, stamp=replace(stamp, evidence=evidence))
         draft = replace(draft, author=replace(draft.author, label=stamp.author or "team"))
-        draft = replace(draft, evidence=None if lineage.edited else evidence)
+        anchors = Anchors.FROM_STAMP if lineage.edited else evidence
         digest = digest_of(content, evidence)
     admission.admit(draft, book.screen)
     theirs = replace(theirs, name=draft.content.name, digest=digest)
     if untouched and not is_private:
-        note = _take(book, draft, note_id, note, outcome)
+        note = _take(book, draft, anchors, note_id, note, outcome)
         theirs = replace(theirs, digest=present_digest(book, note, None), revision=note.revision)
     elif mine != digest:
-        _ask(book, draft, note, outcome)
+        _ask(book, draft, anchors, note, outcome)
     book.ledger.team.put(theirs)
 
 
@@ -109,17 +110,18 @@ def _is_known(shared: Shared, lineage: Lineage) -> bool:
     return lineage.version == shared.version or lineage.version in shared.earlier or beyond_memory
 
 
-def _take(book: Book, draft: Draft, note_id: str, note: Note | None, outcome: Outcome) -> Note:
+def _take(
+    book: Book, draft: Draft, anchors: Evidence | Anchors, note_id: str, note: Note | None, outcome: Outcome
+) -> Note:
     now = book.clock()
     stamp = draft.stamp or Stamp(note_id, 1, draft.author.label, now, now)
     stamp = replace(stamp, id=note_id, revision=1, pinned=False)
     if note and note.trashed is not None:
         note = trash.restore(book, note, by=draft.author)
     content = replace(draft.content, name=_claim(book, draft.content.name, note_id, stamp.created))
-    draft = replace(
-        draft, content=content, stamp=stamp, trusted=True, note=note.id if note else None, replaces=True
-    )
-    written = write.write(book, draft)
+    anchors = anchors if draft.stamp else Anchors.FROM_STAMP
+    intent = Intent(note or Target.SAME_NAME, anchors, ACTION, stamp=stamp)
+    written = write.write(book, replace(draft, content=content), intent)
     outcome.written.append(written)
     return written.note
 
@@ -133,23 +135,20 @@ def _claim(book: Book, name: str, note_id: str, created: float) -> str:
     if (holder.created, holder.id) < (created, note_id) or holder.type == "user":
         return own.name if own and own.name.startswith(name) else write.untaken_name(book, name)
     shared = book.ledger.team.get(holder.id)
-    was_level = shared is not None and present_digest(book, holder, shared) == shared.digest
+    was_shared = shared is not None and present_digest(book, holder, shared) == shared.digest
     content = replace(book.content(holder), name=write.untaken_name(book, name))
-    draft = drafts.from_content(
-        content, Actor("team", book.actor.checkout), holder.id, "rename", holder.evidence
-    )
-    moved = write.write(book, replace(draft, credit=holder.author)).note
-    if shared and was_level:  # The number is this side's own business, and nothing to share.
+    intent = Intent(holder, holder.evidence, "rename", credit=holder.author)
+    moved = write.revise(book, content, intent, Actor("team", book.actor.checkout)).note
+    if shared and was_shared:  # The number is this side's own business, and nothing to share.
         book.ledger.team.put(
             replace(shared, digest=present_digest(book, moved, None), revision=moved.revision)
         )
     return name
 
 
-def _ask(book: Book, draft: Draft, note: Note | None, outcome: Outcome) -> None:
+def _ask(book: Book, draft: Draft, anchors: Evidence | Anchors, note: Note | None, outcome: Outcome) -> None:
     """This side's text stays, and the teammate's waits in Pending."""
-    grounds = draft_evidence.ground(book, replace(draft, trusted=True), None)
-    draft = replace(draft, content=grounds.content, evidence=grounds.evidence, replaces=False)
-    path = disk.stage(disk.make_folder(book.layout.scratch), render(draft.content).encode())
-    held = PendingWrite.of(draft, note).text
+    new = draft_evidence.gather(book, draft, Intent(anchors=anchors, stamp=draft.stamp), None)
+    path = disk.stage(disk.make_folder(book.layout.scratch), render(new.content).encode())
+    held = PendingWrite.of(new, note, replaces=False).text
     outcome.kept.append(trays.put(book, path, draft.file, draft.author, "pending", RIVAL, held))

@@ -40,10 +40,10 @@ def _stored(value: object) -> object:
 
 
 def _note(row: Any, is_global: bool) -> Note:
-    *head, pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence = row
+    *head, pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence, tag = row
     lists = _lines(aliases), _lines(links), _lines(files)
     values: list[Any] = [*head, bool(pinned), file, stem, *lists, trashed, trashed_by, trashed_in]
-    values += [_evidence(evidence), is_global]
+    values += [_evidence(evidence), is_global, tag]
     return Note(*values)
 
 
@@ -63,11 +63,11 @@ class NoteTable:
     def _select(self, where: str, *values: object) -> list[Note]:
         return [
             _note(row, self._is_global)
-            for row in self._db.execute(f"SELECT {_NOTE} FROM note WHERE {where}", values)
+            for row in self._db.execute(f"SELECT {_NOTE}, tag FROM note WHERE {where}", values)
         ]
 
     def live(self) -> list[Note]:
-        """Newest first. Each state of a note has a random tag, so only those that changed are read again."""
+        """Newest first. Only the notes whose `tag`, the `change_id`, is new are read again."""
         if not (self._by_tag and self._catch_up()):
             self._by_tag = self._tagged(f"{_LIVE} ORDER BY updated DESC, key")
             self._live = list(self._by_tag.values())
@@ -82,16 +82,18 @@ class NoteTable:
         read = self._tagged(f"{_LIVE} AND tag IN ({', '.join('?' * len(new))})", *new) if new else {}
         if read.keys() != new:  # Another process wrote in between.
             return False
-        if dropped := {id(self._by_tag.pop(tag)) for tag in gone}:
-            self._live = [note for note in self._live if id(note) not in dropped]
+        for tag in gone:
+            del self._by_tag[tag]
+        if gone:
+            self._live = [note for note in self._live if note.change_id not in gone]
         self._by_tag |= read
         for note in read.values():
             insort(self._live, note, key=lambda each: (-each.updated, name_key(each.name)))
         return True
 
     def _tagged(self, source: str, *values: object) -> dict[str, Note]:
-        rows = self._db.execute(f"SELECT tag, {_NOTE} {source}", values)
-        return {row[0]: _note(row[1:], self._is_global) for row in rows}
+        rows = self._db.execute(f"SELECT {_NOTE}, tag {source}", values)
+        return {row[-1]: _note(row, self._is_global) for row in rows}
 
     def trash(self) -> list[Note]:
         return self._select("trashed IS NOT NULL ORDER BY trashed DESC, key")
