@@ -63,7 +63,7 @@ def test_work_goes_on_where_it_stopped(carnet):
             carnet("trays", "release", item["id"])
     carnet("restore", "Dropped")
     carnet("rollback", "Ports", 1)
-    assert {"PendingWrite", "Large", "Dropped"} <= set(carnet.names())
+    assert {"Held", "Large", "Dropped"} <= set(carnet.names())
     assert carnet.json("show", "Ports")["body"] == "The database is on 5432."
 
 

@@ -31,7 +31,7 @@ def stopped(book, holding):
 
     def job():
         with opened(book.home, book.actor.checkout) as own, holding(own):
-            add(own, "PendingWrite", "Written by ferret.")
+            add(own, "Held", "Written by ferret.")
             os.kill(os.getpid(), signal.SIGSTOP)
 
     child = Child(job)
@@ -59,7 +59,7 @@ def test_a_stopped_holder_is_named_to_a_person_and_to_an_agent_while_reads_go_on
                 assert f"Process {pid} has held" in said and "Resume or end it" in said
         client("write_memory", name="Ports", text="Use port gecko.")
     settle(book)
-    assert bodies(book) == {"Ports": "Use port gecko.", "PendingWrite": "Written by ferret."}
+    assert bodies(book) == {"Ports": "Use port gecko.", "Held": "Written by ferret."}
     assert_agreement(book)
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from carnet.notebook import lookup
+from carnet.notebook import checks, lookup
 from carnet.notebook.book import Book
-from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Note
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
 from carnet.serve import usage
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
@@ -44,9 +44,8 @@ def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> 
         if twins:
             _report_twins(call, book, wanted)
         elif trash:
-            book.require_person("read the trash")
             _report(
-                call, book, list(filter(wanted.admits, book.ledger.notes.trash())), "Nothing in the trash."
+                call, book, list(filter(wanted.admits, checks.trashed_notes(book))), "Nothing in the trash."
             )
         else:
             nothing = (
@@ -157,7 +156,7 @@ def _report_twins(call: Invocation, book: Book, wanted: lookup.Filter) -> None:
         output.warn("No note has a twin.")
 
 
-def _report(call: Invocation, book: Book, notes: Sequence[Note], nothing: str) -> None:
+def _report(call: Invocation, book: Book, notes: Sequence[CheckedNote], nothing: str) -> None:
     if call.json:
         output.dump([note_record(book, note) for note in notes])
     elif notes:
@@ -166,7 +165,7 @@ def _report(call: Invocation, book: Book, notes: Sequence[Note], nothing: str) -
         output.warn(nothing)
 
 
-def _row(book: Book, note: Note) -> tuple[str, ...]:
+def _row(book: Book, note: CheckedNote) -> tuple[str, ...]:
     said = {"stale": f"stale: {note.reason}", "aging": f"(aging) {note.summary}"}.get(
         note.freshness, note.summary
     )

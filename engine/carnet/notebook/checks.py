@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 from carnet.errors import Withheld
@@ -153,7 +154,7 @@ def _with_verdict(note: Note, verdict: Verdict) -> CheckedNote:
     places = zip(note.evidence.anchors, verdict.places, strict=True)
     moved = {anchor.spec: place for anchor, place in places if place and place != anchor.spec}
     files = tuple(moved.get(spec, spec) for spec in note.files) if moved else note.files
-    found = {
+    found: dict[str, Any] = {
         "freshness": verdict.freshness,
         "reason": verdict.reason,
         "files": files,

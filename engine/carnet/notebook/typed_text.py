@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from difflib import unified_diff
 
 from carnet.errors import CarnetError, Conflict, Refused
@@ -32,7 +31,7 @@ def save(book: Book, note: Note | None, text: str) -> Written:
     """
     try:
         if note is None:
-            return submit.submit(book, replace(drafts.from_text(text, book.actor), base_revision=0))
+            return submit.add(book, drafts.from_text(text, book.actor), base_revision=0)
         if note.trashed is None:
             return edits.save(book, note, text)
         return _restore_and_save(book.owner_of(note), note, text)

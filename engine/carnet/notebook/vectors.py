@@ -1,4 +1,4 @@
-"""Making the vectors of an open notebook's notes, and searching them. Nothing here takes the project's lock."""
+"""Making and searching an open notebook's vectors. Nothing here takes the project's lock."""
 
 from __future__ import annotations
 

@@ -122,7 +122,7 @@ os.register_at_fork(after_in_child=_LISTINGS.forget)
 
 
 class FolderCache:
-    """One owner's listings. A process has one queue of events, so owners share the folders that they watch."""
+    """One owner's listings. A process has one queue of events, so its owners share their watches."""
 
     def signatures(self, folder: Path) -> Mapping[str, str]:
         """Each file's signature, by name; empty for a missing folder. Do not alter the mapping."""

@@ -87,7 +87,7 @@ class Home:
         disk.make_folder(self.projects)
 
     def locked(self) -> AbstractContextManager[object]:
-        """PendingWrite while a project is made, changed or deleted."""
+        """Held while a project is made, changed or deleted."""
         return disk.locked(self.root / "lock")
 
     def erase(self) -> None:

@@ -135,7 +135,7 @@ class TickList(Dialog):
             fate = "It replaces the note of this name, whose text stays in its history."
         elif each.taken:
             fate = "A note has this name already. This one goes in beside it."
-        elif each.draft.note:
+        elif each.updates:
             fate = "It has changed since it was imported, and becomes that note's next revision."
         content = each.draft.content
         return paragraphs(

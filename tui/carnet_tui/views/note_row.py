@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textual.content import Content
 
-from carnet.notes.model import TYPES, Note
+from carnet.notes.model import TYPES, CheckedNote
 from carnet_tui import formats
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import FRESHNESS, SIGNS
@@ -22,7 +22,7 @@ LEGEND = (
 )
 
 
-def note_row(note: Note, width: int, now: float, *, query: str = "", new: bool = False) -> Content:
+def note_row(note: CheckedNote, width: int, now: float, *, query: str = "", new: bool = False) -> Content:
     sign, colour = FRESHNESS[note.freshness] if note.trashed is None else ("-", "$muted")
     kind = (
         note.type.ljust(_TYPE)

@@ -10,7 +10,7 @@ from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widgets import Input
 
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.store.model import Event
 from carnet_tui.sanitize import shown
 from carnet_tui.state import State
@@ -43,7 +43,7 @@ class Browser(View):
         return self.screen.focused is self.pane.document
 
     @property
-    def targets(self) -> list[Note]:
+    def targets(self) -> list[CheckedNote]:
         """Marks count in the list, where they can be seen."""
         return [self.rows.current] if self.reading and self.rows.current else self.rows.targets
 

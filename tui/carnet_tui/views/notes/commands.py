@@ -9,7 +9,7 @@ from pathlib import Path
 from carnet.errors import CarnetError, Invalid
 from carnet.notebook import edits
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet_tui.dialogs import Confirm, Prompt
 from carnet_tui.formats import count
 from carnet_tui.notebook_worker import Failed
@@ -43,26 +43,28 @@ class NoteCommands:
     def undo(self) -> None:
         self.change(self.undo_stack.undo)
 
-    def trash(self, notes: Sequence[Note], why: str = "") -> None:
+    def trash(self, notes: Sequence[CheckedNote], why: str = "") -> None:
         self._take_away(partial(changes.remove, why=why), notes)
 
-    def restore(self, notes: Sequence[Note]) -> None:
+    def restore(self, notes: Sequence[CheckedNote]) -> None:
         self._take_away(changes.restore, notes)
 
-    def pin(self, notes: Sequence[Note]) -> None:
+    def pin(self, notes: Sequence[CheckedNote]) -> None:
         self.change(partial(changes.pin, notes))
 
-    def _take_away(self, change: Callable[[Sequence[Note], Book], Done], notes: Sequence[Note]) -> None:
+    def _take_away(
+        self, change: Callable[[Sequence[CheckedNote], Book], Done], notes: Sequence[CheckedNote]
+    ) -> None:
         """For a change after which these notes are no longer in the list."""
         self.view.listing.drop(notes)
         self.change(partial(change, notes))
 
-    def erase(self, notes: Sequence[Note]) -> None:
+    def erase(self, notes: Sequence[CheckedNote]) -> None:
         body = f"Erase {named(notes)} with all history? It cannot be undone."
         erase = partial(self._take_away, changes.erase, notes)
         self.app.open_dialog(Confirm("Erase for good", body, erase, verb="erase", danger=True))
 
-    def rename(self, note: Note, typed: str | None = None, problem: str = "") -> None:
+    def rename(self, note: CheckedNote, typed: str | None = None, problem: str = "") -> None:
         def then(name: str) -> None:
             job = partial(changes.rename, note, name)
             self.change(job, failed=lambda error: self.rename(note, name, str(error)))
@@ -71,14 +73,14 @@ class NoteCommands:
         body = "Links to the old name keep working."
         self.app.open_dialog(Prompt("Rename", body, then, value=value, problem=problem, verb="rename"))
 
-    def copy(self, notes: Sequence[Note]) -> None:
+    def copy(self, notes: Sequence[CheckedNote]) -> None:
         self.worker.ask(
             self.view,
             lambda book: "\n".join(edits.text_of(book, note) for note in notes),
             lambda text: self.app.copy(text, named(notes)),
         )
 
-    def export(self, notes: Sequence[Note], typed: str | None = None, problem: str = "") -> None:
+    def export(self, notes: Sequence[CheckedNote], typed: str | None = None, problem: str = "") -> None:
         prompt = Prompt(
             f"Export {count(len(notes), 'note')}",
             "To a folder, which `carnet import` reads back, or to one file to read, ending in .md.",
@@ -90,7 +92,7 @@ class NoteCommands:
         )
         self.app.open_dialog(prompt)
 
-    def _export(self, notes: Sequence[Note], allowed: frozenset[Path], typed: str) -> None:
+    def _export(self, notes: Sequence[CheckedNote], allowed: frozenset[Path], typed: str) -> None:
         def finish(result: tuple[Path, list[Path]]) -> None:
             target, taken = result
             if not taken:
@@ -110,7 +112,7 @@ class NoteCommands:
 
 
 def _export(
-    notes: Sequence[Note], folder: Path, typed: str, allowed: frozenset[Path], book: Book
+    notes: Sequence[CheckedNote], folder: Path, typed: str, allowed: frozenset[Path], book: Book
 ) -> tuple[Path, list[Path]]:
     """Where they go, and the files in the way. If there are any, nothing was written."""
     from carnet.upkeep import export

@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.timer import Timer
 
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet_tui import formats
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.sanitize import DOT, shown
@@ -34,7 +34,7 @@ class NotePane(Vertical):
 
     def __init__(self, worker: NotebookWorker, changed: Callable[[], object]) -> None:
         super().__init__(classes="pane")
-        self.note: Note | None = None
+        self.note: CheckedNote | None = None
         self.document = Document()
         self._details: NoteDetails | None = None
         self._worker, self._changed = worker, changed
@@ -53,7 +53,7 @@ class NotePane(Vertical):
     def compose(self) -> ComposeResult:
         yield self.document
 
-    def show(self, note: Note | None, query: str = "") -> None:
+    def show(self, note: CheckedNote | None, query: str = "") -> None:
         """The heading changes at once, and the text follows from the engine."""
         if (note, query) == (self.note, self._query):
             return
@@ -98,7 +98,7 @@ class NotePane(Vertical):
             details = replace(details, duplicates=before.duplicates) if same and before else details
         self._draw(details, from_top=not same)
 
-    def _show_duplicates(self, note: Note, found: Sequence[Note]) -> None:
+    def _show_duplicates(self, note: CheckedNote, found: Sequence[CheckedNote]) -> None:
         if (
             self._details
             and self._details.page.note == note
@@ -121,19 +121,19 @@ class NotePane(Vertical):
         )
 
 
-def _read_details(note: Note, book: Book) -> NoteDetails:
+def _read_details(note: CheckedNote, book: Book) -> NoteDetails:
     from carnet_tui.views.notes.details import read
 
     return read(note, book)
 
 
-def _duplicates(note: Note, book: Book) -> list[Note]:
+def _duplicates(note: CheckedNote, book: Book) -> list[CheckedNote]:
     from carnet.notebook import duplicates
 
     return duplicates.duplicates_of(book, note)
 
 
-def byline(note: Note, now: float, reads: int = 0) -> Content:
+def byline(note: CheckedNote, now: float, reads: int = 0) -> Content:
     facts = [
         Content.styled(note.type, f"bold $type-{note.type}"),
         shown(note.author) + Content.styled(f" {formats.ago(now - note.updated)}", "$muted"),
@@ -149,12 +149,12 @@ def byline(note: Note, now: float, reads: int = 0) -> Content:
     return DOT.join(facts)
 
 
-def freshness_line(note: Note) -> Content:
+def freshness_line(note: CheckedNote) -> Content:
     sign, colour = FRESHNESS[note.freshness]
     return shown(f"{sign} {': '.join(filter(None, (note.freshness, note.reason)))}", f"bold {colour}")
 
 
-def _heading(note: Note, reads: int, now: float, query: str) -> list[Block]:
+def _heading(note: CheckedNote, reads: int, now: float, query: str) -> list[Block]:
     lines = [Block(byline(note, now, reads))]
     if note.trashed is not None:
         lines.append(

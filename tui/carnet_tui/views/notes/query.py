@@ -10,9 +10,9 @@ from typing import Any
 
 from carnet.errors import Invalid
 from carnet.notebook.lookup import Filter
-from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, Note
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
 
-Test = Callable[[Note], bool]
+Test = Callable[[CheckedNote], bool]
 
 STATES = (*FRESHNESS, "pinned", "new", "global")
 _FILTER = re.compile(r'(?<!\S)(type|by|is|scope|older|newer):("[^"]*"?|\S*)', re.IGNORECASE)
@@ -25,7 +25,7 @@ _MOST_NAMED = 12
 @dataclass(frozen=True)
 class Order:
     label: str
-    key: Callable[[Note], Any] | None = None
+    key: Callable[[CheckedNote], Any] | None = None
 
 
 ORDERS = (
@@ -48,11 +48,11 @@ class Query:
     advice: str = ""
     """What may follow a filter that has no value yet."""
 
-    def admits(self, note: Note) -> bool:
+    def admits(self, note: CheckedNote) -> bool:
         return not self.problem and all(test(note) for test in self.tests)
 
 
-def parse(text: str, notes: Sequence[Note], now: float, new: Collection[str] = ()) -> Query:
+def parse(text: str, notes: Sequence[CheckedNote], now: float, new: Collection[str] = ()) -> Query:
     """A value may be cut short, and commas join alternatives. Any other `word:` is searched for."""
     words = " ".join(_FILTER.sub(" ", text).split())
     tests, advice = [], ""
@@ -68,7 +68,7 @@ def parse(text: str, notes: Sequence[Note], now: float, new: Collection[str] = (
     return Query(words, tuple(tests), advice=advice)
 
 
-def values(key: str, notes: Iterable[Note]) -> Sequence[str]:
+def values(key: str, notes: Iterable[CheckedNote]) -> Sequence[str]:
     """What is worth typing after a filter's colon."""
     match key:
         case "by":
@@ -78,7 +78,9 @@ def values(key: str, notes: Iterable[Note]) -> Sequence[str]:
     return {"type": TYPES, "is": STATES}.get(key, _AGES)
 
 
-def _tests(key: str, typed: str, notes: Sequence[Note], now: float, new: Collection[str]) -> list[Test]:
+def _tests(
+    key: str, typed: str, notes: Sequence[CheckedNote], now: float, new: Collection[str]
+) -> list[Test]:
     if key in ("older", "newer"):
         if not (age := _AGE.fullmatch(typed)):
             raise Invalid(f"{key}:{typed[:40]} is not an age. Try {_listed(_AGES)}.")

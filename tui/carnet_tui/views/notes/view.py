@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from carnet.notebook import lookup
 from carnet.notebook.lookup import Page
 from carnet.notes.graph import Link
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet_tui.views.note_row import LEGEND
 from carnet_tui.views.notes.browser import Browser
 from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NOTES
@@ -53,7 +53,7 @@ class NotesView(Browser):
                 return self.listing.notes is not None
         return True
 
-    def _chosen(self) -> list[Note]:
+    def _chosen(self) -> list[CheckedNote]:
         """While a search is under way, nobody can tell which list the key was meant for."""
         self.take_typing()
         if self.listing.searching:
@@ -61,10 +61,10 @@ class NotesView(Browser):
             return []
         return self.targets
 
-    def _chosen_one(self) -> Note | None:
+    def _chosen_one(self) -> CheckedNote | None:
         return self.rows.current if self._chosen() else None
 
-    def _chosen_and_unmark(self) -> list[Note]:
+    def _chosen_and_unmark(self) -> list[CheckedNote]:
         """Acting on the marks uses them up."""
         if (notes := self._chosen()) and not self.reading and self.rows.marks:
             self.rows.set_marks()
@@ -179,7 +179,7 @@ class NotesView(Browser):
         if note := self._chosen_one():
             self.edit(note)
 
-    def edit(self, note: Note) -> None:
+    def edit(self, note: CheckedNote) -> None:
         from carnet.notebook import edits
 
         if note == self.pane.note and self.pane.details:  # At once, so that what is typed ahead gets there.
@@ -189,7 +189,7 @@ class NotesView(Browser):
                 self, partial(edits.text_of, note=note), partial(self._open_editor, note), key="edit"
             )
 
-    def _open_editor(self, note: Note | None, text: str) -> None:
+    def _open_editor(self, note: CheckedNote | None, text: str) -> None:
         from carnet_tui.views.notes.edit import NoteEdit
 
         NoteEdit(self.commands, note).start(text, self.worker.layout.scratch)
@@ -213,7 +213,7 @@ class NotesView(Browser):
     def action_all_duplicates(self) -> None:
         self._compare(None)
 
-    def _compare(self, note: Note | None) -> None:
+    def _compare(self, note: CheckedNote | None) -> None:
         from carnet_tui.views.notes.duplicates_dialog import DuplicatesDialog, Pair, pairs_of
 
         def show(pairs: Sequence[Pair]) -> None:
@@ -242,7 +242,7 @@ class NotesView(Browser):
         else:
             self.app.say("This note has no links, in or out.")
 
-    def _go(self, source: Note, link: Link) -> None:
+    def _go(self, source: CheckedNote, link: Link) -> None:
         if link.name is None:
             self.action_new(link.target)
         elif target := next((note for note in self.listing.notes or () if note.name == link.name), None):

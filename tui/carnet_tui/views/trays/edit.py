@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from carnet.notebook import amending
 from carnet.notebook.book import Book
+from carnet.notebook.release import amend
 from carnet.store.model import TrayItem
 from carnet_tui.dialogs import Choice
 from carnet_tui.edit_flow import EditFlow, Step
@@ -19,7 +19,7 @@ class TrayEdit(EditFlow[None]):
         self._stays = False
 
     def store(self, book: Book, text: str) -> None:
-        amending.amend(book, self._item, text)
+        amend(book, self._item, text)
 
     def stored(self, result: None) -> None:
         if self._stays:
