@@ -110,14 +110,14 @@ def locked(path: Path, timeout: float = LOCK_TIMEOUT) -> Iterator[None]:
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         _acquire(descriptor, path, timeout)
-        with _beating(descriptor):
+        with _heartbeat(descriptor):
             yield
     finally:
         os.close(descriptor)
 
 
 @contextmanager
-def _beating(descriptor: int) -> Iterator[None]:
+def _heartbeat(descriptor: int) -> Iterator[None]:
     """Change the lock's file for as long as this thread works, so that those who wait know it is not stuck.
 
     A thread that is stopped or blocked uses no processor time. Where that cannot be read, only a stop shows.

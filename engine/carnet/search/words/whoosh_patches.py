@@ -1,8 +1,12 @@
-"""Imports Whoosh on demand, without its warnings."""
+"""Everything that Carnet changes in Whoosh, or takes from its undocumented parts.
+
+tests/search/test_whoosh_patches.py fails if an upgrade breaks one of them.
+"""
 
 import importlib
 import threading
 import warnings
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 # A warning from the compiler names a file; one at run time names a module.
@@ -12,8 +16,44 @@ _IMPORTING = threading.Lock()
 
 
 def whoosh(module: str) -> Any:
-    """The module `whoosh.<module>`."""
+    """Import `whoosh.<module>`, without showing its warnings."""
     with _IMPORTING:
         # The filter stays, because Whoosh imports more of itself as it runs.
         warnings.filterwarnings("ignore", module=_WHOOSH)
         return importlib.import_module(f"whoosh.{module}")
+
+
+def memory_writer(fields: Iterable[str]) -> Any:
+    """The writer of a new index that never touches the disk. Each field takes terms between spaces."""
+    kinds = whoosh("fields")
+    whoosh("writing")
+    schema = kinds.Schema(**{field: kinds.KEYWORD() for field in fields})
+    # Past its memory limit Whoosh sorts through real files, which this storage has not.
+    return _memory_storage().create_index(schema).writer(compound=False, limitmb=1 << 20)
+
+
+def commit(writer: Any) -> dict[str, bytes]:
+    """Finish a `memory_writer`, and return the index's files by name."""
+    writer.commit(merge=False)
+    return dict(writer.storage.files)
+
+
+def memory_reader(files: Mapping[str, bytes | memoryview], deleted: Iterable[int] = ()) -> Any:
+    """A reader of the files that `commit` gave. It hides the documents with the `deleted` numbers."""
+    storage = _memory_storage()
+    storage.files.update(files)
+    reader = storage.open_index().reader()
+    for number in deleted:
+        reader.segment().delete_document(number)
+    return reader
+
+
+def _memory_storage() -> Any:
+    # Whoosh would import these later by itself, outside our lock.
+    for module in ("index", "reading", "codec.whoosh3"):
+        whoosh(module)
+    storage_type = whoosh("filedb.filestore").RamStorage
+    storage = storage_type()
+    # Whoosh would otherwise put a note's words in a folder of /tmp that every process shares.
+    storage.temp_storage = lambda name=None: storage_type()
+    return storage
