@@ -2,8 +2,9 @@
 
 Usage: python benchmarks/libraries.py [NAME ...]
 
-Times are medians of processor time, child processes included, so a busy machine changes them little.
-`search` and `frontmatter` need the data sets in ../shared. `jsonc` also measures json-five if it is installed.
+The names are search, listing, stemmer, head, heartbeat, frontmatter, toml and jsonc. Rivals run in turn,
+and times are processor time, child processes included. Some need the data sets in ../shared. `jsonc` also
+measures json-five if it is installed.
 """
 
 import fcntl
@@ -35,6 +36,7 @@ from carnet.programs import jsonc
 from carnet.search.words import tokens
 from carnet.search.words.index import Document, Index
 from carnet.search.words.whoosh_patches import whoosh
+from carnet.similarity.stems import stem
 from carnet.store import disk, folder_cache
 from carnet.store.repositories import repository_at
 
@@ -158,7 +160,10 @@ class WhooshSearcher:
 
 def search(root: Path) -> None:
     data = json.loads(REPORTS.read_text(encoding="utf-8"))
-    notes = [Document(str(r["id"]), f"report-{r['id']}", r["title"], r["text"] or r["title"]) for r in data["notes"]]
+    notes = [
+        Document(str(r["id"]), f"report-{r['id']}", r["title"], r["text"] or r["title"])
+        for r in data["notes"]
+    ]
     cases = [(case["query"], str(case["relevant"])) for case in data["queries"]]
     queries = [query for query, _ in cases]
     ours, theirs = OurSearcher(root / "ours", notes), WhooshSearcher(root / "whoosh", notes)
@@ -190,7 +195,9 @@ def search(root: Path) -> None:
     both = {"ours": ours, "Whoosh": theirs}
     compare("Update one note", {name: in_turn(each.update, notes) for name, each in both.items()}, 60)
     update_and_search = {
-        name: in_turn(lambda note, query, each=each: (each.update(note), each.search(query)), notes[60:], queries)
+        name: in_turn(
+            lambda note, query, each=each: (each.update(note), each.search(query)), notes[60:], queries
+        )
         for name, each in both.items()
     }
     compare("Update one note, then search", update_and_search, 60)
@@ -219,8 +226,6 @@ def stemmer(root: Path) -> None:
         ),
     }
     compare("Start Python and import a stemmer", rivals, 15)
-    from carnet.similarity.stems import stem
-
     rivals = {"ours": stem, "Whoosh's": whoosh("lang.snowball.english").EnglishStemmer().stem}
     text = " ".join(row["text"][:1200] for row in json.loads(REPORTS.read_text(encoding="utf-8"))["notes"])
     words = {word for word in text.lower().split() if word.isalpha()}
@@ -323,7 +328,9 @@ def jsonc_(_: Path) -> None:
         from json5.dumper import ModelDumper, dumps
         from json5.loader import ModelLoader, loads
 
-        rivals["json-five: only load and dump"] = lambda: dumps(loads(text, loader=ModelLoader()), dumper=ModelDumper())
+        rivals["json-five: only load and dump"] = lambda: dumps(
+            loads(text, loader=ModelLoader()), dumper=ModelDumper()
+        )
     compare(f"Change a settings file of {len(text) // 1024} KiB that has a comment", rivals, 3)
     print(f"  ours, same bytes after undoing it: {jsonc.remove(jsonc.put(text, keys, SERVER), keys) == text}")
 

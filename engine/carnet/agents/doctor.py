@@ -211,7 +211,7 @@ def _mended(book: Book, indexing: Progress | None) -> Iterator[Finding]:
 
 def _index(book: Book, since: float, progress: Progress | None) -> Iterator[Finding]:
     files = IndexFiles(book.layout.index)
-    found = files.load(files.manifest())
+    found = files.load(files.segment_list())
     search.prepare(book, progress)
     if found.mended and found.mended > since:
         said = f"{_on(found.mended)}, the search index could not be read, and was built again."

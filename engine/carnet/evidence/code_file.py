@@ -1,4 +1,4 @@
-"""Trying anchors against one file, which is read at most once for each kind of anchor."""
+"""Checks anchors against one file, which is read at most once for each kind of anchor."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from carnet.notes.model import Anchor
 
 
 class File:
-    """Its methods raise OSError if it cannot be read."""
+    """A file in a checkout. Its methods raise OSError if it cannot be read."""
 
     def __init__(self, tree: Tree, path: str, size: int) -> None:
         self.tree = tree
@@ -28,7 +28,7 @@ class File:
             return hashes.whole_mark(file)
 
     def lines(self, anchor: Anchor) -> str | None:
-        """What follows the path in the anchor's present spec; None if the anchor does not hold here."""
+        """Where the anchored text is now, as ":10-20", or "" for a whole file; None if it has changed."""
         if not anchor.start:
             return "" if hashes.could_be(anchor.mark, self.size) and self.mark == anchor.mark else None
         passage = hashes.Passage.read(anchor.mark)

@@ -1,12 +1,12 @@
-"""Marks: how a file or a passage is known again from 64 characters that hold none of its text.
+"""Marks: the hashes, of up to 64 characters, by which an anchor recognises its file or its passage.
 
 Marks are stored for ever, so what a first letter means must never change. Numbers and hashes are in base
 32 (0-9, a-v). A whole file is `f.SIZE.DIGEST`, both taken with LF line ends and no BOM. A passage is
 `STYLE.LENGTH.PROBE.DIGEST.COPIES.BEFORE.AFTER.SAMPLE`:
 
-- STYLE: a letter of `layout`, then `b` if the passage was a whole indented block, which must not grow.
-- LENGTH, PROBE: the size of its bare text and a checksum of both ends of that, to find it cheaply.
-- DIGEST: 70 bits of the SHA-256 of its `layout.essence`. This alone says that two passages are the same.
+- STYLE: a letter of `normalize`, then `b` if the passage was a whole indented block, which must not grow.
+- LENGTH, PROBE: its size without layout, and a checksum of both its ends, to find it cheaply.
+- DIGEST: 70 bits of the SHA-256 of its `normalize.normal_form`. Only this shows two passages to be equal.
 - COPIES: how many times it stood in its file, up to 31.
 - BEFORE, AFTER: a count of neighbouring lines and their checksum: the fewest that told it from its copies.
   Empty if none did.
@@ -30,15 +30,15 @@ TEXT_LIMIT = 8 << 20
 """The largest file that passages are looked for in."""
 FILE_LIMIT = 1 << 30
 BOM = b"\xef\xbb\xbf"
-TELLING = 60
-"""Bare text shorter than this turns up by chance, like `return None`."""
+DISTINCTIVE_LENGTH = 60
+"""A passage shorter than this, without its layout, can occur by chance, like `return None`."""
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuv"
 _MOST = len(_DIGITS) - 1
 _CHUNK = 1 << 20
 _TRIES = 64
 # Everything that re-wrapping can add or remove: spaces, last commas, continuations and comment leaders.
-_LOOSE = b" \t\v\f,\\#/*"
+_LAYOUT_BYTES = b" \t\v\f,\\#/*"
 _WHOLE = re.compile(r"f\.([0-9a-v]{1,7})\.[0-9a-v]{26}")
 _PASSAGE = re.compile(
     r"([cpyst])(b?)\.([0-9a-v]{1,5})\.([0-9a-v]{4})\.([0-9a-v]{14})\.([1-9a-v])"
@@ -99,7 +99,8 @@ class Passage:
         return cls(style, bool(block), int(length, 32), probe, digest, int(copies, 32), *rest)
 
     def __str__(self) -> str:
-        itself = (self.style + "b" * self.is_block, _number(self.length), self.probe, self.digest)
+        style = f"{self.style}b" if self.is_block else self.style
+        itself = (style, _number(self.length), self.probe, self.digest)
         return ".".join((*itself, _DIGITS[self.copies], self.before, self.after, self.sample))
 
 
@@ -132,7 +133,7 @@ class Source:
             self._digest(span, style),
         )
         others = [copy for copy in self.copies(Passage(*itself), self.numbers[span.start]) if copy != span]
-        before, after = (self._telling(span, others, side) for side in (-1, 1))
+        before, after = (self._unique_context(span, others, side) for side in (-1, 1))
         return str(Passage(*itself, min(len(others) + 1, _MOST), before, after, self._sample(span)))
 
     def copies(self, passage: Passage, near: int) -> list[range]:
@@ -148,7 +149,7 @@ class Source:
         return [span for span in spans[:tries] if self._digest(span, passage.style) == passage.digest]
 
     def find(self, passage: Passage, near: int) -> range | None:
-        """Where the passage is now. A copy that stood elsewhere all along does not count."""
+        """Where the passage is now. A copy that was already elsewhere in the file does not count."""
         copies = self.copies(passage, near)
         best = max(copies, key=lambda span: self.neighbours(passage, span), default=None)
         if best is None or (passage.is_block and self.block_end(best) != best.stop):
@@ -156,7 +157,7 @@ class Source:
         if passage.copies == 1 or self.neighbours(passage, best):
             return best
         # As many copies as before show a move, unless the text is common enough to have been written anew.
-        countable = passage.length >= TELLING or not (passage.before or passage.after)
+        countable = passage.length >= DISTINCTIVE_LENGTH or not (passage.before or passage.after)
         return best if countable and len(copies) >= passage.copies else None
 
     def neighbours(self, passage: Passage, span: range) -> int:
@@ -164,6 +165,7 @@ class Source:
         return self.is_beside(passage.before, span.start, -1) + self.is_beside(passage.after, span.stop, 1)
 
     def is_beside(self, context: str, edge: int, side: int) -> bool:
+        """Whether the rows above (`side` -1) or from (1) row `edge` match a BEFORE or AFTER of a mark."""
         return bool(context) and self._context(edge, side * int(context[0], 32)) == context
 
     def block_end(self, span: range) -> int:
@@ -178,7 +180,7 @@ class Source:
         return stop
 
     def resembles(self, passage: Passage) -> bool:
-        """Whether this has at least half of the lines sampled from the passage's file."""
+        """Whether this file has at least half of the lines sampled from the passage's file."""
         sample = [int(passage.sample[at : at + 3], 32) for at in range(0, len(passage.sample), 3)]
         return bool(sample) and 2 * sum(check in self._checks for check in sample) >= len(sample)
 
@@ -189,8 +191,8 @@ class Source:
     def _sample(self, span: range) -> str:
         # Chosen by hash, so that they come from all over the file; short lines are in every file.
         others = set(self.bare) - set(self.bare[span.start : span.stop])
-        telling = {row for row in others if len(row) >= 16} or {row for row in others if len(row) >= 3}
-        return "".join(_digits(check, 3) for check in sorted(map(crc32, telling))[:6])
+        distinctive = {row for row in others if len(row) >= 16} or {row for row in others if len(row) >= 3}
+        return "".join(_digits(check, 3) for check in sorted(map(crc32, distinctive))[:6])
 
     def _indents(self, span: range) -> list[int]:
         return [normalize.indent(self.rows[row]) for row in span if not normalize.is_comment(self.rows[row])]
@@ -204,14 +206,14 @@ class Source:
         return crc32(self._stream[start : start + reach] + self._stream[stop - reach : stop]) % 32**4
 
     def _digest(self, span: range, style: str) -> str:
-        essence = normalize.essence(self.rows, span.start, span.stop, style)
-        return _digits(int.from_bytes(sha256(essence).digest()), 14)
+        normal = normalize.normal_form(self.rows, span.start, span.stop, style)
+        return _digits(int.from_bytes(sha256(normal).digest()), 14)
 
     def _context(self, edge: int, reach: int) -> str:
         first, stop = sorted((edge, max(0, edge + reach)))
         return _DIGITS[abs(reach)] + _digits(crc32(b"\n".join(self.bare[first:stop])), 3)
 
-    def _telling(self, span: range, others: Iterable[range], side: int) -> str:
+    def _unique_context(self, span: range, others: Iterable[range], side: int) -> str:
         own, *edges = (each.start if side < 0 else each.stop for each in (span, *others))
         for count in range(1, _MOST + 1):
             context = self._context(own, side * count)
@@ -221,14 +223,14 @@ class Source:
 
 
 def source_of(file: BinaryIO) -> Source | None:
-    """None for a file that has no passages: binary, or too large."""
+    """Read a file as text; None if it is binary or too large to look for passages in."""
     data = file.read(TEXT_LIMIT + 1)
     return None if len(data) > TEXT_LIMIT or is_binary(data) else Source(data)
 
 
 def _bare(row: bytes) -> bytes:
     """A row without anything that layout can move. Never empty, so that each row has its own offset."""
-    return row.replace(b"/*", b"#!").replace(b"*/", b"#!").translate(None, _LOOSE) or b"#"
+    return row.replace(b"/*", b"#!").replace(b"*/", b"#!").translate(None, _LAYOUT_BYTES) or b"#"
 
 
 def _digits(value: int, width: int) -> str:

@@ -1,6 +1,6 @@
-"""What is left of a passage once its layout is taken away.
+"""Normalises a passage of code, so that reformatting it does not change its hash.
 
-Marks are digests of this form and are stored for ever, so the output of a style must never change: add a
+Marks are hashes of this form and are stored for ever, so the output of a style must never change: add a
 style instead. A passage is read from its own first line, so that a half-typed edit above cannot alter it.
 
 | Style | For             | Space around punctuation | Line breaks      | Indentation |
@@ -58,12 +58,12 @@ def is_comment(line: bytes) -> bool:
     return line.lstrip().startswith(b"#")
 
 
-def essence(lines: Sequence[bytes], first: int, stop: int, style: str) -> bytes:
-    """The form of `lines[first:stop]`, which holds no blank line."""
-    reader = _Reader(style, _enclosing(lines, first, stop) if style in "py" else [])
+def normal_form(lines: Sequence[bytes], first: int, stop: int, style: str) -> bytes:
+    """The normal form of `lines[first:stop]`, which holds no blank line."""
+    tokenizer = _Tokenizer(style, _enclosing(lines, first, stop) if style in "py" else [])
     for line in lines[first:stop]:
-        reader.read(line)
-    return b" ".join(reader.tokens)
+        tokenizer.read(line)
+    return b" ".join(tokenizer.tokens)
 
 
 def _enclosing(lines: Sequence[bytes], first: int, stop: int) -> list[int]:
@@ -103,7 +103,7 @@ class _Bracket:
     commas: int = 0
 
 
-class _Reader:
+class _Tokenizer:
     def __init__(self, style: str, levels: list[int]) -> None:
         self.style = style
         self.levels = levels
@@ -129,7 +129,7 @@ class _Reader:
     def _begin(self, line: bytes, text: bytes) -> None:
         self.tokens.append(b"\n" + (_step(self.levels, indent(line)) if self.style != "s" else b""))
         if self.style == "y" and text.startswith(b"- ") and text.endswith(b":"):
-            # Under `- key:`, a line level with the key is its sibling, and a deeper one its value.
+            # Under `- key:`, a line indented like the key is its sibling, and a deeper one its value.
             self.levels.append(indent(line) + len(text) - len(text[1:].lstrip()))
 
     def _resume(self, line: bytes, text: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""Finding what a passage has become, once it no longer holds. A guess, for a person or agent to confirm."""
+"""Guesses where an anchored passage is now that its text has changed. A person or an agent confirms it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ _LONGEST_HEADING = 8
 def best_match(
     source: Source, passage: Passage | None, old: str | None, near: int
 ) -> tuple[float, range] | None:
-    """The span most like the old text, with its score. Without that text, the one between its neighbours."""
+    """The score and span of the rows most like the `old` text; of equals, the nearest to line `near`.
+
+    Without the old text, it is the span between the lines that used to surround the passage.
+    """
     before = Source(old.encode(errors="replace")) if old else None
     if not before or not before.rows:
         gaps = _gaps(source, passage, 100) if passage else []
@@ -34,13 +37,13 @@ def best_match(
                 rows[copy.start : copy.stop] = [[(b"", b"")] * len(rows[row]) for row in copy]
 
     def score(span: range) -> tuple[float, int]:
-        tally = _Tally(wanted)
+        overlap = _Overlap(wanted)
         for row in span:
-            tally.add(rows[row])
+            overlap.add(rows[row])
         bonus = _PER_NEIGHBOUR * source.neighbours(passage, span) if passage else 0
-        return (tally.likeness + bonus if tally.shared else 0), -abs(source.numbers[span.start] - near)
+        return (overlap.similarity + bonus if overlap.shared else 0), -abs(source.numbers[span.start] - near)
 
-    spans = [_fit(rows, wanted, seed, size) for seed in _seeds(source, rows, wanted, size, near)]
+    spans = [_fit(rows, wanted, start, size) for start in _best_starts(source, rows, wanted, size, near)]
     best = max([*spans, *(_gaps(source, passage, 3 * size + 10) if passage else ())], key=score, default=None)
     if best is None or (value := score(best)[0]) < ENOUGH:
         return None
@@ -49,7 +52,7 @@ def best_match(
 
 
 def _from_opening(source: Source, before: Source, span: range) -> range:
-    """Start at the nearest line that begins as the passage did: likeness alone strays at the edges."""
+    """Move the span's start to the nearest line that begins as the passage did. A score can miss it."""
     opening = before.rows[0].lstrip().partition(b"(")[0]
     rows = range(max(0, span.start - _LONGEST_HEADING), span.stop)
     alike = [row for row in rows if source.rows[row].lstrip().partition(b"(")[0] == opening]
@@ -57,15 +60,17 @@ def _from_opening(source: Source, before: Source, span: range) -> range:
 
 
 def _to_block_end(source: Source, before: Source, span: range) -> range:
-    """End after as many outermost statements as the passage had."""
+    """Move the span's end, so that it has as many outermost statements as the passage had."""
 
     def statements(rows: Sequence[bytes], start: int) -> Iterator[int]:
         column = indent(rows[start])
         return (
-            row for row in range(start, len(rows)) if indent(rows[row]) <= column and not is_aside(rows[row])
+            row
+            for row in range(start, len(rows))
+            if indent(rows[row]) <= column and not starts_no_statement(rows[row])
         )
 
-    def is_aside(row: bytes) -> bool:
+    def starts_no_statement(row: bytes) -> bool:
         return row.lstrip().startswith((b"#", b"@", b")", b"]", b"}"))
 
     count = len(list(statements(before.rows, 0)))
@@ -92,7 +97,9 @@ def _features(row: bytes) -> Features:
     return [*words, *pairwise(tokens)]
 
 
-class _Tally:
+class _Overlap:
+    """How similar a span is to the old text, kept up to date as rows are added and dropped."""
+
     def __init__(self, wanted: Counter[tuple[bytes, bytes]]) -> None:
         self.lacking = wanted.copy()
         self.total = wanted.total()
@@ -111,33 +118,33 @@ class _Tally:
             self.shared -= self.lacking[feature] > 0
 
     @property
-    def likeness(self) -> float:
+    def similarity(self) -> float:
         return self.shared / (self.total + _ADDED_COST * (self.size - self.shared))
 
 
-def _seeds(
+def _best_starts(
     source: Source, rows: Sequence[Features], wanted: Counter[tuple[bytes, bytes]], size: int, near: int
 ) -> list[int]:
     """Where the best few windows of the passage's own size start."""
-    tally, scored = _Tally(wanted), []
+    overlap, scored = _Overlap(wanted), []
     for row, features in enumerate(rows):
-        tally.add(features)
+        overlap.add(features)
         if row >= size:
-            tally.drop(rows[row - size])
+            overlap.drop(rows[row - size])
         start = max(0, row - size + 1)
-        scored.append((-tally.likeness, abs(source.numbers[start] - near), start))
+        scored.append((-overlap.similarity, abs(source.numbers[start] - near), start))
     return [start for *_, start in sorted(scored)[:8]]
 
 
 def _fit(rows: Sequence[Features], wanted: Counter[tuple[bytes, bytes]], start: int, size: int) -> range:
-    """Move each end in turn to where the likeness is greatest."""
+    """Find the best span near `start`, by moving each end in turn to where the similarity is greatest."""
 
     def best_end(order: Iterable[int]) -> int:
-        tally, best, end = _Tally(wanted), -1.0, 0
+        overlap, best, end = _Overlap(wanted), -1.0, 0
         for row in order:
-            tally.add(rows[row])
-            if tally.likeness > best:
-                best, end = tally.likeness, row
+            overlap.add(rows[row])
+            if overlap.similarity > best:
+                best, end = overlap.similarity, row
         return end
 
     reach, last = 3 * size + 10, start

@@ -147,7 +147,7 @@ def _likeness(file: File, anchor: Anchor) -> int:
     rest = sum(map(len, source.bare)) - passage.length
     if source.resembles(passage) or (not passage.sample and rest <= passage.length):
         return alike
-    return _IF_NEW if passage.length >= min(hashes.TELLING, rest) else 0
+    return _IF_NEW if passage.length >= min(hashes.DISTINCTIVE_LENGTH, rest) else 0
 
 
 def within(home: str, path: str) -> str:

@@ -34,7 +34,7 @@ def admit(draft: Draft, screen: Screen) -> None:
 
 
 def hit_in_file(path: Path, name: str, screen: Screen) -> tuple[Hit, str] | None:
-    """The secret in a file of any kind, and its place. What cannot be opened has only a name."""
+    """The first secret in a file of any kind, and its place. Of an unreadable file, the name is checked."""
     if name and (hit := screen.check_file_name(name)):
         return hit, "file name"
     try:
@@ -54,7 +54,10 @@ def refusal(hit: Hit, place: str) -> SecretFound:
 
 
 def _fields(content: Content, delivered: str, stamped: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """The parts that the delivered text does not show as they are: given apart, or quoted with escapes."""
+    """The name and text of each field that is not in `delivered` word for word, and so needs its own check.
+
+    Such a field was given separately, or was quoted with escapes.
+    """
     parts = [
         ("name", content.name),
         ("description", content.description),

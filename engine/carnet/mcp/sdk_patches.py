@@ -1,6 +1,7 @@
-"""Makes the SDK cheap to import, for a process that is only a server on standard input and output.
+"""Everything that Carnet changes in the MCP SDK and in pydantic, to make the server start sooner.
 
-Imported as it comes, it loads its client and HTTP parts and builds every model of every protocol version.
+Unpatched, importing the SDK loads its client and HTTP parts and builds every model of every protocol version.
+tests/agents/test_sdk_patches.py fails if an upgrade breaks this.
 """
 
 from __future__ import annotations
@@ -13,25 +14,25 @@ from typing import Any
 
 
 def prepare() -> None:
-    """Call it before anything imports the SDK. It changes pydantic's default for the whole process."""
+    """Defer the building of all pydantic models, and the SDK's `__init__` files. Call it first."""
     from pydantic import BaseModel
 
     BaseModel.model_config["defer_build"] = True
     for name in ("mcp", "mcp.server"):
         if name not in sys.modules and (spec := find_spec(name)):
-            sys.modules[name] = _unopened(spec)
+            sys.modules[name] = _lazy_package(spec)
 
 
-def _unopened(spec: ModuleSpec) -> ModuleType:
-    """A package whose modules can be imported, and whose own code runs only once a name is asked of it."""
+def _lazy_package(spec: ModuleSpec) -> ModuleType:
+    """A package whose modules can be imported, but whose `__init__` runs only when an attribute is read."""
     package = module_from_spec(spec)
 
-    def open_for(name: str) -> Any:
+    def load_and_get(name: str) -> Any:
         if name.startswith("__") or spec.loader is None:
             raise AttributeError(name)
         del vars(package)["__getattr__"]
         spec.loader.exec_module(package)
         return getattr(package, name)
 
-    vars(package)["__getattr__"] = open_for
+    vars(package)["__getattr__"] = load_and_get
     return package

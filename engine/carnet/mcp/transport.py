@@ -1,4 +1,4 @@
-"""The SDK's stdio transport, made to answer what it has been asked before it acts on the end of input."""
+"""The SDK's stdio transport, wrapped so that pending tool calls are answered after the input closes."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ import mcp_types as types
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
-_LAST_REPLIES = 20.0
-"""Longer than a call waits for a stuck lock."""
+_REPLY_TIMEOUT = 20.0
+"""Seconds to wait for those answers: longer than a call waits for a stuck lock."""
 
 
 @asynccontextmanager
@@ -23,7 +23,7 @@ async def stdio() -> AsyncIterator[tuple[Any, Any]]:
 
     async with stdio_server() as (incoming, outgoing), anyio.create_task_group() as tasks:
 
-        async def take_requests() -> None:
+        async def forward_requests() -> None:
             with to_server, suppress(anyio.BrokenResourceError):
                 async for item in incoming:
                     message = item.message if isinstance(item, SessionMessage) else None
@@ -33,17 +33,17 @@ async def stdio() -> AsyncIterator[tuple[Any, Any]]:
                         unanswered.discard(str(cancelled := (message.params or {}).get("requestId")))
                         unanswered.discard(cancelled if isinstance(cancelled, int) else None)
                     await to_server.send(item)
-                with anyio.move_on_after(_LAST_REPLIES):
+                with anyio.move_on_after(_REPLY_TIMEOUT):
                     while unanswered:
                         await anyio.sleep(0.01)
 
-        async def give_replies() -> None:
+        async def forward_replies() -> None:
             async with outgoing, from_server:
                 async for item in from_server:
                     await outgoing.send(item)
                     unanswered.discard(getattr(item.message, "id", None))
 
-        tasks.start_soon(take_requests)
-        tasks.start_soon(give_replies)
+        tasks.start_soon(forward_requests)
+        tasks.start_soon(forward_replies)
         with writing:
             yield reading, writing

@@ -52,7 +52,7 @@ def duplicates_of(book: Book, note: Note) -> list[Note]:
     mine = _known(note)
     others = [known for known in _live(book) if known.note.id != note.id]
     scored = [
-        (overlap.likeness(_profile(book, mine), _profile(book, known)), known.note)
+        (overlap.similarity(_profile(book, mine), _profile(book, known)), known.note)
         for known in _closest(mine.head, others)
     ]
     return [other for score, other in nlargest(MOST_POINTED_OUT, scored, key=lambda each: each[0]) if score]
@@ -61,7 +61,7 @@ def duplicates_of(book: Book, note: Note) -> list[Note]:
 def pairs(book: Book) -> list[tuple[Note, Note]]:
     """Every two near-duplicates, most alike first, and the newer of each two first."""
     live = _live(book)
-    scores = overlap.alike([_profile(book, known) for known in live])
+    scores = overlap.duplicate_pairs([_profile(book, known) for known in live])
     return [(live[a].note, live[b].note) for a, b in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 

@@ -15,7 +15,7 @@ from carnet.notes.names import name_key
 class Link:
     target: str
     name: str | None
-    """The note that it leads to; None if it dangles."""
+    """The note that it leads to; None if there is no such note."""
 
 
 class Graph:

@@ -18,7 +18,7 @@ _RULE = re.compile(r"-{3,}\s*")
 
 @dataclass(frozen=True)
 class Entry:
-    """A line at the margin, with the lines that hang from it."""
+    """An unindented line of frontmatter, with the indented lines and list items below it."""
 
     lines: tuple[str, ...]
 
@@ -30,7 +30,7 @@ class Entry:
 
     @property
     def value(self) -> list[str]:
-        """What follows the key, line by line, but for `comments`."""
+        """What follows the key, line by line, without the lines that are `comments`."""
         below = [line for line in self.lines[1:] if not line.startswith("#")]
         return [self.lines[0].partition(":")[2], *below]
 
@@ -54,7 +54,7 @@ def as_comment(line: str) -> str:
 
 
 def split(text: str) -> tuple[str, str]:
-    """The header, without its rules, and the body."""
+    """The frontmatter, without its `---` lines, and the body."""
     first, _, rest = text.lstrip().partition("\n")
     if not _RULE.fullmatch(first):
         return "", text
@@ -104,7 +104,7 @@ def _is_prose(line: str) -> bool:
 
 
 def _is_header(lines: list[str]) -> bool:
-    """Whether the lines between two rules are keys, rather than part of the body."""
+    """Whether the lines between two `---` lines are keys, rather than part of the body."""
     known = [n for n, line in enumerate(lines) if _KNOWN.match(line)]
     if not known:
         first = next((line for line in lines if line.strip() and not line.startswith("#")), "")

@@ -29,7 +29,7 @@ _RESERVED = {
 
 @lru_cache(maxsize=8_192)
 def name_key(name: str) -> str:
-    """What is left of a name once case, Unicode form and the choice of separator are set aside."""
+    """The key by which names are compared. It ignores case, Unicode form and the choice of separator."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", storable(name)).casefold())
     return _SEPARATORS.sub("-", folded).strip("-") or "-"
 

@@ -36,7 +36,7 @@ def parse(text: str, stem: str) -> Parsed:
 
 
 def tidy(content: Content) -> Content:
-    """The form of `content` that comes back the same from `render` and `parse`."""
+    """Normalise `content`, so that rendering it and parsing the result gives it back unchanged."""
     body = _trim(storable(content.body))
     name = clean_name(content.name) or first_heading(body) or name_from(body)
     extra = [line for entry in header.entries(storable(content.extra)) for line in entry.kept()]

@@ -1,4 +1,4 @@
-"""The `carnet:` line of a note's file: what makes the file whole without the ledger."""
+"""The `carnet:` line of a note's file: its id, author, times and anchors, for use without the ledger."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Stamp:
 
     @classmethod
     def read(cls, line: Mapping[str, Any]) -> Stamp | None:
-        """None unless the line is as Carnet writes it."""
+        """The stamp in a parsed `carnet:` line; None unless the line is as Carnet writes it."""
         try:
             stamp = cls(
                 line["id"],
@@ -99,7 +99,7 @@ def _checked(evidence: Evidence) -> Evidence:
 
 
 def is_plain(text: str) -> bool:
-    """Whether it can stand in one line of frontmatter as it is."""
+    """Whether the text is printable and short enough to go unchanged in one line of frontmatter."""
     return (
         len(text) <= _LONGEST_PATH and one_line(printable(text)).split() == text.split() and "\n" not in text
     )

@@ -27,15 +27,15 @@ def decode(data: bytes) -> str:
     """The text of a file, with `\\n` line ends. Raises `NotText` for a binary one."""
     if data.startswith(_UTF16_MARKS):
         text = data.decode("utf-16", "replace")
-        binary = _is_noisy(text, one_in=100, damaged=text.count("\ufffd"))
+        binary = _looks_binary(text, one_in=100, damaged=text.count("\ufffd"))
     else:
         try:
             text = data.decode("utf-8-sig")
             # Whatever `render` wrote must be readable again, however odd its body.
-            binary = not text.startswith("---\n") and _is_noisy(text, one_in=4)
+            binary = not text.startswith("---\n") and _looks_binary(text, one_in=4)
         except UnicodeDecodeError:
-            text = _mend(data)
-            binary = _is_noisy(text, one_in=50)
+            text = _decode_mixed(data)
+            binary = _looks_binary(text, one_in=50)
     if binary or "\x00" in text:
         raise NotText()
     return _unix_lines(text)
@@ -72,16 +72,16 @@ def _unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _is_noisy(text: str, one_in: int, damaged: int = 0) -> bool:
+def _looks_binary(text: str, one_in: int, damaged: int = 0) -> bool:
     return len(_BINARY.findall(text)) + damaged > max(1, len(text) // one_in)
 
 
-def _mend(data: bytes) -> str:
-    """Read bytes that are not all UTF-8: as UTF-8 with strays if most are, else as Windows-1252."""
+def _decode_mixed(data: bytes) -> str:
+    """Read bytes that are not all UTF-8: as UTF-8 if most of them are, and the rest as Windows-1252."""
     text = data.decode("utf-8-sig", "surrogateescape")
-    strays = len(_ESCAPED.findall(text))
-    sound = len(text) - len(text.encode("ascii", "ignore")) - strays
-    # A character cut short leaves up to three strays, so one sound character outweighs that many.
-    if sound * 3 >= strays or data.startswith(codecs.BOM_UTF8):
+    invalid = len(_ESCAPED.findall(text))
+    valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
+    # A character cut short leaves up to three invalid bytes, so one valid character outweighs that many.
+    if valid * 3 >= invalid or data.startswith(codecs.BOM_UTF8):
         return text.translate(_ESCAPED_AS_WINDOWS)
     return data.decode("latin-1").translate(_WINDOWS)

@@ -23,7 +23,7 @@ _LONGEST_PATH = 255
 
 
 def read_text(lines: list[str]) -> tuple[str, list[str]]:
-    """A name or a description. Unless the whole of it is quoted, every character is text."""
+    """Read a name or a description. Unless the whole of it is quoted, every character is text."""
     if mark := _BLOCK_MARK.fullmatch(lines[0].strip()):
         return " ".join(lines[1:]), [mark[1]] if mark[1] else []
     text = "\n".join(lines).strip()
@@ -33,7 +33,7 @@ def read_text(lines: list[str]) -> tuple[str, list[str]]:
 
 
 def read_word(lines: list[str]) -> tuple[str, list[str]]:
-    """A type. Here " #" does start a comment."""
+    """Read a type. Here " #" does start a comment."""
     if _WHOLLY_QUOTED.fullmatch("\n".join(lines).strip()):
         return read_text(lines)
     lines, comments = _without_comments(lines)

@@ -71,7 +71,7 @@ def _plugin(launch: Launch, contents: Mapping[str, object]) -> str:
 
 
 def _link_skills(launch: Launch) -> list[Path]:
-    """Put them in the plugin. Returns the folders to let it read: a rule must match a link and its target."""
+    """Link the skills into the plugin. Returns the folders to allow: both the links and their targets."""
     if not launch.skills:
         return []
     (links := launch.folder / "plugin/skills").mkdir(parents=True)
@@ -86,7 +86,7 @@ def _reads_user_settings(launch: Launch) -> bool:
 
 
 def _rule(tool: str, folder: Path) -> str:
-    """A rule holds a gitignore pattern, in a list that is split at commas and spaces outside brackets."""
+    """The rule that allows a tool in a folder: a gitignore pattern, which must hold no round brackets."""
     pattern = re.sub(r"[][*?\\]", r"\\\g<0>", str(folder))
     return f"{tool}(/{re.sub(r'[()]', '?', pattern)}/**)"
 
@@ -99,7 +99,7 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
 
 
 def name(launch: Launch) -> Naming:
-    """The hook names it too, but hooks can be switched off."""
+    """Find or choose the conversation's id. The hook reports it too, but hooks can be switched off."""
     if next(iter(launch.options), "") in (*_SUBCOMMANDS, "mcp") or launch.has(*_UNNAMED):
         return Naming()
     if launch.has(*_CHOOSE_A_CONVERSATION) or any(map(_CHOOSE_BY_LETTER.match, launch.options)):

@@ -66,7 +66,7 @@ def wire(launch: Launch) -> Wiring:
 
 
 def _inbox_access(launch: Launch, word: str, layers: Sequence[Mapping[str, Any]]) -> list[str]:
-    """`--add-dir` ends a terminal session that turns out to be read-only, so it is used only where safe."""
+    """The options that let Codex write to the inbox. `--add-dir` would end a read-only terminal session."""
     if word in _HEADLESS or launch.has("--add-dir") or "workspace-write" in launch.values("-s", "--sandbox"):
         return [f"--add-dir={launch.inbox}"]
     if _project_sets_roots(launch):
@@ -92,7 +92,7 @@ def _has_trusted(layers: Sequence[Mapping[str, Any]], source: str) -> bool:
 
 
 def _user_layers(launch: Launch) -> list[dict[str, Any]]:
-    """The settings that ours are laid over, weakest first."""
+    """The contents of the settings files that our `-c` options override, lowest precedence first."""
     home = _home(launch.environ)
     profiles = [home / f"{name}.config.toml" for name in launch.values("-p", "--profile")]
     return [_read(path) for path in (Path("/etc/codex/config.toml"), home / "config.toml", *profiles)]

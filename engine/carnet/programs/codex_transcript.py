@@ -30,7 +30,7 @@ def transcript(environ: Mapping[str, str], _: Path, conversation: str) -> Iterat
 
 
 def _messages(path: Path) -> Iterator[Message]:
-    """From the events that Codex shows. What it sends to the model has its own additions as `user` too."""
+    """The messages that Codex showed. Those that it sent to the model mix its own text with the user's."""
     understood = False
     for record in records(path):
         payload = table(record.get("payload"))
@@ -80,7 +80,7 @@ def _has(settings: Mapping[str, Any], inbox: Path) -> bool:
 
 
 def _days(first: float, last: float) -> list[str]:
-    """With a day to spare at each end, since the folders go by a local time."""
+    """The folders of the days between two times, and one more at each end, since they go by local time."""
     with suppress(ValueError, OverflowError):
         times = range(int(first) - _DAY, int(last) + 2 * _DAY, _DAY)
         return list(dict.fromkeys(f"sessions/{date.fromtimestamp(each):%Y/%m/%d}" for each in times))

@@ -23,12 +23,12 @@ def carnet(*arguments: str) -> tuple[str, ...]:
 
 
 def shell_line(command: Sequence[str]) -> str:
-    """Agents expand `$NAME`, `${NAME}` and `{env:NAME}` in their settings. Empty quotes break those up."""
+    """The command as a shell line. Empty quotes keep agents from expanding `$NAME` and `{env:NAME}`."""
     return _EXPANDED.sub(r"\g<0>''", shlex.join(command))
 
 
 def verbatim(command: Sequence[str]) -> list[str]:
-    """A list of arguments that does the same, and in which no agent finds anything to expand."""
+    """The command as a list of arguments in which no agent finds a variable to expand."""
     if any(map(_EXPANDED.search, command)):
         return [*_SHELL, shell_line(["exec", *command])]
     return list(command)
@@ -52,7 +52,7 @@ def command_in(entry: object) -> tuple[str, ...]:
 
 
 def _words(line: str) -> list[str]:
-    """Without the variables that a person's line may set first, which can be credentials."""
+    """The words of a shell line, without any leading `NAME=value`, which can be a credential."""
     return list(dropwhile(re.compile(r"\w+=").match, shlex.split(line)))
 
 

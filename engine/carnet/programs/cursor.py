@@ -45,7 +45,7 @@ def skills(environ: Mapping[str, str]) -> SkillFolders:
 
 
 def name(launch: Launch) -> Naming:
-    """It has no hook of ours and no option that sets an id, but it can make an empty chat to resume."""
+    """Find the conversation's id. No option sets a new one, so have Cursor make an empty chat to resume."""
     if launch.has("--resume"):
         return Naming(launch.uuid("--resume"))
     if launch.first_word(_VALUED) in _SUBCOMMANDS or launch.has(

@@ -52,7 +52,7 @@ def skills(environ: Mapping[str, str]) -> SkillFolders:
 
 
 def name(launch: Launch) -> Naming:
-    """The hook names it too, but only after `carnet setup`."""
+    """Find or choose the conversation's id. The hook reports it too, but only after `carnet setup`."""
     if launch.first_word(_VALUED) in _SUBCOMMANDS or launch.has(*_UNNAMED):
         return Naming()
     if launch.values("--session-id", "-r", "--resume"):

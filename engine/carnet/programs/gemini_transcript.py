@@ -21,7 +21,7 @@ def transcript(environ: Mapping[str, str], _: Path, conversation: str) -> Iterat
 
 
 def _messages(paths: Sequence[Path], conversation: str) -> Iterator[Message]:
-    """Patches and rewinds are passed over. They change what the model is sent, not what was said."""
+    """A conversation's messages. Patches and rewinds are skipped: they do not change what was said."""
     understood = False
     for lines in map(records, paths):
         if next(lines, {}).get("sessionId") != conversation:

@@ -60,11 +60,11 @@ def put(text: str, keys: Keys, value: object) -> str:
                 value = [value] if isinstance(inner, int) else {inner: value}
             return source.appended(start, key, value)
         start, end = member.value, member.end
-    return text[:start] + source.rendered(value, source.margin(start)) + text[end:]
+    return text[:start] + source.rendered(value, source.indent(start)) + text[end:]
 
 
 def remove(text: str, keys: Keys) -> str:
-    """Take a value out, and the tables that were made for it. Nothing is left of a file made for it."""
+    """Remove a value, and the tables that `put` made for it. Returns "" if `put` made the whole file."""
     source = _Source(text)
     start = source.root
     for key in keys:
@@ -110,25 +110,26 @@ class _Source:
         return found, at
 
     def member(self, start: int, key: str | int) -> _Member | None:
-        """Of a repeated key, the last counts."""
+        """The member with that key, in the object or list at `start`. Of a repeated key, the last counts."""
         return next((each for each in reversed(self.members(start)[0]) if each.key == key), None)
 
-    def margin(self, at: int) -> str:
+    def indent(self, at: int) -> str:
         line = self.text[self.text.rfind("\n", 0, at) + 1 : at]
         return line[: len(line) - len(line.lstrip(" \t"))]
 
-    def rendered(self, value: object, margin: str) -> str:
-        return json.dumps(value, indent=self.step, ensure_ascii=False).replace("\n", f"\n{margin}")
+    def rendered(self, value: object, indent: str) -> str:
+        return json.dumps(value, indent=self.step, ensure_ascii=False).replace("\n", f"\n{indent}")
 
     def appended(self, start: int, key: str | int, value: object) -> str:
         members, close = self.members(start)
         at = len(self.text[:close].rstrip())
         spread = "\n" in self.text[at:close]
-        margin = self.margin(start) + self.step * spread
+        indent = self.indent(start) + (self.step if spread else "")
         if spread and members and "\n" in self.text[start : members[-1].start]:
-            margin = self.margin(members[-1].start)
+            indent = self.indent(members[-1].start)
         name = "" if isinstance(key, int) else f"{json.dumps(key)}: "
-        added = (f"\n{margin}" if spread else " " * bool(members)) + name + self.rendered(value, margin)
+        gap = " " if members else ""
+        added = (f"\n{indent}" if spread else gap) + name + self.rendered(value, indent)
         if not members:
             return self.text[:at] + added + self.text[at:]
         end = members[-1].end

@@ -1,4 +1,4 @@
-"""What Carnet knows of an agent CLI: how to wire one run, and what a lasting registration consists of."""
+"""What Carnet knows of an agent CLI: the options for one run, and what `carnet setup` writes."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ class Change:
 
 @dataclass(frozen=True)
 class Launch:
-    """One run, about to start."""
+    """What is known of a run of an agent before it starts."""
 
     program: str
     arguments: tuple[str, ...]
-    """The user's own, after the program."""
+    """The arguments that the user gave after the program's name."""
     environ: Mapping[str, str]
     folder: Path
     """For files that last as long as the run. It does not exist yet."""
@@ -83,11 +83,13 @@ class Launch:
 
 @dataclass(frozen=True)
 class Wiring:
+    """What to add to an agent's command line and environment to connect one run to Carnet."""
+
     options: Sequence[str] = ()
     """They go before the user's arguments."""
     variables: Mapping[str, str] = field(default_factory=dict)
     notice: str = ""
-    """What this run goes without, and the step that mends it."""
+    """A message for the user: what this run lacks, and how to get it."""
 
 
 @dataclass(frozen=True)
@@ -97,43 +99,45 @@ class Entry:
     role: tuple[str, ...]
     file: Path
     keys: tuple[str, ...]
-    """For a server, the way to its table. For a hook, the way to the list of its event's groups."""
+    """The path of keys to a server's table, or to the list of hook groups for an event."""
     value: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class SkillFolders:
     linked: Path | None = None
-    """Where it needs links to skills, because it takes none for one run only."""
+    """Where `carnet setup` links skills, for an agent that cannot be given them for a single run."""
     others: tuple[Path, ...] = ()
-    """Where else the user's own skills may be, which one of the same name would hide or double."""
+    """Other folders with the user's own skills, whose names Carnet's skills must not clash with."""
 
 
 @dataclass(frozen=True)
 class Naming:
-    """A run's conversation, where that is known before it starts. Otherwise only a hook or a trace tells."""
+    """The id of a run's conversation, if it is known before the start. If not, a hook or `traces` tells."""
 
     conversation: str = ""
     options: Sequence[str] = ()
-    """They give a new conversation that id."""
+    """The options that make the agent use that id for a new conversation."""
 
 
 @dataclass(frozen=True)
 class Chats:
+    """How to identify, read and resume an agent's conversations."""
+
     resume: Callable[[str, Sequence[str]], list[str]]
     """The arguments that resume a conversation, given the user's further ones."""
     name: Callable[[Launch], Naming] = lambda _: Naming()
     transcript: Callable[[Mapping[str, str], Path, str], Iterator[Message] | None] | None = None
-    """From the environment, the folder and the id. None if the agent has none. Iterating does the reading."""
+    """Takes the environment, the folder and an id; gives the messages lazily, or None if none are kept."""
     traces: Callable[[Mapping[str, str], Path, float, float | None, bool], list[tuple[str, float]]] | None = (
         None
     )
-    """A run's conversations and when each began, from the environment and the run's inbox, start and end.
+    """Finds a run's conversations in the agent's files, and gives the id and start time of each.
 
-    With the last argument, it may look through old conversations too.
+    Takes the environment, the run's inbox, start and end, and whether to search old conversations too.
     """
     variables: tuple[str, ...] = ()
-    """Those that move the agent's own folder."""
+    """The environment variables that move the agent's own folder."""
 
 
 @dataclass(frozen=True)
@@ -145,10 +149,10 @@ class Program:
     """How the name that it gives in the MCP handshake starts."""
     wire: Callable[[Launch], Wiring]
     entries: Callable[[Mapping[str, str], Sequence[str]], list[Entry]]
-    """From the environment and the command that starts Carnet."""
+    """Takes the environment and the command that starts Carnet; gives what `carnet setup` writes."""
     chats: Chats = field(kw_only=True)
     needs_setup: bool = False
-    """It takes no server for one run only."""
+    """Whether it can be given the MCP server only through its settings, and not for a single run."""
     after_setup: str = ""
     skills: Callable[[Mapping[str, str]], SkillFolders] = lambda _: SkillFolders()
 

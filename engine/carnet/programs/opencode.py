@@ -36,7 +36,7 @@ def wire(launch: Launch) -> Wiring:
 
 
 def _added_to(content: str, server: Sequence[str], plugin: Path) -> str:
-    """OpenCode merges this over its files, so a registered server is redirected and not doubled."""
+    """The settings with our server and plugin added. They override a server that is already registered."""
     content = jsonc.put(content, ("mcp", NAME), _server(server))
     plugins = jsonc.load(content).get("plugin", [])
     if not isinstance(plugins, list):
@@ -65,7 +65,7 @@ def _names_server(file: Path) -> bool:
 
 
 def skills(environ: Mapping[str, str]) -> SkillFolders:
-    """A skill given for one run would hide one of the same name in any of these."""
+    """The folders of the user's own skills. One of ours would hide a skill of the same name there."""
     above = [Path.cwd(), *Path.cwd().parents, user_folder(environ)]
     own = [user_folder(environ, "XDG_CONFIG_HOME", ".config") / "opencode", *(p / ".opencode" for p in above)]
     shared = [folder / name / "skills" for folder in above for name in (".claude", ".agents")]

@@ -19,15 +19,15 @@ from carnet.similarity.stems import UNSPACED, root, stem, word_set
 
 # A long note is judged by its beginning, so that its length costs nothing.
 _COMPARED_CHARS = 1200
-# The share of their terms that two texts have in common: from here they are twins, and from here plainly so.
-_ALIKE = 0.5
-_PLAINLY_ALIKE = 0.75
+# The share of terms that two texts have in common: duplicates need the first; the second is enough alone.
+_MIN_OVERLAP = 0.5
+_CERTAIN_OVERLAP = 0.75
 _FEWEST_SHARED = 3
 _HEAD_CHARS = 200
 _WORD_PROBES = 8
 _NUMBER_PROBES = 2
 # A note that holds less than this share of the probes is not worth loading.
-_PROMISING = 0.2
+_MIN_PROBE_SHARE = 0.2
 
 # Negations are among them, so that a fact and its denial come out alike.
 _STOP_WORDS = word_set(
@@ -45,17 +45,19 @@ _SPACES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in ra
 
 
 @dataclass(frozen=True)
-class Reading:
+class Terms:
+    """The terms of one text, and the pairs of them that stand side by side."""
+
     terms: frozenset[str]
     neighbours: frozenset[tuple[str, str]]
 
 
-Profile = tuple[Reading, ...]
-"""A note's body and, if it has one, its description: a short fact may repeat either."""
+Profile = tuple[Terms, ...]
+"""The terms of a note's body and, if it has one, of its description: a short fact may repeat either."""
 
 
 def head(description: str, body: str) -> str:
-    """The little of a note that `shortlist` looks at."""
+    """The start of a note's body and of its description, in the form that `shortlist` searches."""
     return _fold(f" {body[:_HEAD_CHARS]} {description[:_HEAD_CHARS]} ")
 
 
@@ -72,23 +74,23 @@ def shortlist(wanted: str, heads: Sequence[str], limit: int) -> list[int]:
         for at in holders:
             weights[at] += rarity
             hits[at] += 1
-    enough = max(1, _PROMISING * len(probes))
+    enough = max(1, _MIN_PROBE_SHARE * len(probes))
     found = [at for at, count in enumerate(hits) if count >= enough]
     return nlargest(limit, found, key=lambda at: (weights[at], -abs(len(heads[at]) - len(wanted))))
 
 
 def profile(content: Content) -> Profile:
     texts = (_terms(text[:_COMPARED_CHARS]) for text in (content.body, content.description))
-    return tuple(Reading(frozenset(found), frozenset(pairwise(found))) for found in texts if found)
+    return tuple(Terms(frozenset(found), frozenset(pairwise(found))) for found in texts if found)
 
 
-def likeness(one: Profile, other: Profile) -> float:
-    """Up to 1 for twins, and 0 for any other two notes."""
+def similarity(one: Profile, other: Profile) -> float:
+    """From 0.5 to 1 if the two notes are duplicates, and 0 if they are not."""
     return max((_score(a, b) for a in one for b in other), default=0)
 
 
-def alike(profiles: Sequence[Profile]) -> dict[tuple[int, int], float]:
-    """The likeness of every two twins, by their positions."""
+def duplicate_pairs(profiles: Sequence[Profile]) -> dict[tuple[int, int], float]:
+    """The similarity of every pair of duplicates, by their positions in `profiles`."""
     found: dict[tuple[int, int], float] = {}
     for first, second, score in _scores(profiles):
         if score > found.get((first, second), 0):
@@ -98,28 +100,28 @@ def alike(profiles: Sequence[Profile]) -> dict[tuple[int, int], float]:
 
 def _scores(profiles: Sequence[Profile]) -> Iterator[tuple[int, int, float]]:
     # With a bit for each term that recurs, a million pairs are sifted in a fraction of a second.
-    counts = Counter(term for readings in profiles for reading in readings for term in reading.terms)
+    counts = Counter(term for texts in profiles for text in texts for term in text.terms)
     bits = {term: bit for bit, (term, count) in enumerate(counts.most_common()) if count > 1}
     rows = [
-        (len(reading.terms), sum(1 << bits[term] for term in reading.terms if term in bits), at, reading)
-        for at, readings in enumerate(profiles)
-        for reading in readings
+        (len(text.terms), sum(1 << bits[term] for term in text.terms if term in bits), at, text)
+        for at, texts in enumerate(profiles)
+        for text in texts
     ]
     rows.sort(key=itemgetter(0))
-    for row, (size, mask, at, reading) in enumerate(rows):
+    for row, (size, mask, at, text) in enumerate(rows):
         # A much smaller text cannot share enough.
-        first = bisect_left(rows, size * _ALIKE / (2 - _ALIKE), key=itemgetter(0))
+        first = bisect_left(rows, size * _MIN_OVERLAP / (2 - _MIN_OVERLAP), key=itemgetter(0))
         for other_size, other_mask, other_at, other in rows[first:row]:
-            if 2 * (mask & other_mask).bit_count() >= _ALIKE * (size + other_size) and at != other_at:
-                yield min(at, other_at), max(at, other_at), _score(reading, other)
+            if 2 * (mask & other_mask).bit_count() >= _MIN_OVERLAP * (size + other_size) and at != other_at:
+                yield min(at, other_at), max(at, other_at), _score(text, other)
 
 
-def _score(a: Reading, b: Reading) -> float:
+def _score(a: Terms, b: Terms) -> float:
     shared = len(a.terms & b.terms)
     score = 2 * shared / (len(a.terms) + len(b.terms))
-    if score >= _PLAINLY_ALIKE and shared > 1:
+    if score >= _CERTAIN_OVERLAP and shared > 1:
         return score
-    if score < _ALIKE or shared < _FEWEST_SHARED:
+    if score < _MIN_OVERLAP or shared < _FEWEST_SHARED:
         return 0
     # One phrase in common and the rest their own: the same subject, but not the same thing said of it.
     diverge = min(len(a.terms), len(b.terms)) - shared > 1
@@ -142,7 +144,7 @@ def _terms_in(chunk: str) -> tuple[str, ...]:
 
 
 def _words_in(chunk: str) -> Iterator[str]:
-    """Text without spaces gives each character and each pair of them."""
+    """The words that are not stop words. A script without spaces gives each character and each pair."""
     for unspaced, word in [("", chunk)] if chunk.isascii() else _scanner().findall(chunk):
         if word and word not in _STOP_WORDS:
             yield word
@@ -153,7 +155,7 @@ def _words_in(chunk: str) -> Iterator[str]:
 
 
 def _probes(wanted: str) -> list[str]:
-    """The longest words, which tend to be rare, and the numbers that tell facts of one pattern apart."""
+    """Substrings to search for: the longest words, which tend to be rare, and the first numbers."""
     words = dict.fromkeys(word for chunk in wanted.split() for word in _words_in(chunk))
     numbers = [f" {word} " for word in words if not word.isalpha()]
     longest = sorted(filter(str.isalpha, words), key=len, reverse=True)[:_WORD_PROBES]

@@ -25,9 +25,11 @@ _FILLER = word_set(
     "any just simply please also always really actually currently still then very 的 了 都 也 就 请 会"
 )
 _REASONS = word_set("because since so otherwise or 因 否 以")
-_LEADS = _REASONS | word_set("as at by during for from in inside into on per through to using via when with")
+_CLAUSE_OPENERS = _REASONS | word_set(
+    "as at by during for from in inside into on per through to using via when with"
+)
 # Most adverbs pass a judgement that can undo the fact: `handles feeds poorly`.
-_MANNERS = word_set("automatically manually explicitly directly immediately separately first again")
+_HARMLESS_ADVERBS = word_set("automatically manually explicitly directly immediately separately first again")
 _REVERSALS = word_set(
     "not no never none nor neither nothing without avoid stop stopped instead rather but except unless until "
     "only however anymore longer was were formerly previously rarely hardly barely scarcely wrong wrongly "
@@ -80,7 +82,10 @@ def restates(new: str, old: str) -> bool:
 
 
 def _is_detail(added: Sequence[_Word], then: _Word | None) -> bool:
-    """A clause or a manner. A bare word could name another subject: `the tests`, `the browser tests`."""
+    """Whether the added words are only a clause or a harmless adverb. `then` is the word after them.
+
+    A bare word could change the subject, as from `the tests` to `the browser tests`.
+    """
     if not added:
         return True
     in_reason = False  # A reason may hold a negation and leave the fact standing.
@@ -88,11 +93,11 @@ def _is_detail(added: Sequence[_Word], then: _Word | None) -> bool:
         in_reason = word.text in _REASONS or (in_reason and not word.after_pause)
         if word.text in _REVERSALS and not in_reason:
             return False
-    if all(word.text in _MANNERS for word in added):
+    if all(word.text in _HARMLESS_ADVERBS for word in added):
         return True
-    if then and not then.after_pause and then.text not in _LEADS | {"before", "after"}:
+    if then and not then.after_pause and then.text not in _CLAUSE_OPENERS | {"before", "after"}:
         return False
-    return added[0].after_pause or (added[0].text in _LEADS and len(added) > 1)
+    return added[0].after_pause or (added[0].text in _CLAUSE_OPENERS and len(added) > 1)
 
 
 def _words(text: str) -> Iterator[_Word]:
@@ -116,7 +121,7 @@ def _words(text: str) -> Iterator[_Word]:
 
 @cache
 def _scanner(ascii_only: bool) -> re.Pattern[str]:
-    """Paths, flags, numbers and operators come whole, without the quotes and stops around them."""
+    """Matches words and punctuation. A path, flag, number or operator is one word, without its quotes."""
     wide = "" if ascii_only else UNSPACED
     inner = rf"""[^\s`"'“”‘’(),;:.!?。、—–{wide}]"""
     return re.compile(rf"""[.!]*{inner}+(?:[.,:'’!?]+{inner}+)*|(?<= )\.+(?![^\s`])|[^ \t`"'“”‘’]""")

@@ -1,6 +1,6 @@
 """Which words count as one when two notes are compared.
 
-Search's own stemmer is not used: importing it takes longer than a whole write.
+Whoosh's stemmer, which search uses, is slow to import, and every write looks for duplicates.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ def word_set(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 15)
 def root(word: str) -> str:
-    """The same for the forms of a lower-case word, and for its plain synonyms."""
+    """A key that all forms of a lower-case word share with each other and with its synonyms."""
     return _SYNONYMS.get(base := stem(word), base)
 
 

@@ -18,7 +18,7 @@ LOCK_TIMEOUT = 15.0
 SHORT_LOCK_TIMEOUT = 2.0
 """For work that can be left to a later pass."""
 TEMPORARY = ".carnet-tmp-"
-_BEAT = 0.1
+_HEARTBEAT_SECONDS = 0.1
 _STANDARD_SIGNALS = 31
 
 
@@ -41,7 +41,7 @@ def entries(folder: Path | str) -> list[os.DirEntry[str]]:
 
 
 def signature(status: os.stat_result) -> str:
-    """Changes whenever the file does, even if its size and modification time are put back."""
+    """A string that changes whenever the file does, even if its size and modification time are put back."""
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
@@ -118,9 +118,10 @@ def locked(path: Path, timeout: float = LOCK_TIMEOUT) -> Iterator[None]:
 
 @contextmanager
 def _heartbeat(descriptor: int) -> Iterator[None]:
-    """Change the lock's file for as long as this thread works, so that those who wait know it is not stuck.
+    """Keep rewriting the lock file while the calling thread uses processor time.
 
-    A thread that is stopped or blocked uses no processor time. Where that cannot be read, only a stop shows.
+    Waiters time out only when the file stops changing, so they wait for a long job but not for a stuck one.
+    Where a thread's processor time cannot be read, only a suspended process counts as stuck.
     """
     done, guard = threading.Event(), threading.Lock()
     has_clock = hasattr(time, "pthread_getcpuclockid")
@@ -132,9 +133,12 @@ def _heartbeat(descriptor: int) -> Iterator[None]:
 
     def keep_beating() -> None:
         worked = 0.0
-        while not done.wait(_BEAT):
+        while not done.wait(_HEARTBEAT_SECONDS):
             with guard:
-                if not done.is_set() and worked != (worked := time.clock_gettime(clock)):
+                if done.is_set():
+                    return
+                before, worked = worked, time.clock_gettime(clock)
+                if worked != before:
                     beat()
 
     beat()
@@ -148,19 +152,22 @@ def _heartbeat(descriptor: int) -> Iterator[None]:
 
 
 def _start_without_signals(job: Callable[[], None]) -> None:
-    """In a thread that takes no signal: it may outlive the lock, into a time when the process holds them."""
+    """Run `job` in a new thread that has signals blocked.
+
+    The thread can outlive the lock. It must not receive a signal that the main thread has blocked by then.
+    """
     import signal
 
     before = signal.pthread_sigmask(signal.SIG_BLOCK, ())
     try:
         signal.pthread_sigmask(signal.SIG_BLOCK, range(1, _STANDARD_SIGNALS + 1))
-        _thread.start_new_thread(job, ())  # Unlike `Thread.start`, this does not wait its turn.
+        _thread.start_new_thread(job, ())  # Unlike `Thread.start`, this does not wait for it to run.
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _acquire(descriptor: int, path: Path, timeout: float) -> None:
-    # Patience is per holder: a long queue that keeps moving is not a stuck lock.
+    # The timeout starts again whenever the file changes: at each heartbeat, and with each new holder.
     holder, since = b"", time.monotonic()
     while True:
         try:

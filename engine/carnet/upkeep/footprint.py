@@ -140,7 +140,7 @@ def _compact_index(book: Book) -> int:
         return 0
     search.prepare(book)
     files = IndexFiles(folder)
-    if any(part.dead for part in files.load(files.manifest()).parts):
+    if any(part.dead for part in files.load(files.segment_list()).parts):
         index.erase(folder)
         search.prepare(book)
     return before - _bytes_in(folder)

@@ -1,10 +1,10 @@
-"""An agent's settings file: read as text, changed in one place, and put back as it was kept."""
+"""An agent's settings file: changed in one place, and saved with its layout, mode and owner."""
 
 from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,16 @@ from typing import Any
 from carnet.agents.setup import toml
 from carnet.errors import CarnetError
 from carnet.programs import jsonc
+from carnet.programs.jsonc import Keys
 from carnet.store import disk, settings_files
 
-Keys = Sequence[str | int]
 _BOM = "\ufeff"
 _LARGEST = 256 << 20
 """Claude Code keeps history in its settings file, which can reach tens of megabytes."""
 
 
 class UnusableSettings(CarnetError):
-    """The cause never quotes the file, which may hold credentials."""
+    """A settings file cannot be read or changed. The message never quotes it: it may hold credentials."""
 
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(
@@ -33,9 +33,9 @@ class SettingsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._format = toml if path.suffix == ".toml" else jsonc
-        with self._explained():
+        with self._errors_as_unusable():
             text = settings_files.text(path, _LARGEST) if path.exists() else ""
-            self._bom = _BOM * text.startswith(_BOM)
+            self._bom = _BOM if text.startswith(_BOM) else ""
             self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
             self._text = self._original = text.removeprefix(_BOM).replace(self._newline, "\n")
             self._data = self._format.load(self._text)
@@ -50,26 +50,26 @@ class SettingsFile:
         return value
 
     def put(self, keys: Keys, value: object) -> None:
-        with self._explained():
-            self._take(self._format.put(self._text, keys, value))
+        with self._errors_as_unusable():
+            self._set_text(self._format.put(self._text, keys, value))
 
     def remove(self, keys: Keys) -> None:
-        with self._explained():
-            self._take(self._format.remove(self._text, keys))
+        with self._errors_as_unusable():
+            self._set_text(self._format.remove(self._text, keys))
 
     @property
     def changed(self) -> bool:
         return self._text != self._original
 
     def require_writable(self) -> None:
-        """A rename would replace even a read-only file, but its owner has said that it is not to change."""
+        """Refuse a read-only file. Saving by a rename would replace it against its owner's wish."""
         if self.path.exists() and not (os.access(self.path, os.W_OK) and self.path.stat().st_mode & 0o222):
             raise UnusableSettings(self.path, "it is read-only")
 
     def save(self) -> None:
         """Write through a symbolic link, in one step, keeping the mode and the owner."""
         target = Path(os.path.realpath(self.path))
-        with self._explained():
+        with self._errors_as_unusable():
             if not self._text and not self.path.is_symlink():
                 target.unlink(missing_ok=True)
                 return
@@ -87,11 +87,11 @@ class SettingsFile:
                 staged.unlink(missing_ok=True)
             disk.sync_folder(target.parent)
 
-    def _take(self, text: str) -> None:
+    def _set_text(self, text: str) -> None:
         self._data, self._text = self._format.load(text), text
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _errors_as_unusable(self) -> Iterator[None]:
         try:
             yield
         except UnicodeError:

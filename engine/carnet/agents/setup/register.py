@@ -11,9 +11,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from carnet.agents.setup.config_file import Keys, SettingsFile, UnusableSettings
+from carnet.agents.setup.config_file import SettingsFile, UnusableSettings
 from carnet.programs import PROGRAMS, command_line
 from carnet.programs.command_line import HOOK, SERVER
+from carnet.programs.jsonc import Keys
 from carnet.programs.model import Change, Entry, Program
 from carnet.store.home import HOME_VARIABLE, Home
 
@@ -21,8 +22,8 @@ _COMMAND = ("command", "args")
 
 
 @dataclass(frozen=True)
-class Standing:
-    """How one agent stands with Carnet on this machine."""
+class AgentStatus:
+    """Whether one agent is installed on this machine, and registered with Carnet."""
 
     label: str
     title: str
@@ -31,7 +32,7 @@ class Standing:
     """`carnet run` alone cannot give it the tools."""
     registered: bool = False
     problem: str = ""
-    """A fault in its settings or its registration, with the mend."""
+    """A fault in its settings or its registration, and how to fix it."""
 
 
 def plan(program: Program, home: Home, environ: Mapping[str, str], *, undo: bool = False) -> list[Change]:
@@ -39,16 +40,16 @@ def plan(program: Program, home: Home, environ: Mapping[str, str], *, undo: bool
 
 
 def apply(program: Program, home: Home, environ: Mapping[str, str], *, undo: bool = False) -> list[Change]:
-    """Reads the files afresh: an agent may have rewritten its own while the person was reading the plan."""
+    """Make the changes. The files are read again, since an agent may have rewritten them after `plan`."""
     changes, files = _edit(program, home, environ, undo)
     for file in files:
         file.save()
     return changes
 
 
-def survey(home: Home, environ: Mapping[str, str]) -> list[Standing]:
-    """Only reads, and starts nothing."""
-    return [_standing(program, home, environ) for program in PROGRAMS.values()]
+def survey(home: Home, environ: Mapping[str, str]) -> list[AgentStatus]:
+    """The status of every known agent. It only reads files, and starts no program."""
+    return [_status(program, home, environ) for program in PROGRAMS.values()]
 
 
 def serves(program: Program, home: Home, environ: Mapping[str, str], role: Sequence[str]) -> bool:
@@ -57,28 +58,28 @@ def serves(program: Program, home: Home, environ: Mapping[str, str], role: Seque
         commands = _registered(program, home, environ, [tuple(role)])
     except UnusableSettings:
         return False
-    return any(_exists(each, environ) and _reaches(each, home) for each in commands.values())
+    return any(_exists(each, environ) and _uses_home(each, home) for each in commands.values())
 
 
-def _standing(program: Program, home: Home, environ: Mapping[str, str]) -> Standing:
+def _status(program: Program, home: Home, environ: Mapping[str, str]) -> AgentStatus:
     on_path = any(_exists([name], environ) for name in program.commands)
     known = (program.label, program.title, on_path, program.needs_setup)
     try:
         commands = _registered(program, home, environ, [SERVER, HOOK])
     except UnusableSettings as error:
-        return Standing(*known, problem=str(error))
+        return AgentStatus(*known, problem=str(error))
     gone = [command for command in commands.values() if not _exists(command, environ)]
-    astray = [command for command in commands.values() if not _reaches(command, home)]
+    other_home = [command for command in commands.values() if not _uses_home(command, home)]
     problem = ""
-    if faulty := gone or astray:
+    if faulty := gone or other_home:
         fault = f"starts {faulty[0][0]}, which is gone" if gone else "is registered with another Carnet home"
-        mend = (
+        fix = (
             "Run"
             if command_line.made_by_carnet(faulty[0])
             else "Take that entry out of its settings, and run"
         )
-        problem = f"{program.title} {fault}. {mend} `carnet setup {program.label}`."
-    return Standing(*known, SERVER in commands, problem)
+        problem = f"{program.title} {fault}. {fix} `carnet setup {program.label}`."
+    return AgentStatus(*known, SERVER in commands, problem)
 
 
 def _registered(
@@ -96,8 +97,8 @@ def _exists(command: Sequence[str], environ: Mapping[str, str]) -> bool:
     return shutil.which(command[0], path=environ.get("PATH")) is not None
 
 
-def _reaches(command: Sequence[str], home: Home) -> bool:
-    """With no --home, it finds a session's home by the session's variables."""
+def _uses_home(command: Sequence[str], home: Home) -> bool:
+    """Whether the command would use this home. Without --home, it takes the home of the session."""
     named = [after for word, after in pairwise(command) if word == "--home"]
     return not named or Path(named[-1]).expanduser().resolve() == home.root
 
@@ -139,7 +140,7 @@ def _edit(
     changes = [
         Change(entry.file, diff)
         for entry in (reversed(entries) if undo else entries)
-        for diff in (_take_out if undo else _put_in)(files[entry.file], entry)
+        for diff in (_remove if undo else _add)(files[entry.file], entry)
     ]
     changed = [file for file in files.values() if file.changed]
     for file in changed:
@@ -147,7 +148,7 @@ def _edit(
     return changes, changed
 
 
-def _put_in(file: SettingsFile, entry: Entry) -> Iterator[str]:
+def _add(file: SettingsFile, entry: Entry) -> Iterator[str]:
     present = _present(file, entry)
     for place, table in present:
         # What a person wrote stays as it is, and so does whatever they added to ours.
@@ -168,7 +169,7 @@ def _put_in(file: SettingsFile, entry: Entry) -> Iterator[str]:
     yield _diff(entry, {}, entry.value)
 
 
-def _take_out(file: SettingsFile, entry: Entry) -> Iterator[str]:
+def _remove(file: SettingsFile, entry: Entry) -> Iterator[str]:
     for place, table in reversed(_present(file, entry)):
         if command_line.made_by_carnet(command_line.command_in(table)):
             alone = entry.role == HOOK and _length(file.get(place[:-1])) == 1

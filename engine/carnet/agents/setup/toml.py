@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-Keys = Sequence[str | int]
+from carnet.programs.jsonc import Keys
 
 
 def load(text: str) -> dict[str, Any]:
@@ -60,21 +60,22 @@ def remove(text: str, keys: Keys) -> str:
 
 
 def _edited(text: str, change: Callable[[Any], None], as_text: str | None = None) -> str:
+    """The text after `change`: `as_text` if that holds the right data, or else what tomlkit makes."""
     import tomlkit
 
     wanted = load(text)
     change(wanted)
     with suppress(ValueError):
-        if as_text is not None and _filled(load(as_text)) == _filled(wanted):
+        if as_text is not None and _without_empty(load(as_text)) == _without_empty(wanted):
             return as_text
     with suppress(ValueError, tomlkit.exceptions.TOMLKitError):
         document = tomlkit.parse(text)
         change(document)
-        if _filled(load(edited := tomlkit.dumps(document))) == _filled(wanted):
+        if _without_empty(load(edited := tomlkit.dumps(document))) == _without_empty(wanted):
             return edited
     raise ValueError("its layout is one that Carnet cannot change safely")
 
 
-def _filled(data: dict[str, Any]) -> dict[str, Any]:
-    """A table that only the removed header implied goes with it."""
+def _without_empty(data: dict[str, Any]) -> dict[str, Any]:
+    """The data without its empty tables: removing `[a.b]` also removes an `a` that had no header."""
     return {key: value for key, value in data.items() if value != {}}

@@ -6,42 +6,9 @@ Every repeat in a pattern is bounded, or cannot fail once it has begun to run.
 import re
 from collections.abc import Iterator
 
-from detect_secrets.plugins.aws import AWSKeyDetector
-from detect_secrets.plugins.azure_storage_key import AzureStorageKeyDetector
-from detect_secrets.plugins.discord import DiscordBotTokenDetector
-from detect_secrets.plugins.github_token import GitHubTokenDetector
-from detect_secrets.plugins.gitlab_token import GitLabTokenDetector
-from detect_secrets.plugins.mailchimp import MailchimpDetector
-from detect_secrets.plugins.pypi_token import PypiTokenDetector
-from detect_secrets.plugins.sendgrid import SendGridDetector
-from detect_secrets.plugins.slack import SlackDetector
-from detect_secrets.plugins.square_oauth import SquareOAuthDetector
-from detect_secrets.plugins.stripe import StripeDetector
-from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
-from detect_secrets.plugins.twilio import TwilioKeyDetector
-
-from carnet.gate.secrets import labelled, tables
+from carnet.gate.secrets import detect_secrets_patches, labelled, tables
 from carnet.gate.secrets.labelled import Span
 from carnet.gate.secrets.placeholders import is_key, is_masked
-
-# The library's other plugins flag prose or are superlinear, and its scanners obey comments in the text.
-# We read each plugin's `denylist` because `analyze_string` gives no position, and for GitHub and GitLab
-# only the prefix: allowing that value would allow every such token.
-_PLUGINS = {
-    "AWS access key": AWSKeyDetector(),
-    "Azure storage key": AzureStorageKeyDetector(),
-    "Discord bot token": DiscordBotTokenDetector(),
-    "GitHub token": GitHubTokenDetector(),
-    "GitLab token": GitLabTokenDetector(),
-    "Mailchimp key": MailchimpDetector(),
-    "PyPI token": PypiTokenDetector(),
-    "SendGrid key": SendGridDetector(),
-    "Slack token": SlackDetector(),
-    "Square secret": SquareOAuthDetector(),
-    "Stripe key": StripeDetector(),
-    "Telegram bot token": TelegramBotTokenDetector(),
-    "Twilio key": TwilioKeyDetector(),
-}
 
 # The group is the generated part. It has to look generated, since `sk-` also ends `task-` and `hf_`
 # starts function names; in return no pattern needs a word boundary, and gluing hides nothing.
@@ -140,31 +107,20 @@ _PREFIXED = re.compile(
 _PUBLIC_PREFIX = re.compile(r"(?:pk|pub|public|phc|cs|id|sha|hash|user|org|req|file)[_-]", re.I)
 _HASH_LENGTHS = (32, 40, 56, 64, 96, 128)
 _COMPILED = [(rule, re.compile(pattern, re.A)) for rule, pattern in _FORMATS.items()]
-_LIBRARY = [(rule, pattern) for rule, plugin in _PLUGINS.items() for pattern in plugin.denylist]
 _WORD = re.compile(r"[a-z]{0,15}\d{0,4}|[A-Z]{1,15}|[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15})*")
-_REST_OF_TOKEN = re.compile(r"[A-Za-z0-9_-]*")
 
 
 def detect(text: str) -> list[Span]:
-    """Start, end and rule of each find, in the order of the text: the widest and best named first."""
+    """The start, end and rule of each credential, in order. At one start, the longest comes first."""
     spans = [*_by_library(text), *_by_format(text), *labelled.find(text), *tables.find(text)]
     spans += _by_shape(text)
     return sorted(spans, key=lambda span: (span[0], -span[1]))
 
 
 def _by_library(text: str) -> Iterator[Span]:
-    for rule, pattern in _LIBRARY:
-        position = 0
-        while match := pattern.search(text, position):
-            start, position = match.span()
-            if rule == "AWS access key" and match.lastindex:
-                start, position = match.span(1)
-            elif rest := _REST_OF_TOKEN.match(text, position):
-                # Several patterns stop short of the end of today's longer tokens.
-                position = rest.end()
-            value = text[start:position]
-            if not is_masked(value) and not _is_name(value):
-                yield start, position, rule
+    for start, end, rule in detect_secrets_patches.find(text):
+        if not is_masked(text[start:end]) and not _is_name(text[start:end]):
+            yield start, end, rule
 
 
 def _by_format(text: str) -> Iterator[Span]:
@@ -185,7 +141,7 @@ def _by_shape(text: str) -> Iterator[Span]:
 
 
 def _is_generated(body: str) -> bool:
-    """Too varied for a name, and unlike a hash or an id."""
+    """Whether the text is too varied to be a name, and is unlike a hash or an id."""
     longest = max(re.split("[_-]", body), key=len)
     if re.fullmatch("[0-9a-fA-F]*", longest):
         return len(longest) > 40 and len(longest) not in _HASH_LENGTHS
@@ -202,6 +158,6 @@ def _has_words(body: str) -> bool:
 
 
 def _is_name(value: str) -> bool:
-    """Words joined into an identifier, with nothing generated among them."""
+    """Whether the value is words joined into an identifier, with nothing generated among them."""
     parts = re.split(r"[_.-]", value)
     return len(parts) >= 2 and all(_WORD.fullmatch(part) for part in parts)

@@ -18,7 +18,7 @@ _PUBLIC_NAME = (
 
 def secret_values(text: str) -> dict[str, str]:
     """Each secret by its name; for a URL, its password. Values that cannot be stored are left out."""
-    # Unlike `dotenv_values`, the parser logs nothing about a bad line, and it never interpolates.
+    # This parser is undocumented. Unlike `dotenv_values`, it logs nothing about a bad line.
     from dotenv.parser import parse_stream
 
     entries = {entry.key: entry.value for entry in parse_stream(io.StringIO(text.removeprefix("\ufeff")))}

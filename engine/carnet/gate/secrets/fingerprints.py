@@ -1,7 +1,7 @@
 """Stored secrets and allowed values, kept as keyed fingerprints.
 
-The folder holds `key` and `fingerprints.json`. The second is sealed with the first, so damage to
-either is noticed instead of quietly matching nothing.
+The folder holds `key` and `fingerprints.json`. The second carries a hash made with the first, so
+damage to either is noticed instead of quietly matching nothing.
 """
 
 import hashlib
@@ -36,8 +36,8 @@ def visible(text: str) -> str:
     return re.sub(_INVISIBLE, "", text)
 
 
-def _folded(text: str) -> bytes:
-    """Any run of whitespace counts as one space, so line endings and indentation hide nothing."""
+def _single_spaced(text: str) -> bytes:
+    """The text with each run of whitespace as one space, so that layout cannot hide a secret."""
     return " ".join(text.split()).encode("utf-8", "surrogatepass")
 
 
@@ -45,7 +45,7 @@ def _folded(text: str) -> bytes:
 class Entry:
     length: int
     fingerprint: str
-    """A check byte, which spares hashing at all but one place in 256, and then the hash."""
+    """In hex: a check byte, then the keyed hash. Only text with the same check byte has to be hashed."""
 
 
 @dataclass(frozen=True)
@@ -56,26 +56,26 @@ class Table:
     stored: Mapping[str, Entry] = field(default_factory=dict)
     allowed: frozenset[str] = frozenset()
     addition: str = ""
-    """Changes when a value is stored, and not when one is forgotten or allowed."""
+    """A random token that changes when a secret is stored, but not when one is forgotten or allowed."""
 
     def fingerprint(self, data: bytes, purpose: bytes) -> str:
         return hashlib.blake2b(data, key=self.key, person=purpose, digest_size=32).hexdigest()
 
     def allows(self, value: str) -> bool:
-        return self.fingerprint(_folded(value), b"allowed") in self.allowed
+        return self.fingerprint(_single_spaced(value), b"allowed") in self.allowed
 
     def find(self, text: str) -> tuple[str, int, str] | None:
         """The name, line and value of the first stored secret in the text."""
         if not self.stored:
             return None
-        data = _folded(text)
+        data = _single_spaced(text)
         by_length: dict[int, dict[int, dict[str, str]]] = {}
         for name, entry in sorted(self.stored.items()):
             by_check = by_length.setdefault(entry.length, {})
             by_check.setdefault(int(entry.fingerprint[:2], 16), {})[entry.fingerprint[2:]] = name
-        lanes, finds = self._lanes(data), []
+        copies, finds = self._substituted(data), []
         for length in (each for each in by_length if each <= len(data)):
-            checks = _checks(lanes, len(data), length)
+            checks = _check_bytes(copies, len(data), length)
             for check, names in by_length[length].items():
                 start = -1
                 while (start := checks.find(check, start + 1)) >= 0:
@@ -89,20 +89,23 @@ class Table:
         return name, _line_of_word(text, data.count(b" ", 0, start)), value.decode("utf-8", "surrogatepass")
 
     def entry(self, data: bytes) -> Entry:
-        check = _checks(self._lanes(data), len(data), len(data))
+        check = _check_bytes(self._substituted(data), len(data), len(data))
         return Entry(len(data), check.hex() + self.fingerprint(data, b"stored"))
 
-    def _lanes(self, data: bytes) -> list[int]:
-        """The data under each of four keyed substitutions, as numbers, which Python combines at C's speed."""
+    def _substituted(self, data: bytes) -> list[int]:
+        """Four copies of the data, each with its bytes replaced through a table that the key decides.
+
+        They are integers so that `_check_bytes` can combine every position in one fast operation.
+        """
         tables = hashlib.shake_256(b"lanes" + self.key).digest(4 * 256)
         return [int.from_bytes(data.translate(tables[n * 256 :][:256]), "little") for n in range(4)]
 
 
-def _checks(lanes: list[int], size: int, length: int) -> bytes:
-    """The check byte of each stretch of that length, made from four of its bytes."""
+def _check_bytes(copies: list[int], size: int, length: int) -> bytes:
+    """For each position in the data, the check byte of the `length` bytes from there, made from four."""
     mixed = 0
-    for number, lane in enumerate(lanes):
-        mixed ^= lane >> 8 * ((length - 1) * number // 3)
+    for number, copy in enumerate(copies):
+        mixed ^= copy >> 8 * ((length - 1) * number // 3)
     return mixed.to_bytes(size, "little")[: size - length + 1]
 
 
@@ -124,7 +127,7 @@ class Fingerprints:
         from carnet.gate.secrets.detectors import detect
 
         value = " ".join(visible(value).split())
-        data = _folded(value)
+        data = _single_spaced(value)
         if not re.fullmatch(_NAME, name):
             raise Invalid("A secret's name is 1 to 100 letters, digits, '_', '.' or '-', such as API_KEY.")
         if len(value) < MIN_LENGTH:
@@ -161,11 +164,11 @@ class Fingerprints:
         with self._changing() as table:
             if found := table.find(value):
                 raise Invalid(f"That holds the stored secret {found[0]}, which cannot be allowed.")
-            fingerprint = table.fingerprint(_folded(value), b"allowed")
+            fingerprint = table.fingerprint(_single_spaced(value), b"allowed")
             self._write(replace(table, allowed=table.allowed | {fingerprint}))
 
     def read(self) -> Table:
-        """What is on disk now. The files are small, and their times could hide a change, so no cache."""
+        """Read the table from disk. It is never cached: the files are small, and times can hide a change."""
         data, key = _read(self._table_file), _read(self._key_file)
         if data is None and key is not None:
             # Another process may have made both files between the two reads.
@@ -182,7 +185,7 @@ class Fingerprints:
                 raise ScreenUnavailable(f"{self._table_file} is in a format that this version cannot read")
             stored = {name: Entry(**entry) for name, entry in content["stored"].items()}
             table = Table(key, stored, frozenset(content["allowed"]), content["addition"])
-            if _sealed(table) == content:
+            if _with_seal(table) == content:
                 return table
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             pass
@@ -204,10 +207,10 @@ class Fingerprints:
             raise ScreenUnavailable(f"{self._folder} cannot be written ({error.strerror})") from error
 
     def _write(self, table: Table) -> None:
-        _write_private(self._table_file, json.dumps(_sealed(table), indent=1).encode() + b"\n")
+        _write_private(self._table_file, json.dumps(_with_seal(table), indent=1).encode() + b"\n")
 
 
-def _sealed(table: Table) -> dict[str, object]:
+def _with_seal(table: Table) -> dict[str, object]:
     content = {
         "format": _FORMAT,
         "stored": {name: vars(entry) for name, entry in table.stored.items()},

@@ -1,4 +1,4 @@
-"""Credentials with no shape of their own, known by what the text around them calls them."""
+"""Finds credentials that have no format of their own, by the text around them, such as "password:"."""
 
 import base64
 import re
@@ -101,13 +101,13 @@ def has_label(text: str) -> bool:
 
 def named(text: str) -> Iterator[Span]:
     """The values that follow a word such as "password"."""
-    judged_until = 0
+    found_until = 0
     labels = list(_LABEL.finditer(text))
     for index, label in enumerate(labels):
         # A value full of further labels is a list of settings. Judging each tail of it would be slow.
         limit = labels[index + 5].end() if index + 5 < len(labels) else len(text)
-        if label.start() >= judged_until and (span := _after(label, text, limit)):
-            judged_until = span[1]
+        if label.start() >= found_until and (span := _value_after(label, text, limit)):
+            found_until = span[1]
             yield span
 
 
@@ -127,7 +127,7 @@ def _is_basic_pair(value: str) -> bool:
     return bool(colon) and decoded.isprintable() and not is_placeholder(password or user)
 
 
-def _after(label: re.Match[str], text: str, limit: int) -> Span | None:
+def _value_after(label: re.Match[str], text: str, limit: int) -> Span | None:
     for form in (_ASSIGNED, _IN_XML, _IN_PROSE):
         if match := form.match(text, label.end()):
             break
@@ -162,13 +162,13 @@ def _after(label: re.Match[str], text: str, limit: int) -> Span | None:
     # "Fixed auth" is followed by a commit more often than by a key.
     if word.lower() in {"auth", "cookie", "salt"} and re.fullmatch("[0-9a-f]{40}", value):
         return None
-    telling = word.lower() == "secret" or bool(_SECRET_KIND.search(before))
+    names_a_secret = word.lower() == "secret" or bool(_SECRET_KIND.search(before))
     if _UUID.fullmatch(value):
-        found = (telling or in_environment or word.lower() == "token") and not is_placeholder(value)
-    elif form is _IN_PROSE or not (telling or in_environment):
+        found = (names_a_secret or in_environment or word.lower() == "token") and not is_placeholder(value)
+    elif form is _IN_PROSE or not (names_a_secret or in_environment):
         found = is_key(value) and any(len(run) >= 12 for run in re.split(r"[_.:/-]", value))
     else:
-        chosen = "key" not in word.lower() or telling
+        chosen = "key" not in word.lower() or names_a_secret
         found = is_key(value) or (chosen and _is_chosen_secret(value))
     return (start, start + len(value), "key or token") if found else None
 
@@ -190,7 +190,7 @@ def _is_password_in_prose(value: str, has_verb: bool, quoted: bool) -> bool:
 
 
 def _is_passphrase(value: str) -> bool:
-    """Four or more words that do not read as a message."""
+    """Whether the value is four or more words that do not read as a message."""
     words = value.split(" ")
     grammar = {"the", "must", "not", "and", "for", "from", "with", "password", "was", "are", "should", "see"}
     return (
@@ -203,7 +203,7 @@ def _is_passphrase(value: str) -> bool:
 
 
 def _is_chosen_secret(value: str) -> bool:
-    """A secret that a person made up, as opposed to the kebab-case name of one."""
+    """Whether the value looks like a secret that a person made up, and not like the name of one."""
     if len(value) < 10 or is_code(value) or re.fullmatch(r"[a-z]+\d?(?:[-/:.][a-z]*\d{0,2})+", value):
         return False
     return is_password(value) and not re.fullmatch(r"[A-Za-z_]+\d{0,3}[A-Z][A-Za-z]+", value)

@@ -5,13 +5,13 @@ import re
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _RUN = re.compile(r"[A-Za-z0-9]+")
 _DIGITS = re.compile(r"[0-9]+")
-_UNSAYABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jvx][^aeiouycpt]|[^aeiounbd]j|[^aeiou][zx]")
+_UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jvx][^aeiouycpt]|[^aeiounbd]j|[^aeiou][zx]")
 _MASK = re.compile(r"x{4,}|X{4,}|0{8,}|\*{3,}|•{3,}")
 _TEMPLATE = re.compile(
     r"\$\{[\w{]|\{\{|^\$\(|^\$(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*\d?|\d)(?:$|[./:\[-])|^%(?:\w+%$|\(|s$)"
     r"|^<[^\W\d][\w .:/-]*>?$|<[A-Za-z_ -]{3,40}>|^[#$]?\{[\w.\[\]]*\}?$|^\[[\w -]*\]?$|\.\.\.|…"
 )
-_STAND_INS = re.compile(
+_PLACEHOLDER_WORDS = re.compile(
     r"your|example|sample|dummy|fake|mock|placeholder|redacted|masked|changeme|changeit|change|replace"
     r"|replaceme|insert|here|todo|tbd|xxx"
 )
@@ -40,23 +40,23 @@ _CODE = re.compile(
 
 
 def is_masked(value: str) -> bool:
-    """Little is left but a prefix once the rows of x or 0 are taken out."""
+    """Whether the value is mostly a mask, such as `xxxx` or `****`."""
     rest = _MASK.sub("", value)
     return rest != value and len(rest) < min(20, len(value) * 0.65)
 
 
 def is_placeholder(value: str) -> bool:
-    """The value stands for a secret: a variable, a mask, a hint to the reader or a stock default."""
+    """Whether the value only stands for a secret: a variable, a mask, a hint or a common default."""
     if _TEMPLATE.search(value) or is_masked(value) or len(set(value)) < 2:
         return True
     if _DEFAULTS.fullmatch(value) or _STATES.fullmatch(value):
         return True
     words = (piece.lower() for piece in _PIECE.findall(value))
-    return any(_STAND_INS.fullmatch(word) for word in words) and not is_random(value)
+    return any(_PLACEHOLDER_WORDS.fullmatch(word) for word in words) and not is_random(value)
 
 
 def is_random(value: str) -> bool:
-    """The value is made more of generated characters than of words."""
+    """Whether the value is made more of generated characters than of words."""
     runs = _RUN.findall(value)
     letters_and_digits = sum(map(len, runs))
     if letters_and_digits < 10:
@@ -64,14 +64,14 @@ def is_random(value: str) -> bool:
     if any(len(run) >= 12 and len(_DIGITS.findall(run)) >= 3 for run in runs):
         return True
     pieces = _PIECE.findall(value)
-    in_words = sum(len(p) for p in pieces if len(p) > 2 and not _UNSAYABLE.search(p.lower()))
+    in_words = sum(len(p) for p in pieces if len(p) > 2 and not _UNPRONOUNCEABLE.search(p.lower()))
     if re.fullmatch("[A-Za-z_./:-]+", value) and max(map(len, runs)) < 12:
         return False
     return bool(pieces) and in_words < letters_and_digits / 2
 
 
 def is_code(value: str) -> bool:
-    """The value names something: a variable, a call, a path, an address or an algorithm."""
+    """Whether the value names something: a variable, a call, a path, an address or an algorithm."""
     if not (_TERM.fullmatch(value) or _CODE.fullmatch(value)):
         return False
     if "://" in value:
@@ -82,12 +82,12 @@ def is_code(value: str) -> bool:
 
 
 def is_key(value: str) -> bool:
-    """The value could be a generated key or token."""
+    """Whether the value could be a generated key or token."""
     return len(value) >= 16 and is_random(value) and not is_placeholder(value) and not is_code(value)
 
 
 def is_password(value: str, literal: bool = False) -> bool:
-    """The value could be a password. Mere letters or digits count only where it is surely a `literal`."""
+    """Whether the value could be a password. Only a `literal` may be all letters or all digits."""
     if len(value) < 6 or is_placeholder(value) or (not literal and not value.isascii()):
         return False
     if is_code(value):

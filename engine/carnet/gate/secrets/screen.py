@@ -9,7 +9,7 @@ from carnet.gate.secrets.fingerprints import Fingerprints, Table, visible
 
 @dataclass(frozen=True)
 class Hit:
-    """One find. `value` is there to be allowed by fingerprint, never to be shown or kept."""
+    """A secret found in a text. `value` is only for `Fingerprints.allow`: never show it or store it."""
 
     rule: str
     line: int
@@ -41,7 +41,7 @@ class Screen:
         return None
 
     def check_file_name(self, path: str) -> Hit | None:
-        """Each part is also read alone: a folder or a suffix makes a value look like a mere path."""
+        """Check a path, and each of its parts alone: a folder or a suffix can make a secret look harmless."""
         names = path.split("/")
         parts = dict.fromkeys(filter(None, [path, *names, names[-1].rpartition(".")[0]]))
         return next(filter(None, map(self.check, parts)), None)
@@ -49,7 +49,7 @@ class Screen:
     def check_stored(self, text: str) -> Hit | None:
         """The first stored secret in the text; patterns are not tried."""
         table = self._fingerprints.read()
-        _detect("")
+        _detect("")  # Raises if the detectors are broken, as `check` would.
         return _stored(table, visible(text))
 
     def ready(self) -> None:

@@ -1,6 +1,6 @@
 """Credentials whose label stands apart from them: in another field of a record, or at the head of a column.
 
-Each value is put beside its label, and judged as if it had been written there.
+Each value is put beside its label, and screened as if it had been written there.
 """
 
 import re
@@ -21,7 +21,7 @@ _ARGUMENTS = (
     re.compile(r"\( ?[\"'](?P<label>[A-Z][A-Z0-9_]{2,60}+)[\"'], ?[\"'](?P<value>[^\s\"']{6,256}+)[\"']"),
     re.compile(r"(?:[sS]et|[wW]ith)_?(?P<label>\w{3,40}+)\( ?[\"'](?P<value>[^\s\"']{6,256}+)[\"']"),
 )
-_MARKS = "|\t,;"
+_DELIMITERS = "|\t,;"
 _LINE = re.compile(r"^.*", re.M)
 _HEADING = re.compile(r"[A-Za-z][\w -]{0,39}")
 _WRAPPING = " \r`*\"'"
@@ -33,10 +33,11 @@ def find(text: str) -> Iterator[Span]:
     yield from _in_columns(text)
     for pattern in _ARGUMENTS:
         for match in pattern.finditer(text):
-            yield from _judged("{}: {}", match["label"], match["value"], match.start("value"))
+            yield from _as_labelled("{}: {}", match["label"], match["value"], match.start("value"))
 
 
-def _judged(form: str, label: str, value: str, start: int) -> Iterator[Span]:
+def _as_labelled(form: str, label: str, value: str, start: int) -> Iterator[Span]:
+    """Write label and value side by side as `form` says, and screen that. The value was at `start`."""
     line = form.format(label, value)
     offset = line.rindex(value)
     for first, last, rule in labelled.named(line):
@@ -55,7 +56,7 @@ def _in_records(text: str) -> Iterator[Span]:
             name, group = label["quoted"] or label["bare"], "quoted" if field["quoted"] else "bare"
             # A name with a space is a caption, as in a menu, and its value an identifier.
             form = '{}: "{}"' if field["quoted"] and " " not in name else "{}: {}"
-            yield from _judged(form, name, field[group], field.start(group))
+            yield from _as_labelled(form, name, field[group], field.start(group))
 
 
 def _is_label(field: re.Match[str]) -> bool:
@@ -69,22 +70,22 @@ def _together(text: str, one: re.Match[str], other: re.Match[str]) -> bool:
 
 def _in_columns(text: str) -> Iterator[Span]:
     """A table runs from a line of short headings for as long as its lines have that many cells."""
-    mark, headings = "", list[str]()
+    delimiter, headings = "", list[str]()
     for line in _LINE.finditer(text):
-        if headings and line[0].count(mark) == len(headings) - 1:
-            yield from _in_row(line, mark, headings)
+        if headings and line[0].count(delimiter) == len(headings) - 1:
+            yield from _in_row(line, delimiter, headings)
             continue
-        mark, headings = next((each for each in _MARKS if each in line[0]), ""), []
-        if mark and labelled.has_label(line[0]):
-            cells = [cell.strip(_WRAPPING) for cell in line[0].split(mark)]
-            if mark == "|" or all(map(_HEADING.fullmatch, cells)):
+        delimiter, headings = next((each for each in _DELIMITERS if each in line[0]), ""), []
+        if delimiter and labelled.has_label(line[0]):
+            cells = [cell.strip(_WRAPPING) for cell in line[0].split(delimiter)]
+            if delimiter == "|" or all(map(_HEADING.fullmatch, cells)):
                 headings = [c if _HEADING.fullmatch(c) and labelled.has_label(c) else "" for c in cells]
 
 
-def _in_row(line: re.Match[str], mark: str, headings: Sequence[str]) -> Iterator[Span]:
+def _in_row(line: re.Match[str], delimiter: str, headings: Sequence[str]) -> Iterator[Span]:
     start = line.start()
-    for heading, cell in zip(headings, line[0].split(mark), strict=True):
+    for heading, cell in zip(headings, line[0].split(delimiter), strict=True):
         value = cell.strip(_WRAPPING)
         if heading and 0 < len(value) <= _LONGEST and " " not in value:
-            yield from _judged("| {} | {} |", heading, value, start + cell.index(value))
+            yield from _as_labelled("| {} | {} |", heading, value, start + cell.index(value))
         start += len(cell) + 1

@@ -24,7 +24,7 @@ class Notebook(Protocol):
         """The same list until a note changes."""
 
 
-class _Known(NamedTuple):
+class _KeyedNote(NamedTuple):
     note: Note
     keys: tuple[str, ...]
 
@@ -33,27 +33,27 @@ class _Matrix(NamedTuple):
     ids: list[str]
     starts: list[int]
     rows: NDArray[Any]
-    vagueness: NDArray[Any]
+    blank_cosines: NDArray[Any]
     """Each row's cosine to an empty text."""
 
 
 class Meaning:
-    """For one thread. It imports numpy only when it is given a model."""
+    """The vectors of one notebook, for use by one thread. Counting the missing ones imports no numpy."""
 
     def __init__(self, notebook: Notebook, fingerprint: str) -> None:
         self.fingerprint = fingerprint
         self._notebook = notebook
         self._vectors = Vectors(notebook.layout, fingerprint)
         self._listed: list[Note] | None = None
-        self._known: dict[str, _Known] = {}
+        self._known: dict[str, _KeyedNote] = {}
         self._rows: dict[str, bytes] = {}
-        self._missing: list[_Known] = []
+        self._missing: list[_KeyedNote] = []
         self._blocks: dict[tuple[str, ...], NDArray[Any]] = {}
         self._matrix: _Matrix | None = None
 
     def missing(self) -> int:
         """How many live notes lack some of their vectors."""
-        self._follow_notes()
+        self._update_notes()
         if self._missing:
             present = self._vectors.present()
             for name in {name for each in self._missing for name in each.keys} - self._rows.keys():
@@ -63,6 +63,7 @@ class Meaning:
         return len(self._missing)
 
     def unclaimed(self) -> bool:
+        """Whether nobody is embedding this notebook at the moment."""
         with self._vectors.claimed() as claimed:
             return claimed
 
@@ -74,16 +75,17 @@ class Meaning:
         *,
         insist: bool = False,
     ) -> bool:
-        """Embed, newest first, while `go_on` agrees to another window. False if someone else is at it.
+        """Embed the notes that lack vectors, newest first, until `go_on` returns False before a window.
 
-        To `insist` all the same is safe, but may do the work twice.
+        Returns False, having done nothing, if another thread or process is embedding. `insist` goes ahead
+        even then, which is safe but may do the work twice. `done` is called after each note.
         """
         with self._vectors.claimed() as claimed:
             if not (claimed or insist):
                 return False
             self.missing()
             for note, _ in self._missing:
-                if not all(self._make(model, note, text, go_on) for text in self._texts(note)):
+                if not all(self._embed_text(model, note, text, go_on) for text in self._texts(note)):
                     return True
                 if done:
                     done()
@@ -95,7 +97,7 @@ class Meaning:
         import numpy
 
         if not self._matrix:
-            ready = {note: each.keys for note, each in self._known.items() if self._has(each)}
+            ready = {note: each.keys for note, each in self._known.items() if self._is_embedded(each)}
             if not ready:
                 return {}
             self._blocks = {
@@ -109,12 +111,12 @@ class Meaning:
         # Unlike `@`, einsum wakes none of BLAS's threads, which spin after their work.
         cosines = numpy.einsum("ij,j->i", self._matrix.rows, query)
         # A note that says little, such as "test", is near to most short queries, but nearer to none at all.
-        cosines[cosines <= self._matrix.vagueness] = 0
+        cosines[cosines <= self._matrix.blank_cosines] = 0
         nearest = numpy.maximum.reduceat(cosines, self._matrix.starts)
         return dict(zip(self._matrix.ids, nearest.tolist(), strict=True))
 
     def _block(self, keys: tuple[str, ...], width: int) -> NDArray[Any]:
-        """Each window of the body, read together with the heading, which says what it is about."""
+        """A note's unit vectors: one for each window of its body, with the heading's vector added."""
         import numpy
 
         heading, body = (
@@ -125,7 +127,7 @@ class Meaning:
         unit: NDArray[Any] = block / numpy.sqrt((block * block).sum(axis=1, keepdims=True))
         return unit
 
-    def _follow_notes(self) -> None:
+    def _update_notes(self) -> None:
         if (notes := self._notebook.notes()) is self._listed:
             return
         before, known = self._known, {}
@@ -134,22 +136,22 @@ class Meaning:
             if old and (old.note.revision, old.note.updated) == (note.revision, note.updated):
                 known[note.id] = old
             elif keys := tuple(map(vector_files.key, self._texts(note))):
-                known[note.id] = _Known(note, keys)
+                known[note.id] = _KeyedNote(note, keys)
         wanted = {name for each in known.values() for name in each.keys}
         self._rows = {name: rows for name, rows in self._rows.items() if name in wanted}
         self._listed, self._known, self._matrix = notes, known, None
         self._missing = self._lacking()
 
-    def _lacking(self) -> list[_Known]:
-        return [each for each in self._known.values() if not self._has(each)]
+    def _lacking(self) -> list[_KeyedNote]:
+        return [each for each in self._known.values() if not self._is_embedded(each)]
 
-    def _has(self, known: _Known) -> bool:
+    def _is_embedded(self, known: _KeyedNote) -> bool:
         return all(map(self._rows.__contains__, known.keys))
 
     def _texts(self, note: Note) -> tuple[str, ...]:
         return vector_files.texts(self._notebook.ledger, note)
 
-    def _make(self, model: Model, note: Note, text: str, go_on: Callable[[], bool]) -> bool:
+    def _embed_text(self, model: Model, note: Note, text: str, go_on: Callable[[], bool]) -> bool:
         whole = self._vectors.make(model, text, go_on)
         # Erasing takes no lock of ours. It commits and then prunes, so either it saw this file or we see it.
         now = self._notebook.ledger.notes.get(note.id)

@@ -25,6 +25,8 @@ _WINDOW = 126
 _OVERLAP = 16
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
+# One model for the whole process, not one for each notebook: it is large and slow to load, and several
+# threads search and embed with it. It is kept until the wanted fingerprint or one of its files changes.
 _LOADING = threading.Lock()
 _LOADED: dict[tuple[str, ...], Model | None] = {}
 
@@ -34,12 +36,12 @@ def installed() -> bool:
 
 
 def silence_telemetry() -> None:
-    """The libraries read these as they are imported."""
+    """Switch off the libraries' telemetry. Call it before importing them."""
     os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 
 class Model:
-    """Threads may share one. It computes in the caller's thread, and starts none of its own."""
+    """A loaded embedding model. Threads may share one: it computes in the caller's, and starts none."""
 
     def __init__(self, folder: Path) -> None:
         silence_telemetry()
@@ -80,7 +82,7 @@ class Model:
         return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
 
     def embed(self, window: Sequence[int]) -> NDArray[Any]:
-        """A vector of length 1. Never in batches: an int8 model's result would depend on its neighbours."""
+        """The unit vector of one window. Never batched: an int8 model's result depends on the whole batch."""
         import numpy
 
         ids = numpy.array([[self._first, *window, self._last]], dtype=numpy.int64)
@@ -91,7 +93,7 @@ class Model:
 
 
 def fingerprint(folder: Path) -> str:
-    """Stands for the model's two files."""
+    """A hash of the model's two files. It is computed again only when one has changed."""
     return _fingerprint(folder, _signatures(folder))
 
 

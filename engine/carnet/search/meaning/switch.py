@@ -57,7 +57,7 @@ def problem(home: Home) -> str | None:
 
 
 def has_model(home: Home) -> bool:
-    """Whether an undamaged one is here, so that switching on downloads nothing."""
+    """Whether an undamaged model is in the home, so that switching on downloads nothing."""
     try:
         return model.fingerprint(home.meaning) == (chosen(home) or _read(home.meaning / _OFF))
     except OSError:
@@ -80,7 +80,7 @@ def on(home: Home, folder: Path | None = None, progress: Progress | None = None)
 
 
 def off(home: Home) -> None:
-    """The model and the vectors stay, so that switching on again costs nothing."""
+    """Switch meaning off. The model and the vectors stay, so that switching on again costs nothing."""
     with suppress(FileNotFoundError, NotADirectoryError):
         (home.meaning / _ON).replace(home.meaning / _OFF)
 

@@ -49,7 +49,7 @@ def key(text: str) -> str:
 
 
 class Vectors:
-    """Reading takes no lock. A file that is damaged, or another model's, reads as missing."""
+    """The folder of vectors. Reading takes no lock. A damaged file, or another model's, reads as missing."""
 
     def __init__(self, layout: Layout, fingerprint: str) -> None:
         self._folder = layout.vectors
@@ -69,7 +69,7 @@ class Vectors:
 
     @contextmanager
     def claimed(self) -> Iterator[bool]:
-        """Whether the caller is now the only one who embeds for this notebook. It never waits."""
+        """Try to take the notebook's lock for embedding, without waiting. Yields whether it was taken."""
         with ExitStack() as stack:
             try:
                 stack.enter_context(disk.locked(self._folder.with_suffix(".lock"), timeout=-1))
@@ -79,7 +79,7 @@ class Vectors:
                 yield True
 
     def make(self, model: Model, text: str, go_on: Callable[[], bool]) -> bool:
-        """Embed what is missing of a text, asking before each window. Returns whether it is now whole."""
+        """Embed a text's missing windows for as long as `go_on()` is true. Returns whether all are done."""
         name = key(text)
         whole, rows = self.read(name)
         if whole:
@@ -120,7 +120,7 @@ class Vectors:
 
 
 def prune(layout: Layout) -> None:
-    """Remove every vector but those of the live notes as they now read. In doubt, all of them go."""
+    """Remove all vectors but those of live notes' current texts. If the ledger is unreadable, remove all."""
     if not (present := disk.entries(layout.vectors)):
         return
     wanted: set[str] = set()

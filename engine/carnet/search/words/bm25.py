@@ -2,6 +2,7 @@
 
 The sums are taken here, from Whoosh's postings. Its own scorer counts deleted notes in its statistics,
 so that a score would depend on the order of past edits, and it saturates each field on its own.
+It is also slower: benchmarks/libraries.py compares the two.
 """
 
 import math
@@ -17,38 +18,39 @@ _B = 0.75
 # A name and a description say what a note is about; a body mentions much else.
 _FIELD_WEIGHTS = (3.0, 1.0)
 # A word that was typed in full beats one that only starts that way.
-_UNFINISHED = 0.7
-# A question of so many terms is about something else if no note reaches this share of its ceiling. Among many
-# notes, chance goes further. A pasted page is asked for no more than a question of the usual length.
-_FEWEST_TO_DOUBT = 3
-_STRAY, _STRAY_GROWTH = 0.04, 0.025
+_PREFIX_WEIGHT = 0.7
+# A sentence of at least so many terms is off topic unless some note reaches this share of the highest
+# possible score. The share grows with the number of notes, and shrinks for a query longer than the usual.
+_MIN_SENTENCE_TERMS = 3
+_MIN_SHARE, _MIN_SHARE_GROWTH = 0.04, 0.025
 _USUAL_TERMS = 8
 # An identifier that more notes hold is the name of a topic, and does not single them out.
 _RARE = 3
 
-Holders = Mapping[str, Mapping[int, float]]
+# For each term, its weighted count in each note that has it.
+TermCounts = Mapping[str, Mapping[int, float]]
 
 
 @dataclass(frozen=True)
 class Matches:
-    """What the words of a query found. Notes go by id."""
+    """The result of searching by words. Notes are given by id."""
 
     ranked: Sequence[tuple[str, float]] = ()
-    """Every note that shares a word with it, and its score: best first, then by name and id."""
-    ceiling: float = 0
-    """The score that a note full of all its words would approach."""
+    """Every note that shares a word with the query, and its score: best first, then by name and id."""
+    max_score: float = 0
+    """The upper limit of any note's score for this query."""
     named: Set[str] = frozenset()
-    """The notes whose name it is."""
+    """The notes whose name is the query."""
     exact: Set[str] = frozenset()
-    """The notes that hold its only word, or a rare identifier of it."""
-    held: Set[str] = frozenset()
-    """Its terms that some note holds."""
+    """The notes that contain the query's only word, or a rare identifier from it."""
+    known_terms: Set[str] = frozenset()
+    """The query's terms that occur in some note."""
     certain: bool = False
-    """Whether the matches stand whatever it means: a note has it in full, or it has only been begun."""
+    """Whether to show the matches regardless of meaning: one is exact, or typing has only just begun."""
     on_topic: bool = False
-    """Whether words alone should answer: it is short or a list, or a note shares more than a stray word."""
+    """False for a sentence that shares no more than a stray word with any note."""
     unfinished: bool = False
-    """Whether its last word is in no note, but begins a word that is."""
+    """Whether the query's last word is in no note, but is the start of a word that is."""
 
 
 class Ranker:
@@ -62,11 +64,11 @@ class Ranker:
             self._places.append((part.segment, places))
             self._entries += [entry for _, entry in live]
         # For each field and note, what one occurrence is worth.
-        self._worth: list[list[float]] = []
+        self._weights: list[list[float]] = []
         for field, weight in enumerate(_FIELD_WEIGHTS):
             lengths = [entry.lengths[field] for entry in self._entries]
             mean = sum(lengths) / len(lengths) if any(lengths) else 1
-            self._worth.append([weight / (1 - _B + _B * length / mean) for length in lengths])
+            self._weights.append([weight / (1 - _B + _B * length / mean) for length in lengths])
         self._named: dict[str, list[int]] = {}
         for place, entry in enumerate(self._entries):
             self._named.setdefault(entry.name_key, []).append(place)
@@ -76,74 +78,76 @@ class Ranker:
             return Matches()
         query = tokens.parse(text, prefix)
         scores: dict[int, float] = {}
-        holders = {term: self._having(term) for term in query.terms}
-        ceilings = {term: self._add(scores, holders[term], weight) for term, weight in query.terms.items()}
+        counts = {term: self._count_term(term) for term in query.terms}
+        max_scores = {term: self._add(scores, counts[term], weight) for term, weight in query.terms.items()}
         for word, weight in query.literals.items():
-            self._add(scores, self._containing(f" {word} "), weight)
-        begun = {word: self._containing(f" {word}") for word in query.prefixes}
+            self._add(scores, self._count_substring(f" {word} "), weight)
+        begun = {word: self._count_substring(f" {word}") for word in query.prefixes}
         for word, weight in query.prefixes.items():
-            self._add(scores, begun[word], weight * _UNFINISHED)
+            self._add(scores, begun[word], weight * _PREFIX_WEIGHT)
         last = {tokens.term(word) or "" for word in begun}
-        unfinished = any(begun.values()) and not any(map(holders.get, last))
+        unfinished = any(begun.values()) and not any(map(counts.get, last))
         asked = {term: weight for term, weight in query.terms.items() if not (unfinished and term in last)}
         entries = self._entries
-        best, ceiling = max(scores.values(), default=0.0), sum(map(ceilings.__getitem__, asked))
+        best, max_score = max(scores.values(), default=0.0), sum(map(max_scores.__getitem__, asked))
         named = self._named.get(tokens.name_key(text), []) if text.strip() else []
         for place in named:
             scores[place] = best + (2 if entries[place].name == text.strip() else 1)
         order = sorted([(-score, entries[place].name, entries[place].id) for place, score in scores.items()])
-        exact = _exact(text, holders)
+        exact = _exact(text, counts)
         size = sum(asked.values())
-        short = size < _FEWEST_TO_DOUBT
-        certain = (short and unfinished) or bool(named or exact or _holding_all(asked, holders))
-        stray = (_STRAY + _STRAY_GROWTH * math.log(len(entries))) * _USUAL_TERMS / max(size, _USUAL_TERMS)
+        short = size < _MIN_SENTENCE_TERMS
+        certain = (short and unfinished) or bool(named or exact or _with_all_terms(asked, counts))
+        min_share = (
+            (_MIN_SHARE + _MIN_SHARE_GROWTH * math.log(len(entries))) * _USUAL_TERMS / max(size, _USUAL_TERMS)
+        )
         return Matches(
             ranked=[(note, -score) for score, _, note in order],
-            ceiling=ceiling,
+            max_score=max_score,
             named={entries[place].id for place in named},
             exact={entries[place].id for place in exact},
-            held={term for term in asked if holders[term]},
+            known_terms={term for term in asked if counts[term]},
             certain=certain,
-            on_topic=certain or short or best >= stray * ceiling or not tokens.is_sentence(text),
+            on_topic=certain or short or best >= min_share * max_score or not tokens.is_sentence(text),
             unfinished=unfinished,
         )
 
-    def _having(self, term: str) -> dict[int, float]:
+    def _count_term(self, term: str) -> dict[int, float]:
         counts: dict[int, float] = {}
-        for field, worth in zip(FIELDS, self._worth, strict=True):
+        for field, weights in zip(FIELDS, self._weights, strict=True):
             for segment, places in self._places:
                 for number, count in segment.postings(field, term):
                     place = places.get(number)
                     if place is not None:
-                        counts[place] = counts.get(place, 0.0) + count * worth[place]
+                        counts[place] = counts.get(place, 0.0) + count * weights[place]
         return counts
 
-    def _containing(self, needle: str) -> dict[int, float]:
+    def _count_substring(self, needle: str) -> dict[int, float]:
         counts: dict[int, float] = {}
-        for field, worth in enumerate(self._worth):
+        for field, weights in enumerate(self._weights):
             for place, entry in enumerate(self._entries):
                 if needle in entry.words[field]:
-                    counts[place] = counts.get(place, 0.0) + worth[place]
+                    counts[place] = counts.get(place, 0.0) + weights[place]
         return counts
 
     def _add(self, scores: dict[int, float], counts: dict[int, float], weight: float) -> float:
-        """Returns the most that the term could add to a score."""
+        """Adds one term's part to `scores`. Returns the most that the term could add to a score."""
         rarity = math.log(1 + (len(self._entries) - len(counts) + 0.5) / (len(counts) + 0.5))
-        ceiling = weight * rarity * (_K1 + 1)
+        max_score = weight * rarity * (_K1 + 1)
         for place, count in counts.items():
-            scores[place] = scores.get(place, 0.0) + ceiling * count / (_K1 + count)
-        return ceiling
+            scores[place] = scores.get(place, 0.0) + max_score * count / (_K1 + count)
+        return max_score
 
 
-def _exact(text: str, holders: Holders) -> set[int]:
+def _exact(text: str, counts: TermCounts) -> set[int]:
     chunks = text[: tokens.MAX_QUERY_CHARS].split()
     if len(chunks) == 1:
-        return _holding_all(holders, holders)
+        return _with_all_terms(counts, counts)
     identifiers = dict.fromkeys(filter(tokens.is_identifier, chunks))
-    each = (_holding_all(tokens.parse(chunk).terms, holders) for chunk in identifiers)
+    each = (_with_all_terms(tokens.parse(chunk).terms, counts) for chunk in identifiers)
     return {place for places in each if len(places) <= _RARE for place in places}
 
 
-def _holding_all(terms: Iterable[str], holders: Holders) -> set[int]:
-    rarest, *others = sorted((holders.get(term, {}) for term in terms), key=len) or [{}]
+def _with_all_terms(terms: Iterable[str], counts: TermCounts) -> set[int]:
+    rarest, *others = sorted((counts.get(term, {}) for term in terms), key=len) or [{}]
     return {place for place in rarest if all(place in other for other in others)}

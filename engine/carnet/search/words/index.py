@@ -1,4 +1,4 @@
-"""The word index: derived from the notebook, and level with it at every search."""
+"""The word index: derived from the notebook, and brought up to date before every search."""
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ from carnet.store.home import Layout
 Progress = Callable[[int, int], None]
 
 # Stands for the tag of a note that changed while it was being read.
-_UNSURE = "\0"
+_UNKNOWN_TAG = "\0"
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,10 @@ class Index:
         self._folder = folder
         self._corpus = corpus
         self._mutex = threading.RLock()
-        self._forget()
+        self._reset()
 
     def refresh(self, progress: Progress | None = None) -> None:
-        """Indexes the notes that changed. `progress` hears how many are done, and of how many."""
+        """Indexes the notes that changed. `progress` is called with the number done and the total."""
         with self._mutex:
             if self._is_up_to_date():
                 return
@@ -68,7 +68,7 @@ class Index:
                 save = self._saved or self._files.writable()
                 if save:
                     # Start from the folder alone: memory may hold words that `erase` has since removed.
-                    self._adopt(self._files.manifest())
+                    self._load(self._files.segment_list())
                 self._update(progress, save=save)
 
     def search(self, query: str, *, prefix: bool = False) -> list[tuple[str, float]]:
@@ -77,7 +77,7 @@ class Index:
         return list(matches.ranked) if matches.on_topic else []
 
     def match(self, query: str, *, prefix: bool = False) -> Matches:
-        """All that the words say, for blending with meaning."""
+        """The matches with the details that `blend.rank` needs to combine them with meaning."""
         with self._mutex:
             self.refresh()
             try:
@@ -86,30 +86,30 @@ class Index:
                 # Whoosh has no one error for data that it cannot read. A second failure is a real fault.
                 with suppress(OSError, Busy):
                     _remove(self._folder)
-                self._forget()
+                self._reset()
                 self._update(None, save=False)
                 return self._rank(query, prefix)
 
     def close(self) -> None:
         """Frees the memory. No file stays open between calls, and a later search loads it all again."""
         with self._mutex:
-            self._forget()
+            self._reset()
 
-    def _forget(self) -> None:
+    def _reset(self) -> None:
         self._files = IndexFiles(self._folder)
-        self._manifest = b""
+        self._segment_list = b""
         self._snapshot = Snapshot()
         self._ranker: Ranker | None = None
         self._saved = True
 
-    def _adopt(self, manifest: bytes) -> None:
-        self._manifest, self._snapshot = manifest, self._files.load(manifest)
+    def _load(self, segment_list: bytes) -> None:
+        self._segment_list, self._snapshot = segment_list, self._files.load(segment_list)
         self._ranker, self._saved = None, True
 
     def _is_up_to_date(self) -> bool:
-        manifest = self._files.manifest()
-        if manifest != self._manifest:
-            self._adopt(manifest)
+        segment_list = self._files.segment_list()
+        if segment_list != self._segment_list:
+            self._load(segment_list)
         return self._snapshot.generation == self._corpus.generation()
 
     def _rank(self, query: str, prefix: bool) -> Matches:
@@ -123,21 +123,21 @@ class Index:
         if generation == self._snapshot.generation:
             return
         versions = self._corpus.versions()
-        parts = [_without_stale(part, versions) for part in self._snapshot.parts]
+        parts = [_without_changed(part, versions) for part in self._snapshot.parts]
         indexed = {entry.id for part in parts for _, entry in part.live()}
-        fresh = self._build(
+        added = self._build(
             [note for note in versions if note not in indexed], versions, generation, progress
         )
         try:
-            parts = segments.compact(parts + fresh)
+            parts = segments.compact(parts + added)
         except Exception:
-            # As in `search`: a segment that Whoosh cannot merge is one that it cannot read.
+            # As in `match`: a segment that Whoosh cannot merge is one that it cannot read.
             parts = self._build(list(versions), versions, generation, progress)
         self._snapshot = Snapshot(generation, parts, self._snapshot.mended)
         self._ranker, self._saved = None, False
         if save:
             with suppress(OSError):
-                self._manifest = self._files.save(self._snapshot)
+                self._segment_list = self._files.save(self._snapshot)
                 self._saved = True
 
     def _build(
@@ -149,7 +149,7 @@ class Index:
         # A newer text under an older tag would pass for current once the note was rolled back.
         after = versions if self._corpus.generation() == generation else self._corpus.versions()
         texts = [
-            _text(note, versions[note.id] if after.get(note.id) == versions[note.id] else _UNSURE)
+            _text(note, versions[note.id] if after.get(note.id) == versions[note.id] else _UNKNOWN_TAG)
             for note in documents
         ]
         return [segments.build(texts, lambda done: progress(done, len(texts)) if progress else None)]
@@ -174,9 +174,9 @@ def _lock_path(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}.lock")
 
 
-def _without_stale(part: Part, versions: Mapping[str, str]) -> Part:
-    stale = {number for number, entry in part.live() if versions.get(entry.id) != entry.tag}
-    return Part(part.segment, part.dead | stale)
+def _without_changed(part: Part, versions: Mapping[str, str]) -> Part:
+    changed = {number for number, entry in part.live() if versions.get(entry.id) != entry.tag}
+    return Part(part.segment, part.dead | changed)
 
 
 def _text(note: Document, tag: str) -> Text:

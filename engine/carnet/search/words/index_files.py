@@ -1,7 +1,7 @@
-"""The index folder: a manifest, and the segment files that it names.
+"""The index folder: segment files, and the list of those in use.
 
-Nothing is synced, since all can be rebuilt. Instead each file has a checksum, so a torn, stale or
-foreign one is never believed. Writers hold the lock; readers need none.
+Nothing is synced, since all can be rebuilt. Instead each file has a checksum, so one that is half
+written, outdated or from elsewhere is never used. Writers hold the lock; readers need none.
 """
 
 import json
@@ -17,13 +17,13 @@ from carnet.search.words.segments import Part, Segment
 from carnet.store.disk import remove
 
 _FORMAT = 1
-_MANIFEST = "manifest"
-_SCRATCH = "scratch"
+_SEGMENT_LIST = "manifest"
+_TEMPORARY = "scratch"
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The index at one generation of the notebook; with none, it is to be built."""
+    """The index as of one generation of the notebook. Without a generation, it has yet to be built."""
 
     generation: str | None = None
     parts: Sequence[Part] = ()
@@ -37,17 +37,17 @@ class IndexFiles:
         # The segments known to be in the folder, by file name.
         self._files: dict[str, Segment] = {}
 
-    def manifest(self) -> bytes:
-        """Changes whenever anyone saves or erases the index."""
+    def segment_list(self) -> bytes:
+        """The bytes of the list's file, which change whenever anyone saves or erases the index."""
         try:
-            return (self._folder / _MANIFEST).read_bytes()
+            return (self._folder / _SEGMENT_LIST).read_bytes()
         except OSError:
             return b""
 
-    def load(self, manifest: bytes) -> Snapshot:
-        """The index that a manifest describes, or an empty one if anything is amiss."""
+    def load(self, segment_list: bytes) -> Snapshot:
+        """The index that a segment list describes, or an empty one if anything is amiss."""
         known, self._files = self._files, {}
-        checksum, _, body = manifest.partition(b"\n")
+        checksum, _, body = segment_list.partition(b"\n")
         if checksum != _checksum(body).encode():
             return self._damaged()
         try:
@@ -64,14 +64,14 @@ class IndexFiles:
 
     def writable(self) -> bool:
         try:
-            self._write(_SCRATCH, b"\n")
-            remove(self._folder / _SCRATCH)
+            self._write(_TEMPORARY, b"\n")
+            remove(self._folder / _TEMPORARY)
         except OSError:
             return False
         return True
 
     def save(self, snapshot: Snapshot) -> bytes:
-        """Replaces the index in one step, and returns the new manifest."""
+        """Replaces the index in one step, and returns the new segment list."""
         names = {segment: name for name, segment in self._files.items()}
         files, dead = {}, {}
         try:
@@ -83,16 +83,16 @@ class IndexFiles:
                 files[name], dead[name] = part.segment, sorted(part.dead)
             record = {"version": [_FORMAT, tokens.VERSION], "generation": snapshot.generation}
             body = json.dumps({**record, "mended": snapshot.mended, "segments": dead}).encode()
-            manifest = _checksum(body).encode() + b"\n" + body
-            self._write(_MANIFEST, manifest)
+            segment_list = _checksum(body).encode() + b"\n" + body
+            self._write(_SEGMENT_LIST, segment_list)
             self._files = files
         finally:
             # After a failure too: half a save must not keep the last free space.
-            self._sweep()
-        return manifest
+            self._remove_unlisted()
+        return segment_list
 
     def _damaged(self) -> Snapshot:
-        return Snapshot(mended=time.time() if (self._folder / _MANIFEST).exists() else None)
+        return Snapshot(mended=time.time() if (self._folder / _SEGMENT_LIST).exists() else None)
 
     def _read(self, name: str) -> Segment:
         data = (self._folder / name).read_bytes()
@@ -104,17 +104,17 @@ class IndexFiles:
         if not self._folder.is_dir():
             remove(self._folder)
             self._folder.mkdir(mode=0o700, parents=True)
-        scratch, target = self._folder / _SCRATCH, self._folder / name
+        scratch, target = self._folder / _TEMPORARY, self._folder / name
         remove(scratch)
         scratch.write_bytes(data)
         if target.is_dir():
             remove(target)
         scratch.replace(target)
 
-    def _sweep(self) -> None:
+    def _remove_unlisted(self) -> None:
         with suppress(OSError):
             for path in self._folder.iterdir():
-                if path.name != _MANIFEST and path.name not in self._files:
+                if path.name != _SEGMENT_LIST and path.name not in self._files:
                     remove(path)
 
 

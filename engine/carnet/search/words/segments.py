@@ -11,17 +11,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from carnet.search.words import tokens
-from carnet.search.words.whoosh_patches import whoosh
+from carnet.search.words import tokens, whoosh_patches
 
 FIELDS = ("head", "body")
 # This many segments of like size become one. More would slow queries, fewer would slow updates.
-_FAN_IN = 6
+_MERGE_AT = 6
 _CACHED_TERMS = 4096
 
 
 class Entry(NamedTuple):
-    """What a segment knows of a note besides its terms. Pairs follow `FIELDS`."""
+    """What a segment stores of a note besides its terms. `lengths` and `words` go by `FIELDS`."""
 
     id: str
     tag: str
@@ -34,7 +33,7 @@ class Entry(NamedTuple):
 
 
 class Text(NamedTuple):
-    """A note on its way into a segment."""
+    """A note to be indexed, with a text for each of `FIELDS`."""
 
     id: str
     tag: str
@@ -47,10 +46,13 @@ class Segment:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self._start = data.index(b"\n") + 1
-        header = json.loads(data[: self._start])
+        start = data.index(b"\n") + 1
+        header = json.loads(data[:start])
         self.entries = [Entry(*row) for row in header["entries"]]
-        self._sizes: dict[str, int] = header["files"]
+        self.files: dict[str, memoryview] = {}
+        for name, size in header["files"].items():
+            self.files[name] = memoryview(data)[start : start + size]
+            start += size
         self._postings: dict[tuple[str, str], list[tuple[int, float]]] = {}
 
     def postings(self, field: str, term: str) -> list[tuple[int, float]]:
@@ -68,17 +70,9 @@ class Segment:
             self._postings[key] = found
         return self._postings[key]
 
-    def open(self) -> Any:
-        """A Whoosh reader of the caller's own."""
-        storage, start = _memory(), self._start
-        for name, size in self._sizes.items():
-            storage.files[name] = memoryview(self.data)[start : start + size]
-            start += size
-        return storage.open_index().reader()
-
     @cached_property
     def _reader(self) -> Any:
-        return self.open()
+        return whoosh_patches.memory_reader(self.files)
 
 
 @dataclass(frozen=True)
@@ -98,7 +92,7 @@ class Part:
 
 def build(texts: Iterable[Text], added: Callable[[int], None]) -> Part:
     """Indexes notes, and tells `added` how many are done."""
-    writer = _writer()
+    writer = whoosh_patches.memory_writer(FIELDS)
     entries = []
     for text in texts:
         words = [tokens.words(field) for field in text.fields]
@@ -108,57 +102,35 @@ def build(texts: Iterable[Text], added: Callable[[int], None]) -> Part:
         lengths = [len(field) for field in terms]
         entries.append(Entry(text.id, text.tag, text.name, tokens.name_key(text.name), lengths, distinct))
         added(len(entries))
-    return _seal(writer, entries)
+    return _finish(writer, entries)
 
 
 def compact(parts: Iterable[Part]) -> list[Part]:
-    """Keeps segments few and mostly alive. Only like sizes merge, so one update seldom pays for many."""
+    """Merges segments of like size, and rewrites any in which most notes have since changed or gone."""
     kept = [part for part in parts if part.size]
     kept = [_merge([part]) if len(part.dead) > part.size else part for part in kept]
     while True:
         tiers = defaultdict(list)
         for part in kept:
             tiers[_tier(part.size)].append(part)
-        full = next((tier for tier in tiers.values() if len(tier) >= _FAN_IN), None)
+        full = next((tier for tier in tiers.values() if len(tier) >= _MERGE_AT), None)
         if full is None:
             return kept
         kept = [*(part for part in kept if part not in full), _merge(full)]
 
 
 def _tier(size: int) -> int:
-    return 0 if size < _FAN_IN else 1 + _tier(size // _FAN_IN)
+    return 0 if size < _MERGE_AT else 1 + _tier(size // _MERGE_AT)
 
 
 def _merge(parts: Sequence[Part]) -> Part:
-    writer = _writer()
+    writer = whoosh_patches.memory_writer(FIELDS)
     for part in parts:
-        reader = part.segment.open()
-        for number in part.dead:
-            reader.segment().delete_document(number)
-        writer.add_reader(reader)
-    return _seal(writer, [entry for part in parts for _, entry in part.live()])
+        writer.add_reader(whoosh_patches.memory_reader(part.segment.files, part.dead))
+    return _finish(writer, [entry for part in parts for _, entry in part.live()])
 
 
-def _memory() -> Any:
-    for module in ("index", "reading", "codec.whoosh3"):
-        whoosh(module)
-    storage_type = whoosh("filedb.filestore").RamStorage
-    storage = storage_type()
-    # Whoosh would otherwise put a note's words in a folder of /tmp that every process shares.
-    storage.temp_storage = lambda name=None: storage_type()
-    return storage
-
-
-def _writer() -> Any:
-    fields = whoosh("fields")
-    whoosh("writing")
-    schema = fields.Schema(**{field: fields.KEYWORD() for field in FIELDS})
-    # Past its memory limit Whoosh sorts through real files, which this storage has not.
-    return _memory().create_index(schema).writer(compound=False, limitmb=1 << 20)
-
-
-def _seal(writer: Any, entries: Sequence[Entry]) -> Part:
-    writer.commit(merge=False)
-    files = writer.storage.files
+def _finish(writer: Any, entries: Sequence[Entry]) -> Part:
+    files = whoosh_patches.commit(writer)
     header = {"entries": entries, "files": {name: len(data) for name, data in files.items()}}
     return Part(Segment(b"".join([json.dumps(header).encode(), b"\n", *files.values()])))

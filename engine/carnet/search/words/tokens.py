@@ -33,9 +33,9 @@ _LETTER_FOLDS = str.maketrans(_UNDECOMPOSED)
 _PIECE = re.compile(r"[^.-]+")
 _PART = re.compile(r"[^_]+")
 # The s of `URLs` starts no word, and the digits of `utf8` do, but not those inside a hash.
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
+_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
 _NUMBERED = re.compile(r"([A-Za-z]{2,})([0-9]+)")
-_JOINT = re.compile(r"_|(?<![0-9])[.-]|[.-](?![0-9])")
+_SEPARATOR = re.compile(r"_|(?<![0-9])[.-]|[.-](?![0-9])")
 _IDENTIFIER = re.compile(r"\w[_.]\w\w|[a-z][A-Z]|[A-Za-z]-?[0-9]|--\w")
 _CONTRACTIONS = "aren couldn didn doesn hasn haven isn ll shouldn ve wasn weren wouldn"
 
@@ -96,7 +96,7 @@ def is_identifier(chunk: str) -> bool:
 
 
 def is_sentence(query: str) -> bool:
-    """Keywords are alternatives, of which one is enough. The words of a sentence belong together."""
+    """Whether the query has a stop word, and so reads as a sentence and not as a list of keywords."""
     return not _english()[1].isdisjoint(query[:MAX_QUERY_CHARS].lower().split())
 
 
@@ -146,7 +146,7 @@ def _is_symbol(word: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Without accents or compatibility forms, but with its case, which splits identifiers."""
+    """The text without accents or compatibility forms. Case is kept, since it splits identifiers."""
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", re.sub(f"[{_IGNORED}]", "", unicodedata.normalize("NFKD", text)))
@@ -183,7 +183,7 @@ def _tokens(plain: str) -> Iterator[_Token]:
 
 
 def _grams(run: str, at: int) -> Iterator[_Token]:
-    """Each character and each pair. A query leans on the pairs: single characters match too much."""
+    """Each character and each pair of a text without spaces. Pairs weigh more: characters match too much."""
     for offset, character in enumerate(run):
         start = at + offset
         weight = float(len(run) == 1)
@@ -198,24 +198,24 @@ def _grams(run: str, at: int) -> Iterator[_Token]:
 def _split(compound: str) -> tuple[_Token, ...]:
     """`api.getUser` gives `api`, `getuser`, `get`, `user` and `apigetuser`.
 
-    A whole loses its separators, so that `get_user`, `get-user` and `getUser` meet.
+    Separators are dropped, so that `get_user`, `get-user` and `getUser` all give `getuser`.
     """
     spans: dict[tuple[int, int], float] = {}
     for piece in _PIECE.finditer(compound):
         spans[piece.span()] = 1.0
         for part in _PART.finditer(compound, *piece.span()):
             start = part.start()
-            for hump in _HUMP.split(part[0]):
-                spans.setdefault((start, start + len(hump)), _DERIVED)
-                if numbered := _NUMBERED.fullmatch(hump):
+            for run in _CASE_BOUNDARY.split(part[0]):
+                spans.setdefault((start, start + len(run)), _DERIVED)
+                if numbered := _NUMBERED.fullmatch(run):
                     digits = start + numbered.start(2)
-                    spans[start, digits] = spans[digits, start + len(hump)] = _DERIVED
-                start += len(hump)
+                    spans[start, digits] = spans[digits, start + len(run)] = _DERIVED
+                start += len(run)
     spans.setdefault((0, len(compound)), _DERIVED)
     found: dict[tuple[str, int], _Token] = {}
     for (start, end), weight in spans.items():
         text = compound[start:end]
-        word = _fold(_JOINT.sub("", text) or text)[:MAX_WORD_CHARS]
+        word = _fold(_SEPARATOR.sub("", text) or text)[:MAX_WORD_CHARS]
         # `__init__` and its one part are the same word, to be counted once.
         found.setdefault((word, end - len(text.lstrip("_"))), (word, start, end, weight))
     return tuple(found.values())

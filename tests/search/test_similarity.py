@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carnet.notes.model import Content
-from carnet.similarity.overlap import alike, likeness, profile
+from carnet.similarity.overlap import duplicate_pairs, profile, similarity
 from carnet.similarity.restatement import restates
 from labelled_facts import CONTRADICTED, PARAPHRASED, RESTATED, UNRELATED
 
 
 def score(one, other):
-    return likeness(profile(Content("one", one)), profile(Content("other", other)))
+    return similarity(profile(Content("one", one)), profile(Content("other", other)))
 
 
 @pytest.mark.parametrize(("old", "new"), RESTATED)
@@ -28,12 +28,12 @@ def test_a_fact_that_drops_a_detail_does_not_restate_the_fuller_one():
 
 
 @pytest.mark.parametrize(("one", "other"), RESTATED + CONTRADICTED + PARAPHRASED)
-def test_paraphrases_and_contradictions_are_twins(one, other):
+def test_paraphrases_and_contradictions_are_duplicates(one, other):
     assert score(one, other) > 0
 
 
 @pytest.mark.parametrize(("one", "other"), UNRELATED)
-def test_other_facts_about_the_same_subject_are_not_twins(one, other):
+def test_other_facts_about_the_same_subject_are_not_duplicates(one, other):
     assert score(one, other) == 0
 
 
@@ -48,5 +48,5 @@ def test_any_text_can_be_compared_and_order_does_not_matter(one, other):
 def test_comparing_all_at_once_finds_what_comparing_each_two_does():
     profiles = [profile(Content("", body, description)) for body, description in PARAPHRASED + UNRELATED]
     profiles += [profile(Content("", body)) for pair in CONTRADICTED for body in pair]
-    each = {(a, b): likeness(profiles[a], profiles[b]) for b in range(len(profiles)) for a in range(b)}
-    assert alike(profiles) == {pair: score for pair, score in each.items() if score}
+    each = {(a, b): similarity(profiles[a], profiles[b]) for b in range(len(profiles)) for a in range(b)}
+    assert duplicate_pairs(profiles) == {pair: score for pair, score in each.items() if score}

@@ -1,0 +1,56 @@
+"""Everything that Carnet takes from detect-secrets: the patterns inside thirteen of its plugins.
+
+Its other plugins flag prose or take more than linear time, and its scanners obey comments in the text.
+We read each plugin's `denylist` because `analyze_string` gives no position, and for GitHub and GitLab only
+the prefix: allowing that value would allow every such token.
+
+tests/gate/test_library_patches.py fails if an upgrade breaks this.
+"""
+
+import re
+from collections.abc import Iterator
+
+from detect_secrets.plugins.aws import AWSKeyDetector
+from detect_secrets.plugins.azure_storage_key import AzureStorageKeyDetector
+from detect_secrets.plugins.discord import DiscordBotTokenDetector
+from detect_secrets.plugins.github_token import GitHubTokenDetector
+from detect_secrets.plugins.gitlab_token import GitLabTokenDetector
+from detect_secrets.plugins.mailchimp import MailchimpDetector
+from detect_secrets.plugins.pypi_token import PypiTokenDetector
+from detect_secrets.plugins.sendgrid import SendGridDetector
+from detect_secrets.plugins.slack import SlackDetector
+from detect_secrets.plugins.square_oauth import SquareOAuthDetector
+from detect_secrets.plugins.stripe import StripeDetector
+from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
+from detect_secrets.plugins.twilio import TwilioKeyDetector
+
+_PLUGINS = {
+    "AWS access key": AWSKeyDetector(),
+    "Azure storage key": AzureStorageKeyDetector(),
+    "Discord bot token": DiscordBotTokenDetector(),
+    "GitHub token": GitHubTokenDetector(),
+    "GitLab token": GitLabTokenDetector(),
+    "Mailchimp key": MailchimpDetector(),
+    "PyPI token": PypiTokenDetector(),
+    "SendGrid key": SendGridDetector(),
+    "Slack token": SlackDetector(),
+    "Square secret": SquareOAuthDetector(),
+    "Stripe key": StripeDetector(),
+    "Telegram bot token": TelegramBotTokenDetector(),
+    "Twilio key": TwilioKeyDetector(),
+}
+_REST_OF_TOKEN = re.compile(r"[A-Za-z0-9_-]*")
+
+
+def find(text: str) -> Iterator[tuple[int, int, str]]:
+    """The start, end and rule of each match."""
+    for rule, plugin in _PLUGINS.items():
+        for pattern in plugin.denylist:
+            end = 0
+            while match := pattern.search(text, end):
+                start, end = match.span()
+                if rule == "AWS access key" and match.lastindex:
+                    start, end = match.span(1)  # The rest of this match is the name of a variable.
+                elif rest := _REST_OF_TOKEN.match(text, end):
+                    end = rest.end()  # Several patterns stop short of the end of today's longer tokens.
+                yield start, end, rule

@@ -1,0 +1,37 @@
+"""These fail if an upgrade of the MCP SDK or of pydantic breaks a patch, or makes it needless."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+PROGRAM = """
+import json, sys
+from carnet.mcp import sdk_patches
+if sys.argv[1] == "patched":
+    sdk_patches.prepare()
+import carnet.mcp.server
+from mcp_types import TextContent
+
+seen = {"client loaded": "mcp.client" in sys.modules, "model built": TextContent.__pydantic_complete__}
+seen["high-level server loaded"] = "mcp.server.mcpserver" in sys.modules
+seen["model works"] = TextContent.model_validate({"type": "text", "text": "hello"}).text == "hello"
+from mcp import ClientSession
+from mcp.server import MCPServer
+seen["names"] = [ClientSession.__name__, MCPServer.__name__]
+print(json.dumps(seen))
+"""
+
+
+@pytest.mark.parametrize(("mode", "eager"), [("patched", False), ("unpatched", True)])
+def test_the_patched_sdk_loads_and_builds_only_what_is_used(mode, eager):
+    done = subprocess.run([sys.executable, "-c", PROGRAM, mode], capture_output=True, text=True)
+    assert done.stderr == ""
+    assert json.loads(done.stdout) == {
+        "client loaded": eager,
+        "high-level server loaded": eager,
+        "model built": eager,
+        "model works": True,
+        "names": ["ClientSession", "MCPServer"],
+    }
