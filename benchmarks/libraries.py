@@ -33,6 +33,7 @@ from carnet.evidence import git
 from carnet.notes.names import clean_name
 from carnet.notes.parse import parse
 from carnet.programs import jsonc
+from carnet.search import blend
 from carnet.search.words import tokens
 from carnet.search.words.index import Document, Index
 from carnet.search.words.whoosh_patches import whoosh
@@ -57,7 +58,7 @@ OPEN_OURS = """
 import pathlib, sys, types
 from carnet.search.words.index import Index
 notes = types.SimpleNamespace(generation=lambda: sys.argv[3])
-assert Index(pathlib.Path(sys.argv[1]), notes).search(sys.argv[2])
+assert Index(pathlib.Path(sys.argv[1]), notes).match(sys.argv[2]).ranked
 """
 # It imports our index too, as every command does, so that only the searchers differ.
 OPEN_WHOOSH = """
@@ -116,7 +117,7 @@ class OurSearcher:
         self.index.refresh()
 
     def search(self, query: str) -> list[str]:
-        return [note for note, _ in self.index.search(query)]
+        return blend.rank(self.index.match(query), {})
 
 
 class WhooshSearcher:

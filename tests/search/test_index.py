@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from carnet.search import blend
 from carnet.search.words import tokens
 from carnet.search.words.index import Document, Index, erase
 
@@ -40,7 +41,7 @@ class Notes:
 
 
 def found(index, query, **options):
-    return [note for note, _ in index.search(query, **options)]
+    return blend.rank(index.match(query, **options), {})
 
 
 @pytest.fixture
@@ -105,7 +106,7 @@ def test_a_note_stays_in_the_results_at_every_keystroke(library, word, note):
 
 @given(st.text(st.characters(exclude_categories=())), st.booleans())
 def test_any_query_gives_distinct_notes_best_first(library, query, prefix):
-    results = library.search(query, prefix=prefix)
+    results = library.match(query, prefix=prefix).ranked
     assert [score for _, score in results] == sorted(dict(results).values(), reverse=True)
 
 
@@ -149,7 +150,7 @@ def test_scores_do_not_depend_on_the_history_of_edits(tmp_path_factory, edits):
             notes.put(str(note), body)
         index.refresh()
     query = "xx xz zx zz z x"
-    assert index.search(query, prefix=True) == Index(root / "new", notes).search(query, prefix=True)
+    assert index.match(query, prefix=True) == Index(root / "new", notes).match(query, prefix=True)
 
 
 def test_many_updates_leave_few_files(folder):
@@ -305,7 +306,7 @@ class Notes:
 notes = Notes()
 index = Index(pathlib.Path(sys.argv[1]), notes)
 for notes.count in range(1, int(sys.argv[2])):
-    assert len(index.search("apple")) == notes.count
+    assert len(index.match("apple").ranked) == notes.count
     print(notes.count, flush=True)
 """
 

@@ -71,13 +71,8 @@ class Index:
                     self._load(self._files.segment_list())
                 self._update(progress, save=save)
 
-    def search(self, query: str, *, prefix: bool = False) -> list[tuple[str, float]]:
-        """The id and score of every match, best first. With `prefix`, the last word may be unfinished."""
-        matches = self.match(query, prefix=prefix)
-        return list(matches.ranked) if matches.on_topic else []
-
     def match(self, query: str, *, prefix: bool = False) -> Matches:
-        """The matches with the details that `blend.rank` needs to combine them with meaning."""
+        """The notes that share words with the query, for `blend.rank`. With `prefix`, it may end mid-word."""
         with self._mutex:
             self.refresh()
             try:
