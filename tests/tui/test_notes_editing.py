@@ -1,8 +1,10 @@
 """Writing and editing, in both editors. Whatever goes wrong, the typed text is still there."""
 
+import shutil
+
 import pytest
 
-from carnet.notebook import erase, lookup, trash, trays
+from carnet.notebook import erase, lookup, sessions, trash, trays
 from fake_secrets import fake_key
 from terminal import Tmux, needs_tmux
 from tui.driving import add, burst, in_asyncio, press, running, sees, words_of
@@ -179,3 +181,17 @@ def test_the_persons_editor_gets_the_real_terminal_and_gives_it_back(book, note,
         pane.wait_for("Never in git. Mine", "revision 2")
         pane.press("u")
         pane.wait_for("revision 3", without=["Mine"])
+
+
+@in_asyncio
+async def test_a_change_is_a_success_with_a_warning_when_the_agents_views_cannot_be_refreshed(book, note):
+    sessions.start(book, "codex")  # Views are kept only for checkouts where agents work.
+    async with running(book) as pilot:
+        shutil.rmtree(book.layout.views, ignore_errors=True)
+        book.layout.views.write_text("")
+        await press(pilot, "e", *"Mine", "ctrl+s")
+        told = [(toast.severity, toast.message) for toast in pilot.app.toasts]
+        assert any(severity == "information" and "Ports" in text for severity, text in told), told
+        assert any(severity == "warning" and "views" in text for severity, text in told), told
+        assert len(pilot.app.screen_stack) == 1
+    assert body(book).endswith("Mine")

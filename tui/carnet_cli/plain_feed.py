@@ -12,17 +12,18 @@ from dataclasses import dataclass
 import click
 
 from carnet.errors import CarnetError
-from carnet.notebook import lookup
+from carnet.notebook import activity, lookup
+from carnet.notebook.activity import FeedItem
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
+from carnet.request.steps import safe_errors
 from carnet.serve.records import moment
 from carnet.sources.outcome import Outcome
-from carnet.store.faults import translated_errors
 from carnet.watch import Watcher
 from carnet_cli import output
 from carnet_cli.invocation import Invocation
-from carnet_tui import feed
-from carnet_tui.feed import Happening, Neighbours
+from carnet_tui import formats
+from carnet_tui.feed import OtherProjects
 
 _RECENT = 10
 _LOOK_AROUND = 15
@@ -39,7 +40,7 @@ class _Reading:
 @dataclass(frozen=True)
 class _News:
     project: str
-    happenings: Sequence[Happening]
+    items: Sequence[FeedItem]
     problems: Sequence[str] = ()
     past: bool = False
 
@@ -51,7 +52,10 @@ def print_feed(call: Invocation, book: Book, *, everywhere: bool) -> None:
 
     def after_pass(book: Book, outcome: Outcome) -> None:
         news = _News(book.project.name, ())
-        with suppress(CarnetError), translated_errors():  # The pass has met the same fault, and reports it.
+        with (
+            suppress(CarnetError),
+            safe_errors(book.home),
+        ):  # The pass has met the same fault, and reports it.
             news = _read(book, readings, outcome.problems)
         arrivals.put(news)
 
@@ -59,11 +63,11 @@ def print_feed(call: Invocation, book: Book, *, everywhere: bool) -> None:
     output.warn(f"Watching {'every project' if everywhere else book.project.name + off}. Ctrl+C stops.")
     arrivals.put(_read(book, readings, ()))
     due = 0.0
-    with Watcher(book, after_pass), closing(Neighbours(after_pass)) as neighbours:
+    with Watcher(book, after_pass), closing(OtherProjects(after_pass)) as others:
         while True:
             if everywhere and time.monotonic() >= due:
                 due = time.monotonic() + _LOOK_AROUND
-                for problem in neighbours.gather(book.home, book.project.id, book.clock)[1]:
+                for problem in others.gather(book.home, book.project.id, book.clock)[1]:
                     output.warn(problem)
             with suppress(queue.Empty):
                 _print(call, arrivals.get(timeout=_LOOK_AROUND), everywhere)
@@ -72,27 +76,29 @@ def print_feed(call: Invocation, book: Book, *, everywhere: bool) -> None:
 
 
 def _read(book: Book, readings: dict[str, _Reading], problems: Sequence[str]) -> _News:
-    project, events = book.project, book.ledger.events
+    project = book.project
     before, notes = readings.get(project.id), lookup.notes(book)
-    # A restored ledger counts from further back.
-    last = min(before.last_event, events.last_id()) if before else 0
-    new = events.latest(after=last) if before else events.latest(_RECENT)
-    readings[project.id] = _Reading(new[-1].id if new else last, notes, problems)
-    turns = feed.turns(project, before.notes if before else (), notes, book.clock())
+    if before:
+        new, last = activity.events_after(book, before.last_event)
+    else:
+        new = activity.latest_events(book, _RECENT)
+        last = new[-1].id if new else 0
+    readings[project.id] = _Reading(last, notes, problems)
+    changes = activity.freshness_changes(project, before.notes if before else (), notes, book.clock())
     untold = [each for each in problems if not before or each not in before.problems]
-    return _News(project.name, [*feed.of_events(project, new), *turns], untold, past=not before)
+    return _News(project.name, [*activity.of_events(project, new), *changes], untold, past=not before)
 
 
 def _print(call: Invocation, news: _News, everywhere: bool) -> None:
     for problem in news.problems:
         output.warn(problem)
-    for each in news.happenings:
+    for each in news.items:
         if call.json:
             agent, detail = (each.event.agent, each.event.detail) if each.event else (None, each.reason)
             what = {"event": each.kind, "agent": agent, "name": each.name or None, "detail": detail}
             output.dump({"time": moment(each.time), "project": news.project, **what}, indent=None)
             continue
-        sign, headline, detail = each.said
+        sign, headline, detail = formats.feed_item(each)
         where = f" {news.project}:" if everywhere else ""
         line = f"{time.strftime('%H:%M:%S', time.localtime(each.time))}{where} {sign} {headline} ({detail})"
         output.say(output.safe(line).encode("ascii", "replace").decode() if call.ascii else line)

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from textual import events, on
 from textual.filter import NoColor
-from textual.message_pump import MessagePump
 from textual.notifications import Notification, SeverityLevel
 from textual.screen import Screen
 
 import carnet_themes
-from carnet.errors import CarnetError
 from carnet.notes.text import printable
-from carnet.store.faults import translated_errors
 from carnet_tui import clipboard, gc_settings, preferences, theme
 from carnet_tui.actions import keymap_problems
 from carnet_tui.ascii_filter import AsciiOnly
@@ -26,7 +21,6 @@ from carnet_tui.job_queue import JobQueue
 from carnet_tui.sanitize import shown
 from carnet_tui.textual_patches import PatchedApp
 
-T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
 _FIRST_STYLES = (_PACKAGE / "app.tcss", _PACKAGE / "views" / "notes" / "notes.tcss")
 _SECONDS: dict[SeverityLevel, int] = {"information": 4, "warning": 8, "error": 8}
@@ -94,29 +88,6 @@ class BaseApp(PatchedApp):
         self.read_styles()
         super().open_dialog(dialog)
 
-    def attempt(
-        self, owner: MessagePump, job: Callable[[], T], done: Callable[[T], object] = lambda _: None
-    ) -> None:
-        """Like `NotebookWorker.ask`, for work that needs no open notebook."""
-
-        def guarded() -> Callable[[], object]:
-            try:
-                with translated_errors():
-                    return partial(done, job())
-            except CarnetError as error:
-                return partial(self.complain, str(error))
-
-        self.render_queue.submit(owner, guarded, lambda finish: finish())
-
-    def run_in_terminal(self, job: Callable[[], T]) -> T | CarnetError:
-        """Give the terminal to another program. An error that left `suspend` would leave the screen blank."""
-        with nullcontext() if self.is_headless else self.suspend():
-            try:
-                with translated_errors():
-                    return job()
-            except CarnetError as error:
-                return error
-
     def copy(self, text: str, what: str = "the text") -> None:
         """To the clipboard of the terminal that the person sits at, through SSH and tmux."""
         text = printable(text)
@@ -128,7 +99,9 @@ class BaseApp(PatchedApp):
             else:
                 self.complain(f"tmux did not take {what}. Is `tmux` on the PATH?")
 
-        self.attempt(self, lambda: not os.environ.get("TMUX") or clipboard.through_tmux(text), tell)
+        self.render_queue.submit(
+            self, lambda: not os.environ.get("TMUX") or clipboard.through_tmux(text), tell
+        )
 
     def copy_to_clipboard(self, text: str) -> None:
         self.copy(text, "the selection")

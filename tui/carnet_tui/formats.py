@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from carnet.store.model import Event
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from carnet.notebook.activity import FeedItem
+    from carnet.store.model import Event
 
 _UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
 _SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}
@@ -29,8 +33,14 @@ def ago(seconds: float) -> str:
     return "just now" if seconds < 60 else f"{age(seconds)} ago"
 
 
-def happening(event: Event) -> tuple[str, str, str]:
-    """An event as a sign, a headline and a line of detail."""
+def feed_item(item: FeedItem) -> tuple[str, str, str]:
+    """An item of the activity feed as a sign, a headline and a line of detail."""
+    if item.event:
+        return _event(item.event)
+    return ("o", item.name, item.reason) if item.kind == "stale" else ("*", item.name, "fresh again")
+
+
+def _event(event: Event) -> tuple[str, str, str]:
     agent, detail, headline = event.agent, event.detail, event.name
     match event.kind:
         case "added":

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
+from textual.message_pump import MessagePump
+
+from carnet.errors import CarnetError
 from carnet.notebook.book import Book
+from carnet.request.steps import safe_errors
 from carnet.store.home import Home
 from carnet_tui.base_app import BaseApp
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State
+
+T = TypeVar("T")
 
 
 class NotebookApp(BaseApp):
@@ -37,6 +46,29 @@ class NotebookApp(BaseApp):
     def shows(self, worker: NotebookWorker) -> bool:
         """Whether that worker's project is still the one on screen."""
         return worker is self._worker
+
+    def attempt(
+        self, owner: MessagePump, job: Callable[[], T], done: Callable[[T], object] = lambda _: None
+    ) -> None:
+        """Like `NotebookWorker.ask`, for work that needs no open notebook."""
+
+        def guarded() -> Callable[[], object]:
+            try:
+                with safe_errors(self.home):
+                    return partial(done, job())
+            except CarnetError as error:
+                return partial(self.complain, str(error))
+
+        self.render_queue.submit(owner, guarded, lambda finish: finish())
+
+    def run_in_terminal(self, job: Callable[[], T]) -> T | CarnetError:
+        """Give the terminal to another program. An error that left `suspend` would leave the screen blank."""
+        with nullcontext() if self.is_headless else self.suspend():
+            try:
+                with safe_errors(self.home):
+                    return job()
+            except CarnetError as error:
+                return error
 
     @abstractmethod
     def is_idle(self) -> bool:

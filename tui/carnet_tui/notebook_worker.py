@@ -7,15 +7,15 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from textual.app import App
 from textual.events import Callback
 from textual.message_pump import MessagePump
 
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
-from carnet.store.faults import translated_errors
+from carnet.request.steps import request, safe_errors
+from carnet_tui.base_app import BaseApp
 from carnet_tui.job_queue import JobQueue
 from carnet_tui.state import State, read_state
 
@@ -31,7 +31,7 @@ class NotebookWorker:
     """One open notebook, kept in sync. `on_state` and `on_problem` are called on the UI thread."""
 
     def __init__(
-        self, app: App[Any], book: Book, on_state: Callable[[State], None], on_problem: Callable[[str], None]
+        self, app: BaseApp, book: Book, on_state: Callable[[State], None], on_problem: Callable[[str], None]
     ) -> None:
         self.clock = book.clock
         self.actor = book.actor
@@ -61,7 +61,7 @@ class NotebookWorker:
             return state
 
         self._queue.start()
-        self.ask(self._app, read, self._pass_on, failed=lambda error: self._tell([str(error)]))
+        self.ask(self._app, read, self._pass_on, failed=lambda error: self._report_once([str(error)]))
         self._queue.submit(self._app, lambda: None, lambda _: self._app.call_after_refresh(self._watch))
         with suppress(TimeoutError):
             return await asyncio.wait_for(asyncio.wrap_future(first), _QUICK)
@@ -96,18 +96,18 @@ class NotebookWorker:
         *,
         key: str = "",
         failed: Failed | None = None,
+        writes: bool = False,
     ) -> None:
         """Run `job` with the notebook, then `done` with its result on the UI thread.
 
         A newer job with the same owner and `key` replaces this one. An engine error goes to `failed`, or
-        else becomes a message on screen.
+        else becomes a message on screen. `writes` is the request's; views call `change` instead.
         """
 
         def attempt() -> Callable[[], object]:
             try:
-                with translated_errors():
-                    self._book = self._book or self._opened.enter_context(self._original.reopen())
-                    return partial(done or _ignore, job(self._book))
+                with request(self._open_book(), self._warn, writes=writes, sync=False) as begun:
+                    return partial(done or _ignore, job(begun.book))
             except CarnetError as error:
                 return partial(failed, error) if failed else partial(self._on_problem, str(error))
 
@@ -124,34 +124,48 @@ class NotebookWorker:
         """Like `ask`, for a job that writes: the agents' views and the screen then follow it."""
         self.ask(owner, job, done, failed=failed)
         self.refresh()
-        self.ask(self._app, _refresh_views, key="views")
+        # A request of its own, so that the screen does not wait for it and a run of changes shares one.
+        self.ask(self._app, _ignore, key="views", writes=True)
 
     def refresh(self) -> None:
         self.ask(
-            self._app, read_state, self._pass_on, key="state", failed=lambda error: self._tell([str(error)])
+            self._app,
+            read_state,
+            self._pass_on,
+            key="state",
+            failed=lambda error: self._report_once([str(error)]),
         )
+
+    def _open_book(self) -> Book:
+        if self._book is None:
+            with safe_errors(self._original.home):
+                self._book = self._opened.enter_context(self._original.reopen())
+        return self._book
+
+    def _warn(self, problem: str) -> None:
+        """Something went wrong without failing the request. Called in the worker's thread."""
+
+        def show() -> None:
+            self._problems.add(problem)  # The next sync pass meets it too.
+            self._app.say(problem, severity="warning")
+
+        self._app.post_message(Callback(show))
 
     def _pass_on(self, state: State) -> None:
         if not self._muted:
             self._on_state(state)
 
     def _after_pass(self, _: Book, outcome: Outcome) -> None:
-        self._app.post_message(Callback(partial(self._tell, outcome.problems)))
+        self._app.post_message(Callback(partial(self._report_once, outcome.problems)))
         self.refresh()
         self.passes += 1
 
-    def _tell(self, problems: list[str]) -> None:
+    def _report_once(self, problems: list[str]) -> None:
         """A problem that lasts is met on every pass, and told once."""
         for problem in problems:
             if problem not in self._problems and not self._muted:
                 self._on_problem(problem)
         self._problems = self._problems.union(problems) if problems else set()
-
-
-def _refresh_views(book: Book) -> None:
-    from carnet.serve import views
-
-    views.refresh(book)
 
 
 def _ignore(_: object) -> None:

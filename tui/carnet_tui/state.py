@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from carnet.notebook import lookup
+from carnet.notebook import activity, lookup
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.store.model import Event
@@ -32,4 +32,4 @@ class State:
 def read_state(book: Book) -> State:
     book.reload()
     notes = tuple(lookup.notes(book))
-    return State(book.project, status(book), notes, tuple(book.ledger.events.latest(_RECENT)))
+    return State(book.project, status(book), notes, tuple(activity.latest_events(book, _RECENT)))

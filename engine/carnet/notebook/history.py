@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import unified_diff
 
-from carnet.errors import NotFound, Withheld
+from carnet.errors import Invalid, NotFound, Withheld
 from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent
@@ -51,6 +52,37 @@ def rollback(book: Book, note: Note, number: int) -> Written:
     earlier = revision(book, note, number)
     content = replace(earlier.content, name=note.name)
     return revise(book, content, Intent(note, earlier.evidence, "rollback", note.revision))
+
+
+def revert(book: Book, before: Note, after: Note) -> Note:
+    """Undo the change that turned `before` into `after`, unless the note has changed again since.
+
+    Texts are compared and not revision numbers, since undoing a later change has made a revision too.
+    """
+    book = book.owner_of(after)
+    with book.locked():
+        current = book.ledger.notes.get(after.id)
+        left = book.ledger.notes.revision(after.id, after.revision)
+        earlier = book.ledger.notes.revision(before.id, before.revision)
+        if not (current and current.trashed is None and left and earlier):
+            raise Invalid(f'Cannot undo that: "{after.name}" or its history has been removed since.')
+        if (book.content(current), current.evidence) != (left.content, left.evidence):
+            raise Invalid(
+                f'Cannot undo that: "{current.name}" has changed since. Its history has both texts.'
+            )
+        return revise(book, earlier.content, Intent(current, earlier.evidence, "rollback", credit=before.author)).note
+
+
+def earlier_sessions(book: Book, notes: Iterable[Note]) -> dict[str, list[str]]:
+    """By note id, the session of each revision, for the notes that have more than one."""
+    stored = book.ledger.notes.revisions
+    return {note.id: [each.session for each in stored(note.id)] for note in notes if note.revision > 1}
+
+
+def trashed(book: Book) -> list[Note]:
+    """The notes in the trash, with the global ones, the last to be trashed first."""
+    notes = [note for each in filter(None, (book, book.globals)) for note in each.ledger.notes.trash()]
+    return sorted(notes, key=lambda note: -(note.trashed or 0))
 
 
 def _withheld(book: Book, revision: Revision) -> str | None:

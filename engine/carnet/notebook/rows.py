@@ -13,7 +13,7 @@ from carnet.gate import limits
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.names import clean_name, name_key
-from carnet.store.model import Document, Row
+from carnet.store.model import COMPLETE, OPEN, Document, Row
 
 Cells = Mapping[str, Any]
 _LONGEST_NAME = 80
@@ -25,6 +25,17 @@ def document(book: Book, name: str) -> Document:
         return found
     names = ", ".join(each.name for each in known[:20])
     raise NotFound("row document", name, f"The documents are: {names}." if known else "There are none yet.")
+
+
+def documents_if_changed(book: Book, generation: str | None) -> tuple[str, list[Document]] | None:
+    """The generation to give next time, and every document. None if no row has changed since `generation`."""
+    now = book.ledger.rows_generation()
+    return None if now == generation else (now, book.ledger.rows.documents())
+
+
+def usage_of_cap(book: Book) -> tuple[int, int]:
+    """How many rows the notebook holds, and how many it may."""
+    return book.ledger.rows.count(), limits.ROWS
 
 
 def with_status(book: Book, document: Document, status: str, *, after: int = 0) -> Generator[Row, None, None]:
@@ -72,6 +83,19 @@ def update(book: Book, name: str, changes: Sequence[Cells]) -> list[Row]:
             changed.append(row)
         _finish(book, target, "changed", len(changed))
     return changed
+
+
+def set_complete(book: Book, name: str, chosen: Sequence[Row], *, complete: bool) -> list[Row]:
+    """Mark rows complete, or reopen them. A reopened row gets back the status that it had."""
+
+    def status(row: Row) -> object:
+        if complete:
+            return COMPLETE
+        earlier = [each for each in book.ledger.rows.revisions(row.id) if each.status not in ("", COMPLETE)]
+        cells = earlier[-1].cells if earlier else {}
+        return next((value for column, value in cells.items() if column.casefold() == "status"), OPEN)
+
+    return update(book, name, [{"id": row.id, "status": status(row)} for row in chosen])
 
 
 def remove(book: Book, name: str, ids: Sequence[int]) -> list[Row]:

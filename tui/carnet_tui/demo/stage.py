@@ -14,19 +14,20 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from carnet.agents.chats.scripted import add_chat
 from carnet.errors import Invalid, NeedsReview
 from carnet.gate import drafts
 from carnet.notebook import edits, lookup, rows, sessions
 from carnet.notebook.book import Book, Clock
 from carnet.notebook.submit import submit
 from carnet.notes.model import Actor
-from carnet.serve import usage
+from carnet.request.steps import request
 from carnet.serve.briefing import briefing
 from carnet.skills import changes
 from carnet.skills.library import Library
 from carnet.store import project_setup, projects
 from carnet.store.home import HOME_VARIABLE, Home
-from carnet.store.model import AGENT, PERSON, Chat, Message, Run, Session
+from carnet.store.model import Session
 from carnet_tui.demo import story
 from carnet_tui.launch import on_termination, open_tui
 
@@ -95,29 +96,9 @@ def _begin(book: Book, run: story.Run, now: float) -> Session:
     ended = None if run.ended is None else now - run.ended
     session = Session(run.id, sessions.label_in(run.id), book.actor.checkout, now - run.age, ended)
     session = replace(session, host=os.uname().nodename, pid=os.getpid(), pane=run.pane)
-    with book.writing():
-        book.ledger.sessions.put(session)
+    sessions.record(book, session)
     sessions.tidy(book)
     return session
-
-
-def _talk(book: Book, talk: story.Talk) -> None:
-    """Its command is no real one, so that resuming it cannot start an agent."""
-    agent, table, now = sessions.label_in(talk.by), book.ledger.chats, book.clock()
-    session = book.ledger.sessions.get(talk.by)
-    assert session
-    said = [
-        Message(str(number), AGENT if number % 2 else PERSON, now + 60 * number, text)
-        for number, text in enumerate(talk.turns)
-    ]
-    with book.writing():
-        book.ledger.sessions.put(replace(session, conversation=talk.id))
-        table.open_run(Run(talk.by, agent, f"scripted-{agent}", book.actor.checkout, {}))
-        table.add(Chat(talk.id, agent, talk.id, agent, talk.by, session.started, now))
-        table.link(talk.by, talk.id, session.started)
-        table.adopt(talk.by, talk.id, talk.id)
-        table.set_messages(talk.id, said)
-        table.close_run(talk.by)
 
 
 def _add_skill(book: Book, skill: story.Skill) -> None:
@@ -128,12 +109,13 @@ def _add_skill(book: Book, skill: story.Skill) -> None:
 
 def _act(book: Book, step: story.Act, person: Actor) -> None:
     if isinstance(step, story.Talk):
-        _talk(book, step)
+        add_chat(book, step.by, step.id, step.turns)
     elif isinstance(step, story.Skill):
         _add_skill(book, step)
     elif isinstance(step, story.Reading):
-        usage.served(book, briefing(book).named)
-        usage.served(book, [lookup.named(book, name) for name in step.names], whole=True)
+        with request(book, lambda _: None, sync=False) as reads:
+            reads.served(briefing(book).named)
+            reads.served([lookup.named(book, name) for name in step.names], whole=True)
     elif isinstance(step, story.Table):
         rows.append(book, step.name, step.columns, step.rows)
     else:
@@ -173,7 +155,9 @@ def _git(folder: Path, when: float, *arguments: str) -> None:
 @contextmanager
 def writers(book: Book, script: Sequence[story.Drop | story.Edit]) -> Iterator[threading.Thread]:
     """Meanwhile, each file is written at its time: into the inbox of its agent's session, or the code."""
-    inboxes = {each.agent: book.layout.inbox(each.id) for each in book.ledger.sessions.live()}
+    inboxes = {
+        sessions.label_in(run.id): book.layout.inbox(run.id) for run in story.RUNS if run.ended is None
+    }
     checkout, stop, began = book.actor.checkout, threading.Event(), time.monotonic()
 
     def play() -> None:

@@ -40,9 +40,13 @@ class Page:
     """Why messages are missing, if any are."""
 
 
-def latest(book: Book, limit: int) -> list[Listed]:
+def latest(book: Book, limit: int, *, also: str = "") -> list[Listed]:
+    """`also` is the id of a chat to list however old it is."""
     book.require_person(_ACT)
-    return [listed(book, chat) for chat in book.ledger.chats.latest(limit)]
+    chats = book.ledger.chats.latest(limit)
+    if also and all(chat.id != also for chat in chats) and (older := book.ledger.chats.get(also)):
+        chats.append(older)
+    return [listed(book, chat) for chat in chats]
 
 
 def find(book: Book, typed: str) -> Chat:

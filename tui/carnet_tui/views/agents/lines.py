@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from carnet.serve.usage import Activity
+from carnet.upkeep.session_report import Activity
 from carnet_tui import formats
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import SIGNS

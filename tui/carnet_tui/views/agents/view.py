@@ -10,11 +10,9 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from carnet.notebook.book import Book
-from carnet.serve import usage
-from carnet.serve.usage import Activity
 from carnet.store.model import Event, Session
-from carnet.upkeep import undo
+from carnet.upkeep import session_report, undo
+from carnet.upkeep.session_report import Activity
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
@@ -102,7 +100,7 @@ class AgentsView(View):
 
     def tick(self) -> None:
         """An agent's read wakes nothing, so the view has to ask."""
-        self.worker.ask(self, _sessions, self._list, key="sessions")
+        self.worker.ask(self, session_report.every_session, self._list, key="sessions")
 
     def remark(self) -> Content:
         if not (session := self._session):
@@ -224,8 +222,3 @@ class AgentsView(View):
         else:
             body = agent_lines.plan_text(steps, running=not session.ended)
             self.app.open_dialog(Confirm(f"Undo {name}?", body, carry_out, verb="undo", danger=True))
-
-
-def _sessions(book: Book) -> list[Activity]:
-    """Running ones first."""
-    return sorted(usage.activity(book), key=lambda each: bool(each.session.ended))

@@ -245,10 +245,7 @@ class ChatsView(View):
 def _chats(book: Book, query: str, also: str) -> list[Listed]:
     if query:
         return chat_list.search(book, query, _LISTED)
-    found = chat_list.latest(book, _LISTED)
-    if all(each.chat.id != also for each in found) and (chat := book.ledger.chats.get(also)):
-        found.append(chat_list.listed(book, chat))
-    return found
+    return chat_list.latest(book, _LISTED, also=also)
 
 
 def _resume_command(book: Book, chat: Chat) -> Sequence[str]:

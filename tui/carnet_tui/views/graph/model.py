@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from carnet.notebook import lookup
+from carnet.notebook import history, lookup
 from carnet.notebook.book import Book
 from carnet.notes.graph import Graph
 from carnet.notes.model import Note
@@ -48,9 +48,8 @@ class GraphModel:
 
 
 def read_graph(book: Book) -> GraphModel:
-    notes, revisions = lookup.notes(book), book.ledger.notes.revisions
-    revised = {note.id: [each.session for each in revisions(note.id)] for note in notes if note.revision > 1}
-    return build_graph(notes, revised)
+    notes = lookup.notes(book)
+    return build_graph(notes, history.earlier_sessions(book, notes))
 
 
 def build_graph(notes: Sequence[Note], revised_in: Mapping[str, Iterable[str]]) -> GraphModel:

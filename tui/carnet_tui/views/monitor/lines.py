@@ -1,4 +1,4 @@
-"""The monitor's lines: made for 40 columns, where a happening takes two."""
+"""The monitor's lines: made for 40 columns, where an item takes two."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from typing import Literal
 from textual.content import Content
 
 from carnet.gate.limits import LIVE_NOTES
+from carnet.notebook.activity import FeedItem
 from carnet_tui import formats
-from carnet_tui.feed import Happening
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.state import State
 from carnet_tui.theme import FRESHNESS, SIGNS
 
 ONE_LINE = 90
-"""From this width on, a happening's detail goes beside its headline."""
+"""From this width on, an item's detail goes beside its headline."""
 _UNSEEN = Content.styled("•", "bold $accent")
 _COLOURS = {
     "+": "$success",
@@ -49,11 +49,11 @@ LEGEND = (
 @dataclass(frozen=True)
 class Line:
     part: Literal["headline", "detail", "rule"]
-    of: Happening
-    """For the rule, the last happening above it."""
+    of: FeedItem
+    """For the rule, the last item above it."""
 
 
-def lines(items: Sequence[Happening], unseen: Collection[object], *, wide: bool) -> list[Line]:
+def lines(items: Sequence[FeedItem], unseen: Collection[object], *, wide: bool) -> list[Line]:
     last = next((each for each in reversed(items) if each.key in unseen), None)
     found = []
     for each in items:
@@ -62,8 +62,8 @@ def lines(items: Sequence[Happening], unseen: Collection[object], *, wide: bool)
     return found
 
 
-def detail(item: Happening, summary: str, project: str) -> Content:
-    text = item.said[2] + (f": {summary}" if summary and item.kind == "added" else "")
+def detail(item: FeedItem, summary: str, project: str) -> Content:
+    text = formats.feed_item(item)[2] + (f": {summary}" if summary and item.kind == "added" else "")
     return (shown(project, "$secondary") + " " if project else Content()) + shown(text, "$muted")
 
 
@@ -72,7 +72,7 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
         return Content.assemble(("── ", "$frame"), ("seen ", "$muted"), ("─" * (width - 9), "$frame"))
     if line.part == "detail":
         return more.pad_left(6)
-    item, (sign, headline, _) = line.of, line.of.said
+    item, (sign, headline, _) = line.of, formats.feed_item(line.of)
     alarm = _ALARMS.get(item.kind, "")
     sign, colour = FRESHNESS.get(item.kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
     ago = now - item.time

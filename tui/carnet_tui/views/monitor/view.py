@@ -14,14 +14,16 @@ from textual.content import Content
 from textual.events import Callback
 
 from carnet.errors import CarnetError
+from carnet.notebook import activity
+from carnet.notebook.activity import FeedItem
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
+from carnet.request.steps import safe_errors
 from carnet.sources.outcome import Outcome
-from carnet.store.faults import translated_errors
 from carnet.store.model import TRAYS, Event
 from carnet_tui import feed
 from carnet_tui.actions import Action, available_actions, declare
-from carnet_tui.feed import Happening, Neighbours
+from carnet_tui.feed import OtherProjects
 from carnet_tui.job_queue import JobQueue
 from carnet_tui.state import State, read_state
 from carnet_tui.views.base import View
@@ -36,11 +38,11 @@ _EMPTY = Content.styled("Nothing has happened yet. What agents write shows here 
 
 @dataclass
 class _FeedState:
-    """What outlasts the view, which is built anew when a happening leads into another project."""
+    """What outlasts the view, which is built anew when an item leads into another project."""
 
     everywhere: bool
     unseen: set[object] = field(default_factory=set)
-    turns: list[Happening] = field(default_factory=list)
+    freshness_changes: list[FeedItem] = field(default_factory=list)
 
 
 _FEED_STATES: WeakKeyDictionary[object, _FeedState] = WeakKeyDictionary()
@@ -73,8 +75,8 @@ class MonitorView(View):
         self._own = ""
         self._states: dict[str, State] = {}
         self._notes: dict[tuple[str, str], Note] = {}
-        self._neighbours = Neighbours(self._after_pass)
-        self.queue = JobQueue("neighbours")
+        self._other_projects = OtherProjects(self._after_pass)
+        self.queue = JobQueue("other_projects")
         """Stopping a project's sync can take a second, which the worker must not wait for."""
         self._title, self._alerts = Label(id="title"), Label(id="alerts")
 
@@ -85,7 +87,7 @@ class MonitorView(View):
         self.queue.start()
 
     async def on_unmount(self) -> None:
-        self.queue.submit(self, self._neighbours.close, lambda _: None)
+        self.queue.submit(self, self._other_projects.close, lambda _: None)
         await asyncio.to_thread(self.queue.close)
 
     def on_resize(self) -> None:
@@ -103,7 +105,7 @@ class MonitorView(View):
 
     def _gather(self) -> None:
         if self._feed.everywhere and self._own:
-            job = partial(self._neighbours.gather, self.app.home, self._own, self.worker.clock)
+            job = partial(self._other_projects.gather, self.app.home, self._own, self.worker.clock)
             self.queue.submit(self, job, self._gathered, key="gather")
 
     def _gathered(self, found: tuple[set[str], list[str]]) -> None:
@@ -112,13 +114,16 @@ class MonitorView(View):
             self.app.complain(problem)
         self._keep_only(ids)
 
-    def _keep_only(self, neighbours: set[str]) -> None:
-        if gone := set(self._states) - {self._own, *neighbours}:
+    def _keep_only(self, other_projects: set[str]) -> None:
+        if gone := set(self._states) - {self._own, *other_projects}:
             self._states = {id: state for id, state in self._states.items() if id not in gone}
             self._list()
 
     def _after_pass(self, book: Book, _: Outcome) -> None:
-        with suppress(CarnetError), translated_errors():  # A project that has just been deleted has no news.
+        with (
+            suppress(CarnetError),
+            safe_errors(book.home),
+        ):  # A project that has just been deleted has no news.
             self.post_message(Callback(partial(self._take, read_state(book))))
 
     def _take(self, state: State) -> None:
@@ -127,11 +132,15 @@ class MonitorView(View):
         if state == before or not (kept.everywhere or project.id == self._own):
             return
         self._states[project.id] = state
-        turns = feed.turns(project, before.notes if before else (), state.notes, self.worker.clock())
-        news = feed.of_events(project, state.events_since(before))
-        kept.turns = [*kept.turns, *turns][-_KEPT:]
+        freshness_changes = activity.freshness_changes(
+            project, before.notes if before else (), state.notes, self.worker.clock()
+        )
+        news = activity.of_events(project, state.events_since(before))
+        kept.freshness_changes = [*kept.freshness_changes, *freshness_changes][-_KEPT:]
         # What a person did, they have seen.
-        kept.unseen |= {each.key for each in (*news, *turns) if not each.event or each.event.session}
+        kept.unseen |= {
+            each.key for each in (*news, *freshness_changes) if not each.event or each.event.session
+        }
         if any(each.kind == "quarantine" for each in news):
             self.app.bell()
         self._list()
@@ -140,11 +149,11 @@ class MonitorView(View):
         states, kept = self._states.values(), self._feed
         self._notes = {(state.project.id, note.id): note for state in states for note in state.notes}
         # Read from the states each time, so that what is erased or redacted goes from here too.
-        found = [each for state in states for each in feed.of_events(state.project, state.events)]
+        found = [each for state in states for each in activity.of_events(state.project, state.events)]
         found += [
-            replace(turn, name=note.name)
-            for turn in kept.turns
-            if (note := self._notes.get((turn.project, turn.note)))
+            replace(change, name=note.name)
+            for change in kept.freshness_changes
+            if (note := self._notes.get((change.project, change.note)))
         ]
         newest = sorted(found, key=lambda each: each.time)[-_KEPT:][::-1]
         self.rows.show(monitor_lines.lines(newest, kept.unseen, wide=self._wide), from_top=self._following)
@@ -241,7 +250,7 @@ class MonitorView(View):
     def action_everywhere(self) -> None:
         self._feed.everywhere = not self._feed.everywhere
         if not self._feed.everywhere:
-            self.queue.submit(self, self._neighbours.close, lambda _: None, key="gather")
+            self.queue.submit(self, self._other_projects.close, lambda _: None, key="gather")
             self._keep_only(set())
         self._gather()
         self._list()

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from carnet.errors import Invalid, NameTaken, Refused
-from carnet.gate import drafts
-from carnet.notebook import edits, history, trash, verify, write
+from carnet.notebook import history, shown_notes, trash
 from carnet.notebook.book import Book
 from carnet.notebook.write import Written
 from carnet.notes.model import Note
@@ -57,73 +56,51 @@ def named(notes: Sequence[Note]) -> str:
     return f'"{notes[0].name}"' if len(notes) == 1 else count(len(notes), "note")
 
 
-def live(book: Book, notes: Sequence[Note]) -> list[Note]:
-    """Those that are still in the notebook, as they are now."""
-    found = (book.owner_of(note).ledger.notes.get(note.id) for note in notes)
-    return [note for note in found if note and note.trashed is None]
-
-
 def remove(notes: Sequence[Note], book: Book, why: str = "") -> Done:
-    if not (removed := trash.remove(book, notes, why=why)):
+    return _trashed(trash.remove(book, notes, why=why))
+
+
+def trash_duplicate(kept: Note, duplicate: Note, book: Book) -> Done:
+    return _trashed(shown_notes.trash_duplicate(book, kept, duplicate))
+
+
+def _trashed(notes: Sequence[Note]) -> Done:
+    if not notes:
         return Done("That is no longer in the notebook.")
-    return Done(f"Moved {named(removed)} to the trash.", undo=partial(restore, removed))
+    return Done(f"Moved {named(notes)} to the trash.", undo=partial(restore, notes))
 
 
 def restore(notes: Sequence[Note], book: Book) -> Done:
-    """One that the gate refuses stays in the trash, and holds up no other."""
-    restored, remarks, refusals = [], [], []
-    book.screen.ready()
-    with book.writing():
-        for note in _trashed(book, notes):
-            try:
-                restored.append(back := trash.restore(book, note))
-            except Refused as refusal:
-                refusals.append((note, refusal))
-                continue
-            if back.name != note.name:
-                remarks.append(f'The name "{note.name}" is taken, so it is now "{back.name}".')
-    if refusals:
+    outcomes = shown_notes.restore(book, notes)
+    restored = [now for _, now in outcomes if isinstance(now, Note)]
+    refused = [(note, why) for note, why in outcomes if isinstance(why, Refused)]
+    remarks = [
+        f'The name "{note.name}" is taken, so it is now "{now.name}".'
+        for note, now in outcomes
+        if isinstance(now, Note) and now.name != note.name
+    ]
+    if refused:
         remarks.insert(
-            0, f"Left {named([note for note, _ in refusals])} in the trash: {refusals[0][1].reason}."
+            0, f"Left {named([note for note, _ in refused])} in the trash: {refused[0][1].reason}."
         )
     if not restored:
         return Done(" ".join(remarks) or "That is no longer in the trash.", partly=True)
     said = " ".join([f"Restored {named(restored)}.", *remarks[:2]])
-    return Done(said, restored, partial(remove, restored), partly=bool(refusals))
+    return Done(said, restored, partial(remove, restored), partly=bool(refused))
 
 
 def erase(notes: Sequence[Note], book: Book) -> Done:
-    """Not one that somebody has restored since it was listed."""
-    with book.locked():
-        if trashed := _trashed(book, notes):
-            trash.purge(book, trashed)
-    return Done(f"Erased {named(trashed)} for good.")
+    return Done(f"Erased {named(shown_notes.erase_trashed(book, notes))} for good.")
 
 
 def pin(notes: Sequence[Note], book: Book, pinned: bool | None = None) -> Done:
-    """By default it pins them, unless all are pinned already."""
-    with book.writing():
-        notes = live(book, notes)
-        pinned = not all(note.pinned for note in notes) if pinned is None else pinned
-        changed = [note for note in notes if note.pinned != pinned]
-        for note in changed:
-            edits.pin(book, note, pinned=pinned)
+    changed, pinned = shown_notes.pin(book, notes, pinned)
     undo = partial(pin, changed, pinned=not pinned) if changed else None
     return Done(f"{'Pinned' if pinned else 'Unpinned'} {named(changed)}.", undo=undo)
 
 
-def keep(kept: Note, duplicate: Note, book: Book) -> Done:
-    with book.locked():
-        now = [(note.id, note.revision) for note in live(book, [kept, duplicate])]
-        if now != [(kept.id, kept.revision), (duplicate.id, duplicate.revision)]:
-            raise Invalid("One of the two has changed since it was shown, so both were left as they are.")
-        return remove([duplicate], book, f"duplicate of {kept.name}")
-
-
 def rename(note: Note, name: str, book: Book) -> Done:
-    with book.locked():
-        note = next(iter(live(book, [note])), note)  # A name does not depend on the text that was read.
-        written = edits.rename(book, note, name)
+    note, written = shown_notes.rename(book, note, name)
     return revised(note, written, f'"{note.name}" is now "{written.note.name}". Links to it still work.')
 
 
@@ -132,8 +109,7 @@ def roll_back(note: Note, number: int, book: Book) -> Done:
     return revised(note, written, f'"{note.name}" is back at the text of revision {number}.')
 
 
-def verify_note(note: Note, files: Sequence[str], book: Book) -> Done:
-    written = verify.verify(book, note, files)
+def verified(note: Note, written: Written) -> Done:
     places = ", ".join(anchor.spec for anchor in written.note.evidence.anchors) or "the present commit"
     return revised(note, written, f'Verified "{note.name}". It rests on {places}.')
 
@@ -148,23 +124,5 @@ def revised(before: Note | None, written: Written, said: str = "") -> Done:
 
 
 def _revert(before: Note, after: Note, book: Book) -> Done:
-    """Texts are compared and not numbers, since undoing a later step has made a revision too."""
-    book = book.owner_of(after)
-    with book.locked():
-        current = next(iter(live(book, [after])), None)
-        left = book.ledger.notes.revision(after.id, after.revision)
-        earlier = book.ledger.notes.revision(before.id, before.revision)
-        if not (current and left and earlier):
-            raise Invalid(f'Cannot undo that: "{after.name}" or its history has been removed since.')
-        if (book.content(current), current.evidence) != (left.content, left.evidence):
-            raise Invalid(
-                f'Cannot undo that: "{current.name}" has changed since. Its history has both texts.'
-            )
-        draft = drafts.from_content(earlier.content, book.actor, current.id, "rollback", earlier.evidence)
-        note = write.write(book, replace(draft, credit=before.author)).note
+    note = history.revert(book, before, after)
     return Done(f'"{note.name}" is as it was at revision {before.revision}.', [note])
-
-
-def _trashed(book: Book, notes: Sequence[Note]) -> list[Note]:
-    found = (book.owner_of(note).ledger.notes.get(note.id) for note in notes)
-    return [note for note in found if note and note.trashed is not None]

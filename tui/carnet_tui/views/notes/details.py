@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from carnet.notebook import edits, lookup, verify
+from carnet.notebook import activity, edits, lookup, verify
 from carnet.notebook.book import Book
 from carnet.notebook.lookup import Page
 from carnet.notebook.verify import AnchorState
@@ -50,7 +50,7 @@ def read(note: Note, book: Book) -> NoteDetails:
         anchored = {anchor.spec for anchor in note.evidence.anchors}
         places = zip(book.content(note).files, page.note.files, strict=False)
         anchor_states = [AnchorState(now, then in anchored or None) for then, now in places]
-    return NoteDetails(page, edits.text_of(book, note), book.usage.reads(note.id), anchor_states)
+    return NoteDetails(page, edits.text_of(book, note), activity.times_read(book, note), anchor_states)
 
 
 def body_of(page: Page) -> str:

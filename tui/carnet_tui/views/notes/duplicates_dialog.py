@@ -95,7 +95,7 @@ class DuplicatesDialog(Dialog):
     def action_keep(self, side: int) -> None:
         if (pair := self.rows.current) and pair == self._shown:
             kept, duplicate = pair[side], pair[1 - side]
-            self._commands.change(partial(changes.keep, kept, duplicate))
+            self._commands.change(partial(changes.trash_duplicate, kept, duplicate))
             if left := [each for each in self.rows.items if duplicate.id not in (each[0].id, each[1].id)]:
                 self._list(left)
             else:

@@ -217,9 +217,9 @@ class Listing(Vertical):
 
 
 def _trashed(book: Book) -> list[Note]:
-    """The latest first. Global notes are listed here, so they are found here once trashed."""
-    notes = [note for each in filter(None, (book, book.globals)) for note in each.ledger.notes.trash()]
-    return sorted(notes, key=lambda note: -(note.trashed or 0))
+    from carnet.notebook import history
+
+    return history.trashed(book)
 
 
 def _ranked(query: str, book: Book) -> Typed:

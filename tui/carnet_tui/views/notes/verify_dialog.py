@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
 
-from carnet.errors import CarnetError, Invalid
-from carnet.evidence import anchors
-from carnet.evidence.tree import Tree
-from carnet.notebook import lookup, verify
+from carnet.errors import CarnetError
+from carnet.notebook import lookup, shown_notes, verify
 from carnet.notebook.book import Book
+from carnet.notebook.shown_notes import CodeChanges
 from carnet.notes.model import Note
 from carnet_tui import diffs
 from carnet_tui.actions import Action, declare
@@ -26,31 +24,6 @@ from carnet_tui.views.notes.details import body_of
 from carnet_tui.views.notes.pane import freshness_line
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.text_pane import TextPane
-
-
-@dataclass(frozen=True)
-class CodeChanges:
-    note: Note
-    body: str
-    diffs: tuple[str, ...]
-    places: tuple[str, ...]
-    """Where verifying would anchor it."""
-    gone: tuple[str, ...]
-
-
-def code_changes(note: Note, book: Book) -> CodeChanges:
-    page, tree = lookup.page(book, note), Tree(book.project.folders, book.actor.checkout)
-    now = {
-        anchor.spec: anchors.follow(tree, note.evidence, anchor, book.ledger.passages.get(anchor.mark))
-        for anchor in note.evidence.anchors
-    }
-    return CodeChanges(
-        page.note,
-        body_of(page).strip() or note.description,
-        tuple(each.diff for each in verify.anchor_states(book, note) if each.diff),
-        tuple(filter(None, now.values())),
-        tuple(spec for spec, place in now.items() if not place),
-    )
 
 
 class VerifyDialog(Dialog):
@@ -98,7 +71,7 @@ class VerifyDialog(Dialog):
             self.action_anchor()
         elif self._changes:
             self.close()
-            self._commands.change(partial(_verify, self._changes))
+            self._commands.change(partial(_verify, self._note, self._changes))
 
     def action_edit(self) -> None:
         self.close()
@@ -115,20 +88,16 @@ class VerifyDialog(Dialog):
 
 
 def _read(note: Note, book: Book) -> tuple[CodeChanges, Content]:
-    shown_changes = code_changes(note, book)
-    quoted = [
-        Content(" ") + line for line in shown(shown_changes.body, lines=True).split("\n", allow_blank=True)
-    ]
-    parts = [freshness_line(shown_changes.note), *map(diffs.coloured, shown_changes.diffs)]
+    page, code = lookup.page(book, note), shown_notes.code_changes(book, note)
+    body = shown(body_of(page).strip() or note.description, lines=True)
+    quoted = [Content(" ") + line for line in body.split("\n", allow_blank=True)]
+    parts = [freshness_line(page.note), *map(diffs.coloured, code.diffs)]
     parts.append(Content("\n").join([Content.styled("The note says", "bold $primary"), *quoted]))
-    return shown_changes, Content("\n\n").join(parts)
+    return code, Content("\n\n").join(parts)
 
 
-def _verify(shown_changes: CodeChanges, book: Book) -> Done:
-    now = code_changes(shown_changes.note, book)
-    if (now.diffs, now.places) != (shown_changes.diffs, shown_changes.places):
-        raise Invalid("The code has changed again since it was shown, so nothing was verified. Look again.")
-    return changes.verify_note(shown_changes.note, (), book)
+def _verify(note: Note, code: CodeChanges, book: Book) -> Done:
+    return changes.verified(note, shown_notes.verify_as_shown(book, note, code))
 
 
 def _ask_for_files(commands: NoteCommands, note: Note, typed: str, problem: str = "") -> None:
@@ -136,7 +105,9 @@ def _ask_for_files(commands: NoteCommands, note: Note, typed: str, problem: str 
         def failed(error: CarnetError) -> None:
             _ask_for_files(commands, note, answer, str(error))
 
-        commands.change(partial(changes.verify_note, note, _specs(answer)), failed=failed)
+        commands.change(
+            lambda book: changes.verified(note, verify.verify(book, note, _specs(answer))), failed=failed
+        )
 
     prompt = Prompt(
         "Where is the code now?",

@@ -34,26 +34,13 @@ class Table:
 
 
 def read_table(book: Book, document: Document, *, only_open: bool) -> Table:
-    found = list(book.ledger.rows.of(document.name, OPEN if only_open else ""))
+    found = list(rows.with_status(book, document, OPEN if only_open else ""))
     sample = found[:: len(found) // _SAMPLE + 1]
     needs = (
         max(cell.cell_length for cell in (shown(column), *(_cell(row, column, _WIDEST) for row in sample)))
         for column in document.columns
     )
     return Table(document, found, tuple(min(need, _WIDEST) for need in needs))
-
-
-def set_complete(book: Book, document: str, chosen: Sequence[Row], *, complete: bool) -> list[Row]:
-    """A row that is reopened gets back the status that it had."""
-
-    def status(row: Row) -> object:
-        if complete:
-            return COMPLETE
-        earlier = [each for each in book.ledger.rows.revisions(row.id) if each.status not in ("", COMPLETE)]
-        cells = earlier[-1].cells if earlier else {}
-        return next((value for column, value in cells.items() if column.casefold() == "status"), OPEN)
-
-    return rows.update(book, document, [{"id": row.id, "status": status(row)} for row in chosen])
 
 
 @lru_cache(8)

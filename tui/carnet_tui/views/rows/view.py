@@ -12,7 +12,6 @@ from textual.content import Content
 from textual.widget import Widget
 
 from carnet.notebook import rows
-from carnet.notebook.book import Book
 from carnet.store.model import COMPLETE, Document, Event, Row
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
@@ -93,7 +92,9 @@ class RowsView(View):
 
     def tick(self) -> None:
         """An undo changes rows and leaves no event, so this asks too. Unchanged, that is one small query."""
-        self.worker.ask(self, partial(_documents, known=self._generation), self._list, key="documents")
+        self.worker.ask(
+            self, partial(rows.documents_if_changed, generation=self._generation), self._list, key="documents"
+        )
 
     def remark(self) -> Content:
         marked = len(self.rows.marks)
@@ -199,8 +200,8 @@ class RowsView(View):
     def action_complete(self) -> None:
         still_open = [row for row in self._targets if row.status != COMPLETE]
         job = partial(
-            row_table.set_complete,
-            document=self._table.document.name,
+            rows.set_complete,
+            name=self._table.document.name,
             chosen=still_open or self._targets,
             complete=bool(still_open),
         )
@@ -222,12 +223,6 @@ class RowsView(View):
             f"{verb} {formats.count(len(changed), 'row') if changed[1:] else f'row {changed[0].id}'}."
         )
         self.tick()
-
-
-def _documents(book: Book, known: str | None) -> tuple[str, list[Document]] | None:
-    """None if no row has changed."""
-    generation = book.ledger.rows_generation()
-    return None if generation == known else (generation, book.ledger.rows.documents())
 
 
 def _document_line(document: Document, width: int) -> Content:

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from carnet.gate import limits
+from carnet.notebook import rows
 from carnet.notebook.book import Book
 from carnet.store.model import Event
 from carnet.upkeep import footprint
@@ -177,7 +177,7 @@ def _measure(book: Book) -> tuple[Footprint, list[Gauge | Heading]]:
     own = next((each for each in found.projects if each.id == book.project.id), None)
     if own is None:  # It has just been deleted.
         return found, []
-    caps = {"notes": own.caps["notes"], "rows": Cap(book.ledger.rows.count(), limits.ROWS)}
+    caps = {"notes": own.caps["notes"], "rows": Cap(*rows.usage_of_cap(book))}
     caps["inbox"] = own.caps["inbox"]
     lines: list[Gauge | Heading] = [Heading("Caps"), *(_cap(name, cap) for name, cap in caps.items())]
     lines += [Heading(), Heading("This project, by kind", size(own.bytes))]

@@ -1,0 +1,63 @@
+"""The activity feed: the ledger's events, and notes that were seen to go stale or fresh."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.store.model import Event
+from carnet.store.projects import Project
+
+
+@dataclass(frozen=True)
+class FeedItem:
+    project: str
+    time: float
+    kind: str
+    """The event's kind, or else "stale" or "fresh"."""
+    note: str
+    event: Event | None = None
+    """None for a change of freshness, which the ledger does not record."""
+    name: str = ""
+    reason: str = ""
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.project, self.time, self.kind, self.event.id if self.event else self.note
+
+
+def latest_events(book: Book, limit: int) -> list[Event]:
+    """Oldest first."""
+    return book.ledger.events.latest(limit)
+
+
+def events_after(book: Book, last_id: int) -> tuple[list[Event], int]:
+    """The events that are newer than that one, oldest first, and the id to give next time."""
+    last_id = min(last_id, book.ledger.events.last_id())  # A restored ledger counts from further back.
+    events = book.ledger.events.latest(after=last_id)
+    return events, events[-1].id if events else last_id
+
+
+def times_read(book: Book, note: Note) -> int:
+    """How often agents have been given its whole text."""
+    return book.usage.reads(note.id)
+
+
+def of_events(project: Project, events: Sequence[Event]) -> list[FeedItem]:
+    return [FeedItem(project.id, each.time, each.kind, each.note, each, each.name) for each in events]
+
+
+def freshness_changes(
+    project: Project, before: Sequence[Note], after: Sequence[Note], now: float
+) -> list[FeedItem]:
+    """The notes that went stale between two readings, and those that ceased to be."""
+    was_stale = {note.id: note.freshness == "stale" for note in before}
+    found = []
+    for note in after:
+        stale = note.freshness == "stale"
+        if was_stale.get(note.id, stale) != stale:
+            kind, reason = ("stale", note.reason or "") if stale else ("fresh", "")
+            found.append(FeedItem(project.id, now, kind, note.id, None, note.name, reason))
+    return found

@@ -1,0 +1,85 @@
+"""What one session wrote and was served, and what it would be given now. Nothing here counts as a read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from carnet.notebook import checks
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.notes.names import name_key
+from carnet.serve import usage
+from carnet.serve.briefing import HOOK_LIMIT, Briefing, briefing
+from carnet.serve.usage import Activity
+from carnet.store.model import Session
+from carnet.store.usage_log import Served
+
+__all__ = ["Activity", "NoteChange", "SessionReport", "document_names", "every_session", "report"]
+
+
+@dataclass(frozen=True)
+class NoteChange:
+    note: Note
+    """As it is now, perhaps in the trash."""
+    action: Literal["added", "revised", "trashed"]
+    time: float
+
+
+@dataclass(frozen=True)
+class SessionReport:
+    changes: list[NoteChange]
+    """Newest first."""
+    rows: Mapping[str, int]
+    """How many rows it wrote, by the name of their document."""
+    served: list[tuple[Served, Note]]
+    """Each with the note as it is now, perhaps in the trash."""
+    briefing: Briefing | None
+    """None while the project is off."""
+
+
+def every_session(book: Book) -> list[Activity]:
+    """Running ones first, then the newest."""
+    return sorted(usage.activity(book), key=lambda each: bool(each.session.ended))
+
+
+def report(book: Book, session: Session) -> SessionReport:
+    live, ledger = checks.checked_notes(book, session.checkout).by_id, book.ledger
+    changes = [
+        _change(book, session, live.get(note.id, note)) for note in ledger.notes.touched_in(session.id)
+    ]
+    names = document_names(book)
+    rows = filter(None, map(ledger.rows.get, ledger.rows.touched_in(session.id)))
+    served = [
+        (each, live.get(each.note) or ledger.notes.get(each.note)) for each in book.usage.served(session.id)
+    ]
+    return SessionReport(
+        sorted(filter(None, changes), key=lambda change: -change.time),
+        Counter(names.get(row.document, row.document) for row in rows),
+        [(each, note) for each, note in served if note],
+        _briefing_for(book, session) if book.project.on else None,
+    )
+
+
+def document_names(book: Book) -> dict[str, str]:
+    """The row documents' names, by the key that their rows hold."""
+    return {name_key(each.name): each.name for each in book.ledger.rows.documents()}
+
+
+def _change(book: Book, session: Session, note: Note) -> NoteChange | None:
+    if note.trashed is not None and note.trashed_in == session.id:
+        return NoteChange(note, "trashed", note.trashed)
+    own = [each for each in book.ledger.notes.revisions(note.id) if each.session == session.id]
+    if not own:
+        return None
+    return NoteChange(note, "added" if own[0].number == 1 else "revised", own[-1].time)
+
+
+def _briefing_for(book: Book, session: Session) -> Briefing:
+    person, book.actor = book.actor, session.actor
+    try:
+        return briefing(book, HOOK_LIMIT)
+    finally:
+        book.actor = person
