@@ -4,7 +4,7 @@ import random
 
 from carnet.gate import drafts
 from carnet.notebook import write
-from carnet.notes.model import TYPES, Note
+from carnet.notes.model import TYPES, CheckedNote
 
 _NAMES = (
     "cache rules",
@@ -24,7 +24,10 @@ def notes(count):
         ]
         links += [f"todo {number % 7}"] * (number % 9 == 0)
         session = f"codex-{number % 12:02}aaaa"
-        found.append(Note(f"n{number}", name, chance.choice(TYPES), session=session, links=tuple(links)))
+        kind = chance.choice(TYPES)
+        found.append(
+            CheckedNote(f"n{number}", name, kind, session=session, links=tuple(links), freshness="fresh")
+        )
     return found
 
 

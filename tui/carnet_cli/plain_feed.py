@@ -15,7 +15,7 @@ from carnet.errors import CarnetError
 from carnet.notebook import activity, lookup
 from carnet.notebook.activity import FeedItem
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.request.steps import safe_errors
 from carnet.serve.records import moment
 from carnet.sources.outcome import Outcome
@@ -33,7 +33,7 @@ _LOOK_AROUND = 15
 @dataclass(frozen=True)
 class _Reading:
     last_event: int
-    notes: Sequence[Note]
+    notes: Sequence[CheckedNote]
     problems: Sequence[str]
 
 

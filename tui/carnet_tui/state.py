@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from carnet.notebook import activity, lookup
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.store.model import Event
 from carnet.store.projects import Project
 from carnet.upkeep.status import Status, status
@@ -18,7 +18,7 @@ _RECENT = 200
 class State:
     project: Project
     status: Status
-    notes: tuple[Note, ...]
+    notes: tuple[CheckedNote, ...]
     """Pinned ones first, then the newest."""
     events: tuple[Event, ...]
     """The latest of the activity feed, oldest first."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote, Note
 from carnet.store.model import Event
 from carnet.store.projects import Project
 
@@ -50,7 +50,7 @@ def of_events(project: Project, events: Sequence[Event]) -> list[FeedItem]:
 
 
 def freshness_changes(
-    project: Project, before: Sequence[Note], after: Sequence[Note], now: float
+    project: Project, before: Sequence[CheckedNote], after: Sequence[CheckedNote], now: float
 ) -> list[FeedItem]:
     """The notes that went stale between two readings, and those that ceased to be."""
     was_stale = {note.id: note.freshness == "stale" for note in before}

@@ -11,7 +11,7 @@ from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent
 from carnet.notebook.write import Written, revise
-from carnet.notes.model import Content, Note, Revision
+from carnet.notes.model import CheckedNote, Content, Note, Revision
 from carnet.notes.render import render
 
 
@@ -70,7 +70,9 @@ def revert(book: Book, before: Note, after: Note) -> Note:
             raise Invalid(
                 f'Cannot undo that: "{current.name}" has changed since. Its history has both texts.'
             )
-        return revise(book, earlier.content, Intent(current, earlier.evidence, "rollback", credit=before.author)).note
+        return revise(
+            book, earlier.content, Intent(current, earlier.evidence, "rollback", credit=before.author)
+        ).note
 
 
 def earlier_sessions(book: Book, notes: Iterable[Note]) -> dict[str, list[str]]:
@@ -79,9 +81,9 @@ def earlier_sessions(book: Book, notes: Iterable[Note]) -> dict[str, list[str]]:
     return {note.id: [each.session for each in stored(note.id)] for note in notes if note.revision > 1}
 
 
-def trashed(book: Book) -> list[Note]:
+def trashed(book: Book) -> list[CheckedNote]:
     """The notes in the trash, with the global ones, the last to be trashed first."""
-    notes = [note for each in filter(None, (book, book.globals)) for note in each.ledger.notes.trash()]
+    notes = [note for each in filter(None, (book, book.globals)) for note in checks.trashed_notes(each)]
     return sorted(notes, key=lambda note: -(note.trashed or 0))
 
 

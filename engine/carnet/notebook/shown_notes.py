@@ -45,7 +45,7 @@ def erase_trashed(book: Book, notes: Sequence[Note]) -> list[Note]:
     """Erase those that are still in the trash, and return them."""
     with book.locked():
         if trashed := _read_again(book, notes, trashed=True):
-            erase.notes(book, trashed)
+            erase.purge(book, trashed)
     return trashed
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from carnet.notebook import checks
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.notes.names import name_key
 from carnet.serve import usage
 from carnet.serve.briefing import HOOK_LIMIT, Briefing, briefing
@@ -22,7 +22,7 @@ __all__ = ["Activity", "NoteChange", "SessionReport", "document_names", "every_s
 
 @dataclass(frozen=True)
 class NoteChange:
-    note: Note
+    note: CheckedNote
     """As it is now, perhaps in the trash."""
     action: Literal["added", "revised", "trashed"]
     time: float
@@ -34,7 +34,7 @@ class SessionReport:
     """Newest first."""
     rows: Mapping[str, int]
     """How many rows it wrote, by the name of their document."""
-    served: list[tuple[Served, Note]]
+    served: list[tuple[Served, CheckedNote]]
     """Each with the note as it is now, perhaps in the trash."""
     briefing: Briefing | None
     """None while the project is off."""
@@ -47,14 +47,16 @@ def every_session(book: Book) -> list[Activity]:
 
 def report(book: Book, session: Session) -> SessionReport:
     live, ledger = checks.checked_notes(book, session.checkout).by_id, book.ledger
-    changes = [
-        _change(book, session, live.get(note.id, note)) for note in ledger.notes.touched_in(session.id)
-    ]
+
+    def as_it_is(note_id: str) -> CheckedNote | None:
+        trashed = None if note_id in live else ledger.notes.get(note_id)
+        return checks.check_note(book, trashed) if trashed else live.get(note_id)
+
+    touched = filter(None, (as_it_is(note.id) for note in ledger.notes.touched_in(session.id)))
+    changes = [_change(book, session, note) for note in touched]
     names = document_names(book)
     rows = filter(None, map(ledger.rows.get, ledger.rows.touched_in(session.id)))
-    served = [
-        (each, live.get(each.note) or ledger.notes.get(each.note)) for each in book.usage.served(session.id)
-    ]
+    served = [(each, as_it_is(each.note)) for each in book.usage.served(session.id)]
     return SessionReport(
         sorted(filter(None, changes), key=lambda change: -change.time),
         Counter(names.get(row.document, row.document) for row in rows),
@@ -68,7 +70,7 @@ def document_names(book: Book) -> dict[str, str]:
     return {name_key(each.name): each.name for each in book.ledger.rows.documents()}
 
 
-def _change(book: Book, session: Session, note: Note) -> NoteChange | None:
+def _change(book: Book, session: Session, note: CheckedNote) -> NoteChange | None:
     if note.trashed is not None and note.trashed_in == session.id:
         return NoteChange(note, "trashed", note.trashed)
     own = [each for each in book.ledger.notes.revisions(note.id) if each.session == session.id]

@@ -17,9 +17,8 @@ from tempfile import TemporaryDirectory
 from carnet.agents.chats.scripted import add_chat
 from carnet.errors import Invalid, NeedsReview
 from carnet.gate import drafts
-from carnet.notebook import edits, lookup, rows, sessions
+from carnet.notebook import checks, edits, lookup, rows, sessions, submit
 from carnet.notebook.book import Book, Clock
-from carnet.notebook.submit import submit
 from carnet.notes.model import Actor
 from carnet.request.steps import request
 from carnet.serve.briefing import briefing
@@ -115,14 +114,15 @@ def _act(book: Book, step: story.Act, person: Actor) -> None:
     elif isinstance(step, story.Reading):
         with request(book, lambda _: None, sync=False) as reads:
             reads.served(briefing(book).named)
-            reads.served([lookup.named(book, name) for name in step.names], whole=True)
+            notes = [checks.check_note(book, lookup.named(book, name)) for name in step.names]
+            reads.served(notes, whole=True)
     elif isinstance(step, story.Table):
         rows.append(book, step.name, step.columns, step.rows)
     else:
         project = book.project
         book.project = replace(project, settings=replace(project.settings, review=step.reviewed))
         with suppress(NeedsReview):
-            note = submit(book, drafts.from_text(step.text, book.actor)).note
+            note = submit.add(book, drafts.from_text(step.text, book.actor)).note
             if step.pinned:
                 book.actor = person
                 edits.pin(book, note)

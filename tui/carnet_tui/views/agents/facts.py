@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.serve.briefing import Briefing
 from carnet.store.model import Session
 from carnet.store.usage_log import Served
@@ -26,7 +26,7 @@ class Fact:
     name: str = ""
     """Empty for the heading's own line."""
     remark: str = ""
-    note: Note | None = None
+    note: CheckedNote | None = None
     time: float | None = None
     warns: bool = False
     continues: bool = False
@@ -85,7 +85,7 @@ def _wrote(session: Session, change: NoteChange) -> Fact:
     return Fact("Wrote", note.name, remark, note, change.time)
 
 
-def _served(served: Served, note: Note) -> Fact:
+def _served(served: Served, note: CheckedNote) -> Fact:
     how = f"read {served.reads}×" if served.reads > 1 else "read" if served.reads else "named"
     if note.trashed is not None:
         remark = "trashed since"

@@ -10,7 +10,7 @@ from typing import Literal
 from carnet.notebook import history, lookup
 from carnet.notebook.book import Book
 from carnet.notes.graph import Graph
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.notes.names import name_key
 from carnet_tui.views.agent_names import session_name
 
@@ -24,7 +24,7 @@ class Node:
     kind: Kind
     id: str
     name: str = field(default="", compare=False)
-    note: Note | None = field(default=None, compare=False)
+    note: CheckedNote | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -52,16 +52,16 @@ def read_graph(book: Book) -> GraphModel:
     return build_graph(notes, history.earlier_sessions(book, notes))
 
 
-def build_graph(notes: Sequence[Note], revised_in: Mapping[str, Iterable[str]]) -> GraphModel:
+def build_graph(notes: Sequence[CheckedNote], revised_in: Mapping[str, Iterable[str]]) -> GraphModel:
     """`revised_in` gives, by note, the sessions that wrote its earlier revisions."""
-    links = Graph(notes)
+    links, by_id = Graph(notes), {note.id: note for note in notes}
     nodes: dict[Node, Node] = {}
     edges: dict[tuple[Node, Side], dict[Node, None]] = defaultdict(dict)
 
     def known(node: Node) -> Node:
         return nodes.setdefault(node, node)
 
-    def of(note: Note) -> Node:
+    def of(note: CheckedNote) -> Node:
         return known(Node("note", note.id, note.name, note))
 
     for note in notes:
@@ -72,7 +72,7 @@ def build_graph(notes: Sequence[Note], revised_in: Mapping[str, Iterable[str]]) 
             edges[session, "out"][node] = edges[node, "by"][session] = None
         for link in note.links:
             found = links.resolve(link)
-            target = of(found) if found else known(Node("missing", name_key(link), link))
+            target = of(by_id[found.id]) if found else known(Node("missing", name_key(link), link))
             if target != node:
                 edges[node, "out"][target] = edges[target, "in"][node] = None
     unsorted = GraphModel(nodes, {key: list(each) for key, each in edges.items()})

@@ -17,7 +17,7 @@ from carnet.errors import CarnetError
 from carnet.notebook import activity
 from carnet.notebook.activity import FeedItem
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet.request.steps import safe_errors
 from carnet.sources.outcome import Outcome
 from carnet.store.model import TRAYS, Event
@@ -74,7 +74,7 @@ class MonitorView(View):
         self._following = True
         self._own = ""
         self._states: dict[str, State] = {}
-        self._notes: dict[tuple[str, str], Note] = {}
+        self._notes: dict[tuple[str, str], CheckedNote] = {}
         self._other_projects = OtherProjects(self._after_pass)
         self.queue = JobQueue("other_projects")
         """Stopping a project's sync can take a second, which the worker must not wait for."""

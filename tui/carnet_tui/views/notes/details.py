@@ -11,7 +11,7 @@ from carnet.notebook import activity, edits, lookup, verify
 from carnet.notebook.book import Book
 from carnet.notebook.lookup import Page
 from carnet.notebook.verify import AnchorState
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote, Note
 from carnet.notes.names import name_key
 from carnet_tui import diffs
 from carnet_tui.sanitize import DOT, shown
@@ -42,7 +42,7 @@ class NoteDetails:
         return _link_counts(self.page)
 
 
-def read(note: Note, book: Book) -> NoteDetails:
+def read(note: CheckedNote, book: Book) -> NoteDetails:
     page = lookup.page(book, note)
     if page.note.freshness == "stale":
         anchor_states = verify.anchor_states(book, note)
@@ -90,7 +90,7 @@ def _section(title: str, blocks: list[Block]) -> list[Block]:
     return [Block(Content()), rule, *blocks] if blocks else []
 
 
-def _anchor_line(anchor: AnchorState, note: Note) -> Content:
+def _anchor_line(anchor: AnchorState, note: CheckedNote) -> Content:
     if anchor.holds is None:
         return Content.assemble(("? ", "$muted"), shown(anchor.spec), (" not anchored", "$muted"))
     if not anchor.holds:

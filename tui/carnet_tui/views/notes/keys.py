@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet_tui.actions import Action, declare
 from carnet_tui.widgets.field import Field
 from carnet_tui.widgets.item_list import ItemList
@@ -60,7 +60,7 @@ class SearchBox(Field):
         Action("previous", "up,ctrl+p", "Previous match", call="step(-1)"),
     )
 
-    def __init__(self, rows: ItemList[Note]) -> None:
+    def __init__(self, rows: ItemList[CheckedNote]) -> None:
         super().__init__(placeholder="search")
         self._rows = rows
 

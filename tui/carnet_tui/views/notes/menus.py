@@ -8,7 +8,7 @@ from textual.content import Content
 
 from carnet.notebook.lookup import Page
 from carnet.notes.graph import Link
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet_tui.dialogs import Choice, Menu
 from carnet_tui.sanitize import shown
 from carnet_tui.theme import SIGNS
@@ -20,7 +20,7 @@ _MANY_LINKS = 8
 
 
 def filters(
-    notes: Sequence[Note], now: float, new: Collection[str], then: Callable[[str], object]
+    notes: Sequence[CheckedNote], now: float, new: Collection[str], then: Callable[[str], object]
 ) -> Menu[str]:
     """Those that would find something, each with how much."""
     terms = [
@@ -42,7 +42,7 @@ def orders(current: Order, then: Callable[[Order], object]) -> Menu[Order]:
     return Menu("Sort", choices, then, current=current)
 
 
-def links(page: Page, notes: Sequence[Note], then: Callable[[Link], object]) -> Menu[Link]:
+def links(page: Page, notes: Sequence[CheckedNote], then: Callable[[Link], object]) -> Menu[Link]:
     summaries = {note.name: note.summary for note in notes}
 
     def choice(sign: str, link: Link) -> Choice[Link]:

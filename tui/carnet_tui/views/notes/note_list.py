@@ -14,7 +14,7 @@ from textual.timer import Timer
 
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote, Note
 from carnet_tui import formats
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.sanitize import shown
@@ -41,11 +41,11 @@ class Listing(Vertical):
         self, worker: NotebookWorker, changed: Callable[[], object], opened: Callable[[], object]
     ) -> None:
         super().__init__(id="listing", classes="pane")
-        self.rows: ItemList[Note] = ItemList(
+        self.rows: ItemList[CheckedNote] = ItemList(
             lambda note: note.id, self._row, moved=self.mark_seen, opened=opened, marked=changed
         )
-        self.notes: Sequence[Note] | None = None
-        self.trash: Sequence[Note] | None = None
+        self.notes: Sequence[CheckedNote] | None = None
+        self.trash: Sequence[CheckedNote] | None = None
         """None while the live notes are listed."""
         self.order = ORDERS[0]
         self.title = ""
@@ -65,7 +65,7 @@ class Listing(Vertical):
         self._empty = Label(id="empty")
 
     @property
-    def source(self) -> Sequence[Note]:
+    def source(self) -> Sequence[CheckedNote]:
         return (self.notes or ()) if self.trash is None else self.trash
 
     @property
@@ -75,7 +75,7 @@ class Listing(Vertical):
     def compose(self) -> ComposeResult:
         yield from (self.rows, self._empty)
 
-    def follow(self, notes: Sequence[Note]) -> None:
+    def follow(self, notes: Sequence[CheckedNote]) -> None:
         if self.trash is not None:
             self._read_trash()
         if notes == self.notes and not self._ahead:
@@ -165,14 +165,14 @@ class Listing(Vertical):
         self._show(query, (), str(error))
 
     def _read_trash(self) -> None:
-        def take(notes: Sequence[Note]) -> None:
+        def take(notes: Sequence[CheckedNote]) -> None:
             if self.trash is not None:
                 self.trash = notes
                 self.relist()
 
         self._worker.ask(self, _trashed, take, key="trash")
 
-    def _matching(self, query: Query) -> Sequence[Note]:
+    def _matching(self, query: Query) -> Sequence[CheckedNote]:
         if not query.words:
             return self.source
         if self.trash is None:
@@ -196,7 +196,7 @@ class Listing(Vertical):
         if not (self._wanted and self.rows.go_to(self._wanted.id)):
             self._changed()
 
-    def _row(self, note: Note, width: int) -> Content:
+    def _row(self, note: CheckedNote, width: int) -> Content:
         if note.trashed is not None:
             note = replace(note, author=note.trashed_by, updated=note.trashed)
         return note_row(note, width, self._worker.clock(), query=self.asked.words, new=note.id in self.unseen)
@@ -216,7 +216,7 @@ class Listing(Vertical):
         return Content("\n\n").join([opening, *steps])
 
 
-def _trashed(book: Book) -> list[Note]:
+def _trashed(book: Book) -> list[CheckedNote]:
     from carnet.notebook import history
 
     return history.trashed(book)

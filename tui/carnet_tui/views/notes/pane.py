@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.timer import Timer
 
 from carnet.notebook.book import Book
-from carnet.notes.model import CheckedNote
+from carnet.notes.model import CheckedNote, Note
 from carnet_tui import formats
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.sanitize import DOT, shown
@@ -98,7 +98,7 @@ class NotePane(Vertical):
             details = replace(details, duplicates=before.duplicates) if same and before else details
         self._draw(details, from_top=not same)
 
-    def _show_duplicates(self, note: CheckedNote, found: Sequence[CheckedNote]) -> None:
+    def _show_duplicates(self, note: CheckedNote, found: Sequence[Note]) -> None:
         if (
             self._details
             and self._details.page.note == note
@@ -127,7 +127,7 @@ def _read_details(note: CheckedNote, book: Book) -> NoteDetails:
     return read(note, book)
 
 
-def _duplicates(note: CheckedNote, book: Book) -> list[CheckedNote]:
+def _duplicates(note: CheckedNote, book: Book) -> list[Note]:
     from carnet.notebook import duplicates
 
     return duplicates.duplicates_of(book, note)

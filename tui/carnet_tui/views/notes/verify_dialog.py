@@ -12,7 +12,7 @@ from carnet.errors import CarnetError
 from carnet.notebook import lookup, shown_notes, verify
 from carnet.notebook.book import Book
 from carnet.notebook.shown_notes import CodeChanges
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet_tui import diffs
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Dialog, Prompt
@@ -38,7 +38,9 @@ class VerifyDialog(Dialog):
         Action("anchor", "a", "Anchor it somewhere else", "anchor elsewhere", rank=13),
     )
 
-    def __init__(self, commands: NoteCommands, note: Note, edit: Callable[[Note], object]) -> None:
+    def __init__(
+        self, commands: NoteCommands, note: CheckedNote, edit: Callable[[CheckedNote], object]
+    ) -> None:
         super().__init__(f"Verify: {note.name}")
         self.frame.add_class("-large")
         self.reserved = 4
@@ -87,7 +89,7 @@ class VerifyDialog(Dialog):
             _ask_for_files(self._commands, self._note, ", ".join(self._changes.places))
 
 
-def _read(note: Note, book: Book) -> tuple[CodeChanges, Content]:
+def _read(note: CheckedNote, book: Book) -> tuple[CodeChanges, Content]:
     page, code = lookup.page(book, note), shown_notes.code_changes(book, note)
     body = shown(body_of(page).strip() or note.description, lines=True)
     quoted = [Content(" ") + line for line in body.split("\n", allow_blank=True)]
@@ -96,11 +98,11 @@ def _read(note: Note, book: Book) -> tuple[CodeChanges, Content]:
     return code, Content("\n\n").join(parts)
 
 
-def _verify(note: Note, code: CodeChanges, book: Book) -> Done:
+def _verify(note: CheckedNote, code: CodeChanges, book: Book) -> Done:
     return changes.verified(note, shown_notes.verify_as_shown(book, note, code))
 
 
-def _ask_for_files(commands: NoteCommands, note: Note, typed: str, problem: str = "") -> None:
+def _ask_for_files(commands: NoteCommands, note: CheckedNote, typed: str, problem: str = "") -> None:
     def then(answer: str) -> None:
         def failed(error: CarnetError) -> None:
             _ask_for_files(commands, note, answer, str(error))
