@@ -28,7 +28,7 @@ def test_an_agents_notes_wait_outside_its_inbox_until_a_person_accepts_them(book
 def test_a_direct_write_waits_too_and_replaces_nothing_meanwhile(book, session):
     add(book, "Ports", "5432")
     with pytest.raises(NeedsReview):
-        submit.submit(book, drafts.from_text("5433", session.actor, name="Ports"))
+        submit.add(book, drafts.from_text("5433", session.actor, name="Ports"))
     assert bodies(book) == {"Ports": "5432"}
     release.release(book, trays.kept(book)[0])
     assert bodies(book) == {"Ports": "5433"}

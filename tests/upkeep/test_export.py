@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from carnet.notebook import edits
+from carnet.notebook import edits, lookup
 from carnet.sources.importers import folder
 from carnet.upkeep import export
 from support import add, make_repo, settled, switched_on
@@ -15,7 +15,7 @@ def test_export_then_import_gives_the_same_notes(book, session, tmp_path):
     settled(book.actor.checkout / "a.py", "one = 1\ntwo = 2\n")
     edits.rename(book, add(book, "Old", "Text.", type_word="gotcha", files=["a.py:1-2"]), "MEMORY")
     add(book, "Full", "x" * 32768)
-    export.write(export.files(book, book.notes(), tmp_path / "out"))
+    export.write(export.files(book, lookup.notes(book), tmp_path / "out"))
     with switched_on(book.home, make_repo(tmp_path / "copy")) as copy:
         folder.take(copy, folder.survey(copy, tmp_path / "out", "import", trusted=True))
         assert whole(copy) == whole(book)
@@ -24,7 +24,7 @@ def test_export_then_import_gives_the_same_notes(book, session, tmp_path):
 def test_only_a_file_with_other_text_is_in_the_way(book, tmp_path):
     add(book, "Ports", "Use 8080.")
     target = tmp_path / "all.md"
-    planned = export.files(book, book.notes(), target)
+    planned = export.files(book, lookup.notes(book), target)
     export.write(planned)
     assert "## Ports" in target.read_text()
     assert export.in_the_way(planned) == []

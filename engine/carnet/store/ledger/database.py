@@ -87,6 +87,7 @@ class Ledger:
         return TeamTable(self._db)
 
     def close(self) -> None:
+        self.notes.forget()
         self._db.close()
 
     @property

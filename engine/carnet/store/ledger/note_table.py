@@ -73,6 +73,10 @@ class NoteTable:
             self._live = list(self._by_tag.values())
         return list(self._live)
 
+    def forget(self) -> None:
+        """Drop the notes that `live` keeps in memory."""
+        self._by_tag, self._live = {}, []
+
     def _catch_up(self) -> bool:
         """False if it is better to read them all."""
         tags = set((self._db.execute(f"SELECT group_concat(tag) {_LIVE}").fetchone()[0] or "").split(","))

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from carnet.store import disk, folder_cache
+from carnet.store import disk
 
 CHANGES = {
     "written in place": lambda folder: (folder / "a.md").write_text("longer"),
@@ -21,12 +21,12 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_watched_folder_shows_every_change_at_the_very_next_look(tmp_path, change):
+def test_a_watched_folder_shows_every_change_at_the_very_next_look(book, tmp_path, change):
     folder = tmp_path / "project/notes"
     folder.mkdir(parents=True)
     (folder / "a.md").write_text("text")
-    looks = [folder_cache.signatures(folder) for _ in range(10)]
+    looks = [book.folders.signatures(folder) for _ in range(10)]
     assert looks[0] is looks[-1]
     CHANGES[change](folder)
     on_disk = {entry.name: disk.signature_of(entry.path) for entry in disk.entries(folder)}
-    assert folder_cache.signatures(folder) == on_disk != looks[0]
+    assert book.folders.signatures(folder) == on_disk != looks[0]
