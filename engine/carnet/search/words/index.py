@@ -45,7 +45,7 @@ class Corpus(Protocol):
 
 
 class Index:
-    """One user's handle on an index folder, which any number of processes and threads may share."""
+    """Searches an index folder that processes and threads may share. No file stays open between calls."""
 
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         self._folder = folder
@@ -84,11 +84,6 @@ class Index:
                 self._reset()
                 self._update(None, save=False)
                 return self._rank(query, prefix)
-
-    def close(self) -> None:
-        """Frees the memory. No file stays open between calls, and a later search loads it all again."""
-        with self._mutex:
-            self._reset()
 
     def _reset(self) -> None:
         self._files = IndexFiles(self._folder)
