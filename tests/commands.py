@@ -6,11 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from fork_server import TIME_LIMIT, ForkServer
+from fork_server import TIME_LIMIT, ForkServers
 from support import settled
 
 PROGRAM = str(Path(sys.executable).with_name("carnet"))
-FORKS = ForkServer()
+FORKS = ForkServers()
 
 
 class Carnet:
@@ -32,9 +32,10 @@ class Carnet:
             **self.variables,
         }
 
-    def run(self, *arguments, stdin="", status=0):
+    def attempt(self, *arguments, stdin=""):
+        """The finished process, however it ended."""
         command = [PROGRAM, *map(str, arguments)]
-        done = FORKS.run(command, self.cwd, self.environment, stdin) or subprocess.run(
+        return FORKS.run(command, self.cwd, self.environment, stdin) or subprocess.run(
             command,
             cwd=self.cwd,
             env=self.environment,
@@ -43,6 +44,9 @@ class Carnet:
             encoding="utf-8",
             timeout=TIME_LIMIT,
         )
+
+    def run(self, *arguments, stdin="", status=0):
+        done = self.attempt(*arguments, stdin=stdin)
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr and "Warning" not in done.stderr
         return done

@@ -2,6 +2,7 @@ import gc
 import os
 import signal
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -47,10 +48,15 @@ def pytest_sessionfinish():
     FORKS.close()
 
 
+@pytest.fixture(scope="session")
+def user_homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def user_home(tmp_path_factory, monkeypatch):
+def user_home(user_homes, monkeypatch):
     """Carnet reads ~/.claude, so every test gets a scratch HOME and a cleared environment."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=user_homes))  # pytest's own way lists all the earlier folders first.
     for name in list(os.environ):
         if name != "PATH" and not name.startswith(("PYTEST_", "TEXTUAL_SNAPSHOT")):
             monkeypatch.delenv(name)

@@ -1,7 +1,7 @@
 """Runs `carnet` in forks of one process that keeps it imported, because imports are most of a command's time.
 
 Each command still has a process of its own, with its own folder, environment, streams and exit status.
-The acceptance tests and the manual's examples start the installed program instead, as users do.
+The manual's examples, the tests in tmux and `Carnet.start` start the installed program, as users do.
 """
 
 import atexit
@@ -10,6 +10,7 @@ import json
 import os
 import pickle
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -35,61 +36,55 @@ _NOT_PRELOADED = {
 }
 
 
-class ForkServer:
-    """The tests' side. The server starts with the first command, and ends with the tests."""
+class ForkServers:
+    """The tests' side. A server starts when a command finds none idle, and ends with the tests."""
 
     def __init__(self):
-        self._owner, self._lock, self._process = os.getpid(), threading.Lock(), None
+        self._owner, self._idle = os.getpid(), []
 
-    def run(self, command, cwd, environment, stdin):
+    def run(self, command, cwd, environment, stdin, limits=()):
         """Like `subprocess.run`, or None if this command needs an interpreter of its own."""
-        # A fork of the tests may have mounts that the server does not see.
+        # A fork of the tests may have mounts that a server does not see.
         if os.getpid() != self._owner or _changes_start_up(environment):
             return None
-        if not self._lock.acquire(blocking=False):
-            return None
-        try:
-            with tempfile.TemporaryDirectory(prefix="streams-") as folder:
-                streams = [Path(folder, name) for name in _STREAMS]
-                streams[0].write_text(stdin, encoding="utf-8")
-                status = self._ask([command, os.path.abspath(cwd), environment, _umask(), folder])  # noqa: PTH100
-                output = [each.read_text(encoding="utf-8") for each in streams[1:]]
-                return subprocess.CompletedProcess(command, status, *output)
-        finally:
-            self._lock.release()
+        with tempfile.TemporaryDirectory(prefix="streams-") as folder:
+            streams = [Path(folder, name) for name in _STREAMS]
+            streams[0].write_text(stdin, encoding="utf-8")
+            status = self._ask([command, str(Path(cwd).absolute()), environment, limits, folder])
+            output = [each.read_text(encoding="utf-8") for each in streams[1:]]
+        return subprocess.CompletedProcess(command, status, *output)
 
     def _ask(self, request):
-        if self._process is None:
-            self._process = subprocess.Popen(
+        try:
+            server = self._idle.pop()
+        except IndexError:
+            server = subprocess.Popen(
                 [sys.executable, "-P", __file__],
+                cwd="/",
                 env={"HOME": os.environ["HOME"], "LANG": "C.UTF-8"},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
             )
-        try:
-            print(json.dumps(request), file=self._process.stdin, flush=True)
-            return int(self._process.stdout.readline())
-        except BaseException:  # Its answer would be taken for that of the next command.
-            self._process.kill()
-            self.close()
-            raise
+        print(json.dumps(request), file=server.stdin, flush=True)
+        status = int(server.stdout.readline())
+        self._idle.append(server)
+        return status
 
     def close(self):
-        if self._process:
-            process, self._process = self._process, None
-            process.communicate()
+        while self._idle:
+            self._idle.pop().communicate()
+
+
+def set_limits(limits):
+    for kind, most in limits:
+        resource.setrlimit(kind, (most, most))
 
 
 def _changes_start_up(environment):
     return environment.get("LANG") != "C.UTF-8" or any(
         name.startswith(("PYTHON", "LC_", "LD_")) for name in environment
     )
-
-
-def _umask():
-    os.umask(mask := os.umask(0o22))
-    return mask
 
 
 class _LeftOutError(Exception):
@@ -141,7 +136,7 @@ def _serve():
         known_patterns.update(patterns)
 
 
-def _enter(command, cwd, environment, umask, folder):
+def _enter(command, cwd, environment, limits, folder):
     """Make this fork what a newly started program would be."""
     for number, name in enumerate(_STREAMS):
         descriptor = os.open(
@@ -155,7 +150,7 @@ def _enter(command, cwd, environment, umask, folder):
         setattr(sys, name, new)
         setattr(sys, f"__{name}__", new)
     os.chdir(cwd)
-    os.umask(umask)
+    set_limits(limits)
     os.environ.clear()
     os.environ.update(environment)
     time.tzset()

@@ -15,12 +15,18 @@ TIMEOUT = 60
 needs_tmux = pytest.mark.skipif(shutil.which("tmux") is None, reason="tmux is not installed")
 
 
+def pause_after(waited):
+    """Looking costs processor time, so look less often the longer the wait has been."""
+    return min(0.02 + waited / 4, 0.25)
+
+
 def wait_until(condition, describe=lambda: ""):
     """The first true value of `condition`. The limit only ends a test that has failed."""
-    deadline = time.monotonic() + TIMEOUT
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Waited in vain. {describe()}"
-        time.sleep(0.02)
+        waited = time.monotonic() - start
+        assert waited < TIMEOUT, f"Waited in vain. {describe()}"
+        time.sleep(pause_after(waited))
     return value
 
 

@@ -9,7 +9,8 @@ import sys
 import pytest
 
 from carnet.sources.team import team_folder
-from commands import PROGRAM, Carnet
+from commands import FORKS, PROGRAM, Carnet
+from fork_server import set_limits
 from skill_samples import bundle
 from support import settled
 
@@ -18,18 +19,16 @@ CAPS = {resource.RLIMIT_DATA: 600 << 20, resource.RLIMIT_CPU: 30, resource.RLIMI
 
 
 class Capped(Carnet):
-    def attempt(self, *arguments, program=PROGRAM, **options):
+    def under_caps(self, *arguments, program=PROGRAM, **options):
         """The exit status and all that was said. Going over a cap is a signal or a traceback."""
-
-        def cap():
-            for kind, most in CAPS.items():
-                resource.setrlimit(kind, (most, most))
-
-        done = subprocess.run(
-            [program, *map(str, arguments)],
+        command, caps, done = [program, *map(str, arguments)], list(CAPS.items()), None
+        if program == PROGRAM and not options:
+            done = FORKS.run(command, self.cwd, self.environment, "", caps)
+        done = done or subprocess.run(
+            command,
             cwd=self.cwd,
             env=self.environment,
-            preexec_fn=cap,
+            preexec_fn=lambda: set_limits(caps),
             capture_output=True,
             text=True,
             timeout=120,
@@ -39,7 +38,7 @@ class Capped(Carnet):
         return done.returncode, done.stdout + done.stderr
 
     def said(self, *arguments, status=0, **options):
-        found, said = self.attempt(*arguments, **options)
+        found, said = self.under_caps(*arguments, **options)
         assert found == status, said[:2000]
         return said
 
@@ -92,7 +91,7 @@ def test_each_command_that_is_given_it_refuses(carnet, tmp_path, make, cause):
     make(folder / "large.md")
     make(folder / "carnet-rows.json")
     assert cause in carnet.said("skill", "add", folder, status=1)
-    refused = json.loads(carnet.attempt("import", folder, "--json")[1])["refused"]
+    refused = json.loads(carnet.under_caps("import", folder, "--json")[1])["refused"]
     assert cause in next(each["reason"] for each in refused if each["file"] == "large.md")
     assert "large.md" in carnet.said("export", folder / "large.md", status=1)
     make(carnet.cwd / "large.bin")

@@ -102,9 +102,9 @@ def test_a_secret_left_by_a_killed_skill_editor_is_removed(book, person, tmp_pat
     ids=lambda arguments: " ".join(arguments).replace(LONG, "KEY").replace(SHORT, "KEY"),
 )
 def test_a_command_that_fails_neither_repeats_nor_keeps_it(book, person, arguments):
-    process = person.start(*arguments, stderr=subprocess.STDOUT)
-    said = process.communicate(timeout=120)[0]
-    assert process.returncode in (1, 2) and "Traceback" not in said
+    done = person.attempt(*arguments)
+    said = done.stdout + done.stderr
+    assert done.returncode in (1, 2) and "Traceback" not in said
     assert LONG[14:28] not in said
     assert leaked(TRIED, said, on_disk(book.home.root)) == []
 

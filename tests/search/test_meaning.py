@@ -52,9 +52,17 @@ def worded(book):
     return book
 
 
+@pytest.fixture(scope="module")
+def meaning_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("meaning")
+
+
 @pytest.fixture
-def meant(worded, model_folder):
-    switch.on(worded.home, model_folder)
+def meant(worded, model_folder, meaning_folder):
+    """The tests share one installed model, which stays loaded until one of them changes it."""
+    worded.home.meaning.symlink_to(meaning_folder)
+    if not (switch.chosen(worded.home) and switch.has_model(worded.home)):
+        switch.on(worded.home, model_folder)
     vectors.embed_all(worded)
     return worded
 

@@ -17,6 +17,7 @@ from carnet.store import project_setup
 from carnet.store.home import Home
 from carnet_tui import preferences
 from carnet_tui.app import CarnetApp
+from terminal import pause_after
 
 NOW = 1_780_000_000.0
 SIZES = {"wide": (120, 32), "medium": (80, 24), "narrow": (40, 20)}
@@ -61,10 +62,11 @@ def screen_of(app):
 
 
 async def until(pilot, condition):
-    deadline = time.monotonic() + 12
+    start = time.monotonic()
     while not condition():
-        assert time.monotonic() < deadline, screen_of(pilot.app)
-        await pilot.pause(0.01)
+        waited = time.monotonic() - start
+        assert waited < 12, screen_of(pilot.app)
+        await pilot.pause(pause_after(waited))
 
 
 def _read_and_synced(app):
