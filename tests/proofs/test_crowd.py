@@ -5,6 +5,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
+import pytest
+
 from carnet.gate import limits
 from carnet.notebook import rows, trays
 from commands import Carnet
@@ -19,11 +21,21 @@ pytestmark = needs_tmux
 SERVERS = 8
 ROUNDS = 4
 ROOM = 12
+CAP = 60
+
+
+@pytest.fixture
+def low_caps(tmp_path, monkeypatch):
+    """The variables for programs that keep to them too. A race for the last places is the same at any cap."""
+    monkeypatch.setattr(limits, "LIVE_NOTES", CAP)
+    monkeypatch.setattr(limits, "ROWS", CAP)
+    code = f"import {limits.__name__} as limits; limits.LIVE_NOTES = limits.ROWS = {CAP}"
+    return {"PYTHONPATH": str(settled(tmp_path / "site/sitecustomize.py", code).parent)}
 
 
 class Crowd:
-    def __init__(self, book, stack, user_home, feed):
-        self.book, self.feed, state = book, feed, {"CARNET_HOME": str(book.home.root)}
+    def __init__(self, book, stack, user_home, feed, variables):
+        self.book, self.feed, state = book, feed, {"CARNET_HOME": str(book.home.root), **variables}
         self.carnet = carnet = Carnet(book.actor.checkout, **state)
         self.agents = [Agent(book, f"agent{number}") for number in range(SERVERS)]
         self.tui = stack.enter_context(Tmux(user_home, **state)).open("carnet", carnet.cwd)
@@ -158,9 +170,9 @@ def race_for_the_last_places(crowd):
     crowd.tui.wait_for(f"{limits.LIVE_NOTES}/{limits.LIVE_NOTES}")
 
 
-def test_many_programs_on_one_notebook_lose_nothing_and_never_pass_a_cap(book, user_home, tmp_path):
+def test_many_programs_on_one_notebook_lose_nothing_and_never_pass_a_cap(book, user_home, tmp_path, low_caps):
     with ExitStack() as stack:
-        crowd = Crowd(book, stack, user_home, tmp_path / "feed")
+        crowd = Crowd(book, stack, user_home, tmp_path / "feed", low_caps)
         for story in (lose_nothing, race_for_the_last_places):
             story(crowd)
             crowd.assert_all_still_work()
