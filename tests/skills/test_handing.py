@@ -70,7 +70,7 @@ def test_a_users_own_skills_stay_through_setup_removal_and_reset(
     assert f"own, own-link (your own in {folder} stays); shared (your own" in notice and "\n" not in notice
     assert linked(folder) == ["ours", "own-link"]
     changes.purge(library, skills[:2])
-    clear.reset(book.home)
+    clear.reset(book.home, book.actor, lambda held: None)
     assert linked(folder) == ["own-link"] and (folder / "own/SKILL.md").read_text() == manifest(
         "own", "Mine."
     )

@@ -92,7 +92,7 @@ async def test_secrets_come_from_a_dotenv_file(book):
 
 @in_asyncio
 async def test_damaged_fingerprints_hide_no_other_section(book):
-    stored_secrets.store(book.home, "KEY", fake_key())
+    stored_secrets.store(book.home, book.actor, "KEY", fake_key)
     (book.home.secrets / "fingerprints.json").write_text("{")
     async with running(book, view="settings") as pilot:
         screen = await settle(pilot)

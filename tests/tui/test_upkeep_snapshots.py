@@ -95,7 +95,7 @@ def test_storage(shot, book, scene, size, monkeypatch):
 
 @pytest.mark.parametrize("size", ["wide", "narrow"])
 def test_settings(shot, book, size):
-    stored_secrets.store(book.home, "DB_PASSWORD", fake_key())
+    stored_secrets.store(book.home, book.actor, "DB_PASSWORD", fake_key)
     projects.configure(book.home, book.project.id, review=True)
     assert shot(CarnetApp(book, view="settings"), size)
 

@@ -7,7 +7,7 @@ import io
 import os
 import sys
 
-_SELDOM = 20_000
+_GC_THRESHOLD = 20_000
 
 
 def main() -> None:
@@ -17,7 +17,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A note may hold what the terminal's encoding does not.
             stream.reconfigure(errors="replace")
-    gc.set_threshold(_SELDOM)  # Starting up makes many objects and no garbage.
+    gc.set_threshold(_GC_THRESHOLD)  # Starting up makes many objects and no garbage.
     try:
         bare = not sys.argv[1:] and os.isatty(0) and os.isatty(1)
         if bare or sys.argv[1:] == ["status", "--short"]:

@@ -6,16 +6,12 @@ import json
 import os
 import select
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import click
 
 from carnet.errors import NoProject, ProjectOff
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
-
-if TYPE_CHECKING:
-    pass
 
 _session = click.option("--session", metavar="ID", help="Act as this session. `carnet run` passes it.")
 

@@ -94,7 +94,7 @@ def _resume(call: Invocation, chat_id: str, arguments: Sequence[str], dry_run: b
     """
     from carnet.agents import launcher
     from carnet.agents.chats import resume
-    from carnet_cli.run import _sum_up, _tell
+    from carnet_cli import run
 
     if call.json and not dry_run:
         raise click.UsageError("The agent takes over the output, so --json needs --dry-run.")
@@ -105,11 +105,11 @@ def _resume(call: Invocation, chat_id: str, arguments: Sequence[str], dry_run: b
             call.report({"id": planned.chat.id, "folder": planned.folder, "command": planned.command}, line)
             return
         try:
-            finished = resume.resume(book, planned, _tell)
+            finished = resume.resume(book, planned, run.tell)
         except launcher.CannotStart as error:
             output.warn(str(error))
             raise click.exceptions.Exit(error.status) from None
-        _sum_up(book, finished.session.id, finished.problems)
+        run.sum_up(book, finished)
     raise click.exceptions.Exit(finished.status)
 
 
@@ -120,9 +120,12 @@ def _clear(call: Invocation, chat_id: str | None) -> None:
 
     The agents' own transcripts stay, and so do the notes.
     """
+    from carnet.upkeep import clear
+
     with _chats(call) as book:
         chat = None if chat_id is None else chat_list.find(book, chat_id)
-        if number := 1 if chat else book.ledger.chats.count():
+        number = 1 if chat else clear.holdings(book).chats
+        if number:
             what = f"chat {chat.id}" if chat else count(number, "chat")
             call.confirm(f"Erase Carnet's copy of {what}? The agents' own transcripts stay.")
             number = chat_list.clear(book, chat)
@@ -131,8 +134,8 @@ def _clear(call: Invocation, chat_id: str | None) -> None:
 
 @contextmanager
 def _chats(call: Invocation) -> Iterator[Book]:
-    with call.notebook() as book:
-        book.require_person("use chats")
+    with call.request() as request:
+        book = request.book
         for warning in run_records.catch_up(book, os.environ):
             output.warn(warning)
         yield book
@@ -213,7 +216,8 @@ def _message_record(message: Message) -> dict[str, object]:
 
 def _print(page: Page) -> None:
     chat = page.listed.chat
-    output.say(f"Chat {chat.id} with {chat.agent}" + " (running)" * bool(page.listed.running), bold=True)
+    running = " (running)" if page.listed.running else ""
+    output.say(f"Chat {chat.id} with {chat.agent}{running}", bold=True)
     output.say(
         f"Begun {output.when(chat.started)} in {page.listed.folder}, {count(len(page.sessions), 'run')}"
     )

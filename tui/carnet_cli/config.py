@@ -23,7 +23,8 @@ def config_command(call: Invocation, key: str | None, value: str | None, dry_run
 
     A retention rule first shows what it would take, and runs when it is saved.
     """
-    with call.notebook(changes=value is not None) as book:
+    with call.request(writes=value is not None) as request:
+        book = request.book
         current = vars(book.project.settings)
         if key is None:
             rows = [(name, _shown(current[name]), meaning) for name, meaning in settings.MEANINGS.items()]
@@ -33,7 +34,6 @@ def config_command(call: Invocation, key: str | None, value: str | None, dry_run
         if value is None:
             call.report({key: current[key]}, _shown(current[key]))
             return
-        book.require_person("change settings")
         _change(call, book, key, settings.parse(key, value), dry_run)
 
 

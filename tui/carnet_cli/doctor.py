@@ -31,7 +31,8 @@ def doctor_command(call: Invocation) -> None:
             for each in group:
                 sign, colour = _SIGNS[each.state]
                 output.say(f"  {sign:<6}{each.message}", fg=colour)
-                output.say(*[f"        {each.mend}"] * bool(each.mend))
+                if each.mend:
+                    output.say(f"        {each.mend}")
         output.say("Wording for an agent's prompt", bold=True)
         output.say(
             "\n\n".join(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from carnet.notebook import lookup, search
+from carnet.notebook import search
 from carnet.sources.importers import claude, folder
 from carnet.sources.importers.claude_stores import Store
 from carnet.sources.importers.folder import VERDICTS, Candidate
@@ -34,8 +34,8 @@ def import_command(
     With no FOLDER it lists Claude Code's stores for this project, and --all takes them. The sources are only
     read. Importing again takes only what changed.
     """
-    with call.notebook(changes=True) as book:
-        book.require_person("import notes")
+    with call.request(writes=True) as request:
+        book = request.book
         stores = [] if source else claude.stores(book, os.environ)
         if not (source or everything or dry_run):
             advice = "`carnet import --all` takes the importable ones; --dry-run shows what that would do."
@@ -116,9 +116,9 @@ def export_command(call: Invocation, path: Path) -> None:
 
     `carnet import` reads the folder back. The single file is for reading.
     """
-    with call.notebook() as book:
-        own = [note for note in lookup.notes(book) if book.owner_of(note) is book]
-        notes = [note for note in own if note.freshness != "stale" or not book.actor.is_agent]
+    with call.request() as request:
+        book = request.book
+        notes = export.exportable(book, request.notes())
         planned = export.files(book, notes, path, rows=True)
     if taken := export.in_the_way(planned):
         others = f" and {count(len(taken) - 1, 'other file')}" if taken[1:] else ""

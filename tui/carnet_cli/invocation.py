@@ -55,11 +55,8 @@ class Invocation:
 
         return caller.actor(self.home, os.environ, at_terminal=self.at_terminal)
 
-    def require_person(self, act: str) -> None:
-        self.actor.require_person(act)
-
     def open(self, session: str | None = None) -> Book:
-        """The notebook as it is, with no sync pass."""
+        """Open the notebook without syncing it, for a command that lasts or that gives out no note."""
         from carnet.request import caller
 
         if self.is_global:
@@ -75,11 +72,6 @@ class Invocation:
 
         with self.open(session) as book, request(book, output.warn, output.warn, writes=writes) as begun:
             yield begun
-
-    @contextmanager
-    def notebook(self, *, changes: bool = False) -> Iterator[Book]:
-        with self.request(writes=changes) as request:
-            yield request.book
 
     def report(self, data: object, *lines: str) -> None:
         """Print the data with --json, and the lines otherwise."""

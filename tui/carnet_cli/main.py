@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
-from carnet.errors import CarnetError
-from carnet.store.faults import translated_errors
+from carnet.errors import Invalid
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, ascii_option, common_options
 
@@ -69,23 +69,21 @@ class _Carnet(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with translated_errors():
-                return super().invoke(ctx)
-        except CarnetError as error:
-            output.warn(_masked(ctx, str(error)))
-            ctx.exit(1)
-        except click.ClickException as error:
-            error.message = _masked(ctx, error.message)  # type: ignore[misc]
+            return super().invoke(ctx)
+        except (click.exceptions.Exit, click.Abort):
             raise
+        except click.ClickException as error:
+            error.message = _safe_message(ctx, Invalid(error.message))  # type: ignore[misc]
+            raise
+        except Exception as error:
+            output.warn(_safe_message(ctx, error))
+            ctx.exit(1)
 
 
-def _masked(ctx: click.Context, message: str) -> str:
-    from carnet.gate.secrets.masks import masked
+def _safe_message(ctx: click.Context, error: Exception) -> str:
+    from carnet.request.messages import safe_message
 
-    try:
-        return masked(ctx.ensure_object(Invocation).home, message, sys.argv[1:])
-    except (CarnetError, OSError):  # The home is what is wrong.
-        return message
+    return safe_message(error, ctx.ensure_object(Invocation).home_option, os.environ, sys.argv[1:])
 
 
 @click.group(

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from carnet.errors import CarnetError
 from carnet.notebook import vectors
-from carnet.notebook.book import Book
+from carnet.request import all_projects
+from carnet.request.steps import safe_errors
 from carnet.search.meaning import switch
-from carnet.store import projects
-from carnet.store.faults import translated_errors
-from carnet.store.home import GLOBAL
-from carnet.store.projects import Place
+from carnet.upkeep import configure
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
 from carnet_tui.formats import count
@@ -39,13 +36,12 @@ def _on(call: Invocation, folder: Path | None) -> None:
 
     It is safe to interrupt, and goes on from there when it is run again.
     """
-    call.require_person("switch search by meaning on")
     with output.progress("Downloading the model") as progress:
-        switch.on(call.home, folder, progress)
-    for book in _notebooks(call):
+        configure.switch_meaning(call.home, call.actor, on=True, model=folder, progress=progress)
+    for book in all_projects.notebooks(call.home, output.warn):
         try:
             with (
-                translated_errors(),
+                safe_errors(call.home),
                 output.progress(f"Embedding {output.safe(book.project.name)}") as progress,
             ):
                 vectors.embed_all(book, progress)
@@ -57,30 +53,13 @@ def _on(call: Invocation, folder: Path | None) -> None:
 @command("off", under=meaning_command)
 def _off(call: Invocation) -> None:
     """Search by words alone. The model and the vectors are kept."""
-    call.require_person("switch search by meaning off")
-    switch.off(call.home)
+    configure.switch_meaning(call.home, call.actor, on=False)
     _report(call)
-
-
-def _notebooks(call: Invocation) -> Iterator[Book]:
-    """Every one that can be opened, the global one included."""
-    known = projects.every(call.home)
-    places = [Place(project, project.folders[0]) for project in known]
-    if (call.home.projects / GLOBAL / projects.RECORD).exists():
-        places.append(projects.global_place(call.home))
-    for place in places:
-        try:
-            book = Book.at(call.home, place)
-        except CarnetError as error:
-            output.warn(f"{place.project.name} is left out. {error}")
-            continue
-        with book:
-            yield book
 
 
 def _report(call: Invocation) -> None:
     on, problem = switch.chosen(call.home) is not None, switch.problem(call.home)
-    counts = [vectors.embedded(book) for book in _notebooks(call)] if on else []
+    counts = [vectors.embedded(book) for book in all_projects.notebooks(call.home, output.warn)] if on else []
     done, notes = sum(each[0] for each in counts), sum(each[1] for each in counts)
     lines = [f"Search by meaning is on. Embedded: {done:,} of {count(notes, 'note')}."]
     if not on:

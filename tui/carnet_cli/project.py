@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from carnet.errors import Invalid
 from carnet.notebook.book import Book
+from carnet.request.sync_now import sync_now
 from carnet.sources.team import team_folder
-from carnet.store import project_setup, projects
+from carnet.store import projects
 from carnet.store.projects import Place, Project
-from carnet.sync import sync
 from carnet.upkeep import clear, configure
+from carnet.upkeep.clear import Holdings
+from carnet.upkeep.status import status
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
 from carnet_tui.formats import count
-
-if TYPE_CHECKING:
-    from carnet.store.home import Home
 
 
 @command("on", asks=True)
@@ -28,35 +26,28 @@ if TYPE_CHECKING:
 )
 def on_command(call: Invocation, new: bool) -> None:
     """Give this repository or folder a notebook."""
-    call.require_person("switch Carnet on")
-    home, path = call.home, _folder_meant(call)
-    moved = None if new else project_setup.moved_here(home, path)
-    if moved and call.agrees(
-        f"The project {moved[0].name} was in {moved[1]}, which is gone. Re-attach its notebook here?",
-        ", or --new for a new notebook",
-    ):
-        project = project_setup.reattach(home, moved[0].id, moved[1], path)
-    else:
-        project = project_setup.switch_on(home, path)
-    with Book.at(
-        home, projects.locate([project], path.resolve()) or Place(project, project.folders[0])
-    ) as book:
+    path = _folder_meant(call)
+
+    def reattach(moved: Project, old: Path) -> bool:
+        question = f"The project {moved.name} was in {old}, which is gone. Re-attach its notebook here?"
+        return not new and call.agrees(question, ", or --new for a new notebook")
+
+    project = configure.switch_on(call.home, call.actor, path, reattach)
+    place = projects.locate([project], path.resolve()) or Place(project, project.folders[0])
+    team = []
+    with Book.at(call.home, place) as book:
         try:
-            source = team_folder.adopt(book)
+            if source := team_folder.adopt(book):
+                team = [f"The team's notes are read from {source.folder}, on the branch {source.branch}."]
         except Invalid as error:
-            source = None
             output.warn(f"The team folder is not read yet: {error}")
-        for problem in sync(book, wait=1).problems:
+        for problem in sync_now(book, wait=1).problems:
             output.warn(problem)
-        notes = book.ledger.notes.count()
+        notes = status(book).notes
     call.report(
-        _described(project),
+        _record(project),
         f"Carnet is on for {project.name} ({project.folders[0]}), with {count(notes, 'note')}.",
-        *(
-            [f"The team's notes are read from {source.folder}, on the branch {source.branch}."]
-            if source
-            else []
-        ),
+        *team,
         "Start an agent with `carnet run -- COMMAND`. One that is running now joins only after a restart.",
         "`carnet instructions` prints what to tell agents.",
     )
@@ -65,12 +56,9 @@ def on_command(call: Invocation, new: bool) -> None:
 @command("off")
 def off_command(call: Invocation) -> None:
     """Stop taking in notes. Those already in stay."""
-    call.require_person("switch Carnet off")
-    project = projects.switch(
-        call.home, projects.find(call.home, call.project, call.cwd).project.id, on=False
-    )
+    project = configure.switch(call.home, call.actor, _project_meant(call).id, on=False)
     call.report(
-        _described(project),
+        _record(project),
         f"Carnet is off for {project.name}. Its notes stay, and new sessions get nothing.",
         "A running agent keeps the paths that it has until a restart; what it writes stays Pending.",
     )
@@ -92,33 +80,32 @@ def _list(call: Invocation) -> None:
 @click.argument("folder", type=click.Path(path_type=Path))
 def _add_folder(call: Invocation, folder: Path) -> None:
     """Make another repository or folder part of this project."""
-    call.require_person("change a project")
-    project = project_setup.add_folder(
-        call.home, projects.find(call.home, call.project, call.cwd).project.id, folder
-    )
-    call.report(_described(project), f"{project.folders[-1]} is now part of {project.name}.")
+    project = configure.add_folder(call.home, call.actor, _project_meant(call).id, folder)
+    call.report(_record(project), f"{project.folders[-1]} is now part of {project.name}.")
 
 
 @command("rename", under=project_command)
 @click.argument("name")
 def _rename(call: Invocation, name: str) -> None:
     """Rename this project."""
-    call.require_person("rename a project")
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         old = book.project.name
         configure.rename(book, name)
-    call.report(_described(book.project), f"{old} is now {book.project.name}.")
+    call.report(_record(book.project), f"{old} is now {book.project.name}.")
 
 
 @command("delete", under=project_command, asks=True)
 @click.argument("name", required=False)
 def _delete(call: Invocation, name: str | None) -> None:
     """Delete a project and all that it remembers. Its folders are not touched."""
-    call.require_person("delete a project")
-    project = projects.find(call.home, name or call.project, call.cwd).project
-    output.warn(f"This deletes the project {_with_holdings(call.home, project)}.")
-    call.confirm("It cannot be undone. Go on?")
-    projects.delete(call.home, project.id)
+    project = _project_meant(call, name)
+
+    def confirm(held: list[tuple[Project, Holdings]]) -> None:
+        output.warn(f"This deletes the project {project.name} ({held[0][1]}).")
+        call.confirm("It cannot be undone. Go on?")
+
+    clear.delete_project(call.home, call.actor, project, confirm)
     call.report({"deleted": project.name}, f"Deleted {project.name}.")
 
 
@@ -126,8 +113,8 @@ def _delete(call: Invocation, name: str | None) -> None:
 @click.option("--confirm", metavar="NAME", help="The project's name. Without it, you are asked to type it.")
 def clear_command(call: Invocation, confirm: str | None) -> None:
     """Erase this project's notes, history and trays."""
-    call.require_person("clear a notebook")
-    with call.notebook() as book:
+    with call.request() as request:
+        book = request.book
         output.warn(f"This erases all that {book.project.name} remembers ({clear.holdings(book)}).")
         try:
             typed = confirm or click.prompt("Type the project's name to go on", err=True)
@@ -140,20 +127,23 @@ def clear_command(call: Invocation, confirm: str | None) -> None:
 @command("reset", asks=True)
 def reset_command(call: Invocation) -> None:
     """Delete all of Carnet's state, for every project."""
-    call.require_person("reset Carnet")
-    home = call.home
-    if not home.exists:
-        call.report({"deleted": []}, f"There is nothing of Carnet's in {home.root}.")
-        return
-    every = projects.every(home)
-    output.warn(
-        f"This deletes the skills, the stored secrets and {count(len(every), 'project')} in {home.root}:"
-    )
-    for project in every:
-        output.warn(f"  {_with_holdings(home, project)}")
-    call.confirm("It cannot be undone. Go on?")
-    clear.reset(home)
-    call.report({"deleted": [project.name for project in every]}, "Carnet is reset.")
+    root = call.home.root
+
+    def confirm(held: list[tuple[Project, Holdings]]) -> None:
+        output.warn(
+            f"This deletes the skills, the stored secrets and {count(len(held), 'project')} in {root}:"
+        )
+        for project, holdings in held:
+            output.warn(f"  {project.name} ({holdings})")
+        call.confirm("It cannot be undone. Go on?")
+
+    deleted = clear.reset(call.home, call.actor, confirm)
+    said = f"There is nothing of Carnet's in {root}." if deleted is None else "Carnet is reset."
+    call.report({"deleted": [project.name for project in deleted or ()]}, said)
+
+
+def _project_meant(call: Invocation, name: str | None = None) -> Project:
+    return projects.find(call.home, name or call.project, call.cwd).project
 
 
 def _folder_meant(call: Invocation) -> Path:
@@ -180,15 +170,8 @@ def _list_projects(call: Invocation) -> None:
         )
         for p in every
     ]
-    call.report(
-        list(map(_described, every)), *output.table(rows) or ["No projects yet. `carnet on` makes one."]
-    )
+    call.report(list(map(_record, every)), *output.table(rows) or ["No projects yet. `carnet on` makes one."])
 
 
-def _described(project: Project) -> dict[str, object]:
+def _record(project: Project) -> dict[str, object]:
     return {"id": project.id, "name": project.name, "on": project.on, "folders": project.folders}
-
-
-def _with_holdings(home: Home, project: Project) -> str:
-    with Book.at(home, Place(project, project.folders[0])) as book:
-        return f"{project.name} ({clear.holdings(book)})"

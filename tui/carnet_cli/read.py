@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from carnet.notebook import checks, lookup
+from carnet.notebook import activity, checks, lookup
 from carnet.notebook.book import Book
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
-from carnet.serve import usage
+from carnet.request.steps import Request
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
@@ -18,7 +18,7 @@ from carnet_tui.formats import age, ago, count
 
 
 def _filters(function: Callable[..., None]) -> Callable[..., None]:
-    """The options that become a `reading.Filter`."""
+    """The options that become a `lookup.Filter`."""
     types = click.Choice((*TYPES, *TYPE_ALIASES), case_sensitive=False)
     for option in (
         click.option("--scope", metavar="FOLDER", help="Only notes about this sub-repository of a hub."),
@@ -32,7 +32,7 @@ def _filters(function: Callable[..., None]) -> Callable[..., None]:
 
 @command("list")
 @_filters
-@click.option("--twins", is_flag=True, help="List the notes that say nearly the same as another.")
+@click.option("--twins", is_flag=True, help="List the duplicates: notes that say nearly the same.")
 @click.option("--trash", is_flag=True, help="List the trash instead.")
 @global_option
 def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> None:
@@ -40,9 +40,10 @@ def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> 
     if twins and trash:
         raise click.UsageError("--twins compares live notes, so it cannot go with --trash.")
     wanted = lookup.Filter(**filters)
-    with call.notebook() as book:
+    with call.request() as request:
+        book = request.book
         if twins:
-            _report_twins(call, book, wanted)
+            _report_duplicates(call, request, wanted)
         elif trash:
             _report(
                 call, book, list(filter(wanted.admits, checks.trashed_notes(book))), "Nothing in the trash."
@@ -51,7 +52,7 @@ def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> 
             nothing = (
                 "No note matches." if any(filters.values()) else "No notes yet. `carnet add` writes one."
             )
-            _report(call, book, lookup.notes(book, wanted), nothing)
+            _report(call, book, request.notes(wanted), nothing)
 
 
 @command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -73,14 +74,11 @@ def search_command(
     from carnet.notebook import search
 
     query, wanted = " ".join(words), lookup.Filter(**filters)
-    with call.notebook() as book:
+    with call.request() as request:
+        book = request.book
         with output.progress("Indexing") as progress:
             search.prepare(book, progress)
-        if include_stale or wanted.freshness == "stale":
-            found = search.Found(search.search(book, query, limit=limit, wanted=wanted), [])
-        else:
-            found = search.servable(book, query, limit, wanted)
-        usage.served(book, found.notes)
+        found = request.search(query, limit, wanted, stale=include_stale)
         _report(call, book, found.notes, "No note matches.")
     for note in found.withheld:
         output.warn(f'Withheld as stale: "{note.name}" ({note.reason})')
@@ -97,11 +95,11 @@ def show_command(call: Invocation, name: str) -> None:
     from carnet.agents.chats.chat_list import of_note
     from carnet.notebook import verify
 
-    with call.notebook() as book:
-        page = lookup.page(book, lookup.resolve(book, name))
+    with call.request() as request:
+        book = request.book
+        page = request.read(name)
         note, content = page.note, page.content
-        usage.served(book, [note], whole=True)
-        reads = book.usage.reads(note.id)
+        reads = activity.times_read(book, note)
         anchor_states = verify.anchor_states(book, note) if note.files else []
         diff = "\n".join(each.diff for each in anchor_states if each.diff)
         chat = of_note(book, note)
@@ -109,15 +107,8 @@ def show_command(call: Invocation, name: str) -> None:
             more = {"diff": diff or None, "reads": reads, "chat": chat and chat.id}
             output.dump(vars(page_record(book, page)) | more)
             return
-        kind = (
-            note.type if content.type_word.casefold() == note.type else f"{note.type} ({content.type_word})"
-        )
         output.say(note.name, bold=True)
-        facts = f"{kind}, revision {note.revision}, by {note.author} {ago(book.clock() - note.updated)}"
-        facts += ", global" * note.is_global + f", read {count(reads, 'time')}" * bool(reads)
-        output.say(
-            facts + f", at {note.evidence.commit[:7]}" * bool(note.evidence.commit) + ", pinned" * note.pinned
-        )
+        output.say(_facts(book, page, reads))
         if note.reason:
             output.say(
                 f"{note.freshness}: {note.reason}", fg="red" if note.freshness == "stale" else "yellow"
@@ -135,10 +126,28 @@ def show_command(call: Invocation, name: str) -> None:
             output.say("", "Agents are not given it. If it still holds, `carnet verify` says so.")
 
 
-def _report_twins(call: Invocation, book: Book, wanted: lookup.Filter) -> None:
+def _facts(book: Book, page: lookup.Page, reads: int) -> str:
+    note, word = page.note, page.content.type_word
+    facts = [
+        note.type if word.casefold() == note.type else f"{note.type} ({word})",
+        f"revision {note.revision}",
+        f"by {note.author} {ago(book.clock() - note.updated)}",
+    ]
+    if note.is_global:
+        facts.append("global")
+    if reads:
+        facts.append(f"read {count(reads, 'time')}")
+    if note.evidence.commit:
+        facts.append(f"at {note.evidence.commit[:7]}")
+    if note.pinned:
+        facts.append("pinned")
+    return ", ".join(facts)
+
+
+def _report_duplicates(call: Invocation, request: Request, wanted: lookup.Filter) -> None:
     from carnet.notebook import duplicates
 
-    notes = {note.id: note for note in lookup.notes(book)}
+    book, notes = request.book, {note.id: note for note in request.notes()}
     pairs = [(notes[a.id], notes[b.id]) for a, b in duplicates.pairs(book) if a.id in notes and b.id in notes]
     pairs = [pair for pair in pairs if any(map(wanted.admits, pair))]
     if call.json:
@@ -151,9 +160,11 @@ def _report_twins(call: Invocation, book: Book, wanted: lookup.Filter) -> None:
         return
     lines = output.table([_row(book, note) for pair in pairs for note in pair])
     for place in range(0, len(lines), 2):
-        output.say(*[""] * bool(place), *lines[place : place + 2])
+        if place:
+            output.say("")
+        output.say(*lines[place : place + 2])
     if not pairs:
-        output.warn("No note has a twin.")
+        output.warn("No note has a duplicate.")
 
 
 def _report(call: Invocation, book: Book, notes: Sequence[CheckedNote], nothing: str) -> None:
@@ -169,8 +180,9 @@ def _row(book: Book, note: CheckedNote) -> tuple[str, ...]:
     said = {"stale": f"stale: {note.reason}", "aging": f"(aging) {note.summary}"}.get(
         note.freshness, note.summary
     )
+    name = f"^ {note.name}" if note.pinned else note.name
     return (
-        "^ " * note.pinned + note.name + " (global)" * note.is_global,
+        f"{name} (global)" if note.is_global else name,
         note.type,
         note.author,
         age(book.clock() - note.updated),

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from carnet.notebook import rows
-from carnet.serve import usage
 from carnet.store.model import COMPLETE
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
@@ -30,9 +30,10 @@ def rows_command(
         raise click.UsageError("Name a document. `carnet rows` lists them.")
     if complete and remove:
         raise click.UsageError("--complete and --remove cannot go together.")
-    with call.notebook(changes=bool(complete or remove)) as book:
+    with call.request(writes=bool(complete or remove)) as request:
+        book = request.book
         if document is None:
-            every = book.ledger.rows.documents()
+            every = rows.documents(book)
             lines = output.table(
                 [(d.name, count(d.rows, "row"), f"{d.open:,} open", ", ".join(d.columns)) for d in every]
             )
@@ -41,15 +42,15 @@ def rows_command(
         if complete:
             found = rows.update(book, document, [{"id": each, "status": COMPLETE} for each in complete])
         else:
-            found = list(book.ledger.rows.of(rows.document(book, document).name, status.strip().casefold()))
-            usage.served(book, [])
+            found = list(rows.with_status(book, rows.document(book, document), status))
+            request.served()
         columns = rows.document(book, document).columns
         table = [(str(row.id), *(_shown(row.cells.get(column, "")) for column in columns)) for row in found]
         lines = output.table([("id", *columns), *table])
         if remove and found:
-            book.require_person("remove rows")
-            call.confirm(f"Remove {count(len(found), 'row')}?")
-            lines = [f"Removed {count(len(rows.remove(book, document, [row.id for row in found])), 'row')}."]
+            confirm = partial(call.confirm, f"Remove {count(len(found), 'row')}?")
+            removed = rows.remove(book, document, [row.id for row in found], confirm)
+            lines = [f"Removed {count(len(removed), 'row')}."]
         call.report([{"id": row.id, **row.cells} for row in found], *lines)
 
 

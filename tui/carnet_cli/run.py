@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import click
 
+from carnet.agents import launcher
 from carnet.errors import CarnetError, ProjectOff
 from carnet.notebook import sessions, trays
 from carnet.notebook.book import Book
+from carnet.request.steps import safe_errors
+from carnet.request.sync_now import sync_now
 from carnet.serve.instructions import INSTRUCTIONS
-from carnet.store.faults import translated_errors
-from carnet.sync import sync
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 from carnet_tui.formats import count
@@ -30,15 +31,9 @@ def run_command(call: Invocation, agent: str | None, arguments: Sequence[str]) -
     only, claude, codex, opencode and pi also get the MCP tools and the briefing; gemini and Cursor's agent
     need `carnet setup` once. Where Carnet is not on, the command just runs.
     """
-    from carnet.agents import launcher
-
     try:
-        if book := _ready(call):
-            with book:
-                finished = launcher.run(book, arguments, agent, os.environ, _tell)
-                _sum_up(book, finished.session.id, finished.problems)
-            status = finished.status
-        else:
+        status = _run_as_session(call, arguments, agent)
+        if status is None:
             status = launcher.run_without_memory(arguments, os.environ)
     except launcher.CannotStart as error:
         output.warn(str(error))
@@ -46,33 +41,40 @@ def run_command(call: Invocation, agent: str | None, arguments: Sequence[str]) -
     raise click.exceptions.Exit(status)
 
 
-def _tell(message: str) -> None:
+def _run_as_session(call: Invocation, arguments: Sequence[str], label: str | None) -> int | None:
+    """The command's exit status, or None if it was not started because there is no notebook to give it."""
+    with ExitStack() as stack:
+        try:
+            book = stack.enter_context(call.open())
+            sync_now(book)
+        except CarnetError as error:
+            if call.project:
+                raise
+            output.warn(f"{error} The command runs without memory.")
+            return None
+        try:
+            finished = launcher.run(book, arguments, label, os.environ, tell)
+        except ProjectOff as error:
+            output.warn(f"{error} The command runs without memory.")
+            return None
+        sum_up(book, finished)
+        return finished.status
+
+
+def tell(message: str) -> None:
     output.warn(f"carnet: {message}")
 
 
-def _ready(call: Invocation) -> Book | None:
-    try:
-        book = call.open()
-        book.require_on()
-        sync(book)
-    except CarnetError as error:
-        if call.project and not isinstance(error, ProjectOff):
-            raise
-        output.warn(f"{error} The command runs without memory.")
-        return None
-    return book
-
-
-def _sum_up(book: Book, session: str, problems: Sequence[str]) -> None:
-    """The inbox and its receipts are gone by now, so say here what did not get in."""
-    for problem in problems:
-        _tell(problem)
-    with suppress(CarnetError), translated_errors():
-        items = [item for item in trays.kept(book) if item.session == session]
+def sum_up(book: Book, finished: launcher.Finished) -> None:
+    """Say which of a run's files did not get in, since its inbox and receipts are gone by now."""
+    for problem in finished.problems:
+        tell(problem)
+    with suppress(CarnetError), safe_errors(book.home):
+        items = [item for item in trays.kept(book) if item.session == finished.session.id]
         for item in items[:5]:
-            _tell(f"{item.tray}: {item.file or 'a file'}: {item.reason}")
+            tell(f"{item.tray}: {item.file or 'a file'}: {item.reason}")
         if items:
-            _tell(f"{count(len(items), 'file')} did not go in. See `carnet trays`.")
+            tell(f"{count(len(items), 'file')} did not go in. See `carnet trays`.")
 
 
 @command("env")
@@ -83,7 +85,8 @@ def env_command(call: Invocation, agent: str) -> None:
     For an agent that you start yourself: eval "$(carnet env --agent codex)". Its files are taken in by the
     next command, or at once while `carnet` or `carnet watch` is open.
     """
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         variables = sessions.variables(book, sessions.start(book, agent))
     call.report(variables, *(f"export {name}={shlex.quote(value)}" for name, value in variables.items()))
 

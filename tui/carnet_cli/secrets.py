@@ -10,9 +10,8 @@ import click
 
 from carnet.errors import Invalid
 from carnet.gate.limits import SCREENED_FILE
-from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook import release
-from carnet.sync import sync
+from carnet.request import all_projects
 from carnet.upkeep import stored_secrets, tray_items
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
@@ -45,32 +44,32 @@ def _add(call: Invocation, name: str | None, file: Path | None) -> None:
     """
     if (name is None) == (file is None):
         raise click.UsageError("Give either a NAME or --file.")
-    call.require_person("store a secret")
     if file:
-        stored, skipped = stored_secrets.store_from(call.home, file)
+        stored, skipped = stored_secrets.store_from(call.home, call.actor, file)
         for reason in skipped:
             output.warn(f"Skipped one entry: {reason}")
     else:
         stored = [name or ""]
-        stored_secrets.store(call.home, stored[0], _read_value())
+        stored_secrets.store(call.home, call.actor, stored[0], _read_value)
     with output.progress("Erasing it") as progress:
-        swept = stored_secrets.sweep_everywhere(call.home, sync, progress)
-    for failure in swept.failures.values():
+        erased = all_projects.erase_stored_secrets(call.home, progress)
+    for failure in erased.failures.values():
         output.warn(failure)
-    moved = swept.quarantined
+    moved = erased.quarantined
     said = f" {count(moved, 'item')} went to Quarantine: see `carnet trays`." if moved else ""
-    said += f" It was erased from the skills: {', '.join(swept.skills)}." if swept.skills else ""
+    said += f" It was erased from the skills: {', '.join(erased.skills)}." if erased.skills else ""
     call.report({"stored": stored, "quarantined": moved}, f"Stored {', '.join(stored)}.{said}")
-    if swept.failures:
-        raise Invalid(f"It is not yet erased from: {', '.join(swept.failures)}. Their next sync tries again.")
+    if erased.failures:
+        raise Invalid(
+            f"It is not yet erased from: {', '.join(erased.failures)}. Their next sync tries again."
+        )
 
 
 @command("rm", under=secret_command)
 @click.argument("name")
 def _remove(call: Invocation, name: str) -> None:
     """Forget a stored secret."""
-    call.require_person("forget a stored secret")
-    stored_secrets.forget(call.home, name)
+    stored_secrets.forget(call.home, call.actor, name)
     call.report({"name": name}, f"Forgot {name}.")
 
 
@@ -82,14 +81,12 @@ def _allow(call: Invocation, item_id: str | None) -> None:
     With the ID of an item in Quarantine, that item then goes in. Without one, as after a refused `add`, it
     reads the matched value or its line from a prompt or standard input. A stored secret is never allowed.
     """
-    call.require_person("allow a value past the secret screen")
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         if item_id:
             report_written(call, release.allow(book, tray_items.find(book, item_id)))
             return
-        value = _read_value()
-        hit = book.screen.check(value)
-        Fingerprints(call.home.secrets).allow(hit.value if hit else value)
+        stored_secrets.allow(book, _read_value)
         call.report({"allowed": True}, "That value is allowed now.")
 
 

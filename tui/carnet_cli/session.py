@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import click
+from carnet.upkeep.session_report import Activity, every_session
 
 from carnet.notebook import sessions
-from carnet.serve import usage
 from carnet.serve.records import moment
-from carnet.serve.usage import Activity
 from carnet.upkeep import undo
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
@@ -39,11 +38,12 @@ def _list(call: Invocation) -> None:
 @click.argument("session_id", metavar="ID")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 def _undo(call: Invocation, session_id: str, dry_run: bool) -> None:
-    """Undo all that a session wrote, replaced or deleted.
+    """Undo all that a session wrote, replaced or trashed.
 
     What others have changed since is spared. Nothing is erased: its texts stay in the history and the trash.
     """
-    with call.notebook(changes=not dry_run) as book:
+    with call.request(writes=not dry_run) as request:
+        book = request.book
         session = sessions.find(book, session_id)
         steps = undo.plan(book, session) if dry_run else undo.undo(book, session)
     said = list(map(undo.described, steps))
@@ -55,8 +55,8 @@ def _undo(call: Invocation, session_id: str, dry_run: bool) -> None:
 
 
 def _list_sessions(call: Invocation) -> None:
-    with call.notebook() as book:
-        found = usage.activity(book)
+    with call.request() as request:
+        found = sorted(every_session(request.book), key=lambda each: -each.session.started)
     call.report(
         list(map(_record, found)),
         *output.table(list(map(_row, found))) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
@@ -83,7 +83,9 @@ def _record(activity: Activity) -> dict[str, object]:
 
 def _row(activity: Activity) -> tuple[str, ...]:
     session = activity.session
-    did = count(activity.writes, "write") + f", {activity.refusals} refused" * bool(activity.refusals)
+    did = count(activity.writes, "write")
+    if activity.refusals:
+        did += f", {activity.refusals} refused"
     return (
         session.id,
         output.when(session.started),

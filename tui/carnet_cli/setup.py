@@ -6,11 +6,9 @@ import os
 
 import click
 
-from carnet.agents.setup import register
-from carnet.errors import PersonOnly
+from carnet.agents.setup.change import set_up
 from carnet.programs import PROGRAMS
-from carnet.skills import install
-from carnet.store.home import inbox_address
+from carnet.programs.model import Change
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 
@@ -24,21 +22,17 @@ def setup_command(call: Invocation, agent: str, undo: bool) -> None:
     AGENT is claude, codex, gemini, opencode, pi or cursor. Gemini CLI and Cursor need this once; the others
     only if you start them without `carnet run`, and Codex for skills. It shows the change and asks first.
     """
-    # These files belong to no home, so an agent of any home is refused.
-    if inbox_address(os.environ) and not call.at_terminal:
-        raise PersonOnly("change an agent's settings")
     program = PROGRAMS[agent]
-    changes = register.plan(program, call.home, os.environ, undo=undo)
-    changes += install.plan(program, call.home, os.environ, undo=undo)
-    if changes:
-        for change in changes:
+
+    def confirm(planned: list[Change]) -> None:
+        for change in planned:
             if not call.json:
                 output.diff(change.diff)
             elif not call.yes:
                 output.warn(change.diff)
         call.confirm(f"Change {program.title}'s settings?")
-        changes = register.apply(program, call.home, os.environ, undo=undo)
-        changes += install.apply(program, call.home, os.environ, undo=undo)
+
+    changes = set_up(program, call.home, os.environ, confirm, at_terminal=call.at_terminal, undo=undo)
     if undo:
         said = f"Carnet is out of {program.title}'s settings." if changes else "There is nothing to undo."
     elif changes:

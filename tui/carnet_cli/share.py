@@ -23,7 +23,8 @@ def share_command(call: Invocation, dry_run: bool, this_branch: bool) -> None:
     It first shows what teammates will see. Notes of type user are never shared. From then on, what you pull
     into that folder on this branch is taken in.
     """
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         planned = share.plan(book, here=this_branch)
         source, changes = planned.source, planned.changes
         lines = output.table([(c.action, c.name, c.reason or _gist(c)) for c in (*changes, *planned.skipped)])
@@ -55,8 +56,8 @@ def share_command(call: Invocation, dry_run: bool, this_branch: bool) -> None:
 @command("unshare")
 def unshare_command(call: Invocation) -> None:
     """Stop reading the team folder. Its files and your notes stay."""
-    with call.notebook() as book:
-        team_folder.stop(book)
+    with call.request() as request:
+        team_folder.stop(request.book)
     call.report({"sharing": False}, f"{team_folder.PATH} is no longer read. `carnet share` starts again.")
 
 

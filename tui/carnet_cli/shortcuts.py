@@ -12,7 +12,6 @@ from pathlib import Path
 from carnet.errors import CarnetError, NoProject
 from carnet.notebook.book import Book
 from carnet.request.caller import at_terminal, open_book
-from carnet.store.faults import translated_errors
 from carnet.store.home import Home
 
 
@@ -21,9 +20,9 @@ def print_status() -> bool:
     from carnet_cli.status_line import line
 
     try:
-        with translated_errors(), _here() as book:
+        with _here() as book:
             sys.stdout.write(f"{line(status(book))}\n")
-    except CarnetError as error:
+    except (CarnetError, OSError) as error:
         return isinstance(error, NoProject)  # A status line follows its pane into folders with no notebook.
     return True
 
@@ -32,20 +31,20 @@ def show_notebook() -> bool:
     from carnet_tui.gc_settings import fewer_collections
 
     try:
-        with translated_errors():
-            book = _here()
-    except CarnetError:
+        book = _here()
+    except (CarnetError, OSError):
         return False
     try:
-        with translated_errors(), book, fewer_collections():
+        with book, fewer_collections():
+            from carnet.request.steps import safe_errors
             from carnet_tui.launch import open_tui
 
-            open_tui(book)
+            with safe_errors(book.home):
+                open_tui(book)
     except CarnetError as error:
-        from carnet.gate.secrets.masks import masked
         from carnet_cli import output
 
-        output.warn(masked(book.home, str(error)))
+        output.warn(str(error))
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)

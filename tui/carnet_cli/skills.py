@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -11,17 +10,17 @@ from typing import Any
 
 import click
 
-from carnet.errors import CarnetError, Conflict, Invalid, PersonOnly
-from carnet.notebook.book import person
+from carnet.errors import CarnetError, Conflict, Invalid
+from carnet.request import caller
+from carnet.request.steps import safe_errors
 from carnet.serve.records import moment
 from carnet.skills import changes
 from carnet.skills.changes import NeedsTrust, Saved
-from carnet.skills.library import Library, audience, chosen_names, revision_of
+from carnet.skills.library import Library, audience, chosen_names
 from carnet.skills.store import MANIFEST, TRUST_LEVELS, Revision, Skill
-from carnet.store.faults import translated_errors
-from carnet.store.home import inbox_address
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
+from carnet_cli.write import find_editor
 from carnet_tui import editor
 from carnet_tui.formats import count
 
@@ -72,7 +71,6 @@ def _add(
     revision may raise that only with --trust.
     """
     library = _library(call)
-    library.require_person()
     if call.project and not all_projects:
         chosen = (*chosen, call.project)
     projects = _projects(call, library, chosen, all_projects)
@@ -106,17 +104,16 @@ def _show(call: Invocation, name: str, file: str | None, number: int | None, his
     if history and (file or number is not None):
         raise click.UsageError("--history takes no FILE and no --revision.")
     library = _library(call)
-    if history or number is not None:
-        library.require_person("read a skill's history")
     skill, names = library.named(name), library.project_names()
     if history:
+        revisions = library.history(skill)
         rows = [
             (str(r.number), output.when(r.time), r.author, r.action, r.name, *_facts(r, names))
-            for r in skill.revisions
+            for r in revisions
         ]
-        call.report([_record(each, names) for each in skill.revisions], *output.table(rows))
+        call.report([_record(each, names) for each in revisions], *output.table(rows))
         return
-    revision = skill.latest if number is None else revision_of(skill, number)
+    revision = skill.latest if number is None else library.revision(skill, number)
     text = library.text(skill, revision, file or MANIFEST)
     if text is None and not call.json:
         raise Invalid(f"{file} is not text.")
@@ -147,14 +144,13 @@ def _edit(
     if bool(file) + bool(chosen or all_projects) + (rollback is not None) > 1:
         raise click.UsageError("Make one change at a time: a FILE, the projects, or --rollback.")
     library = _library(call)
-    library.require_person()
     skill = library.named(name)
     if rollback is not None:
         saved = changes.roll_back(library, skill, rollback, trust=trust)
     elif chosen or all_projects:
         saved = changes.choose_projects(library, skill, _projects(call, library, chosen, all_projects))
     else:
-        saved = _in_editor(call, library, changes.require_live(skill), file or MANIFEST, trust)
+        saved = _in_editor(call, library, skill, file or MANIFEST, trust)
     _report(call, library, saved)
 
 
@@ -164,7 +160,6 @@ def _edit(
 def _remove(call: Invocation, names: Sequence[str], purge: bool) -> None:
     """Stop handing out skills. Their history stays."""
     library = _library(call)
-    library.require_person()
     skills = list(dict.fromkeys(map(library.named, names)))
     if purge:
         if os.isatty(0):
@@ -178,12 +173,8 @@ def _remove(call: Invocation, names: Sequence[str], purge: bool) -> None:
 
 
 def _library(call: Invocation) -> Library:
-    actor, address = person(call.home.root), inbox_address(os.environ)
-    try:
-        call.require_person("change a skill")
-    except PersonOnly:
-        return Library(call.home, replace(actor, is_agent=True), project=address.project if address else None)
-    return Library(call.home, actor)
+    address = caller.session_address(call.home, os.environ)
+    return Library(call.home, call.actor, project=address.project if address else None)
 
 
 def _projects(call: Invocation, library: Library, chosen: Sequence[str], every: bool) -> changes.Projects:
@@ -206,16 +197,13 @@ def _list_skills(call: Invocation, *, removed: bool) -> None:
 
 
 def _in_editor(call: Invocation, library: Library, skill: Skill, path: str, trust: str | None) -> Saved:
-    program = editor.configured(os.environ) or next(filter(shutil.which, ("editor", "nano", "vi")), None)
-    if program is None:
-        raise Invalid("No editor was found. Set $EDITOR.")
-    if (text := library.text(skill, skill.latest, path)) is None:
-        raise Invalid(f"{path} is not text. Change it in the skill's folder, and add that again.")
+    text = changes.text_to_edit(library, skill, path)
+    program = find_editor()
     original, tries = text, 0
     refusal: CarnetError | None = None
     try:
         while call.at_terminal or (tries := tries + 1) <= _UNATTENDED_TRIES:
-            with translated_errors():
+            with safe_errors(call.home):
                 edited = editor.run(text, program, changes.drafts_folder(library), PurePosixPath(path).name)
             unchanged, text = edited.text == text, edited.text
             if edited.failed:
@@ -234,16 +222,16 @@ def _in_editor(call: Invocation, library: Library, skill: Skill, path: str, trus
         if refusal:
             raise refusal
     except CarnetError as error:
-        raise error if text == original else _keeping(library, skill, text, error) from None
+        raise error if text == original else _with_text_kept(library, skill, text, error) from None
     except KeyboardInterrupt:
-        raise _keeping(library, skill, text, Invalid("Nothing was saved.")) from None
+        raise _with_text_kept(library, skill, text, Invalid("Nothing was saved.")) from None
     return Saved(skill, changed=False)
 
 
 def _save_typed(
     call: Invocation, library: Library, skill: Skill, path: str, text: str, trust: str | None
 ) -> Saved:
-    """No more editing would answer these two refusals, so a person at a terminal is asked."""
+    """Save the text. On a conflict, or if it needs more trust, ask a person at a terminal and try again."""
     while True:
         try:
             return changes.edit(library, skill, path, text, trust=trust)
@@ -258,7 +246,7 @@ def _save_typed(
                 skill = changes.current(library, skill)
 
 
-def _keeping(library: Library, skill: Skill, text: str, refusal: CarnetError) -> CarnetError:
+def _with_text_kept(library: Library, skill: Skill, text: str, refusal: CarnetError) -> CarnetError:
     try:
         path = changes.keep_draft(library, skill, text)
     except CarnetError:  # It cannot be screened or cannot be written, so it goes back to who typed it.
@@ -279,7 +267,7 @@ def _facts(revision: Revision, names: Mapping[str, str]) -> tuple[str, str, str]
 
 def _head(skill: Skill, revision: Revision, names: Mapping[str, str]) -> list[str]:
     files = [
-        (f"  {file.path}", f"{file.size:>9,} B", file.sha256[:12], "executable" * file.executable)
+        (f"  {file.path}", f"{file.size:>9,} B", file.sha256[:12], "executable" if file.executable else "")
         for file in revision.files
     ]
     return [

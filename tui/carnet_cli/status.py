@@ -28,11 +28,11 @@ def status_command(call: Invocation, short: bool) -> None:
             found = status(book)
             call.report(found, line(found))
             return
+        from carnet.request.sync_now import sync_now
         from carnet.sources.team.team_folder import unread
-        from carnet.sync import sync
         from carnet.upkeep.share import unshared
 
-        problems = [*sync(book).problems, *filter(None, [unread(book)])]
+        problems = [*sync_now(book).problems, *filter(None, [unread(book)])]
         found, project, to_share = status(book), book.project, unshared(book)
         trays = f"{found.pending} pending, {found.refused} refused, {found.quarantine} in quarantine"
         call.report(

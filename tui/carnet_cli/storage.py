@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from carnet.errors import Invalid, NoProject
-from carnet.sync import sync
+from carnet.request.sync_now import sync_now
 from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Footprint, ProjectFootprint, Use
 from carnet_cli import output
@@ -17,25 +17,20 @@ def storage_command(call: Invocation) -> None:
 
     With --project, only that project. The parts add up to the sizes of the files.
     """
-    only = _catch_up(call)
-    found = footprint.measure(call.home, only)
-    call.report(found, *_lines(found, whole=only is None))
-
-
-def _catch_up(call: Invocation) -> str | None:
-    """Sync the project at hand, if there is one. Returns its id if the report is to cover no other."""
+    only = call.project is not None
     try:
         book = call.open()
     except (NoProject, Invalid):
-        if call.project is not None:
+        if only:
             raise
-        call.require_person("see the storage of other projects")
-        return None
-    with book:
-        for problem in sync(book).problems:
-            output.warn(problem)
-        # An agent sees only one project, since others may be private.
-        return book.project.id if call.project is not None or book.actor.is_agent else None
+        here = None
+    else:
+        with book:
+            for problem in sync_now(book).problems:
+                output.warn(problem)
+            here = book.project.id
+    found = footprint.measure_for(call.actor, call.home, here, only=only)
+    call.report(found, *_lines(found, whole=found.path == call.home.root))
 
 
 def _lines(found: Footprint, *, whole: bool) -> list[str]:

@@ -9,9 +9,9 @@ import click
 from carnet.errors import Conflict, Invalid
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
+from carnet.request.sync_now import sync_now
 from carnet.sources.team import team_folder, team_intake
 from carnet.store.model import TrayItem
-from carnet.sync import sync
 from carnet.upkeep import tray_items
 from carnet.upkeep.status import status
 from carnet_cli import output
@@ -27,7 +27,7 @@ _ADVICE = {
 }
 
 
-def tray_record(book: Book, item: TrayItem) -> dict[str, object]:
+def _record(book: Book, item: TrayItem) -> dict[str, object]:
     from carnet.serve.records import moment
 
     path = trays.path_of(book, item) if tray_items.is_kept(book, item) else None
@@ -39,10 +39,10 @@ def tray_record(book: Book, item: TrayItem) -> dict[str, object]:
 def sync_command(call: Invocation) -> None:
     """Take in what is waiting, now.
 
-    Every other command does so too. It ends with status 1 if something could not be taken in or judged.
+    Every other command does so too. It ends with status 1 if something could not be taken in or screened.
     """
     with call.open() as book:
-        outcome = sync(book, wait=2)
+        outcome = sync_now(book, wait=2)
         taken = [{"name": each.note.name, "revision": each.note.revision} for each in outcome.written]
         waiting = status(book).pending
         lines = [
@@ -53,7 +53,7 @@ def sync_command(call: Invocation) -> None:
             lines.append(
                 f"{count(waiting, 'file')} pending{'' if book.project.on else ': the project is off'}"
             )
-        kept = [tray_record(book, item) for item in outcome.kept]
+        kept = [_record(book, item) for item in outcome.kept]
         call.report({"taken": taken, "kept": kept, "pending": waiting}, *lines or ["Nothing new."])
     for problem in outcome.problems:
         output.warn(problem)
@@ -64,10 +64,11 @@ def sync_command(call: Invocation) -> None:
 @group("trays")
 def trays_command(call: Invocation) -> None:
     """List what is Pending, Refused or in Quarantine."""
-    with call.notebook() as book:
+    with call.request() as request:
+        book = request.book
         items = tray_items.items(book)
         if call.json:
-            output.dump([tray_record(book, item) for item in items])
+            output.dump([_record(book, item) for item in items])
             return
         in_team = team_intake.faults(book)
         for tray, advice in _ADVICE.items():
@@ -92,18 +93,20 @@ def trays_command(call: Invocation) -> None:
 @click.argument("item_id", metavar="ID")
 def _show(call: Invocation, item_id: str) -> None:
     """Print an item's text, or its diff if it would replace a note. Never from Quarantine."""
-    with call.notebook() as book:
+    with call.request() as request:
+        book = request.book
         item = tray_items.require_kept(book, tray_items.find(book, item_id))
         if (text := release.preview(book, item)) is None:
             raise Invalid(f"{item.id} is not shown: {item.reason}. Its file is {trays.path_of(book, item)}.")
-        call.report(tray_record(book, item) | {"text": text}, text)
+        call.report(_record(book, item) | {"text": text}, text)
 
 
 @command("release", under=trays_command, asks=True)
 @click.argument("item_id", metavar="ID")
 def _release(call: Invocation, item_id: str) -> None:
     """Let an item in. It passes the gate again, with a person's limit of 32 KiB."""
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         item = tray_items.require_kept(book, tray_items.find(book, item_id))
         try:
             written = release.release(book, item)
@@ -118,7 +121,8 @@ def _release(call: Invocation, item_id: str) -> None:
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 def _drop(call: Invocation, ids: Sequence[str]) -> None:
     """Delete items for good."""
-    with call.notebook() as book:
+    with call.request() as request:
+        book = request.book
         items = [tray_items.find(book, item_id) for item_id in ids]
         for item in items:
             tray_items.drop(book, item)

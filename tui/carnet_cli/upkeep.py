@@ -1,4 +1,4 @@
-"""Commands that stop a notebook rotting."""
+"""Commands for stale notes: verify one, or trash them all."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import click
 
 from carnet.errors import BadAnchor, Invalid
 from carnet.notebook import lookup, verify
-from carnet.upkeep import retention
+from carnet.upkeep import gc
 from carnet.upkeep.retention import Expired, Plan
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
@@ -20,8 +20,9 @@ from carnet_tui.formats import count
 @click.argument("name")
 @click.option("--files", multiple=True, metavar="SPEC", help="Anchor it to these instead. Repeats.")
 def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
-    """Confirm that a note holds, and anchor it to the code as it is."""
-    with call.notebook(changes=True) as book:
+    """Verify that a note holds, and anchor it to the code as it is."""
+    with call.request(writes=True) as request:
+        book = request.book
         try:
             written = verify.verify(book, lookup.named(book, name), files)
         except BadAnchor as fault:
@@ -29,7 +30,7 @@ def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
                 raise
             raise Invalid(
                 f"Cannot verify it: {fault.spec}: {fault.cause}. "
-                "Say where the code is now with --files, or retire the note with `carnet rm`."
+                "Say where the code is now with --files, or trash the note with `carnet rm`."
             ) from None
         report_written(call, written)
         if not call.json:
@@ -43,13 +44,8 @@ def gc_command(call: Invocation, dry_run: bool) -> None:
 
     It spares pinned notes, and those that still hold in any checkout.
     """
-    with call.notebook(changes=not dry_run) as book:
-        planned = retention.plan(book, retention.GC, book.clock())
-        if not dry_run:
-            book.require_person("trash the stale notes")
-            planned = retention.carry_out(book, planned, book.actor)
-        taken = {each.note.id for each in planned.to_trash}
-        spared = [n for n in lookup.notes(book, lookup.Filter(freshness="stale")) if n.id not in taken]
+    with call.request(writes=not dry_run) as request:
+        planned, spared = gc.collect(request.book, dry_run=dry_run)
     lines = plan_lines(planned, done=not dry_run) or ["Nothing to trash."]
     lines += [
         f'Spared "{n.name}": {"pinned" if n.pinned else "not known to be stale in every checkout"}.'

@@ -56,8 +56,6 @@ def watch_command(call: Invocation, everywhere: bool, plain: bool) -> None:
 
     It is made for a narrow pane beside your agents. With --json, each line is one object.
     """
-    if everywhere:
-        call.require_person("watch every project")
     with _open_any(call) if everywhere else call.open() as book:
         if plain or call.json or not _at_terminal():
             from carnet_cli.plain_feed import print_feed
@@ -72,13 +70,14 @@ def watch_command(call: Invocation, everywhere: bool, plain: bool) -> None:
 
 
 def _open_any(call: Invocation) -> Book:
-    from carnet.store import projects
+    from carnet.request import all_projects
     from carnet_tui.feed import book_of
 
+    every = all_projects.to_watch(call.home, call.actor)
     try:
         return call.open()
     except NoProject:
-        if call.project or not (every := projects.every(call.home)):
+        if call.project or not every:
             raise
         return book_of(call.home, every[0], time.time)
 

@@ -27,6 +27,13 @@ def report_written(call: Invocation, written: Written) -> None:
     call.report(submit.record(written), f"{said[0].upper()}{said[1:]}.")
 
 
+def find_editor() -> str:
+    program = editor.configured(os.environ) or next(filter(shutil.which, ("editor", "nano", "vi")), None)
+    if program is None:
+        raise Invalid("No editor was found. Set $EDITOR.")
+    return program
+
+
 def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
     call.report(submit.waiting_record(name), f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}')
 
@@ -54,7 +61,8 @@ def add_command(
 
     The text may have frontmatter; the options win over it.
     """
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         if text == "-":
             data = sys.stdin.buffer.read(limits.SCREENED_FILE + 1)
             if len(data) > limits.SCREENED_FILE:
@@ -78,10 +86,9 @@ def edit_command(call: Invocation, name: str) -> None:
 
     If the gate refuses the text, or the note changes meanwhile, the editor opens again on what you typed.
     """
-    program = editor.configured(os.environ) or next(filter(shutil.which, ("editor", "nano", "vi")), None)
-    if program is None:
-        raise Invalid("No editor was found. Set $EDITOR.")
-    with call.notebook(changes=True) as book:
+    program = find_editor()
+    with call.request(writes=True) as request:
+        book = request.book
         try:
             report_written(call, _edit(call, book, lookup.named(book, name), program))
         except NeedsReview as waiting:
@@ -89,19 +96,19 @@ def edit_command(call: Invocation, name: str) -> None:
 
 
 def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
-    from carnet.sync import sync
+    from carnet.request.sync_now import sync_now
 
     text = edits.text_of(book, note)
     refusal: CarnetError | None = None
     while True:
         typed = editor.edit(text, program, book.layout.scratch, note.file)
         if refusal and typed in (None, text) and not (typed and _overrules(call, refusal)):
-            raise _abandoned(book, note, text, refusal)
+            raise _with_text_kept(book, note, text, refusal)
         if typed is None:
             raise Invalid("The editor ended with an error, so nothing was saved.")
         text = typed
         try:
-            sync(book)
+            sync_now(book)
             return edits.save(book, note, text)
         except NeedsReview:
             raise
@@ -109,7 +116,7 @@ def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
             refusal = error
         if isinstance(refusal, Conflict):
             if not (call.at_terminal and refusal.revision):
-                raise _abandoned(book, note, text, refusal)
+                raise _with_text_kept(book, note, text, refusal)
             note = _show_their_change(book, note)
         output.warn(str(refusal))
         click.pause("Press a key to edit your text again. Leave it as it is to give up.", err=True)
@@ -118,7 +125,7 @@ def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
 def _show_their_change(book: Book, note: Note) -> Note:
     from carnet.notebook import history
 
-    current = book.ledger.notes.get(note.id) or note
+    current = next((each for each in book.owner_of(note).notes() if each.id == note.id), note)
     output.diff(history.diff(book, current, note.revision))
     return current
 
@@ -129,7 +136,7 @@ def _overrules(call: Invocation, refusal: CarnetError) -> bool:
     )
 
 
-def _abandoned(book: Book, note: Note, text: str, refusal: CarnetError) -> CarnetError:
+def _with_text_kept(book: Book, note: Note, text: str, refusal: CarnetError) -> CarnetError:
     if isinstance(refusal, BadAnchor):
         refusal = Refused(f"cannot anchor to {refusal.spec}: {refusal.cause}", "")
     if isinstance(refusal, Refused) and (item := trays.keep_text(book, text, note.file, refusal)):
@@ -145,7 +152,8 @@ def _abandoned(book: Book, note: Note, text: str, refusal: CarnetError) -> Carne
 @global_option
 def rename_command(call: Invocation, name: str, new_name: str) -> None:
     """Rename a note. Links to its old name keep working."""
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         old = lookup.named(book, name)
         note = edits.rename(book, old, new_name).note
         call.report({"name": note.name, "revision": note.revision}, f'"{old.name}" is now "{note.name}".')
@@ -157,7 +165,8 @@ def rename_command(call: Invocation, name: str, new_name: str) -> None:
 @global_option
 def pin_command(call: Invocation, name: str, off: bool) -> None:
     """Put a note first in what agents are given."""
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         note = lookup.named(book, name)
         edits.pin(book, note, pinned=not off)
         call.report(
@@ -171,9 +180,9 @@ def pin_command(call: Invocation, name: str, off: bool) -> None:
 @global_option
 def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
     """Move notes to the trash."""
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         if purge:
-            book.require_person("erase a note for good")
             notes = list(dict.fromkeys(lookup.live_or_trashed(book, name) for name in names))
             if os.isatty(0):
                 call.confirm(f"Erase {count(len(notes), 'note')} with all history? It cannot be undone.")
@@ -190,7 +199,8 @@ def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
 @global_option
 def restore_command(call: Invocation, name: str) -> None:
     """Bring a note back from the trash."""
-    with call.notebook(changes=True) as book:
+    with call.request(writes=True) as request:
+        book = request.book
         trashed = lookup.in_trash(book, name)
         note = trash.restore(book, trashed)
         beside = "" if note.name == trashed.name else f' as "{note.name}", since another note has its name'

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
@@ -17,6 +17,10 @@ from carnet.store.model import COMPLETE, OPEN, Document, Row
 
 Cells = Mapping[str, Any]
 _LONGEST_NAME = 80
+
+
+def documents(book: Book) -> list[Document]:
+    return book.ledger.rows.documents()
 
 
 def document(book: Book, name: str) -> Document:
@@ -98,9 +102,13 @@ def set_complete(book: Book, name: str, chosen: Sequence[Row], *, complete: bool
     return update(book, name, [{"id": row.id, "status": status(row)} for row in chosen])
 
 
-def remove(book: Book, name: str, ids: Sequence[int]) -> list[Row]:
-    """Their revisions stay in the ledger until the history rule erases them."""
+def remove(
+    book: Book, name: str, ids: Sequence[int], confirm: Callable[[], object] | None = None
+) -> list[Row]:
+    """Their revisions stay in the ledger until the history rule erases them. `confirm` raises to stop it."""
     book.require_person("remove rows")
+    if confirm:
+        confirm()
     with book.writing():
         target = document(book, name)
         rows = [_find(book, target, each) for each in dict.fromkeys(ids)]

@@ -12,11 +12,12 @@ from carnet.gate.secrets import masks
 from carnet.gate.secrets.screen import Screen
 from carnet.skills import bundles, sweep
 from carnet.skills.bundles import Bundle, Part
-from carnet.skills.library import Library, file_in, revision_of
+from carnet.skills.library import Library, file_in
 from carnet.skills.store import TRUST_LEVELS, Revision, Skill
 from carnet.store import disk
 from carnet.store.faults import translated_errors
 
+_ACT = "change a skill"
 T = TypeVar("T")
 Projects = tuple[str, ...] | None
 """The ids of chosen projects, or None for all."""
@@ -55,7 +56,7 @@ def add(
     trust: str | None = None,
 ) -> Saved:
     """The same name replaces, and keeps its projects unless told. `trust` is the highest level to allow."""
-    library.require_person()
+    library.actor.require_person(_ACT)
 
     def save(bundle: Bundle) -> Saved:
         old = next((each for each in library.store.every() if each.name == bundle.name), None)
@@ -67,9 +68,17 @@ def add(
     )
 
 
+def text_to_edit(library: Library, skill: Skill, path: str) -> str:
+    library.actor.require_person(_ACT)
+    text = library.text(skill, require_live(skill).latest, path)
+    if text is None:
+        raise Invalid(f"{path} is not text. Change it in the skill's folder, and add that again.")
+    return text
+
+
 def edit(library: Library, skill: Skill, path: str, text: str, *, trust: str | None = None) -> Saved:
     """Give one file a new text. It is a conflict if that file has changed since `skill` was read."""
-    library.require_person()
+    library.actor.require_person(_ACT)
     file = file_in(skill.latest, path)
 
     def admit(screen: Screen) -> tuple[Skill, Bundle]:
@@ -90,7 +99,7 @@ def edit(library: Library, skill: Skill, path: str, text: str, *, trust: str | N
 
 
 def choose_projects(library: Library, skill: Skill, projects: Projects) -> Saved:
-    library.require_person()
+    library.actor.require_person(_ACT)
     with sweep.settled(library.store):
         now = require_live(current(library, skill))
         return _save(library, now, replace(now.latest, action="projects", projects=projects))
@@ -98,23 +107,23 @@ def choose_projects(library: Library, skill: Skill, projects: Projects) -> Saved
 
 def roll_back(library: Library, skill: Skill, number: int, *, trust: str | None = None) -> Saved:
     """Make an earlier revision the next one, with its name and projects. It brings a removed skill back."""
-    library.require_person()
+    library.actor.require_person(_ACT)
     with sweep.settled(library.store):
         now = current(library, skill)
-        earlier = revision_of(now, number)
+        earlier = library.revision(now, number)
         _require_trust(now, earlier.trust, trust, f"revision {number} had that level")
         return _save(library, now, replace(earlier, action="rollback"))
 
 
 def remove(library: Library, skill: Skill) -> Saved:
-    library.require_person()
+    library.actor.require_person(_ACT)
     with sweep.settled(library.store):
         now = current(library, skill)
         return _save(library, now, replace(now.latest, action="remove"))
 
 
 def purge(library: Library, skills: Sequence[Skill]) -> None:
-    library.require_person("erase a skill for good")
+    library.actor.require_person("erase a skill for good")
     with sweep.settled(store := library.store):
         doomed = [current(library, skill) for skill in skills]
         with sweep.unsettling(store):

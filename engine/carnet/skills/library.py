@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches, unified_diff
 from pathlib import Path
 
-from carnet.errors import NotFound, NotText, PersonOnly
+from carnet.errors import NotFound, NotText
 from carnet.notebook.book import Book, Clock
 from carnet.notes.model import Actor
 from carnet.notes.text import decode
@@ -34,10 +34,6 @@ class Library:
     def store(self) -> SkillStore:
         return SkillStore(self.home)
 
-    def require_person(self, act: str = "change a skill") -> None:
-        if self.actor.is_agent:
-            raise PersonOnly(act)
-
     def every(self) -> list[Skill]:
         """By name, the removed ones too."""
         sweep.settle(self.home)
@@ -50,6 +46,16 @@ class Library:
             return skill
         raise NotFound("skill", name, "`carnet skill list` shows them.", get_close_matches(name, skills, 2))
 
+    def history(self, skill: Skill) -> tuple[Revision, ...]:
+        """Oldest first."""
+        self.actor.require_person("read a skill's history")
+        return skill.revisions
+
+    def revision(self, skill: Skill, number: int) -> Revision:
+        if found := next((each for each in self.history(skill) if each.number == number), None):
+            return found
+        raise NotFound("revision", str(number), f"`carnet skill show {skill.name} --history` lists them.")
+
     def text(self, skill: Skill, revision: Revision, path: str = MANIFEST) -> str | None:
         """None for a binary file."""
         try:
@@ -61,7 +67,7 @@ class Library:
         return {project.id: project.name for project in projects.every(self.home)}
 
     def project_ids(self, wanted: Iterable[str], cwd: Path) -> tuple[str, ...]:
-        """From names or paths."""
+        """The ids of the projects with those names or paths."""
         return tuple(sorted({projects.find(self.home, each, cwd).project.id for each in wanted}))
 
     def changes(self, skill: Skill, revision: Revision) -> str:
@@ -74,14 +80,8 @@ class Library:
             before = self.text(skill, earlier[0], path) if path in old else ""
             after = self.text(skill, revision, path) if path in new else ""
             body = list(unified_diff((before or "").splitlines(), (after or "").splitlines(), lineterm=""))
-            lines += [f"@@ {path}: {_fate(old.get(path), new.get(path))} @@", *body[2:]]
+            lines += [f"@@ {path}: {_what_changed(old.get(path), new.get(path))} @@", *body[2:]]
         return "\n".join(lines)
-
-
-def revision_of(skill: Skill, number: int) -> Revision:
-    if found := next((each for each in skill.revisions if each.number == number), None):
-        return found
-    raise NotFound("revision", str(number), f"`carnet skill show {skill.name} --history` lists them.")
 
 
 def file_in(revision: Revision, path: str) -> File:
@@ -102,7 +102,7 @@ def audience(revision: Revision, names: Mapping[str, str]) -> str:
     return "all projects" if chosen is None else ", ".join(chosen) or "no project"
 
 
-def _fate(old: File | None, new: File | None) -> str:
+def _what_changed(old: File | None, new: File | None) -> str:
     if old is None or new is None:
         return "added" if new else "removed"
     if old.executable == new.executable:

@@ -1,7 +1,8 @@
-"""Emptying a notebook."""
+"""Emptying a notebook, deleting a project, and deleting the whole home."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,18 +10,20 @@ from pathlib import Path
 from carnet.errors import Invalid
 from carnet.notebook import erase, receipts, sessions
 from carnet.notebook.book import Book
+from carnet.notes.model import Actor
 from carnet.serve import views
 from carnet.sources import inbox
-from carnet.store import disk
+from carnet.store import disk, projects
 from carnet.store.home import Home
 from carnet.store.model import TRAYS
+from carnet.store.projects import Place, Project
 
 _MARKER = "clearing"
 
 
 @dataclass(frozen=True)
 class Holdings:
-    """What would go."""
+    """How much a notebook holds, which a person is shown before it is erased."""
 
     notes: int
     trashed: int
@@ -37,7 +40,12 @@ class Holdings:
         )
 
 
+Confirm = Callable[[list[tuple[Project, Holdings]]], object]
+"""Is given what would be deleted, and raises to stop that."""
+
+
 def holdings(book: Book) -> Holdings:
+    book.require_person("clear a notebook")
     ledger = book.ledger
     items = len(ledger.trays.every()) + len(inbox.pending(book))
     return Holdings(
@@ -60,13 +68,35 @@ def clear(book: Book, typed_name: str) -> None:
         finish(book)
 
 
-def reset(home: Home) -> None:
-    """Delete all of Carnet's state, and its links in agents' skill folders."""
+def delete_project(home: Home, by: Actor, project: Project, confirm: Confirm) -> None:
+    by.require_person("delete a project")
+    confirm(_holdings_of(home, [project]))
+    projects.delete(home, project.id)
+
+
+def reset(home: Home, by: Actor, confirm: Confirm) -> list[Project] | None:
+    """Delete all of Carnet's state, and its links in agents' skill folders.
+
+    Returns the projects that were deleted, or None if there was no home.
+    """
     from carnet.skills import links, store
 
-    if home.exists:
-        links.withdraw_all(store.SkillStore(home))
-        home.erase()
+    by.require_person("reset Carnet")
+    if not home.exists:
+        return None
+    every = projects.every(home)
+    confirm(_holdings_of(home, every))
+    links.withdraw_all(store.SkillStore(home))
+    home.erase()
+    return every
+
+
+def _holdings_of(home: Home, chosen: list[Project]) -> list[tuple[Project, Holdings]]:
+    found = []
+    for project in chosen:
+        with Book.at(home, Place(project, project.folders[0])) as book:
+            found.append((project, holdings(book)))
+    return found
 
 
 def finish(book: Book) -> None:
@@ -100,7 +130,7 @@ def finish(book: Book) -> None:
 
 
 def _empty_inboxes(book: Book, begun: int) -> None:
-    """A file dropped after the clear began is new knowledge, however long ago that clear was killed."""
+    """Delete the inboxes' files, except those that arrived after the clear was `begun` (in nanoseconds)."""
     live = {book.layout.inbox(session.id) for session in book.ledger.sessions.live()}
 
     def empty(folder: Path) -> None:

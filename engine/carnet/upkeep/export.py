@@ -17,8 +17,14 @@ from carnet.store import disk
 from carnet.store.note_files import file_bytes
 from carnet.upkeep import row_files
 
-# An index is read raw by agents and leaves these alone. An export is rendered.
+# Markdown's inline marks. `plain` leaves them for agents, who read raw text; an export is rendered.
 _INLINE = re.compile(r"\\.|([*~|]|&(?=#?\w+;)|#$|(?<![^\W_])_|_(?![^\W_]))")
+
+
+def exportable(book: Book, notes: Sequence[CheckedNote]) -> list[CheckedNote]:
+    """Leaves out another notebook's global notes and, for an agent, the stale ones."""
+    own = [note for note in notes if book.owner_of(note) is book]
+    return [note for note in own if note.freshness != "stale" or not book.actor.is_agent]
 
 
 def files(book: Book, notes: Sequence[CheckedNote], target: Path, *, rows: bool = False) -> dict[Path, bytes]:
@@ -26,7 +32,8 @@ def files(book: Book, notes: Sequence[CheckedNote], target: Path, *, rows: bool 
     if target.resolve().is_relative_to(book.home.projects):
         raise Invalid(f"{target} is inside Carnet's own folder. Export somewhere else.")
     if target.suffix.lower() == ".md" and not target.is_dir():
-        return {target: (_document(book, notes) + _tables(book) * rows).encode()}
+        tables = _tables(book) if rows else ""
+        return {target: (_document(book, notes) + tables).encode()}
     if target.exists() and not target.is_dir():
         raise Invalid(f"{target} is a file. Name a folder, or a file that ends in .md.")
     planned = {target / note.file: file_bytes(note, book.content(note)) for note in notes}
@@ -72,7 +79,7 @@ def _literal(text: str) -> str:
 
 
 def _contained(body: str) -> str:
-    """A fence or a comment left open would swallow the notes after it. A quotation ends both."""
+    """The body, as a quotation if it leaves open a fence or comment that would hide the notes after it."""
     from markdown_it import MarkdownIt
 
     if MarkdownIt().disable("inline").parse(f"{body}\n\n---")[-1].type == "hr":

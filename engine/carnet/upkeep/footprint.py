@@ -13,6 +13,7 @@ from carnet.errors import Invalid, NotFound
 from carnet.gate import limits
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
+from carnet.notes.model import Actor
 from carnet.store import backups, disk, projects
 from carnet.store.home import Home, Layout
 from carnet.store.ledger import ledger_sizes
@@ -53,7 +54,7 @@ class ProjectFootprint:
     bytes: int
     parts: Mapping[str, Use]
     caps: Mapping[str, Cap]
-    """Of live `notes`, and of the files waiting in the fullest `inbox`."""
+    """Two limits: "notes" for the live notes, and "inbox" for the files that wait in the fullest one."""
 
 
 @dataclass(frozen=True)
@@ -84,19 +85,26 @@ def measure(home: Home, project_id: str | None = None) -> Footprint:
     return Footprint(home.root, total, tuple(found), Use(sum(rest), len(rest)))
 
 
+def measure_for(by: Actor, home: Home, project_id: str | None, *, only: bool) -> Footprint:
+    """All of the home, or `only` that project. An agent sees just its own, since others may be private."""
+    if project_id is None:
+        by.require_person("see the storage of other projects")
+    return measure(home, project_id if only or by.is_agent else None)
+
+
 def of_project(home: Home, project_id: str) -> ProjectFootprint:
     try:
         name = projects.load(home, project_id).name
     except Invalid:  # A damaged record frees no space.
         name = project_id
     layout = Layout(home.projects / project_id)
-    owners = _owners(layout)
+    part_of = _parts_by_name(layout)
     sizes, counts, waiting = Counter[str](), Counter[str](), Counter[str]()
     for path, size in _files(layout.root):
-        part = owners.get(path[0], "other")
+        part = part_of.get(path[0], "other")
         sizes[part] += size
         counts[part] += 1
-        if path[0] == layout.inboxes.name and len(path) > 2 and _waits(path[-1]):
+        if path[0] == layout.inboxes.name and len(path) > 2 and _is_waiting_file(path[-1]):
             waiting[path[1]] += 1
     counts["inboxes"], counts["views"] = _folders_in(layout.inboxes), _folders_in(layout.views)
     if inside := ledger_sizes.read(layout.ledger):
@@ -114,7 +122,7 @@ def of_project(home: Home, project_id: str) -> ProjectFootprint:
 
 
 def compact(book: Book) -> int:
-    """Free what holds nothing of its own: older backups, the ledger's empty pages and dead index entries.
+    """Free space without losing a note: older backups, the ledger's empty pages and dead index entries.
 
     Returns the bytes freed.
     """
@@ -146,7 +154,7 @@ def _compact_index(book: Book) -> int:
     return before - _bytes_in(folder)
 
 
-def _owners(layout: Layout) -> dict[str, str]:
+def _parts_by_name(layout: Layout) -> dict[str, str]:
     """The part that each name in a project's folder belongs to."""
     return {
         layout.notes.name: "notes",
@@ -184,5 +192,5 @@ def _folders_in(folder: Path) -> int:
     return sum(entry.is_dir(follow_symlinks=False) for entry in disk.entries(folder))
 
 
-def _waits(name: str) -> bool:
+def _is_waiting_file(name: str) -> bool:
     return name != receipts.FILE and not looks_temporary(name)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from carnet.notebook import trays
 from carnet.notebook.book import Book
 from carnet.sources import inbox
+from carnet.store.faults import translated_errors
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Status:
     sessions: int
 
 
+@translated_errors()
 def status(book: Book) -> Status:
     counts = trays.counts([*trays.kept(book), *book.ledger.team.faults()])
     return Status(

@@ -3,41 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-from carnet.errors import CarnetError, Invalid, NotFound, NotText
+from carnet.errors import Invalid, NotFound, NotText
 from carnet.gate.limits import SCREENED_FILE
 from carnet.gate.secrets.fingerprints import Fingerprints
-from carnet.notebook.book import Book, Progress
+from carnet.notebook.book import Book
+from carnet.notes.model import Actor
 from carnet.notes.text import decode
-from carnet.skills import sweep
-from carnet.sources.outcome import Outcome
-from carnet.store import projects
 from carnet.store.home import Home
-from carnet.store.projects import Place
-
-
-@dataclass(frozen=True)
-class Swept:
-    quarantined: int
-    failures: dict[str, str]
-    """By project name, why the value is not yet erased there. Its next sync tries again."""
-    skills: list[str]
-    """Those that it was erased from."""
 
 
 def names(home: Home) -> list[str]:
     return Fingerprints(home.secrets).names()
 
 
-def store(home: Home, name: str, value: str) -> None:
+def store(home: Home, by: Actor, name: str, read_value: Callable[[], str]) -> None:
+    """`read_value` is called only for a person, so that an agent is never asked for a secret."""
+    by.require_person("store a secret")
+    value = read_value()
     home.create()
     Fingerprints(home.secrets).add(name, value)
 
 
-def store_from(home: Home, file: Path) -> tuple[list[str], list[str]]:
+def store_from(home: Home, by: Actor, file: Path) -> tuple[list[str], list[str]]:
     """Store each secret-looking value of a .env file. Returns their names, and why any other was skipped."""
+    by.require_person("store a secret")
     stored, skipped = [], []
     values = _values_in(file)
     home.create()
@@ -50,31 +41,19 @@ def store_from(home: Home, file: Path) -> tuple[list[str], list[str]]:
     return stored, skipped
 
 
-def forget(home: Home, name: str) -> None:
+def forget(home: Home, by: Actor, name: str) -> None:
+    by.require_person("forget a stored secret")
     if name not in names(home):
         raise NotFound("stored secret", name, "`carnet secret list` shows them.")
     Fingerprints(home.secrets).remove(name)
 
 
-def sweep_everywhere(home: Home, sync: Callable[[Book], Outcome], progress: Progress) -> Swept:
-    """Erase what was just stored from every project. A whole pass keeps any edits made by hand."""
-    quarantined, failures, skills = 0, {}, []
-    try:
-        skills = sweep.settle(home)
-    except CarnetError as error:
-        failures["the skills"] = str(error)
-    every = projects.every(home)
-    for done, project in enumerate(every, 1):
-        try:
-            with Book.at(home, Place(project, project.folders[0])) as book:
-                outcome = sync(book)
-            quarantined += sum(item.tray == "quarantine" for item in outcome.kept)
-            if outcome.problems:
-                failures[project.name] = outcome.problems[0]
-        except CarnetError as error:
-            failures[project.name] = str(error)
-        progress(done, len(every))
-    return Swept(quarantined, failures, skills)
+def allow(book: Book, read_value: Callable[[], str]) -> None:
+    """Let a harmless value past the screen. `read_value` gives the value, or the line that holds it."""
+    book.require_person("allow a value past the secret screen")
+    value = read_value()
+    hit = book.screen.check(value)
+    Fingerprints(book.home.secrets).allow(hit.value if hit else value)
 
 
 def text_from(data: bytes, source: str) -> str:

@@ -25,6 +25,8 @@ def catch_up(book: Book, environ: Mapping[str, str], only: str = "") -> list[str
 
     Returns the warnings. With no open run it costs one query.
     """
+    if not only:
+        book.require_person("use chats")
     warnings = []
     for run in book.ledger.chats.open_runs():
         if only in ("", run.session):

@@ -19,6 +19,7 @@ _ANSWERED = "import answered"
 
 
 def stores(book: Book, environ: Mapping[str, str]) -> list[Store]:
+    book.require_person("import notes")
     known = projects.every(book.home)
 
     def located_here(path: Path) -> bool:
@@ -37,10 +38,12 @@ def stores(book: Book, environ: Mapping[str, str]) -> list[Store]:
         return any(path.is_relative_to(each) and not (each / ".git").exists() for each in worktrees)
 
     folders = dict.fromkeys([*book.project.folders, *(each.root for each in repositories), *worktrees])
-    return claude_stores.find_stores(environ, Owner(tuple(folders), owns, _starters(book, known).get))
+    return claude_stores.find_stores(
+        environ, Owner(tuple(folders), owns, _own_conversations(book, known).get)
+    )
 
 
-def _starters(book: Book, known: Sequence[projects.Project]) -> dict[str, bool]:
+def _own_conversations(book: Book, known: Sequence[projects.Project]) -> dict[str, bool]:
     """For each conversation that Carnet ran, whether it ran it for this project and for no other."""
     found: dict[str, bool] = {}
     for project in known:
@@ -67,6 +70,6 @@ def unanswered(book: Book, environ: Mapping[str, str]) -> tuple[list[Store], lis
 
 
 def answer(book: Book) -> None:
-    """A person has taken some notes, or none. Clearing the notebook forgets this with the other facts."""
+    """Record that a person has answered the offer to import, so it is not made again until a clear."""
     with book.writing():
         book.ledger.set_fact(_ANSWERED, "yes")

@@ -8,6 +8,7 @@ from carnet.notebook import book as notebook
 from carnet.notebook import vectors
 from carnet.notebook.book import Book
 from carnet.search.meaning import switch
+from carnet.upkeep import configure
 from carnet_tui.dialogs import Confirm, Progress
 from carnet_tui.formats import count
 from carnet_tui.rich_formats import paragraphs
@@ -40,8 +41,7 @@ def _ask(view: SettingsView) -> None:
 
 def _switch_on(view: SettingsView) -> None:
     def job(book: Book, progress: notebook.Progress) -> None:
-        book.require_person("switch search by meaning on")
-        switch.on(book.home, None, progress)
+        configure.switch_meaning(book.home, book.actor, on=True, progress=progress)
 
     def done(_: None) -> None:
         view.shell.say("Search by meaning is on. Notes are embedded in the background.")
@@ -52,8 +52,7 @@ def _switch_on(view: SettingsView) -> None:
 
 def _switch_off(view: SettingsView) -> None:
     def job(book: Book) -> str:
-        book.require_person("switch search by meaning off")
-        switch.off(book.home)
+        configure.switch_meaning(book.home, book.actor, on=False)
         return ""
 
     view.change(job)

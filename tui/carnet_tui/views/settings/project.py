@@ -9,7 +9,6 @@ from textual.content import Content
 
 from carnet.notebook.book import Book
 from carnet.serve.instructions import INSTRUCTIONS
-from carnet.store import projects
 from carnet.upkeep import clear, configure
 from carnet_tui.dialogs import Confirm, Prompt, TypeName
 from carnet_tui.formats import count
@@ -75,8 +74,7 @@ def danger(_: Book) -> list[Line]:
 
 def _switch(on: bool, view: SettingsView) -> None:
     def switch(book: Book) -> str:
-        book.require_person("switch Carnet on or off")
-        book.project = projects.switch(book.home, book.project.id, on=on)
+        book.project = configure.switch(book.home, book.actor, book.project.id, on=on)
         return f"Carnet is on. {_ON}" if on else ""
 
     if on:
@@ -92,7 +90,6 @@ def _switch(on: bool, view: SettingsView) -> None:
 def _rename(value: str, view: SettingsView, problem: str = "") -> None:
     def then(typed: str) -> None:
         def rename(book: Book) -> str:
-            book.require_person("rename a project")
             configure.rename(book, typed)
             return ""
 

@@ -11,7 +11,7 @@ from textual.content import Content
 
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
-from carnet.store.faults import translated_errors
+from carnet.request.steps import safe_errors
 from carnet.store.model import Event
 from carnet_tui.actions import Action, declare
 from carnet_tui.notebook_worker import Failed
@@ -59,7 +59,7 @@ class SettingsView(View):
         self.rows: ItemList[Line | Heading] = ItemList(
             lambda line: line.id if isinstance(line, Line) else line,
             _row,
-            moved=self._look,
+            moved=self._show_detail,
             opened=self._act,
             inert=is_heading,
         )
@@ -99,9 +99,9 @@ class SettingsView(View):
         if self._wanted:
             self.rows.go_to(self._wanted)
         self._wanted = None
-        self._look()
+        self._show_detail()
 
-    def _look(self) -> None:
+    def _show_detail(self) -> None:
         if isinstance(line := self.rows.current, Line):
             self.detail.show(line.label, as_content(line.about, lines=True))
             if self.rows.verb != line.verb:
@@ -129,7 +129,7 @@ def _read(book: Book) -> list[Line | Heading]:
     lines: list[Line | Heading] = []
     for section in SECTIONS:
         try:
-            with translated_errors():
+            with safe_errors(book.home):
                 inside = section.lines(book)
         except CarnetError as error:  # One section's trouble must not hide the rest.
             tell = partial(_complain, str(error))
