@@ -19,9 +19,9 @@ from carnet.notes.text import printable as safe
 
 __all__ = ["diff", "dump", "progress", "safe", "say", "table", "warn", "when"]
 
-_STEERS = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-_SLOW = 0.3
+_BAR_DELAY = 0.3
 
 
 def say(*lines: str, fg: str | None = None, bold: bool = False) -> None:
@@ -37,7 +37,7 @@ def warn(message: str) -> None:
 def dump(data: object, *, indent: int | None = 2) -> None:
     only_ascii = "utf" not in (sys.stdout.encoding or "").lower()
     text = json.dumps(data, indent=indent, default=_encodable, ensure_ascii=only_ascii)
-    click.echo(_STEERS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+    click.echo(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
 def diff(text: str) -> None:
@@ -71,7 +71,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
         def advance(done: int, total: int) -> None:
             nonlocal bar
-            if bar is None and time.monotonic() - started > _SLOW and sys.stderr.isatty():
+            if bar is None and time.monotonic() - started > _BAR_DELAY and sys.stderr.isatty():
                 bar = stack.enter_context(
                     click.progressbar(length=total, label=label, file=sys.stderr, width=0)
                 )

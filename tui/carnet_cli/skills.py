@@ -168,7 +168,7 @@ def _remove(call: Invocation, names: Sequence[str], purge: bool) -> None:
         lines = [f"Erased {skill.name} and its history." for skill in skills]
     else:
         skills = [changes.remove(library, skill).skill for skill in skills]
-        lines = [f"Removed {skill.name}. {changes.way_back(skill)}" for skill in skills]
+        lines = [f"Removed {skill.name}. {changes.how_to_restore(skill)}" for skill in skills]
     call.report([{"name": skill.name} for skill in skills], *lines)
 
 
@@ -273,7 +273,7 @@ def _head(skill: Skill, revision: Revision, names: Mapping[str, str]) -> list[st
     return [
         f"{revision.name}, revision {revision.number}, by {revision.author} on {output.when(revision.time)}",
         f"Trust level {revision.trust}, for {audience(revision, names)}.",
-        *([f"It has been removed. {changes.way_back(skill)}"] if skill.removed else []),
+        *([f"It has been removed. {changes.how_to_restore(skill)}"] if skill.removed else []),
         *(["A stored secret has been erased from it."] if revision.erased else []),
         *output.table(files),
         "",

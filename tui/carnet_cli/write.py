@@ -102,7 +102,7 @@ def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
     refusal: CarnetError | None = None
     while True:
         typed = editor.edit(text, program, book.layout.scratch, note.file)
-        if refusal and typed in (None, text) and not (typed and _overrules(call, refusal)):
+        if refusal and typed in (None, text) and not (typed and _agrees_to_overwrite(call, refusal)):
             raise _with_text_kept(book, note, text, refusal)
         if typed is None:
             raise Invalid("The editor ended with an error, so nothing was saved.")
@@ -130,7 +130,7 @@ def _show_their_change(book: Book, note: Note) -> Note:
     return current
 
 
-def _overrules(call: Invocation, refusal: CarnetError) -> bool:
+def _agrees_to_overwrite(call: Invocation, refusal: CarnetError) -> bool:
     return isinstance(refusal, Conflict) and call.agrees(
         "Save your text over theirs? Theirs stays in the history."
     )

@@ -29,7 +29,12 @@ from carnet.sync import sync
 from carnet.upkeep import tray_items
 
 _INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_USERS_OWN = (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md", ".config/opencode/AGENTS.md")
+_USER_INSTRUCTION_FILES = (
+    ".claude/CLAUDE.md",
+    ".codex/AGENTS.md",
+    ".gemini/GEMINI.md",
+    ".config/opencode/AGENTS.md",
+)
 _MENTIONS = (b"carnet_memory", b"recall_memory", b"search_memory", b"carnet search", b"carnet context")
 _RECENT = 30 * 86_400
 _LISTED = 10
@@ -44,7 +49,7 @@ class Finding:
 
 
 def examine(book: Book, environ: Mapping[str, str], indexing: Progress | None = None) -> list[Finding]:
-    """A check that itself fails is a fault, and does not stop the others."""
+    """Run every check. One that raises an error is reported as a fault, and the others still run."""
     found: dict[str, list[Finding]] = {}
     for topic, check in (
         ("store", _store(book, indexing)),
@@ -71,16 +76,17 @@ def examine(book: Book, environ: Mapping[str, str], indexing: Progress | None = 
 def wording(book: Book) -> str:
     """What to tell this project's agents."""
     names = ", ".join(f"`{each.name}`" for each in book.ledger.rows.documents()[:10])
-    return "\n\n".join([INSTRUCTIONS, TOOLS, ROWS + f" This project has: {names}." * bool(names)])
+    rows = f"{ROWS} This project has: {names}." if names else ROWS
+    return "\n\n".join([INSTRUCTIONS, TOOLS, rows])
 
 
 def _memory(book: Book) -> Iterator[Finding]:
     notes, documents = lookup.notes(book), book.ledger.rows.documents()
     types = ", ".join(f"{n:,} {word}" for word, n in Counter(note.type for note in notes).most_common())
-    rows = f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
-    yield Finding(
-        "memory", "ok", f"Notes: {len(notes):,}{f' ({types})' * bool(types)}.{rows * bool(documents)}"
-    )
+    said = f"Notes: {len(notes):,} ({types})." if notes else "Notes: 0."
+    if documents:
+        said += f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
+    yield Finding("memory", "ok", said)
     if not book.project.on:
         yield Finding("memory", "fault", "Carnet is off here, so agents get nothing.", "Run `carnet on`.")
     if stale := sum(note.freshness == "stale" for note in notes):
@@ -93,7 +99,8 @@ def _memory(book: Book) -> Iterator[Finding]:
     for tray, count in trays.counts(items).items():
         if count:
             last = max((each for each in items if each.tray == tray), key=lambda each: each.time)
-            mend = f"See `carnet trays`. The latest{f' is {last.file}' * bool(last.file)}: {last.reason}."
+            latest = f"The latest is {last.file}" if last.file else "The latest"
+            mend = f"See `carnet trays`. {latest}: {last.reason}."
             yield Finding("memory", "advice", f"In {tray.capitalize()}: {count:,}.", mend)
 
 
@@ -119,7 +126,7 @@ def _use(book: Book) -> Iterator[Finding]:
 
 def _instructions(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
     here = [book.actor.checkout / name for name in _INSTRUCTION_FILES]
-    own = [Path(environ["HOME"], name) for name in _USERS_OWN] if "HOME" in environ else []
+    own = [Path(environ["HOME"], name) for name in _USER_INSTRUCTION_FILES] if "HOME" in environ else []
     texts = {path: _start_of(path) for path in (*here, *own) if path.is_file()}
     telling = [path for path, text in texts.items() if any(word in text for word in _MENTIONS)]
     mend = "Add the wording below; `carnet instructions` prints its first paragraph."
@@ -160,7 +167,7 @@ def _store(book: Book, indexing: Progress | None) -> Iterator[Finding]:
         yield Finding(
             "store", "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
         )
-    yield from _mended(book, indexing)
+    yield from _repairs(book, indexing)
     if reason := team_folder.unread(book):
         yield Finding("store", "advice", "The team's notes are not being read.", reason)
     if problem := switch.problem(book.home):
@@ -184,14 +191,16 @@ def _lost_records(home: Home) -> Iterator[Finding]:
         yield Finding("store", "fault", f"{folder / projects.RECORD} is gone, but its notes are there.", mend)
 
 
-def _mended(book: Book, indexing: Progress | None) -> Iterator[Finding]:
+def _repairs(book: Book, indexing: Progress | None) -> Iterator[Finding]:
     """What happened to the store from outside, and what Carnet did about it."""
     since = book.clock() - _RECENT
     for event in [each for each in book.ledger.events.latest() if each.kind == "recovered"][-_LISTED:]:
         if event.time > since:
             said = f"{_on(event.time)}, {event.detail}."
-            lost = " Rows, chats, history and the trash may lack what is recent." * ("ledger was" in said)
-            yield Finding("store", "advice", said, f"The notes are whole.{lost}")
+            mend = "The notes are whole."
+            if "ledger was" in said:
+                mend += " Rows, chats, history and the trash may lack what is recent."
+            yield Finding("store", "advice", said, mend)
     for path in backups.damaged(book.layout):
         yield Finding(
             "store", "advice", f"A damaged ledger is kept as {path}.", "Delete it if it is of no use."
@@ -217,7 +226,7 @@ def _index(book: Book, since: float, progress: Progress | None) -> Iterator[Find
         said = f"{_on(found.mended)}, the search index could not be read, and was built again."
         yield Finding("store", "advice", said, "The notes are whole.")
     if found.generation not in (None, book.generation()):
-        yield Finding("store", "ok", "The search index was older than the notes, and was brought level.")
+        yield Finding("store", "ok", "The search index was older than the notes, and was brought up to date.")
 
 
 def _on(time: float) -> str:

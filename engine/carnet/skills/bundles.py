@@ -37,7 +37,7 @@ _PROGRAM_STARTS = (b"#!", b"\x7fELF")
 _INLINE_COMMAND = re.compile(r"(?<!\S)!`[^`\n]+`|^[ \t]*```!", re.MULTILINE)
 _KINDS = {stat.S_IFLNK: "a symbolic link", stat.S_IFIFO: "a pipe", stat.S_IFSOCK: "a socket"}
 _LESS = "Leave out what an agent does not need."
-_DERIVED = 200
+_LONGEST_OPENING = 200
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class SecretInSkill(Refused):
 
 
 def from_path(source: Path, screen: Screen, *, name: str = "", description: str = "") -> Bundle:
-    """`source` itself may be a link, since a person named it. Nothing inside it may."""
+    """Read and admit a skill. `source` may be a link, since a person named it; nothing inside it may."""
     try:
         if source.is_dir():
             parts = _read_folder(source, screen)
@@ -83,7 +83,9 @@ def from_path(source: Path, screen: Screen, *, name: str = "", description: str 
             _require_room({MANIFEST: source.stat().st_size})
             parts = {MANIFEST: Part(disk.read_regular(source.resolve(), FILE_BYTES + 1))}
     except OSError as error:
-        raise Invalid(f"Cannot read {_sayable(str(error.filename), screen)}: {error.strerror}.") from None
+        raise Invalid(
+            f"Cannot read {_screened_path(str(error.filename), screen)}: {error.strerror}."
+        ) from None
     place = Path(os.path.abspath(source))  # noqa: PTH100 (a link's own name is the one that was given)
     own_name = source.is_dir() or place.stem.lower() not in ("skill", "readme")
     stem = (place.name if source.is_dir() else place.stem) if own_name else place.parent.name
@@ -142,7 +144,7 @@ def _read_folder(folder: Path, screen: Screen) -> dict[str, Part]:
     for path, status in _walk(folder, ""):
         if problem := _fault(path, status, folded):
             advice = "A skill holds only plain files and folders, with plain names."
-            raise Refused(f"{_sayable(path, screen)} {problem}", advice)
+            raise Refused(f"{_screened_path(path, screen)} {problem}", advice)
         if stat.S_ISDIR(status.st_mode):
             folders += 1
         else:
@@ -212,7 +214,7 @@ def _opening(body: str) -> str:
     lines = ("" if re.match(r"\s*(#|[-=*_]{3,}\s*$)", line) else line for line in prose_lines(body))
     paragraph = re.split(r"\n\s*\n", "\n".join(lines).strip(), maxsplit=1)[0]
     words = one_line(printable(paragraph or first_heading(body) or ""))
-    return words if len(words) <= _DERIVED else words[:_DERIVED].rsplit(" ", 1)[0] + "…"
+    return words if len(words) <= _LONGEST_OPENING else words[:_LONGEST_OPENING].rsplit(" ", 1)[0] + "…"
 
 
 def _trust(parts: Mapping[str, Part], manifest: str) -> tuple[str, str]:
@@ -247,6 +249,6 @@ def _screen_words(screen: Screen, words: str, place: str) -> None:
         raise SecretInSkill(hit.rule, f"in its {place}")
 
 
-def _sayable(path: str, screen: Screen) -> str:
+def _screened_path(path: str, screen: Screen) -> str:
     _screen_words(screen, path, "file names")
     return printable(path[:300])

@@ -100,7 +100,7 @@ def edit(library: Library, skill: Skill, path: str, text: str, *, trust: str | N
 
 def choose_projects(library: Library, skill: Skill, projects: Projects) -> Saved:
     library.actor.require_person(_ACT)
-    with sweep.settled(library.store):
+    with sweep.locked_and_swept(library.store):
         now = require_live(current(library, skill))
         return _save(library, now, replace(now.latest, action="projects", projects=projects))
 
@@ -108,7 +108,7 @@ def choose_projects(library: Library, skill: Skill, projects: Projects) -> Saved
 def roll_back(library: Library, skill: Skill, number: int, *, trust: str | None = None) -> Saved:
     """Make an earlier revision the next one, with its name and projects. It brings a removed skill back."""
     library.actor.require_person(_ACT)
-    with sweep.settled(library.store):
+    with sweep.locked_and_swept(library.store):
         now = current(library, skill)
         earlier = library.revision(now, number)
         _require_trust(now, earlier.trust, trust, f"revision {number} had that level")
@@ -117,16 +117,16 @@ def roll_back(library: Library, skill: Skill, number: int, *, trust: str | None 
 
 def remove(library: Library, skill: Skill) -> Saved:
     library.actor.require_person(_ACT)
-    with sweep.settled(library.store):
+    with sweep.locked_and_swept(library.store):
         now = current(library, skill)
         return _save(library, now, replace(now.latest, action="remove"))
 
 
 def purge(library: Library, skills: Sequence[Skill]) -> None:
     library.actor.require_person("erase a skill for good")
-    with sweep.settled(store := library.store):
+    with sweep.locked_and_swept(store := library.store):
         doomed = [current(library, skill) for skill in skills]
-        with sweep.unsettling(store):
+        with sweep.changing(store):
             for skill in doomed:
                 store.erase(skill)
 
@@ -139,7 +139,7 @@ def drafts_folder(library: Library) -> Path:
 
 def keep_draft(library: Library, skill: Skill, text: str) -> Path:
     """Keep a typed text that was refused, with anything that trips the screen cut out."""
-    with sweep.settled(library.store):
+    with sweep.locked_and_swept(library.store):
         clean = masks.without(text, Screen(library.home.secrets).check)
         path = drafts_folder(library) / f"{skill.id}-{disk.token(2)}.md"
         disk.write_durably(path, clean.encode(errors="replace"))
@@ -147,12 +147,12 @@ def keep_draft(library: Library, skill: Skill, text: str) -> Path:
 
 
 def _screened(library: Library, admit: Callable[[Screen], T], save: Callable[[T], Saved]) -> Saved:
-    """Screening is slow, so it is done outside the lock, and again if a secret was stored meanwhile."""
+    """Run the slow `admit` without the lock, then `save` with it. Repeat if a secret was stored between."""
     secrets = library.home.secrets
     while True:
         state = disk.signature_of(secrets)
         admitted = admit(Screen(secrets))
-        with sweep.settled(library.store):
+        with sweep.locked_and_swept(library.store):
             if state == disk.signature_of(secrets):
                 return save(admitted)
 
@@ -172,18 +172,18 @@ def _save(library: Library, old: Skill | None, revision: Revision, contents: Ite
     if any(each.name == revision.name and each != old for each in store.every()):
         advice = "Choose another name, or erase that one with `carnet skill rm --purge`."
         raise Refused(f"another skill is named {revision.name}", advice)
-    if old and _substance(old.latest) == _substance(revision):
+    if old and _compared_fields(old.latest) == _compared_fields(revision):
         skill = old  # Saved all the same, which mends a file that was lost.
     else:
         number, author = old.latest.number + 1 if old else 1, library.actor.label
         revision = replace(revision, number=number, time=library.clock(), author=author)
         skill = Skill(old.id, (*old.revisions, revision)) if old else Skill(disk.token(6), (revision,))
-    with sweep.unsettling(store):
+    with sweep.changing(store):
         store.save(skill, contents)
     return Saved(skill, changed=skill is not old)
 
 
-def _substance(revision: Revision) -> object:
+def _compared_fields(revision: Revision) -> object:
     return revision.files, revision.projects, revision.action == "remove"
 
 
@@ -201,11 +201,11 @@ def current(library: Library, skill: Skill) -> Skill:
 
 def require_live(skill: Skill) -> Skill:
     if skill.removed:
-        raise Invalid(f"{skill.name} has been removed. {way_back(skill)}")
+        raise Invalid(f"{skill.name} has been removed. {how_to_restore(skill)}")
     return skill
 
 
-def way_back(skill: Skill) -> str:
+def how_to_restore(skill: Skill) -> str:
     return f"`carnet skill edit {skill.name} --rollback {skill.latest.number - 1}` brings it back."
 
 

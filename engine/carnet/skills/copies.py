@@ -12,7 +12,7 @@ from carnet.store import disk
 
 
 def refresh(store: SkillStore) -> list[str]:
-    """Bring copies and links level with the records. Returns what stood in the way. Hold the lock."""
+    """Make the copies and links match the records. Returns the problems. The caller holds the lock."""
     skills, damaged = store.survey()
     problems, ready = [str(error) for error in damaged.values()], []
     for skill in (each for each in skills if not each.removed):
@@ -47,7 +47,7 @@ def _is_up_to_date(copy: Path, skill: Skill) -> bool:
 
 
 def _copy(store: SkillStore, skill: Skill) -> None:
-    """Made apart and renamed into place, so that a running agent never reads half a skill."""
+    """Build the copy elsewhere and rename it into place, so that an agent never reads half a skill."""
     fresh = disk.make_folder(store.scratch) / disk.token()
     for file in skill.latest.files:
         path = fresh / file.path

@@ -19,7 +19,7 @@ def findings(
     """Nothing for a home that has never had a skill."""
     if not (store := SkillStore(book.home)).kept.is_dir():
         return
-    with sweep.settled(store):
+    with sweep.locked_and_swept(store):
         problems = copies.refresh(store)
     yield "ok", f"Skills for this project: {sum(each.serves(book.project.id) for each in store.every())}."
     yield from (("fault", problem) for problem in problems)

@@ -13,7 +13,7 @@ from carnet.skills.store import Skill, SkillStore
 from carnet.store.faults import translated_errors
 from carnet.store.home import Home
 
-_NAMED = 5
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,18 @@ class Handover:
     folders: Mapping[str, Path] = field(default_factory=dict)
     """By name, the skills for the agent's module to pass on."""
     notice: str = ""
-    """One line on what the run goes without."""
+    """One line that names the skills which the agent does not get, and why."""
 
 
 def prepare(home: Home, project_id: str, program: Program, environ: Mapping[str, str]) -> Handover:
-    """Bring copies and links up to date. No fault here may cost the agent its run."""
+    """Update the copies and links for a run. An error becomes the notice, so that the agent still starts."""
     if not home.skills.is_dir():
         return Handover()
     try:
-        with sweep.settled(store := SkillStore(home)):
+        with sweep.locked_and_swept(store := SkillStore(home)):
             problems = copies.refresh(store)
             skills = [s for s in store.every() if s.serves(project_id) and (store.copies / s.name).is_dir()]
-            reasons = {skill.name: _obstacle(store, skill, program, environ) for skill in skills}
+            reasons = {skill.name: _why_not_given(store, skill, program, environ) for skill in skills}
     except CarnetError as error:
         return Handover(notice=f"Skills could not be brought up to date or handed over. {error}")
     missing = [
@@ -76,12 +76,12 @@ def apply(program: Program, home: Home, environ: Mapping[str, str], *, undo: boo
         with translated_errors(), store.locked():
             links.withdraw(store, places.linked)
     else:
-        with sweep.settled(store), sweep.unsettling(store):
+        with sweep.locked_and_swept(store), sweep.changing(store):
             links.agree(store, places.linked, places.others)
     return changes
 
 
-def _obstacle(store: SkillStore, skill: Skill, program: Program, environ: Mapping[str, str]) -> str:
+def _why_not_given(store: SkillStore, skill: Skill, program: Program, environ: Mapping[str, str]) -> str:
     folder = program.skills(environ).linked
     if folder and skill.latest.projects is not None:
         return "it can take only skills for all projects"
@@ -104,4 +104,6 @@ def _agreed(store: SkillStore, folder: Path) -> bool:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if names[_NAMED:] else "")
+    return ", ".join(names[:_MOST_NAMED]) + (
+        f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    )

@@ -16,11 +16,13 @@ from carnet.store import disk
 
 @dataclass(frozen=True)
 class Consent:
+    """A person's agreement to links in one agent's folder of skills."""
+
     folder: Path
     others: tuple[Path, ...]
     """The agent's other folders of skills. A link must not hide one of those."""
     was_missing: bool
-    """Then the folder goes with its last link."""
+    """Whether Carnet had to make the folder. If so, it is removed with its last link."""
 
 
 def consents(store: SkillStore) -> list[Consent]:
@@ -42,7 +44,7 @@ def agree(store: SkillStore, folder: Path, others: Sequence[Path]) -> None:
 
 
 def withdraw(store: SkillStore, folder: Path) -> None:
-    """The links go first, so that a kill leaves none that Carnet has forgotten."""
+    """Remove the folder's links, and then its consent: a kill must not leave links with no record."""
     known = consents(store)
     _update_links(
         store, next((each for each in known if each.folder == folder), Consent(folder, (), False)), ()
@@ -51,14 +53,14 @@ def withdraw(store: SkillStore, folder: Path) -> None:
 
 
 def withdraw_all(store: SkillStore) -> None:
-    """For a home that is about to be deleted. A damaged list must not stop that."""
+    """Remove every link, before a home is deleted. A damaged list of consents must not stop that."""
     with suppress(Invalid):
         for consent in consents(store):
             _update_links(store, consent, ())
 
 
 def update(store: SkillStore, names: Collection[str]) -> list[str]:
-    """Link just those skills in every agreed folder. Returns what stood in the way."""
+    """Link just those skills in every agreed folder. Returns the problems."""
     try:
         known = consents(store)
     except Invalid as error:

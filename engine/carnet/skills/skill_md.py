@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from yaml import Node
 
 DESCRIPTION = 1_024
-"""In characters."""
+"""The longest description, in characters."""
 _HEADER = 16 * 1024
 _KEYS = ("name", "description")
 
@@ -36,7 +36,7 @@ def read(text: str) -> Manifest:
 
 
 def stating(text: str, name: str, description: str) -> str:
-    """The text as it is if it says just that, and otherwise with those two keys written anew."""
+    """The text, with a frontmatter that has that name and description. Unchanged if it has them already."""
     head, body = header.split(text)
     closed = text.startswith(f"---{head}---\n")
     if closed and _strings(head).items() >= {("name", name), ("description", description)}:
@@ -66,7 +66,7 @@ def slug(words: str) -> str:
 
 
 def _strings(head: str) -> dict[str, str]:
-    """Composed and never loaded, so that no alias is expanded. Empty unless it is a sound mapping."""
+    """The frontmatter's keys and string values; empty if it is no valid mapping. No alias is expanded."""
     import yaml
 
     try:

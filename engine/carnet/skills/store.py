@@ -83,7 +83,8 @@ class SkillStore:
         self.drafts = self.root / "drafts"
         self.scratch = self.root / "scratch"
         self.consents = self.root / "linked.json"
-        self.settled = self.root / "settled"
+        self.swept_marker = self.root / "settled"
+        """Holds the signature that the file of stored secrets had at the last sweep."""
 
     def locked(self, timeout: float = disk.LOCK_TIMEOUT) -> AbstractContextManager[object]:
         if not self.root.is_dir():
@@ -129,13 +130,13 @@ class SkillStore:
         disk.sync_folder(self.kept)
 
     def erase(self, skill: Skill) -> None:
-        """`tidy` then takes its files."""
+        """Delete its record and drafts. `tidy` then deletes its files."""
         for draft in self.drafts.glob(f"{skill.id}-*"):
             disk.remove(draft)
         (self.kept / skill.id / _RECORD).unlink()
 
     def tidy(self) -> None:
-        """Remove whatever no record names."""
+        """Delete the files and folders that no skill's record names."""
         skills, damaged = self.survey()
         named = {
             skill.id: {_RECORD, *(file.sha256 for each in skill.revisions for file in each.files)}

@@ -27,35 +27,41 @@ _LEGIBLE = "[^\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffd]{8,}"
 
 
 def settle(home: Home, timeout: float = disk.LOCK_TIMEOUT) -> list[str]:
-    """Every pass asks, so with nothing to do it takes no lock. Returns the skills that held a secret."""
+    """Erase newly stored secrets, and finish a write that was killed. Returns the skills that held one.
+
+    Every pass calls it, so with nothing to do it takes no lock.
+    """
     if not home.skills.is_dir():
         return []
     with translated_errors():
-        if _is_settled(store := SkillStore(home)) and not editor_folders.abandoned(store.drafts):
+        if _is_swept(store := SkillStore(home)) and not editor_folders.abandoned(store.drafts):
             return []
         with store.locked(timeout):
             for folder in editor_folders.abandoned(store.drafts):
-                _rescue(store, folder)
-            return _settle(store)
+                _keep_as_drafts(store, folder)
+            return _sweep(store)
 
 
 @contextmanager
-def settled(store: SkillStore) -> Iterator[None]:
-    """Hold the lock of a store that has no stored secret on it."""
+def locked_and_swept(store: SkillStore) -> Iterator[None]:
+    """Take the store's lock and erase any stored secret from it, then run the block."""
     with translated_errors(), store.locked():
-        _settle(store)
+        _sweep(store)
         yield
 
 
 @contextmanager
-def unsettling(store: SkillStore) -> Iterator[None]:
-    """Around a write, within `settled`. If it is cut short, the next pass levels the copies and links."""
-    state = store.settled.read_bytes()
-    store.settled.unlink()
+def changing(store: SkillStore) -> Iterator[None]:
+    """Wrap a write, within `locked_and_swept`, and then update the copies and links.
+
+    The marker file is away meanwhile, so after a kill the next pass updates them.
+    """
+    state = store.swept_marker.read_bytes()
+    store.swept_marker.unlink()
     yield
     store.tidy()
     copies.refresh(store)
-    disk.write_durably(store.settled, state)
+    disk.write_durably(store.swept_marker, state)
 
 
 def legible(data: bytes) -> list[str]:
@@ -63,14 +69,14 @@ def legible(data: bytes) -> list[str]:
     return ["\n".join(re.findall(_LEGIBLE, reading)) for reading in readings(data)]
 
 
-def _is_settled(store: SkillStore) -> bool:
+def _is_swept(store: SkillStore) -> bool:
     with suppress(FileNotFoundError):
-        return store.settled.read_bytes() == disk.signature_of(store.home.secrets).encode()
+        return store.swept_marker.read_bytes() == disk.signature_of(store.home.secrets).encode()
     return False
 
 
-def _settle(store: SkillStore) -> list[str]:
-    if _is_settled(store):
+def _sweep(store: SkillStore) -> list[str]:
+    if _is_swept(store):
         return []
     from carnet.gate.secrets.fingerprints import Fingerprints
     from carnet.gate.secrets.screen import Screen
@@ -81,10 +87,10 @@ def _settle(store: SkillStore) -> list[str]:
         skills, damaged = store.survey()
         changed = [name for skill in skills if (name := _Sweep(store, skill, screen).run())]
         for folder in (store.drafts, *damaged):
-            _sweep_loose(folder, screen)
+            _sweep_folder(folder, screen)
     store.tidy()
     copies.refresh(store)
-    disk.write_durably(store.settled, state.encode())
+    disk.write_durably(store.swept_marker, state.encode())
     return changed
 
 
@@ -92,7 +98,7 @@ class _Sweep:
     """One skill's revisions without the stored secrets. A file that several share is screened once."""
 
     def __init__(self, store: SkillStore, skill: Skill, screen: Screen) -> None:
-        self._shelf, self._skill, self._screen = store, skill, screen
+        self._store, self._skill, self._screen = store, skill, screen
         self._cut = cache(partial(without, find=screen.check_stored))
         self._swept = cache(self._file)
         self._rewritten: dict[str, bytes] = {}
@@ -102,7 +108,7 @@ class _Sweep:
         cleaned = replace(self._skill, revisions=tuple(map(self._revision, self._skill.revisions)))
         if cleaned == self._skill:
             return None
-        self._shelf.save(cleaned, self._rewritten.values())
+        self._store.save(cleaned, self._rewritten.values())
         return cleaned.name
 
     def _revision(self, old: Revision) -> Revision:
@@ -115,7 +121,9 @@ class _Sweep:
         )
         if new == old:
             return old
-        files = tuple(self._restated(file, new) if file.path == MANIFEST else file for file in new.files)
+        files = tuple(
+            self._with_new_header(file, new) if file.path == MANIFEST else file for file in new.files
+        )
         return replace(new, files=files, erased=True)
 
     def _file(self, file: File) -> File | None:
@@ -127,8 +135,8 @@ class _Sweep:
             return file
         return None if clean is None and file.path != MANIFEST else self._rewrite(file, clean or b"")
 
-    def _restated(self, manifest: File, revision: Revision) -> File:
-        """The mark is not valid in a name, nor at the start of a YAML value."""
+    def _with_new_header(self, manifest: File, revision: Revision) -> File:
+        """SKILL.md with its name and description written anew: "[erased]" may have broken their YAML."""
         from carnet.skills import skill_md
 
         text = skill_md.stating(
@@ -145,11 +153,11 @@ class _Sweep:
         if file.sha256 in self._rewritten:
             return self._rewritten[file.sha256]
         with suppress(FileNotFoundError):
-            return self._shelf.path(self._skill.id, file).read_bytes()
+            return self._store.path(self._skill.id, file).read_bytes()
         return b""
 
 
-def _rescue(store: SkillStore, folder: Path) -> None:
+def _keep_as_drafts(store: SkillStore, folder: Path) -> None:
     """Keep the texts that a killed editor left as drafts, with anything that trips the screen cut out."""
     from carnet.gate import drafts
     from carnet.gate.secrets.screen import Screen
@@ -162,7 +170,7 @@ def _rescue(store: SkillStore, folder: Path) -> None:
     disk.remove(folder)
 
 
-def _sweep_loose(folder: Path, screen: Screen) -> None:
+def _sweep_folder(folder: Path, screen: Screen) -> None:
     for path in [each for each in folder.rglob("*") if each.is_file() and not each.is_symlink()]:
         with suppress(FileNotFoundError):  # An editor's files come and go.
             data = path.read_bytes()

@@ -46,8 +46,10 @@ def take(book: Book, folder: Path, *, dry_run: bool) -> list[Candidate]:
         had = Counter(json.dumps(cells, sort_keys=True) for cells in book.ledger.rows.ever_in(name))
         new = []
         for cells in given:
-            had[key := json.dumps(cells, sort_keys=True)] -= 1
-            new += [cells] * (had[key] < 0)
+            key = json.dumps(cells, sort_keys=True)
+            had[key] -= 1
+            if had[key] < 0:
+                new.append(cells)
         verdict: Verdict = "imported" if new else "unchanged"
         reason = ""
         try:

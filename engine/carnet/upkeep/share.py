@@ -1,4 +1,4 @@
-"""Writing the notes to the team folder: deciding first, so that a person sees what teammates will."""
+"""Writing the notes to the team folder. `plan` shows a person what would be written; `share` writes it."""
 
 from __future__ import annotations
 
@@ -37,19 +37,23 @@ class Plan:
 
 def unshared(book: Book) -> int | None:
     """How many notes differ from what was last shared; None if the project does not share."""
-    return len(_differing(book)) if team_folder.source(book) else None
+    return len(_changed_digests(book)) if team_folder.source(book) else None
 
 
 def plan(book: Book, *, here: bool = False) -> Plan:
-    """With `here`, the folder is to be read on the present branch from now on."""
+    """What sharing would write. With `here`, the team folder is read on the present branch from now on."""
     book.require_person("share notes")
     source = team_folder.proposed(book) if here else team_folder.source(book) or team_folder.proposed(book)
     source.require_no_links()
-    differing, known, undecided = _differing(book), book.ledger.team.every(), _undecided(book)
+    differing, known, undecided = _changed_digests(book), book.ledger.team.every(), _with_pending_rival(book)
     changes = []
     for note_id in {**known, **differing}:
         note, shared = book.ledger.notes.get(note_id), known.get(note_id)
-        coming = _next(note_id, note, shared, differing[note_id]) if note_id in differing else known[note_id]
+        coming = (
+            _next_version(note_id, note, shared, differing[note_id])
+            if note_id in differing
+            else known[note_id]
+        )
         if change := _change(book, source, note, shared, coming, note_id in undecided):
             changes.append(change)
     changes.sort(key=lambda change: (change.action, change.name.casefold()))
@@ -59,7 +63,7 @@ def plan(book: Book, *, here: bool = False) -> Plan:
 
 
 def share(book: Book, planned: Plan) -> None:
-    """Write just what was shown. Files go before their records: after a kill, a pass reads them back."""
+    """Write just what was planned. The files go before the ledger: after a kill, a pass reads them back."""
     book.require_person("share notes")
     folder = planned.source.folder
     with book.locked():
@@ -87,8 +91,8 @@ def _replanned(book: Book, planned: Plan) -> Plan:
     return plan(book, here=planned.source != team_folder.source(book))
 
 
-def _differing(book: Book) -> dict[str, str]:
-    """By note, its present digest."""
+def _changed_digests(book: Book) -> dict[str, str]:
+    """By id, the present digest of each note that has changed since it was last shared."""
     known, live = book.ledger.team.every(), {note.id: note for note in book.notes()}
     digests = {each: present_digest(book, live.get(each), known.get(each)) for each in {**known, **live}}
     return {
@@ -98,14 +102,14 @@ def _differing(book: Book) -> dict[str, str]:
     }
 
 
-def _undecided(book: Book) -> set[str | None]:
+def _with_pending_rival(book: Book) -> set[str | None]:
     from carnet.notebook.review import PendingWrite
     from carnet.sources.team.team_merge import RIVAL
 
     return {PendingWrite.read(item.held).note for item in trays.kept(book) if item.reason == RIVAL}
 
 
-def _next(note_id: str, note: Note | None, shared: Shared | None, digest: str) -> Shared:
+def _next_version(note_id: str, note: Note | None, shared: Shared | None, digest: str) -> Shared:
     name, revision = (note.name, note.revision) if note and digest != DELETED else ("", 0)
     if shared is None:
         # With the id in it, two people's notes of one name are two files.

@@ -14,7 +14,7 @@ from carnet.store.model import TRAYS, TrayItem
 
 
 def items(book: Book) -> list[TrayItem]:
-    """By tray, newest first."""
+    """Every item, sorted by tray and then newest first."""
     waiting = [item for item, _ in inbox.pending(book)]
     if waiting and book.project.on:
         try:
@@ -42,14 +42,14 @@ def is_kept(book: Book, item: TrayItem) -> bool:
 
 
 def require_kept(book: Book, item: TrayItem) -> TrayItem:
-    _require_ours(book, item)
+    _require_not_team_file(book, item)
     if not is_kept(book, item):
         raise Invalid(f"{item.id} is still in its inbox ({item.reason}). It goes in by itself after that.")
     return item
 
 
 def drop(book: Book, item: TrayItem) -> None:
-    _require_ours(book, item)
+    _require_not_team_file(book, item)
     trays.drop(book, item)
     with book.locked():
         for waiting, path in inbox.pending(book):
@@ -57,6 +57,6 @@ def drop(book: Book, item: TrayItem) -> None:
                 disk.remove(path)
 
 
-def _require_ours(book: Book, item: TrayItem) -> None:
+def _require_not_team_file(book: Book, item: TrayItem) -> None:
     if item in team_intake.faults(book):
         raise Invalid(f"{item.file or item.id} is {item.reason}. Mend or remove it there, and commit that.")

@@ -1,4 +1,4 @@
-"""Undoing a session: all that it wrote, replaced or deleted, but for what others have changed since."""
+"""Undoing a session: all that it wrote, replaced or trashed, except what others have changed since."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class TrayStep:
 
 
 def described(step: Step | RowStep | TrayStep) -> tuple[str, str, str]:
-    """What it is about, what is done, and why."""
+    """The name of the step's note, row or file; its action; and the reason."""
     if isinstance(step, TrayStep):
         return step.item.file, step.action, step.reason
     name = step.note.name if isinstance(step, Step) else f"{step.row.document}, row {step.row.id}"
@@ -57,7 +57,7 @@ def plan(book: Book, session: Session) -> list[Step | RowStep | TrayStep]:
 
 
 def undo(book: Book, session: Session) -> list[Step | RowStep | TrayStep]:
-    """Each step is a revision or a move to the trash, so an undo loses nothing either."""
+    """Carry out `plan`, and return what was done. Each step is a revision or a trashing: none erases."""
     book.require_person("undo a session")
     book.screen.ready()
     done: list[Step | RowStep | TrayStep] = []
@@ -79,7 +79,7 @@ def undo(book: Book, session: Session) -> list[Step | RowStep | TrayStep]:
                 continue
             try:
                 with book.writing():
-                    _take(book, session, step)
+                    _apply(book, session, step)
                 done.append(step)
             except Refused as refusal:
                 done.append(Step(step.note, "spared", refusal.reason))
@@ -87,26 +87,26 @@ def undo(book: Book, session: Session) -> list[Step | RowStep | TrayStep]:
 
 
 def _step(book: Book, session: Session, note: Note) -> Step | None:
-    standing = _standing(book.ledger.notes.revisions(note.id))
-    deleted = note.trashed is not None and note.trashed_in == session.id
-    if not (deleted or any(each.session == session.id for each in standing)):
+    effective = _not_undone(book.ledger.notes.revisions(note.id))
+    trashed_by_session = note.trashed is not None and note.trashed_in == session.id
+    if not (trashed_by_session or any(each.session == session.id for each in effective)):
         return None
-    others = standing.copy()
+    others = effective.copy()
     while others and others[-1].session == session.id:
         others.pop()
-    back_to = others[-1] if others and len(others) < len(standing) else None
-    is_its_own = not others and standing[0].number == 1
+    back_to = others[-1] if others and len(others) < len(effective) else None
+    added_by_session = not others and effective[0].number == 1
     if note.trashed is not None:
-        if is_its_own:
+        if added_by_session:
             return None
-        if deleted:
-            return Step(note, "restored", "the session had deleted it", back_to)
+        if trashed_by_session:
+            return Step(note, "restored", "the session had trashed it", back_to)
         return Step(note, "spared", f"{note.trashed_by} has since moved it to the trash")
     if back_to:
         return Step(note, "reverted", f"back to revision {back_to.number}, by {back_to.author}", back_to)
     if others:
         return Step(note, "spared", f"{others[-1].author} has changed it since")
-    if not is_its_own:
+    if not added_by_session:
         return Step(note, "spared", "its earlier revisions are no longer kept")
     if note.pinned:
         return Step(note, "spared", "a person has pinned it since")
@@ -118,35 +118,35 @@ def _row_step(book: Book, session: Session, row_id: int) -> RowStep | None:
     last = revisions[-1]
     # An undo left the cells of an earlier revision, so the row counts as being at that one.
     same = (place for place, each in enumerate(revisions) if each.cells == last.cells)
-    standing = revisions if last.session else revisions[: next(same) + 1]
-    if not (last.cells and any(each.session == session.id for each in standing)):
+    effective = revisions if last.session else revisions[: next(same) + 1]
+    if not (last.cells and any(each.session == session.id for each in effective)):
         return None
-    if standing[-1].session != session.id:
-        return RowStep(last, "spared", f"{standing[-1].author} has changed it since")
-    while standing and standing[-1].session == session.id:
-        standing.pop()
-    if standing:
-        return RowStep(last, "reverted", f"back to what {standing[-1].author} wrote", standing[-1])
+    if effective[-1].session != session.id:
+        return RowStep(last, "spared", f"{effective[-1].author} has changed it since")
+    while effective and effective[-1].session == session.id:
+        effective.pop()
+    if effective:
+        return RowStep(last, "reverted", f"back to what {effective[-1].author} wrote", effective[-1])
     if (first := book.ledger.rows.revisions(row_id)[0]).revision > 1:
         return RowStep(first, "spared", "its earlier revisions are no longer kept")
     return RowStep(last, "removed", "the session had added it")
 
 
-def _standing(revisions: list[Revision]) -> list[Revision]:
+def _not_undone(revisions: list[Revision]) -> list[Revision]:
     """The history without what earlier undos took back, so that sessions can be undone one after another."""
-    standing: list[Revision] = []
+    effective: list[Revision] = []
     for each in revisions:
         same = [
             place
-            for place, earlier in enumerate(standing[:-1])
+            for place, earlier in enumerate(effective[:-1])
             if (replace(earlier.content, name=each.content.name), earlier.evidence)
             == (each.content, each.evidence)
         ]
-        standing = standing[: same[-1] + 1] if each.action == _ACTION and same else [*standing, each]
-    return standing
+        effective = effective[: same[-1] + 1] if each.action == _ACTION and same else [*effective, each]
+    return effective
 
 
-def _take(book: Book, session: Session, step: Step) -> None:
+def _apply(book: Book, session: Session, step: Step) -> None:
     note = step.note
     if step.action == "trashed":
         trash.remove(book, [note], why=f"undoing {session.id}")

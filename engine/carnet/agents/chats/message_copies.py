@@ -32,7 +32,7 @@ def copy(book: Book, chat: Chat, folder: Path, environ: Mapping[str, str]) -> li
         return []
     try:
         if (found := program.chats.transcript(environ, folder, chat.conversation)) is not None:
-            _merge(book, chat.id, _said(found))
+            _merge(book, chat.id, _distinct(found))
             return []
         problem = f"{program.title} left no transcript"
     except NotUnderstood:
@@ -44,8 +44,8 @@ def copy(book: Book, chat: Chat, folder: Path, environ: Mapping[str, str]) -> li
     return [f"The messages of chat {chat.id} were not copied: {problem}. Resuming does not need them."]
 
 
-def _said(messages: Iterable[Message]) -> list[Message]:
-    """A message that is written again takes the place of its earlier form."""
+def _distinct(messages: Iterable[Message]) -> list[Message]:
+    """The messages that have text, one for each id. A later one replaces an earlier with the same id."""
     found = {}
     for message in messages:
         if text := storable(message.text).strip():
@@ -56,7 +56,7 @@ def _said(messages: Iterable[Message]) -> list[Message]:
 
 
 def _merge(book: Book, chat_id: str, said: Sequence[Message]) -> None:
-    """What an agent has dropped from its transcript since the last copy stays in ours."""
+    """Add the messages to our copy. Those that the agent has since dropped from its transcript stay."""
     table = book.ledger.chats
     while True:
         secrets, before = disk.signature_of(book.home.secrets), table.messages(chat_id)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Resumption:
     chat: Chat
     command: list[str]
-    """Before it is wired."""
+    """Without the options that `carnet run` adds."""
     folder: Path
     environ: Mapping[str, str]
 

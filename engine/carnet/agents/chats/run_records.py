@@ -13,7 +13,7 @@ from carnet.store.model import Chat, Run, Session
 
 
 def begin(book: Book, run: Run, conversation: str) -> None:
-    """`conversation` is empty unless it is known beforehand. The agent's hook may name others later."""
+    """Record that a run began. `conversation` is empty if not yet known; the agent's hook may name it."""
     with book.writing():
         book.ledger.chats.open_run(run)
         if session := book.ledger.sessions.get(run.session):  # The hook may have been quicker than this.
@@ -31,7 +31,7 @@ def catch_up(book: Book, environ: Mapping[str, str], only: str = "") -> list[str
     for run in book.ledger.chats.open_runs():
         if only in ("", run.session):
             try:
-                warnings += _settle(book, run, environ)
+                warnings += _record_run(book, run, environ)
             except ScreenUnavailable as error:
                 warnings.append(f"No message is kept until the secret screen can run: {error.cause}.")
     return list(dict.fromkeys(warnings))
@@ -46,7 +46,7 @@ def environment(run: Run, environ: Mapping[str, str]) -> dict[str, str]:
 
 
 def adopt(book: Book, run: Run, session: Session) -> None:
-    """Give each conversation that the run has been in its chat."""
+    """Make or find a chat for each conversation that the run has been in."""
     table = book.ledger.chats
     if all(chat is not None for _, _, chat in table.links(run.session)):
         return
@@ -63,13 +63,13 @@ def adopt(book: Book, run: Run, session: Session) -> None:
             table.adopt(run.session, conversation, chat.id)
 
 
-def _settle(book: Book, run: Run, environ: Mapping[str, str]) -> list[str]:
+def _record_run(book: Book, run: Run, environ: Mapping[str, str]) -> list[str]:
     from carnet.agents.chats import message_copies
 
     table, warnings = book.ledger.chats, []
     if session := book.ledger.sessions.get(run.session):
         environ = environment(run, environ)
-        _trace(book, run, session, environ)
+        _link_from_files(book, run, session, environ)
         adopt(book, run, session)
         if session.ended is None:
             return []
@@ -83,7 +83,7 @@ def _settle(book: Book, run: Run, environ: Mapping[str, str]) -> list[str]:
     return warnings
 
 
-def _trace(book: Book, run: Run, session: Session, environ: Mapping[str, str]) -> None:
+def _link_from_files(book: Book, run: Run, session: Session, environ: Mapping[str, str]) -> None:
     """Link the conversations that no hook told of, but that the agent's own files prove to be this run's."""
     from carnet.programs import PROGRAMS
 
@@ -101,7 +101,7 @@ def _trace(book: Book, run: Run, session: Session, environ: Mapping[str, str]) -
 
 
 def _real_chats(book: Book, run: Run, environ: Mapping[str, str]) -> list[Chat]:
-    """Drops those that the run left before a word was said, unless none has a transcript to compare with."""
+    """The run's chats. New ones without a transcript were never used and are erased, unless all are such."""
     table = book.ledger.chats
     ids = dict.fromkeys(chat for _, _, chat in table.links(run.session) if chat)
     chats = list(filter(None, map(table.get, ids)))

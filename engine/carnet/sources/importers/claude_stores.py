@@ -1,4 +1,4 @@
-"""Finding Claude Code's memory stores, and judging which of them are a project's own."""
+"""Finding Claude Code's memory stores, and deciding which of them are a project's own."""
 
 from __future__ import annotations
 
@@ -84,7 +84,7 @@ def find_stores(environ: Mapping[str, str], owner: Owner) -> list[Store]:
     by_store: dict[Path, list[_Match]] = {}
     for match in matches:
         by_store.setdefault(_real(match.path), []).append(match)
-    stores += filter(None, (_judge(group, owner) for group in by_store.values()))
+    stores += filter(None, (_decide(group, owner) for group in by_store.values()))
     if damaged := next((file for file, found in settings.items() if found.damaged), None):
         warning = f" A store named in {_shown(damaged)} would be missed, as that file cannot be read."
         stores = [replace(store, reason=store.reason + warning) for store in stores]
@@ -193,7 +193,7 @@ def _of_subagents(owner: Owner) -> Iterator[_Match]:
                     yield _Match(store, False, "This subagent's store really lies outside the project.")
 
 
-def _judge(matches: list[_Match], owner: Owner) -> Store | None:
+def _decide(matches: list[_Match], owner: Owner) -> Store | None:
     best = max(matches, key=lambda match: (match.importable, not match.weak))
     try:
         notes = count_notes(best.path)
