@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import click
-from carnet.upkeep.session_report import Activity, every_session
 
 from carnet.notebook import sessions
 from carnet.serve.records import moment
 from carnet.upkeep import undo
+from carnet.upkeep.session_report import Activity, every_session
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
 from carnet_tui.formats import count
