@@ -1,6 +1,8 @@
 """What every request does, by whichever front end it comes."""
 
 import gc
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -153,3 +155,12 @@ def test_a_watcher_that_is_stopped_just_before_a_pass_ends_at_once(book, monkeyp
     loop.start()
     loop.join(20)
     assert not loop.is_alive() and not passes
+
+
+def test_screening_a_note_leaves_a_programs_warnings_visible(book):
+    script = "import carnet, warnings; carnet.open().add('Use 5433.'); warnings.warn('still shown')"
+    carnet = program(book)
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=carnet.cwd, env=carnet.environment, capture_output=True
+    )
+    assert b"still shown" in done.stderr and done.returncode == 0

@@ -24,7 +24,7 @@ DAILY = 86_400
 
 
 def sync(book: Book, *, wait: float = 2 * QUIET, backup_every: float = DAILY) -> Outcome:
-    """With nothing to do, it takes no lock and writes nothing.
+    """Make one pass. With nothing to do, it takes no lock and writes nothing.
 
     It waits up to `wait` seconds for a file that has only just been written, so that a command sees
     the file that the command before it left. What a stuck lock or a full disk prevents is among the problems.

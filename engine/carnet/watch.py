@@ -25,9 +25,9 @@ _POLL = 0.5
 """How often to look while file events cannot be had."""
 _CODE_POLL = 0.5
 """How often the anchored files are looked at. Watching whole checkouts would use up the system's watches."""
-_SLOWEST_CODE_POLL, _REST_PER_LOOK = 2.0, 300
-"""Where a look is costly they are spaced out, so that an idle loop stays under 1% of a core."""
-_ASIDE = 0.1
+_SLOWEST_CODE_POLL, _REST_FACTOR = 2.0, 300
+"""The wait is this many times what the last look cost, so that an idle loop stays under 1% of a core."""
+_POSTPONE = 0.1
 _HOURLY = 3_600
 
 
@@ -42,7 +42,7 @@ class Watcher:
         self._stop = threading.Event()
         self._passing = threading.Lock()
         jobs = (self._listen, self._loop, lambda: vectors.keep_up(self._book, self._stop))
-        self._aside_until = 0.0
+        self._postponed_until = 0.0
         self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
 
     def __enter__(self) -> Self:
@@ -63,15 +63,15 @@ class Watcher:
         with self._passing:
             yield
 
-    def stand_aside(self) -> None:
-        """The owner is making a pass of its own. In a burst of those, ours would only slow it."""
-        self._aside_until = time.monotonic() + _ASIDE
+    def postpone(self) -> None:
+        """Put off the next pass for a moment, because the owner is about to make one itself."""
+        self._postponed_until = time.monotonic() + _POSTPONE
 
     def _loop(self) -> None:
         with self._passing, suppress(CarnetError), translated_errors():  # The first pass reports any fault.
             retention.run(self._book)
         while not self._stop.is_set():
-            while (left := self._aside_until - time.monotonic()) > 0 and not self._stop.wait(left):
+            while (left := self._postponed_until - time.monotonic()) > 0 and not self._stop.wait(left):
                 pass
             self._wake.clear()
             if self._stop.is_set():  # Its wake-up may be the one that was just cleared.
@@ -84,7 +84,7 @@ class Watcher:
                 spent = time.thread_time()
                 if self._outside() != outside:
                     break
-                rest = min(max(_CODE_POLL, _REST_PER_LOOK * (time.thread_time() - spent)), _SLOWEST_CODE_POLL)
+                rest = min(max(_CODE_POLL, _REST_FACTOR * (time.thread_time() - spent)), _SLOWEST_CODE_POLL)
 
     def _outside(self) -> list[object]:
         """Changes with what lies outside the project's folder: code, global notes and the team folder."""

@@ -32,7 +32,7 @@ class Code:
 
     def learn(self, *specs):
         made = tuple(anchors.anchor(self.tree, spec, []).anchor for spec in specs)
-        return Evidence(*anchors.provenance(self.tree, made, self.folder), made)
+        return Evidence(*anchors.commit_and_scope(self.tree, made, self.folder), made)
 
     def verdict(self, evidence, window=50):
         """What the judge says, which must be what one that remembers nothing says."""

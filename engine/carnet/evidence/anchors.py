@@ -72,7 +72,7 @@ def _passage(file: BinaryIO, spec: str, path: str, start: int, end: int) -> tupl
     source = Source(data)
     count = len(source.lines)
     if start < 1 or end > count:
-        has = f"the file has {count} line{'s' * (count != 1)}"
+        has = f"the file has {count} {'line' if count == 1 else 'lines'}"
         raise BadAnchor(spec, f"there is no line {end if start else 0} ({has})")
     rows = [row for row, number in enumerate(source.numbers) if start <= number <= end]
     if not rows:
@@ -94,7 +94,7 @@ def vanished(tree: Tree, spec: str) -> Anchor | None:
     return None
 
 
-def provenance(tree: Tree, anchors: Sequence[Anchor], where: Path) -> tuple[str, str]:
+def commit_and_scope(tree: Tree, anchors: Sequence[Anchor], where: Path) -> tuple[str, str]:
     """The commit and scope of a new note. Where anchors span several repositories, the first one's."""
     path = anchors[0].path if anchors else tree.path_of(where)
     scope = tree.scope_of(path or "")
@@ -169,7 +169,7 @@ def _source(tree: Tree, path: str) -> Source | None:
 
 
 def _old_text(tree: Tree, evidence: Evidence, anchor: Anchor) -> str | None:
-    """Git's text at the note's commit, if that is what was anchored: the author may have had edits."""
+    """The anchored text from git. None if the note was written against uncommitted edits of it."""
     if not tree.abs_path(anchor.path):
         return None
     home = home_of(tree, anchor.path)
@@ -187,7 +187,7 @@ def _old_text(tree: Tree, evidence: Evidence, anchor: Anchor) -> str | None:
 
 
 def _successor(tree: Tree, evidence: Evidence, anchor: Anchor, old: str | None) -> Anchor | None:
-    """What an anchor that no longer holds has most likely become. It has no mark."""
+    """The place that changed code has most likely moved to, as an anchor without a hash."""
     try:
         if os.path.isfile(tree.real(anchor.path)):  # noqa: PTH113 (Path.is_file raises EACCES)
             if not anchor.start:

@@ -1,4 +1,4 @@
-"""What spares a judge its work: the signatures of files, and a cache of what was found in them."""
+"""What keeps freshness checks quick: noticing by stat that no file changed, and caching what was found."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def signature_of(abs_path: str) -> str:
 
 
 class StatSet:
-    """Everything on disk that one round of verdicts depended on."""
+    """The stat of every file that some verdicts depend on. While none changes, the verdicts stand."""
 
     def __init__(self) -> None:
         self.statuses: dict[str, os.stat_result | None] = {}
@@ -58,6 +58,7 @@ class StatSet:
         return abs_path not in self._racy
 
     def holds(self) -> bool:
+        """Whether every file is sure to be as it was when it was looked at."""
         if self._racy or time.time() >= self.expires:
             return False
         return all(signature_of(abs_path) == seen for abs_path, seen in self._signatures.items())
@@ -69,7 +70,7 @@ def _tick(status: os.stat_result) -> int:
 
 
 class Memory:
-    """Tables that outlive a process, as `[checksum, tables]`. They hold hashes and paths, never code."""
+    """What earlier checks found, kept in a JSON file as `[checksum, tables]`. It never holds code."""
 
     def __init__(self, file: Path | None, owner: str) -> None:
         self._file = file

@@ -1,7 +1,7 @@
-"""When to search for a vanished file. A search costs processes, so both its hits and misses are kept.
+"""Deciding when to search for the new name of a missing file, and caching the result.
 
-A miss stands until something changes at one of the search's watched_paths, or until it is as old again as it
-was at the last search: a move seen half-way heals at once, and a file long gone costs only stats.
+A search starts git, so it is not repeated on every read. One that found nothing is made again when a likely
+folder or file changes, or after a wait that doubles each time, from 2 seconds to 15 minutes.
 """
 
 from __future__ import annotations
@@ -80,7 +80,7 @@ def _trace_in(
             cache.put("moved", key_of(each), moved[each])
     if len(moved) < len(misses):
         cache.put("watched_paths", home, now_watched)
-        stats.expires = now  # The next round takes up the new watched_paths.
+        stats.expires = now  # The next round watches the new watched_paths.
     return moved
 
 

@@ -52,7 +52,7 @@ class Search:
             for commit in sorted({each.commit for each in lost})[:_HINTED_COMMITS]:
                 self._added.update(git.added_since(self.folder, commit))
         if len(paths) > MOST_LISTED:
-            paths = sorted(paths, key=self._promise, reverse=True)[:MOST_LISTED]
+            paths = sorted(paths, key=self._likelihood, reverse=True)[:MOST_LISTED]
         statuses = ((path, _regular(f"{self.folder}/{path}")) for path in paths)
         self.files = {path: status for path, status in statuses if status}
 
@@ -82,7 +82,9 @@ class Search:
     def candidates(self, among: set[str] | None = None) -> Iterator[File]:
         """The likeliest files first, until the budget is spent."""
         paths = list(self.files if among is None else among)
-        paths.sort(key=lambda path: (self._promise(path), self.files[path].st_ctime_ns, path), reverse=True)
+        paths.sort(
+            key=lambda path: (self._likelihood(path), self.files[path].st_ctime_ns, path), reverse=True
+        )
         budget = MOST_BYTES
         for path in paths[:MOST_READ]:
             size = self.files[path].st_size
@@ -109,15 +111,15 @@ class Search:
             with suppress(OSError):
                 for each in wanted or ():
                     budget -= 1
-                    if likeness := _likeness(file, each.anchor):
-                        matches.append((likeness, each, file.path))
+                    if certainty := _certainty(file, each.anchor):
+                        matches.append((certainty, each, file.path))
             if budget < 0:
                 break
         matches.sort(key=lambda match: -match[0])
         found: dict[Lost, str] = {}
         existed = self.existed([(each.commit, path) for _, each, path in matches])
-        for (likeness, each, path), was_there in zip(matches, existed, strict=True):
-            if was_there is False or (was_there is None and likeness >= _ALIKE):
+        for (certainty, each, path), was_there in zip(matches, existed, strict=True):
+            if was_there is False or (was_there is None and certainty >= _ALIKE):
                 found.setdefault(each, path)
         return found
 
@@ -127,7 +129,7 @@ class Search:
             return [None] * len(pairs)
         return git.existed(self.folder, [(commit, within(self.home, path)) for commit, path in pairs])
 
-    def _promise(self, path: str) -> tuple[bool, ...]:
+    def _likelihood(self, path: str) -> tuple[bool, ...]:
         stem, suffix = os.path.splitext(name := path.rpartition("/")[2])  # noqa: PTH122
         return name in self._names, path in self._added, stem in self._stems, suffix in self._suffixes
 
@@ -135,7 +137,7 @@ class Search:
 _IF_NEW, _ALIKE, _SAME_NAME = 1, 2, 3
 
 
-def _likeness(file: File, anchor: Anchor) -> int:
+def _certainty(file: File, anchor: Anchor) -> int:
     """How surely this is the anchor's file under another name; 0 if it is not."""
     if file.lines(anchor) is None:
         return 0

@@ -23,7 +23,7 @@ def join(folder: str, rest: str) -> str:
 
 
 class Tree:
-    """A linked worktree stands in for its main repository, wherever in the project that lies."""
+    """Maps tree paths to files. In a linked worktree, its repository's paths lead into that worktree."""
 
     def __init__(
         self, folders: Sequence[Path], checkout: Path, names: Mapping[str, str] | None = None
@@ -46,7 +46,7 @@ class Tree:
         return Path(abs_path)
 
     def abs_path(self, path: str) -> str | None:
-        """`real` from the spelling alone: enough for a stat, not for a read."""
+        """Like `real`, but without resolving links: safe for a stat, and not for a read."""
         top, rest = self._split(path)
         if top not in self._tops or (rest and not _plain(rest)):
             return None
@@ -62,9 +62,9 @@ class Tree:
                 break
             linked = repository_at(folder)
             if linked and linked.main != folder:
-                twin = self._from_main(linked.main / real.relative_to(folder))
-                if twin is not None:
-                    return twin
+                path = self._from_main(linked.main / real.relative_to(folder))
+                if path is not None:
+                    return path
         return self._from_main(real)
 
     def open(self, path: str) -> BinaryIO:

@@ -51,7 +51,7 @@ class Book:
         self.clock = clock
         self.layout = Layout(home.projects / project.id)
         self.timeout = disk.LOCK_TIMEOUT
-        """How many seconds to wait for a lock that does not change hands."""
+        """How many seconds to wait for a lock whose holder makes no progress."""
         self.asked_at: float | None = None
         """When the request that it is serving began, on the monotonic clock."""
         self.usage = Usage(self.layout.usage)
@@ -166,7 +166,7 @@ class Book:
             self.timeout = before
 
     def outdate_backups(self) -> None:
-        """They would undo a deletion: replace them before the lock is given up. Needs the lock."""
+        """Have the backups replaced when the lock is released, as they would undo a deletion. Needs the lock."""
         self._backups_outdated = True
 
     @contextmanager

@@ -109,7 +109,7 @@ def _anchor_files(
             stamped, anchors=kept, caveat=stamped.caveat or (caveat if kept != stamped.anchors else "")
         )
     else:
-        evidence = Evidence(*anchors.provenance(tree, kept, where), kept, caveat)
+        evidence = Evidence(*anchors.commit_and_scope(tree, kept, where), kept, caveat)
     return Anchored(replace(draft.content, files=tuple(entries)), evidence, tuple(faults), passages)
 
 

@@ -57,7 +57,7 @@ def notes(book: Book, wanted: Filter | None = None) -> list[CheckedNote]:
 
 
 def named(book: Book, name: str) -> Note:
-    """The live note with just this name: what a change is aimed at."""
+    """The live note with exactly this name. Changes use this, so that they never hit a similar note."""
     if note := book.ledger.notes.named(name):
         return note
     if _among(book.ledger.notes.trash(), name):

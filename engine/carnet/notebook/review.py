@@ -1,4 +1,4 @@
-"""What is kept beside the text of a note that waits for review."""
+"""A write that waits in Pending: what is kept beside its text, so that it can be carried out later."""
 
 from __future__ import annotations
 

@@ -211,4 +211,6 @@ def _label(book: Book, typed: str, what: str) -> str:
 
 def _finish(book: Book, target: Document, verb: str, count: int) -> None:
     book.ledger.rows.put_document(target)
-    book.record("rows", book.actor, Note("", target.name), f"{verb} {count:,} row{'s' * (count != 1)}")
+    book.record(
+        "rows", book.actor, Note("", target.name), f"{verb} {count:,} {'row' if count == 1 else 'rows'}"
+    )

@@ -1,4 +1,4 @@
-"""The trays, where a file that did not get in is kept and explained."""
+"""The trays, Pending, Refused and Quarantine, where a file that did not get in is kept with the reason."""
 
 from __future__ import annotations
 

@@ -61,7 +61,7 @@ class Connection:
                     book = self._book(project, label)
                     self._record_session(book, writes)
                 if watcher := self._watchers.get(book.project.id):
-                    watcher.stand_aside()
+                    watcher.postpone()
                 begun = stack.enter_context(request(book, tell, tell, writes=writes))
             except NotFound:  # The project may have been deleted, and made again.
                 self._own_place = None

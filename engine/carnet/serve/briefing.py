@@ -44,13 +44,13 @@ def briefing(book: Book, limit: int = LIMIT) -> Briefing:
     notes = lookup.notes(book)
     served, stale = memory_md.apart(notes)
     head = [
-        _inert(f"# Memory of {memory_md.plain(book.project.name)}"),
+        _escaped(f"# Memory of {memory_md.plain(book.project.name)}"),
         "",
-        _PREAMBLE + _COMMANDS * book.actor.is_agent,
+        _PREAMBLE + _COMMANDS if book.actor.is_agent else _PREAMBLE,
         "",
     ]
-    entries = [_inert(memory_md.entry(note, linked=False)) for note in served[:_MOST_NOTES]]
-    withheld = list(map(_inert, memory_md.withheld(stale[:_MOST_WITHHELD])))
+    entries = [_escaped(memory_md.entry(note, linked=False)) for note in served[:_MOST_NOTES]]
+    withheld = list(map(_escaped, memory_md.withheld(stale[:_MOST_WITHHELD])))
     room = limit - length(head) - _FOOTNOTE
     rows = rows_block.block(book, room - min(room // 3, length([*entries, *withheld])))
     room -= length([rows.text])
@@ -58,12 +58,16 @@ def briefing(book: Book, limit: int = LIMIT) -> Briefing:
     while length([*entries, *withheld]) > room:
         entries.pop()
     more = len(notes) - len(entries) - len(withheld[3:])
-    footnote = ["", f"{more:,} more notes are not listed: find them with search_memory."]
-    lines = [*head, *entries, *withheld, *footnote * bool(more)]
-    lines += ["There are no notes yet."] * (not notes) + ["", rows.text] * bool(rows.text)
+    lines = [*head, *entries, *withheld]
+    if more:
+        lines += ["", f"{more:,} more notes are not listed: find them with search_memory."]
+    if not notes:
+        lines.append("There are no notes yet.")
+    if rows.text:
+        lines += ["", rows.text]
     return Briefing("\n".join(lines), served[: len(entries)], stale, served[len(entries) :], rows.left_out)
 
 
-def _inert(line: str) -> str:
-    """No stored text can open or close a block."""
+def _escaped(line: str) -> str:
+    """Escape angle brackets, so that no stored text can open or close a tag in the prompt."""
     return _TAG.sub("&lt;", line)

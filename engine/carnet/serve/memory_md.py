@@ -27,7 +27,7 @@ _PREAMBLE = (
 def index(
     project: str, entries: Sequence[str], stale: Sequence[CheckedNote], *, has_rows: bool = False
 ) -> str:
-    """Both are in the order in which they deserve the room."""
+    """The text of `MEMORY.md`. Entries and stale notes that do not fit are dropped from the end."""
     head = [f"# Memory of {plain(project)}", "", *_PREAMBLE, ""]
     if has_rows:
         head += [f"The open rows of the shared documents are in [{OPEN_ROWS}]({OPEN_ROWS}).", ""]
@@ -47,7 +47,7 @@ def full_list(project: str, entries: Sequence[str], stale: Sequence[CheckedNote]
 
 
 def apart(notes: Sequence[CheckedNote]) -> tuple[list[CheckedNote], list[CheckedNote]]:
-    """Those that may be served, and the stale."""
+    """The notes that may be served, and the stale ones."""
     return [n for n in notes if n.freshness != "stale"], [n for n in notes if n.freshness == "stale"]
 
 
@@ -61,12 +61,8 @@ def _cut(text: str) -> str:
 
 
 def entry(note: CheckedNote, *, linked: bool = True) -> str:
-    marks = (
-        note.type
-        + ", global" * note.is_global
-        + ", pinned" * note.pinned
-        + ", aging" * (note.freshness == "aging")
-    )
+    flags = {"global": note.is_global, "pinned": note.pinned, "aging": note.freshness == "aging"}
+    marks = ", ".join([note.type, *(word for word, is_set in flags.items() if is_set)])
     name, summary = f"[{plain(note.name)}]({note.file})" if linked else plain(note.name), _cut(note.summary)
     return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"
 

@@ -41,15 +41,16 @@ def block(book: Book, limit: int) -> Block:
             )
             room -= length(shown[each.name])
     left_out = sum(each.open - len(shown[each.name][1:]) for each in documents)
-    footnote = [f"{left_out:,} open rows are left out: read them with document_read."]
     lines = [line for each in documents for line in shown[each.name]]
-    return Block("\n".join([_OPENING, *lines, *footnote * bool(left_out), _CLOSING]), left_out)
+    if left_out:
+        lines.append(f"{left_out:,} open rows are left out: read them with document_read.")
+    return Block("\n".join([_OPENING, *lines, _CLOSING]), left_out)
 
 
 def _lines(book: Book, document: Document, room: int, so_far: list[str] | None) -> list[str]:
     if so_far and len(so_far) > document.open:
         return so_far
-    heading = f"## {_inert(document.name)} ({document.open:,} open)"
+    heading = f"## {_escaped(document.name)} ({document.open:,} open)"
     room -= length([heading])
     if room < 0:
         return []
@@ -65,13 +66,13 @@ def _lines(book: Book, document: Document, room: int, so_far: list[str] | None) 
 
 
 def _line(row: Row) -> str:
-    return _inert({"id": row.id, **row.cells})
+    return _escaped({"id": row.id, **row.cells})
 
 
-def _inert(value: object) -> str:
+def _escaped(value: object) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def length(lines: list[str]) -> int:
-    """As JavaScript counts, since that is what the clients' caps are in."""
+    """The length of the lines in UTF-16 units, which is what agents' programs limit."""
     return sum(len(line.encode("utf-16-le", "replace")) // 2 + 1 for line in lines)

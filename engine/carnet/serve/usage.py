@@ -1,4 +1,4 @@
-"""Whether the notebook is being used: what each session was served, and what it must now be told."""
+"""Recording what each session was served, and telling it when one of those notes no longer holds."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ def notices(book: Book) -> list[str]:
     generation, checked = book.generation(), checks.checked_notes(book)
     live = checked.by_id
     found = {
-        each.note: said for each in given if (said := _fate(book, each, live.get(each.note))) is not None
+        each.note: said for each in given if (said := _notice(book, each, live.get(each.note))) is not None
     }
     told = dict(list(found.items())[:_MOST_NOTICES])
     if told:
@@ -89,8 +89,8 @@ def activity(book: Book) -> list[Activity]:
     return found
 
 
-def _fate(book: Book, given: Served, note: CheckedNote | None) -> str | None:
-    """None if what was given still stands; "" if the session changed it itself."""
+def _notice(book: Book, given: Served, note: CheckedNote | None) -> str | None:
+    """What to tell of a note that was given. None if it still stands; "" if the session itself changed it."""
     session = book.actor.session
     if note is None:
         trashed = book.ledger.notes.get(given.note) or (
@@ -100,7 +100,7 @@ def _fate(book: Book, given: Served, note: CheckedNote | None) -> str | None:
             return "A note that you were given has since been erased."
         if trashed.trashed_in == session or trashed.trashed is None:
             return ""
-        return f'"{trashed.name}", which you were given, has been deleted by {trashed.trashed_by}.'
+        return f'"{trashed.name}", which you were given, has been trashed by {trashed.trashed_by}.'
     if note.freshness == "stale":
         return f'"{note.name}", which you were given, has gone stale: {note.reason}. Do not rely on it.'
     if note.revision == given.revision:

@@ -45,7 +45,7 @@ def _cache(_: Book) -> NoteCache[CheckedNote, _Made]:
 
 
 def wanted(book: Book, checked: CheckedNotes) -> dict[str, File]:
-    """By name. The index comes last, so that it never names a file that is not there yet."""
+    """The files that the view should have, by name. The index comes last, after the files that it names."""
     served, stale = memory_md.apart(sorted(checked.notes, key=attrgetter("pinned"), reverse=True))
     made = book.cache(_cache).over(served)
     files = {each.note.file: each.file for each in made}

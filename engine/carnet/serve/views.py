@@ -126,7 +126,7 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
 
 
 def _remove_foreign_file(book: Book, path: Path, outcome: Outcome) -> bool:
-    """Keep in Refused whatever was written to the view. Says whether the name is free to write."""
+    """Move a file that someone else wrote to the view into Refused. Returns whether its name is free."""
     if path.name.startswith(disk.TEMPORARY) or view_files.is_ours(path):
         return True
     if path.is_file() and not path.stat().st_size and time_to_settle(path) is not None:

@@ -104,10 +104,10 @@ class Staging:
         wanted = {staged.file for staged in self._staged}
         for staged in self._staged:
             if staged.file and staged.temporary:
-                self._spare(staged.file, expected.get(staged.file), staged.data)
+                self._keep_hand_edit(staged.file, expected.get(staged.file), staged.data)
                 staged.temporary.replace(self._folder / staged.file)
         for file in expected.keys() - wanted:
-            self._spare(file, expected[file], None)
+            self._keep_hand_edit(file, expected[file], None)
             (self._folder / file).unlink(missing_ok=True)
         disk.sync_folder(disk.make_folder(self._folder))
         with self._ledger.transaction():
@@ -115,7 +115,7 @@ class Staging:
                 signature = disk.signature_of(self._folder / staged.file) if staged.file else ""
                 notes.settle(staged.note, staged.file, signature)
 
-    def _spare(self, file: str, expected: str | None, coming: bytes | None) -> None:
+    def _keep_hand_edit(self, file: str, expected: str | None, coming: bytes | None) -> None:
         """Move an edit by hand that no pass has seen out of the way. The next pass takes it in."""
         path = self._folder / file
         if disk.signature_of(path) in ("", expected):

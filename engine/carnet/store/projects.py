@@ -106,8 +106,8 @@ def locate(projects: Sequence[Project], path: Path) -> Place | None:
             return Place(owners[folder], folder)
         repository = repository_at(folder)
         if repository and repository.main != folder:
-            twin = repository.main / path.relative_to(folder)
-            if owner := next((owners[each] for each in (twin, *twin.parents) if each in owners), None):
+            in_main = repository.main / path.relative_to(folder)
+            if owner := next((owners[each] for each in (in_main, *in_main.parents) if each in owners), None):
                 return Place(owner, folder)
     return None
 

@@ -7,8 +7,14 @@ the prefix: allowing that value would allow every such token.
 tests/gate/test_library_patches.py fails if an upgrade breaks this.
 """
 
+# ruff: noqa: E402
+
+import logging
 import re
+import warnings
 from collections.abc import Iterator
+
+_SHOW_WARNING = warnings.showwarning
 
 from detect_secrets.plugins.aws import AWSKeyDetector
 from detect_secrets.plugins.azure_storage_key import AzureStorageKeyDetector
@@ -23,6 +29,10 @@ from detect_secrets.plugins.square_oauth import SquareOAuthDetector
 from detect_secrets.plugins.stripe import StripeDetector
 from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
 from detect_secrets.plugins.twilio import TwilioKeyDetector
+
+# Importing it sends all of the program's warnings to a logger that prints nothing.
+if warnings.showwarning is not _SHOW_WARNING:
+    logging.captureWarnings(False)
 
 _PLUGINS = {
     "AWS access key": AWSKeyDetector(),

@@ -56,8 +56,8 @@ class RowTable:
         """Read as they are asked for: a caller that stops early closes the iterator."""
         test = "status != 'complete'" if status == OPEN else "?3 IN ('', status)"
         query = f"SELECT {_ROW} FROM row WHERE document = ?1 AND id > ?2 AND {test} ORDER BY id"
-        values = (name_key(document), after, *[storable(status)] * (status != OPEN))
-        cursor = self._db.execute(query + " DESC" * newest_first, values)
+        values = (name_key(document), after, *([] if status == OPEN else [storable(status)]))
+        cursor = self._db.execute(f"{query} DESC" if newest_first else query, values)
         try:
             yield from map(_row, cursor)
         finally:
