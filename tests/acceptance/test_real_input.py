@@ -20,7 +20,7 @@ def lay_out_as_claude_does(user_home, repo, notes):
     return folder
 
 
-def test_every_real_store_imports_whole_and_only_once(shared, user_home, tmp_path):
+def test_every_real_store_imports_whole_and_only_once_and_survives_an_export(shared, user_home, tmp_path):
     imported, refused = 0, []
     for store in sorted((shared / "real-notes" / "stores").iterdir()):
         repo = make_repo(tmp_path / store.name)
@@ -45,11 +45,11 @@ def test_every_real_store_imports_whole_and_only_once(shared, user_home, tmp_pat
         refused += [(store.name, each["reason"][:9]) for each in first["refused"]]
     assert imported == 535
     assert refused == [("orchestrator", "too large")] * 2
+    assert_an_export_imports_as_the_same_notes(Carnet(tmp_path / "peaks"), tmp_path)
 
 
-def test_an_export_of_real_notes_imports_as_the_same_notes(shared, tmp_path):
-    here, there = (Carnet.switched_on(make_repo(tmp_path / name)) for name in ("here", "there"))
-    here("import", shared / "real-notes" / "stores" / "peaks")
+def assert_an_export_imports_as_the_same_notes(here, tmp_path):
+    there = Carnet.switched_on(make_repo(tmp_path / "there"))
     here("pin", here.names()[-1])
     here("export", tmp_path / "first")
     there("import", tmp_path / "first")

@@ -1,8 +1,11 @@
+import shutil
 import time
+from functools import cache, partial
 
 import pytest
 from textual.css.stylesheet import Stylesheet
 
+from carnet.store import disk
 from carnet_tui import base_app
 from tui.driving import NOW, new_book
 
@@ -15,8 +18,8 @@ def lasting_toasts(monkeypatch):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def css_parsed_once():
-    """Textual keeps parsed rules for each app. Here all apps with the same variables share them."""
+def cheaper_textual_caches():
+    """Apps with the same variables share parsed CSS, and each drawn line keeps its caches in plain dicts."""
     parse, parsed = Stylesheet._parse_rules, {}
 
     def parse_once(sheet, css, read_from, **options):
@@ -27,6 +30,7 @@ def css_parsed_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Stylesheet, "_parse_rules", parse_once)
+        patch.setattr("textual.strip.FIFOCache", partial(dict.fromkeys, ()))  # It is called with a size.
         yield
 
 
@@ -42,10 +46,30 @@ def book(tmp_path):
         yield book
 
 
-@pytest.fixture
-def shop(tmp_path):
-    """The demo's notebook, with its clock stopped."""
+@pytest.fixture(scope="session")
+def fresh_shop(tmp_path_factory):
+    """Builds the demo's notebook once. Each call puts a copy back in the same place, since it holds paths."""
     from carnet_tui.demo.stage import set_stage
 
-    with set_stage(tmp_path, lambda: NOW) as book:
+    root, stored = tmp_path_factory.mktemp("stage"), tmp_path_factory.mktemp("stored")
+
+    @cache
+    def built():
+        with set_stage(root, lambda: NOW) as book:
+            shutil.copytree(root, stored, symlinks=True, dirs_exist_ok=True)
+            return book
+
+    def fresh():
+        book = built()
+        disk.remove(root)
+        shutil.copytree(stored, root, symlinks=True)
+        return book.reopen()
+
+    return fresh
+
+
+@pytest.fixture
+def shop(fresh_shop, user_home):
+    """The demo's notebook, with its clock stopped."""
+    with fresh_shop() as book:
         yield book
