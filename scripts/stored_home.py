@@ -69,7 +69,7 @@ def run_agents(carnet: Carnet) -> None:
     carnet("config", "review", "on")
     agent.drop("large.md", "# Large\n\n" + "word " * 1_000)
     agent.drop("leak.md", f"Sign in with {STORED_SECRET}.")
-    agent.drop("held.md", "# PendingWrite\n\nIt waits for a person.")
+    agent.drop("held.md", "# Held\n\nIt waits for a person.")
     carnet("sync")
 
 

@@ -166,7 +166,7 @@ class Book:
             self.timeout = before
 
     def outdate_backups(self) -> None:
-        """Have the backups replaced when the lock is released, as they would undo a deletion. Needs the lock."""
+        """The backups would undo a deletion, so replace them when the lock is released. Needs the lock."""
         self._backups_outdated = True
 
     @contextmanager
