@@ -71,7 +71,7 @@ async def test_a_read_shows_on_the_next_tick(book):
         pilot.app.view.tick()
         await sees(pilot, "has not written")
         for _ in range(2):
-            usage.served(book, [lookup.named(book, "Ports")], whole=True)
+            usage.served(book, lookup.notes(book), whole=True)
         pilot.app.view.tick()
         assert "Ports" in line_with(await sees(pilot, "read 2×"), "read 2×")
 

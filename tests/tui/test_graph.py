@@ -1,10 +1,11 @@
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from carnet.notebook import trash
-from carnet.notes.model import Note
+from carnet.notes.model import CheckedNote
 from carnet_tui.views.graph.model import SIDES, Node, build_graph
 from carnet_tui.views.graph.placement import Place, Spot, layout
 from tui import crowds
@@ -28,19 +29,22 @@ def spots_of(picture):
     return [spot for column in picture.columns for spot in column]
 
 
-def small_web():
+fresh = partial(CheckedNote, freshness="fresh")
+
+
+def small_graph():
     return build_graph(
         [
-            Note("a", "cache flake", "pitfall", session="claude-6ed1aa", links=("old race", "token todo")),
-            Note("b", "schema race", "decision", aliases=("old race",), links=("schema race",)),
-            Note("c", "lock order", links=("Cache Flake", "schema race")),
+            fresh("a", "cache flake", "pitfall", session="claude-6ed1aa", links=("old race", "token todo")),
+            fresh("b", "schema race", "decision", aliases=("old race",), links=("schema race",)),
+            fresh("c", "lock order", links=("Cache Flake", "schema race")),
         ],
         {},
     )
 
 
 def test_the_diagram_has_links_in_on_the_left_links_out_on_the_right_and_writers_above():
-    assert drawn(small_web(), Node("note", "a"), 73, 11).splitlines() == [
+    assert drawn(small_graph(), Node("note", "a"), 73, 11).splitlines() == [
         "                              (claude 6ed1)",
         "                                   : wrote      ╭──> [D] schema race  +1",
         "                           ╭─────────────────╮  │",
@@ -51,7 +55,7 @@ def test_the_diagram_has_links_in_on_the_left_links_out_on_the_right_and_writers
 
 
 def test_without_the_room_it_is_a_tree():
-    assert drawn(small_web(), Node("note", "a"), 34, 11).splitlines() == [
+    assert drawn(small_graph(), Node("note", "a"), 34, 11).splitlines() == [
         " [P] cache flake      2 out, 1 in",
         " ├<.. (claude 6ed1)",
         " ├──> [D] schema race          +1",

@@ -7,7 +7,7 @@ import pytest
 
 from carnet.notebook import edits, lookup, trash
 from carnet.notebook.book import Book
-from carnet.notes.model import Evidence, Note
+from carnet.notes.model import CheckedNote, Evidence
 from carnet.store.projects import global_place
 from carnet_tui.views.notes.query import parse
 from tui.driving import NOW, SIZES, add, burst, drop, in_asyncio, press, running, sees, settle, words_of
@@ -15,9 +15,16 @@ from tui.driving import NOW, SIZES, add, burst, drop, in_asyncio, press, running
 DAY = 86_400
 FOUR = ["Cache", "Deploy", "Auth", "Build"]
 NOTES = (
-    Note("a", type="pitfall", author="codex", updated=NOW - 40 * DAY, freshness="stale"),
-    Note("b", type="decision", author="claude", updated=NOW - 2 * DAY, pinned=True),
-    Note("c", type="finding", author="claude two", updated=NOW - 60, evidence=Evidence(scope="apps/graph")),
+    CheckedNote("a", type="pitfall", author="codex", updated=NOW - 40 * DAY, freshness="stale"),
+    CheckedNote("b", type="decision", author="claude", updated=NOW - 2 * DAY, pinned=True, freshness="fresh"),
+    CheckedNote(
+        "c",
+        type="finding",
+        author="claude two",
+        updated=NOW - 60,
+        evidence=Evidence(scope="apps/web"),
+        freshness="fresh",
+    ),
 )
 
 
@@ -46,7 +53,7 @@ def four(book):
         ("is:stale", "a"),
         ("is:fresh is:pinned", "b"),
         ("is:new", "c"),
-        ("scope:graph", "c"),
+        ("scope:web", "c"),
         ("scope:.", "ab"),
         ("older:30d", "a"),
         ("newer:1h", "c"),

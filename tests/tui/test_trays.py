@@ -62,7 +62,7 @@ async def test_releasing_all_spares_quarantine_and_says_what_stayed(book):
 async def test_a_drop_takes_what_was_asked_about_whatever_arrives_meanwhile(book):
     fill_trays(book)
     async with running(book, SIZES["narrow"], view="trays") as pilot:
-        assert "Deletes 2 files for good" in await press(pilot, "space", "space", "d")
+        assert "Erases 2 files for good" in await press(pilot, "space", "space", "d")
         deliver(book, "codex", "late.md", "# Late\n\nText.")
         await press(pilot, "y")
         await sees(pilot, "late.md")

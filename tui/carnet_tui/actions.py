@@ -34,7 +34,7 @@ class Action:
     """
     help: str
     hint: str = ""
-    """Its word in the footer. Without one, it is only in help."""
+    """Its label in the footer. Without one, it is listed only in help and the palette."""
     rank: int = 50
     """Its place in the footer. The highest is the first to go when room is short."""
     call: str = ""
@@ -65,7 +65,7 @@ def declare(scope: str, group: str, *actions: Action) -> list[BindingType]:
 
 @dataclass
 class AvailableAction:
-    """An action that works just now. `app.run_action(offer.action.call, offer.node)` runs it."""
+    """An action that can be run at this moment. `app.run_action(it.action.call, it.node)` runs it."""
 
     action: Action
     node: DOMNode
@@ -77,7 +77,7 @@ class AvailableAction:
 
     @property
     def is_common(self) -> bool:
-        """Whether every list, text, pair of panes or dialog has it."""
+        """Whether it is one of the actions that all lists, texts, panes or dialogs have."""
         return self.action.id.startswith(("list.", "text.", "panes.", "dialog."))
 
     @property
@@ -106,7 +106,7 @@ def available_actions(screen: Screen[Any]) -> list[AvailableAction]:
 
 
 def keymap_problems(keymap: Mapping[str, str]) -> list[str]:
-    """Ids that name no action, and actions that lose their last key to a neighbour."""
+    """Problems in the person's key settings: unknown ids, and actions whose keys are all taken by others."""
     if not keymap:
         return []
     package = import_module(__name__.partition(".")[0])

@@ -32,7 +32,7 @@ from carnet_tui.widgets.bars import Footer, Header, StatusLine
 
 _TICK = 15
 _NEW_VIEW_TIMEOUT = 0.5
-"""How many seconds a key that was typed ahead may wait for a new view to have something to act on."""
+"""How many seconds a key that was typed ahead waits for a new view to load its contents."""
 _PAUSE = 2.0
 """How many seconds after a key the person is taken to be still typing."""
 _ALERTS: dict[str, tuple[str, SeverityLevel]] = {
@@ -153,7 +153,7 @@ class CarnetApp(NotebookApp):
         self.refresh_bindings()
 
     def _close_worker(self) -> None:
-        """In the background, since it first finishes the changes that it was given."""
+        """Close the worker in the background, since it first finishes the changes that are queued."""
         while self.before_closing:
             self.before_closing.pop()()
         if worker := self._worker:
@@ -162,7 +162,7 @@ class CarnetApp(NotebookApp):
             self._closing_workers.append(asyncio.create_task(asyncio.to_thread(worker.close)))
 
     def _report_problem(self, book: Book, problem: str) -> None:
-        """A project that another process deletes first shows as some fault in reading it."""
+        """Show a problem, unless its cause is that the project was deleted: then go to the welcome screen."""
         from carnet_tui.projects import deleted
 
         def tell(gone: bool) -> None:
@@ -244,9 +244,8 @@ class CarnetApp(NotebookApp):
         if target is not None:
             self.view.reveal(target)
         self.view.tick()
-        if (
-            new and self.state
-        ):  # The worker answers in order, so this comes after what the view has asked for.
+        if new and self.state:
+            # The worker answers in order, so this comes after what the view has asked for.
             self._filled = filled = asyncio.Event()
             self.worker.ask(self.view, lambda _: None, lambda _: filled.set())
         self._draw_bars()

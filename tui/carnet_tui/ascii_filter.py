@@ -34,7 +34,7 @@ _REPLACEMENTS = {
 
 
 def supports_utf8(environ: Mapping[str, str]) -> bool:
-    """By the locale's name. Over SSH it describes the terminal even where the host lacks that locale."""
+    """Judged by the locale's name, which over SSH describes the terminal even if the host lacks it."""
     ctype = environ.get("LC_CTYPE", "")
     if ctype in _COERCED and sys.flags.utf8_mode and not environ.get("PYTHONUTF8"):
         ctype = ""  # Python set it, on finding the C locale.
@@ -48,7 +48,7 @@ class AsciiOnly(LineFilter):
 
 
 def to_ascii(text: str) -> str:
-    """As wide as the text, so that columns and borders stay in place."""
+    """An ASCII text of the same width, so that columns and borders stay in place."""
     width = cell_len(text)
     return "".join(map(_replacement, text))[:width].ljust(width)
 

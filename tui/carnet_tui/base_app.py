@@ -1,4 +1,4 @@
-"""What the app is apart from any notebook: terminal, theme, keys, dialogs, toasts and clipboard."""
+"""The part of the app that needs no notebook: theme, key settings, toasts and the clipboard."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _PACKAGE = Path(__file__).parent
 _FIRST_STYLES = (_PACKAGE / "app.tcss", _PACKAGE / "views" / "notes" / "notes.tcss")
 _SECONDS: dict[SeverityLevel, int] = {"information": 4, "warning": 8, "error": 8}
 _GLANCE = 1.5
-"""A toast that has been up for this many seconds goes with the next key."""
+"""A toast that has been shown for this many seconds is dismissed by the next key."""
 _LINES_A_TOAST = 11
 """The screen has room for one toast in so many lines."""
 _MOST_PROBLEMS = 3
@@ -51,7 +51,7 @@ class BaseApp(PatchedApp):
         self._apply_theme(carnet_themes.load()[0][self._chosen] if self.no_color else self._chosen_theme)
 
     def read_styles(self) -> None:
-        """Call it before showing anything but the notes. The first screen is spared these style sheets."""
+        """Load the style sheets that the first screen does not need. Call it before showing another."""
         if not self._all_styles:
             self._all_styles = True
             self.stylesheet.read_all(sorted({*_PACKAGE.rglob("*.tcss")}.difference(_FIRST_STYLES)))
@@ -89,7 +89,7 @@ class BaseApp(PatchedApp):
         super().open_dialog(dialog)
 
     def copy(self, text: str, what: str = "the text") -> None:
-        """To the clipboard of the terminal that the person sits at, through SSH and tmux."""
+        """Copy to the clipboard of the terminal that the person sits at, also through SSH and tmux."""
         text = printable(text)
         super().copy_to_clipboard(text)
 

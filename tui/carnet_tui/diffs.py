@@ -13,7 +13,7 @@ from carnet_tui.sanitize import shown
 _STYLES = {"+": "$success", "-": "$error", "@": "$primary", "\\": "$muted"}
 _WORDS = re.compile(r"\w+|\s+|.")
 _MOST_WORDS = 300
-"""Comparing two lines takes time by the square of this."""
+"""Longer lines are not compared word by word, which takes quadratic time."""
 _ALIKE = 0.5
 
 

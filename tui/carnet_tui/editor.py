@@ -34,7 +34,7 @@ def edit(text: str, command: str, scratch: Path, file: str) -> str | None:
 
 
 def run(text: str, command: str, scratch: Path, file: str) -> Edited:
-    """The file has a private folder to itself, which is removed with whatever swap files the editor made."""
+    """Open the text in the editor, in a private folder that is then removed with any swap files."""
     # The terminal's ctrl+c is meant for the editor.
     previous = signal.signal(signal.SIGINT, lambda *_: None)
     try:

@@ -30,7 +30,7 @@ class OtherProjects:
         self._told: set[str] = set()
 
     def gather(self, home: Home, own: str, clock: Clock) -> tuple[set[str], list[str]]:
-        """Follow every project but `own`. It returns their ids, and the problems that are new."""
+        """Watch every project but `own`. Returns their ids, and the problems not reported before."""
         every, damaged = projects.survey(home)
         wanted = {each.id: each for each in every if each.id != own}
         self._stop(set(self._watchers) - set(wanted))

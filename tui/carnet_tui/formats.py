@@ -1,4 +1,4 @@
-"""How things are said to people, in the TUI and the CLI alike. Plain strings, and no Textual."""
+"""Wording counts, sizes, ages and events for people, in the TUI and the CLI. No Textual here."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def size(number: int) -> str:
 
 
 def age(seconds: float) -> str:
-    """Nothing finer than a minute, so that an idle screen seldom changes."""
+    """Such as `5m` or `3d`. Nothing finer than a minute, so that an idle screen seldom changes."""
     return next((f"{int(seconds // size)}{unit}" for unit, size in _UNITS if seconds >= size), "now")
 
 

@@ -1,4 +1,4 @@
-"""Keeping the interpreter's own housekeeping out of the way of the first screen and of key presses."""
+"""Settings for Python's garbage collector and thread switching, for a fast start and fast keys."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _TURN = 0.0005
-"""How long a busy thread may keep the UI thread waiting, each time that one has let go of the interpreter."""
+"""The thread switch interval: how many seconds a busy thread may keep the UI thread waiting."""
 
 
 @contextmanager
 def fewer_collections() -> Iterator[None]:
-    """Enter it before importing Textual. Starting makes many objects and little garbage."""
+    """Switch garbage collection off until `started`. Enter it before importing Textual."""
     turn = sys.getswitchinterval()
     sys.setswitchinterval(_TURN)
     gc.disable()
@@ -25,7 +25,7 @@ def fewer_collections() -> Iterator[None]:
 
 
 def started() -> None:
-    """What has been made so far is never looked at again, which keeps later collections short."""
+    """Switch garbage collection on again, leaving out all objects made so far to keep it short."""
     if not gc.isenabled():
         gc.freeze()
         gc.enable()

@@ -75,7 +75,7 @@ def _block(title: str, keys: Keys, width: int) -> list[Content]:
 
 
 def _columns(blocks: Sequence[list[Content]], count: int) -> list[list[Content]]:
-    """In order, and cut between blocks so that the longest column is as short as can be."""
+    """Deal the blocks, in order, into `count` columns, so that the longest is as short as can be."""
     ways = (
         [
             [line for block in blocks[start:end] for line in block][1:]

@@ -35,7 +35,7 @@ def open_tui(
 
 @contextmanager
 def on_termination(handle: Callable[[int], object]) -> Iterator[None]:
-    """Meanwhile, SIGTERM and SIGHUP call `handle` and do not end the process."""
+    """While the block runs, SIGTERM and SIGHUP call `handle` and do not end the process."""
     numbers = (signal.SIGTERM, signal.SIGHUP)
     before = [signal.signal(number, lambda received, _: handle(received)) for number in numbers]
     try:

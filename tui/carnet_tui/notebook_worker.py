@@ -77,7 +77,7 @@ class NotebookWorker:
             self.ask(self._app, start)
 
     def mute(self) -> None:
-        """The screen has moved on, and wants no more states from this notebook."""
+        """Stop passing on states and problems, because the app has left this notebook."""
         self._muted = True
 
     def close(self) -> None:
@@ -161,7 +161,7 @@ class NotebookWorker:
         self.passes += 1
 
     def _report_once(self, problems: list[str]) -> None:
-        """A problem that lasts is met on every pass, and told once."""
+        """Report each problem once, although every sync pass meets it again while it lasts."""
         for problem in problems:
             if problem not in self._problems and not self._muted:
                 self._on_problem(problem)

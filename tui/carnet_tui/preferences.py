@@ -62,7 +62,7 @@ def read(root: Path) -> Preferences:
 
 
 def remember_theme(root: Path, name: str) -> None:
-    """Only that value changes. The rest of the file is the person's, and so is a link to it."""
+    """Write the theme's name to `tui.toml`. The rest of the file stays as it is, and so does a link to it."""
     path, value = (root / FILE).resolve(), json.dumps(name, ensure_ascii=False)
     try:
         before = _text(path)
@@ -92,7 +92,7 @@ def _reason(error: Exception) -> str:
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Unquoted, TOML reads an id such as `notes.search` as a table in a table."""
+    """Nested tables as dotted names, since TOML reads an unquoted `notes.search` as a table in a table."""
     for name, value in table.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{name}.")

@@ -44,7 +44,7 @@ def reattach(app: NotebookApp, project_id: str, old: Path) -> None:
 
 
 def choose(app: NotebookApp) -> None:
-    """The switcher. Its empty value stands for the folder that the app was started in."""
+    """Show the menu of projects. Its empty value stands for the folder that the app was started in."""
     current = app.state.project.id if app.state else None
 
     def choices() -> list[Choice[str]]:

@@ -1,4 +1,4 @@
-"""Paths and short lists, as the screens for upkeep word them."""
+"""Wording paths, paragraphs and lists as styled text."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def paragraphs(*parts: str | Content) -> Content:
 
 
 def listed(title: str, entries: Iterable[tuple[str, str]]) -> Content:
-    """A title over names, each with a remark. Nothing at all without any."""
+    """A title over a list of names, each with a remark. Empty if there are no entries."""
     lines = [
         Content.assemble((f"{SIGNS.dot} ", "$muted"), shown(name), "  ", shown(remark, "$muted"))
         for name, remark in entries

@@ -1,4 +1,4 @@
-"""The one door to the screen for text that we did not write: notes, names, labels and error messages."""
+"""Making text safe to show (notes, names, labels, error messages), and fitting it to a width."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def as_content(text: str | Content, *, lines: bool = False) -> Content:
 
 
 def bar(part: float, whole: float, width: int, style: str = "$primary") -> Content:
-    """Any part shows as at least one cell, and only the whole fills the bar."""
+    """A bar for `part` of `whole`. Any part fills at least one cell, and only the whole fills all."""
     cells = width if part >= whole else min(width - 1, max(1, round(width * part / whole)))
     cells = cells if part > 0 else 0
     return Content.assemble((SIGNS.filled * cells, style), (SIGNS.unfilled * (width - cells), "$frame"))

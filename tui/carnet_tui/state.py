@@ -1,4 +1,4 @@
-"""What every view knows of the notebook: one frozen reading, replaced whole when something changes."""
+"""A snapshot of the notebook that all views share. It is replaced whole when something changes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class State:
     """The latest of the activity feed, oldest first."""
 
     def events_since(self, before: State | None) -> list[Event]:
-        """What happened between two readings. The first reading has no news."""
+        """The events that `before` did not have. Empty if there is no earlier state."""
         known = set((before or self).events)
         return [event for event in self.events if event not in known]
 

@@ -43,7 +43,7 @@ def textual_theme(theme: carnet_themes.Theme) -> Theme:
 
 @dataclass(frozen=True)
 class Signs:
-    """Each is one cell wide, and has a stand-in in `ASCII`."""
+    """The symbols on screen. Each is one cell wide, and has a replacement in `ASCII`."""
 
     fresh: str = "●"
     aging: str = "◐"

@@ -65,7 +65,9 @@ def revert(book: Book, before: Note, after: Note) -> Note:
         left = book.ledger.notes.revision(after.id, after.revision)
         earlier = book.ledger.notes.revision(before.id, before.revision)
         if not (current and current.trashed is None and left and earlier):
-            raise Invalid(f'Cannot undo that: "{after.name}" or its history has been removed since.')
+            raise Invalid(
+                f'Cannot undo that: "{after.name}" or its history has been trashed or erased since.'
+            )
         if (book.content(current), current.evidence) != (left.content, left.evidence):
             raise Invalid(
                 f'Cannot undo that: "{current.name}" has changed since. Its history has both texts.'

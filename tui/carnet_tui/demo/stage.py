@@ -1,4 +1,4 @@
-"""The demo's machinery. Its notes come in by the same inboxes and the same gate as any agent's."""
+"""Setting up and running the demo. Its notes pass the same inboxes and the same gate as any agent's."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def run_demo(*, ascii: bool = False) -> None:
 
 @contextmanager
 def sandbox() -> Iterator[Path]:
-    """Meanwhile, HOME and Carnet's home are in a temporary folder."""
+    """While the block runs, HOME and Carnet's home are in a temporary folder."""
     before = dict(os.environ)
     folder = TemporaryDirectory(prefix="carnet-demo-")
     try:
@@ -66,7 +66,7 @@ def sandbox() -> Iterator[Path]:
 
 
 def set_stage(root: Path, clock: Clock = time.time) -> Book:
-    """A home and a git project under `root`, and their notebook after all of the story's past."""
+    """Make a home and a git project under `root`, play `story.PAST` into it, and return its notebook."""
     folder, now = root / story.PROJECT, clock()
     first, *rest = story.PAST
     assert isinstance(first, story.Commit)
@@ -91,7 +91,7 @@ def set_stage(root: Path, clock: Clock = time.time) -> Book:
 
 
 def _begin(book: Book, run: story.Run, now: float) -> Session:
-    """With the story's own id, so that every run of the demo looks the same."""
+    """Record a session under the id that the story gives it, so that every demo looks the same."""
     ended = None if run.ended is None else now - run.ended
     session = Session(run.id, sessions.label_in(run.id), book.actor.checkout, now - run.age, ended)
     session = replace(session, host=os.uname().nodename, pid=os.getpid(), pane=run.pane)
@@ -154,7 +154,7 @@ def _git(folder: Path, when: float, *arguments: str) -> None:
 
 @contextmanager
 def writers(book: Book, script: Sequence[story.Drop | story.Edit]) -> Iterator[threading.Thread]:
-    """Meanwhile, each file is written at its time: into the inbox of its agent's session, or the code."""
+    """While the block runs, write each file of the script at its time, to an inbox or to the code."""
     inboxes = {
         sessions.label_in(run.id): book.layout.inbox(run.id) for run in story.RUNS if run.ended is None
     }

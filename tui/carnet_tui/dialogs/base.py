@@ -67,13 +67,13 @@ class Dialog(ModalScreen[None]):
         self._fit(event.size.height)
 
     def _fit(self, height: int) -> None:
-        """In cells, because Textual sizes the frame as if a limit in percent were not there."""
+        """Limit the height of the parts that scroll. In cells, since Textual ignores a percentage here."""
         margin = min(6, max(0, height - _SHORT))
         for part in self.frame.query_children("ItemList, TextPane"):
             part.styles.max_height = max(1, height - margin - _FRAME - self.reserved)
 
     def close(self) -> None:
-        """Safe at any time. Under another dialog, this one goes when that one does."""
+        """Close the dialog. If another is open on top of it, it closes when that one does."""
         self._over = True
         if self.is_attached and self.is_active:
             self.dismiss()
@@ -83,7 +83,7 @@ class Dialog(ModalScreen[None]):
             self.close()
 
     def hint_help(self) -> str:
-        """A dialog's line of keys is kept for its own."""
+        """Help and the palette get no label in a dialog's footer, to leave room for its own keys."""
         return ""
 
     hint_palette = hint_help

@@ -29,7 +29,7 @@ class EditorArea(TextArea):
 
 
 class EditorDialog(Dialog):
-    """It stays open, and takes no typing, from calling `save` or `leave` until it is closed or resumed."""
+    """It calls `save` or `leave` with the text, and is then read-only until it is closed or resumed."""
 
     BINDINGS = declare("editor", "Editor", Action("save", "ctrl+s", "Save the text", "save", priority=True))
 
@@ -52,7 +52,7 @@ class EditorDialog(Dialog):
 
     @property
     def text(self) -> str:
-        """Loading may change line ends, which is no edit."""
+        """The typed text. If nothing was typed it is the original, with its own line ends."""
         return self._given if self.area.text == self._loaded else self.area.text
 
     def parts(self) -> ComposeResult:

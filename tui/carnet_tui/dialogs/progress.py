@@ -49,7 +49,7 @@ class Progress(Dialog, Generic[T]):
         return "hide"
 
     def _report(self, done: int, total: int) -> None:
-        """Called in the worker's thread, as often as the job likes."""
+        """The job's progress callback. It runs in the worker's thread, so it only stores the numbers."""
         self._count = (done, total)
 
     def _paint(self) -> None:

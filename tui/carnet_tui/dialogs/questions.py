@@ -99,7 +99,7 @@ class Prompt(Dialog):
         return self._verb
 
     def action_page(self, pages: int) -> None:
-        self._body.scroll_relative(y=pages * max(1, self._body.size.height - 1), animate=False)
+        self._body.scroll_pages(pages)
 
     def action_accept(self) -> None:
         answer = self.field.value

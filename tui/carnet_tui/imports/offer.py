@@ -20,7 +20,7 @@ _RETRY = 0.5
 
 
 def ask_when_idle(app: NotebookApp) -> None:
-    """Nobody asked for this, so a store that cannot be read is no cause for a message."""
+    """Offer the import if it has never been answered. A store that cannot be read is passed over silently."""
     app.worker.ask(app, _unanswered, partial(_wait, app, app.worker), key="import", failed=lambda _: None)
 
 

@@ -1,4 +1,4 @@
-"""From the question to the result: reading the source, the tick list, and taking what was ticked."""
+"""The steps of an import: reading the source, showing the tick list, and importing what was ticked."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ class View(Widget):
     """Whether files that did not get in raise a toast while this view is in sight."""
 
     class Remarked(Message):
-        """`remark` has changed."""
+        """Posted when the view's part of the status line has changed."""
 
     @property
     def shell(self) -> NotebookApp:

@@ -42,6 +42,6 @@ def note_row(note: CheckedNote, width: int, now: float, *, query: str = "", new:
         (f" {formats.age(now - note.updated):>3} ", "$muted"),
     )
     column = max(left.cell_length + 2, _TYPE + _NAME + 5)
-    if width - column - right.cell_length >= _ROOM_FOR_SUMMARY - 2 * note.pinned:
+    if width - column - right.cell_length >= _ROOM_FOR_SUMMARY - (2 if note.pinned else 0):
         left = fitted(left, column) + shown(note.summary[: 2 * width], "$muted", query=query)
     return spread(left, right, width)

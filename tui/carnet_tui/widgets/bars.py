@@ -90,7 +90,7 @@ class StatusLine(Widget):
 
 
 def status_line(status: Status, remark: Content, width: int) -> Content:
-    """Empty trays give way to the remark first, and then the trays' names give way to their signs."""
+    """The remark and the trays' counts. When room is short, empty trays are left out, then the names."""
     counts = {tray: getattr(status, tray) for tray in TRAYS}
 
     def listed(*, empty: bool, named: bool) -> Content:
@@ -140,5 +140,5 @@ class Footer(Widget):
 
 
 def _keys(offer: AvailableAction) -> str:
-    """Esc is slow or taken in some terminals, so the other way out is named too."""
+    """The key to show in the footer. Esc is slow or taken in some terminals, so its alternative is added."""
     return "/".join(map(key_label, offer.keys[: 2 if offer.keys[0] == "escape" else 1]))

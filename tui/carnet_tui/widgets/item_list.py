@@ -73,7 +73,7 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
         """While a range is being marked: the item where it starts, and the marks from before."""
         self._drawn: dict[int, Content] = {}
         self._strips: LRUCache[Hashable, Strip] = LRUCache(_REMEMBERED)
-        """Painting a line costs more than making it, and most lines come again."""
+        """Lines already rendered, by their text and style. Rendering costs more than making the text."""
 
     @property
     def current(self) -> T | None:
@@ -81,7 +81,7 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
 
     @property
     def marks(self) -> list[T]:
-        """A mark outlasts a filter that hides its item, but meanwhile it does not count."""
+        """The marked items that are listed. An item that a filter hides keeps its mark, but is left out."""
         return [self.items[at] for key, at in self._places.items() if key in self._marks]
 
     @property

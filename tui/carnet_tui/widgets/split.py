@@ -19,7 +19,7 @@ _LONGEST = 64 * 1024
 
 @dataclass(frozen=True)
 class Heading:
-    """Without a title, a blank line."""
+    """A heading in a list. Without a title it is a blank line."""
 
     title: str = ""
     aside: str = ""

@@ -37,6 +37,9 @@ class TextPane(ScrollView, can_focus=True):
             self.scroll_to(y=0, animate=False, immediate=True)
             self._wrap(self.size.width)
 
+    def scroll_pages(self, pages: int) -> None:
+        self.scroll_relative(y=pages * max(1, self.size.height - 1), animate=False)
+
     def on_resize(self) -> None:
         self._wrap(self.size.width)
 

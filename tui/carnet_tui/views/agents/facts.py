@@ -1,4 +1,4 @@
-"""What the Agents view reads about one session."""
+"""The lists that the Agents view shows about one session."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ Steps = Sequence[undo.Step | undo.RowStep | undo.TrayStep]
 
 @dataclass(frozen=True)
 class Fact:
-    """A note or a row document, and what there is to say of it under a heading."""
+    """One line of a list: a note or a row document with a remark, or a heading."""
 
     heading: str
     name: str = ""

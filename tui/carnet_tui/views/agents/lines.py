@@ -64,8 +64,9 @@ def session_line(activity: Activity, width: int, now: float) -> Content:
 
 
 def _columns(name: Content, checkout: Content, cells: Sequence[Content], width: int) -> Content:
+    padding = 3 if width >= _ROOM_FOR_PADDING else 0
     right = Content("").join(
-        cell.pad_left(max(1, size + 3 * (width >= _ROOM_FOR_PADDING) - cell.cell_length))
+        cell.pad_left(max(1, size + padding - cell.cell_length))
         for cell, (_, size, least) in zip(cells, _COLUMNS, strict=True)
         if width >= least
     )
@@ -94,7 +95,7 @@ def fact_line(fact: Fact, width: int, now: float) -> Content:
 
 
 def briefing_text(text: str) -> Content:
-    """Word for word. Only its headings and tags stand out."""
+    """The briefing exactly as the agent gets it, with its headings and tags highlighted."""
     styles = {"#": "bold $primary", "<": "$secondary"}
     return Content("\n").join(shown(line, styles.get(line[:1], ""), lines=True) for line in text.split("\n"))
 
@@ -108,5 +109,6 @@ def plan_text(steps: Sequence[tuple[str, str, str]], *, running: bool) -> Conten
             shown(reason, "$muted").pad_left(2),
         ]
     last = "Its notes stay in the history and the trash."
-    last += " It is still running, and can write again." * running
+    if running:
+        last += " It is still running, and can write again."
     return Content("\n").join([*lines, Content(), Content(last)])

@@ -99,7 +99,7 @@ class AgentsView(View):
             self.tick()
 
     def tick(self) -> None:
-        """An agent's read wakes nothing, so the view has to ask."""
+        """Read the sessions again. An agent's read causes no sync pass, so the view has to poll."""
         self.worker.ask(self, session_report.every_session, self._list, key="sessions")
 
     def remark(self) -> Content:
@@ -210,7 +210,7 @@ class AgentsView(View):
         def told(done: Steps) -> None:
             spared = sum(step.action == "spared" for step in done)
             taken = formats.count(len(done) - spared, "change")
-            self.app.say(f"Undid {taken} of {name}{f', and spared {spared:,}' * bool(spared)}.")
+            self.app.say(f"Undid {taken} of {name}{f', and spared {spared:,}' if spared else ''}.")
             self.tick()
 
         def carry_out() -> None:

@@ -31,7 +31,7 @@ def line(listed: Listed, width: int, now: float, query: str) -> Content:
 
 
 def fitting(messages: Iterable[Message]) -> int:
-    """How many of them make one part."""
+    """How many of the messages are shown at once, counted from the first."""
     size = number = 0
     for message in messages:
         if (size := size + len(message.text) + 40) > _PART and number:

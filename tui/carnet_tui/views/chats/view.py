@@ -135,7 +135,7 @@ class ChatsView(View):
             self.rows.show(found, from_top=query != self._placed_for[1])
         self.rows.redraw()
         self.set_class(not found and not query, "-bare")
-        title = formats.count(len(found), "chat") + " found" * bool(query)
+        title = formats.count(len(found), "chat") + (" found" if query else "")
         set_titles(self._listing, Content(f"The latest {title}" if len(found) >= _LISTED else title))
         wanted, self._wanted = self._wanted, ""
         if wanted and self.rows.go_to(wanted):
@@ -151,7 +151,7 @@ class ChatsView(View):
             self._take(None)
 
     def _take(self, page: Page | None) -> None:
-        """A search opens each chat at the message that it found."""
+        """Show a chat's messages. During a search, start at the first one that matches."""
         self._page, query = page, self.box.value.strip()
         messages = page.messages if page else []
         placed = (page.listed.chat.id if page else "", query)
@@ -249,7 +249,7 @@ def _chats(book: Book, query: str, also: str) -> list[Listed]:
 
 
 def _resume_command(book: Book, chat: Chat) -> Sequence[str]:
-    """A launcher needs the signals to itself, so it gets a process. What it would refuse is said here."""
+    """The command that resumes the chat, in a process of its own. Raises if it cannot be resumed."""
     resume.plan(book, chat, os.environ)
     return command_line.carnet(
         "--home", str(book.home.root), "--project", book.project.id, "chat", "resume", chat.id
@@ -257,7 +257,7 @@ def _resume_command(book: Book, chat: Chat) -> Sequence[str]:
 
 
 def _run(command: Sequence[str], *, wait: bool) -> str:
-    """What went wrong, if anything. An error that left `suspend` would leave the screen blank."""
+    """Run the agent, and return what went wrong, if anything. Raising would leave the screen blank."""
     previous = signal.signal(signal.SIGINT, lambda *_: None)  # The terminal's ctrl+c is meant for the agent.
     try:
         if not (status := subprocess.run(command).returncode):

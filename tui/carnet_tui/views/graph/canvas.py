@@ -1,4 +1,4 @@
-"""The focus on screen, with a cursor that moves over it."""
+"""The widget that draws the focused node and its neighbours, with a cursor."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Canvas(Widget, can_focus=True):
 
     @property
     def current(self) -> Node | None:
-        """None on a fold."""
+        """The node under the cursor. None on a fold, which is a line that stands for hidden nodes."""
         spot = self.place and self.place.cursor
         return self._graph.nodes.get(spot.node) if self._graph and spot and spot.node else None
 
@@ -125,7 +125,7 @@ class Canvas(Widget, can_focus=True):
         elif spot.side:
             self.place = replace(self.place, starts={**self.place.starts, spot.side: spot.start})
             self._draw()
-            # On the next fold, if there is one, so that the same key leafs on.
+            # On the next fold, if there is one, so that the same key pages on.
             side = [each for column in self._picture.columns for each in column if each.side == spot.side]
             self._go(side[-1 if spot.onward else 0])
 

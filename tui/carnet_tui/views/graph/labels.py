@@ -41,7 +41,7 @@ def label(node: Node) -> Content:
 
 
 def further_links(graph: GraphModel, node: Node, focus: Node) -> Content:
-    """What lies beyond a neighbour, apart from the edge that leads to it."""
+    """How many links a neighbour has, apart from the one to the focused node."""
     if node.kind == "missing":
         return Content.styled(" missing", "$muted")
     more = graph.degree(node) - (node.kind == "session" or focus.kind in ("note", "missing"))
@@ -49,14 +49,15 @@ def further_links(graph: GraphModel, node: Node, focus: Node) -> Content:
 
 
 def fold(nodes: Sequence[Node], word: str, width: int) -> Content:
-    """As many of the commonest types as there is room for."""
+    """The label of a fold: how many nodes it hides, and as many of their commonest types as fit."""
     head = Content.styled(f"+{len(nodes):,} {word}", "$accent")
     types = Counter(node.note.type for node in nodes if node.note).most_common()
     for size in range(len(types), 0, -1):
         parts = [
             Content.styled(f"{number}{_LETTERS[each]}", f"$type-{each}") for each, number in types[:size]
         ]
-        parts += [Content("…")] * (size < len(types))
+        if size < len(types):
+            parts.append(Content("…"))
         if (line := Content.assemble(head, " (", Content(" ").join(parts), ")")).cell_length <= width:
             return line
     return head
@@ -79,7 +80,7 @@ def folded(nodes: Sequence[Node]) -> list[Content]:
 
 
 def about(graph: GraphModel, node: Node, now: float) -> list[Content]:
-    """Three lines, to be cut to the width."""
+    """Up to three lines that describe the node. The caller cuts them to the width."""
     if note := node.note:
         sign, colour = FRESHNESS[note.freshness]
         first = Content.assemble(

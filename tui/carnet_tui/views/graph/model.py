@@ -30,7 +30,7 @@ class Node:
 @dataclass(frozen=True)
 class GraphModel:
     nodes: Mapping[Node, Node]
-    """Each node as it is now, by any earlier reading of it."""
+    """Maps a node, even one from an older graph, to the same node with its present name and note."""
     edges: Mapping[tuple[Node, Side], Sequence[Node]]
     """Best connected first. A session's or a type's notes are `out` of it; a note's sessions are its `by`."""
 

@@ -1,4 +1,4 @@
-"""The overview: rankings whose every row leads into the focus."""
+"""The Graph view's overview: ranked lists of nodes, each of which can be focused on."""
 
 from __future__ import annotations
 
@@ -56,7 +56,9 @@ def lines(sections: list[Section], unfolded: Collection[str]) -> list[Line]:
     for each in sections:
         folded = each.title not in unfolded and len(each.nodes) > each.shown + 1
         nodes = each.nodes[: each.shown] if folded else each.nodes
-        found += [Line(each), *(Line(each, node) for node in nodes), *[Line(each, is_fold=True)] * folded]
+        found += [Line(each), *(Line(each, node) for node in nodes)]
+        if folded:
+            found.append(Line(each, is_fold=True))
     return found
 
 

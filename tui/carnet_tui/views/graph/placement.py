@@ -15,7 +15,7 @@ from carnet_tui.views.graph.model import SIDES, GraphModel, Node, Side
 _DIAGRAM = (72, 11)
 """The least room for a diagram. With less, the focus is a tree."""
 _PAGE = 3
-"""The fewest lines in which a list can be leafed through: a fold, a node and a fold."""
+"""The fewest lines in which a list can be paged through: a fold, a node and a fold."""
 _WIDEST_LABEL, _ROOM_FOR_SUMMARY, _ROOM_FOR_CROWDS = 48, 14, 96
 _NAME_LINES, _TAG = 3, 4
 _SUMMARY = 40
@@ -48,7 +48,7 @@ class Place:
     focus: Node
     cursor: Spot | None = None
     starts: Mapping[Side, int] = field(default_factory=dict)
-    """By side, how many neighbours have been leafed past."""
+    """By side, how many neighbours have been paged past."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _need(graph: GraphModel, place: Place, spots: Sequence[Spot]) -> int:
 
 
 def _under_cursor(line: Content, place: Place, spot: Spot) -> Content:
-    """One cell wider, for the cursor's sign."""
+    """The line with a cell in front, which holds the cursor's sign if the cursor is on it."""
     if spot != place.cursor:
         return " " + line
     return (Content.styled(SIGNS.cursor, "$primary") + line).stylize("bold on $cursor")
@@ -156,13 +156,14 @@ def _tree(graph: GraphModel, place: Place, width: int, height: int) -> Picture:
         line += _cell(graph, place, spot, room)
         if spot.node and width - line.cell_length >= _ROOM_FOR_SUMMARY:
             note = spot.node.note
-            line += "  " + shown(note.summary if note else "wrote it" * (spot.side == "by"), "$muted")
+            remark = "wrote it" if spot.side == "by" else ""
+            line += "  " + shown(note.summary if note else remark, "$muted")
         lines.append(line)
     return Picture([fitted(line, width) for line in lines], [column])
 
 
 def _share(wants: Sequence[int], room: int, least: Sequence[int]) -> list[int]:
-    """Evenly, and what one does not need goes to the others."""
+    """Divide `room` evenly. What one part does not need goes to the others."""
     shares = list(least)
     for _ in range(room - sum(shares)):
         if hungry := [at for at, want in enumerate(wants) if shares[at] < want]:

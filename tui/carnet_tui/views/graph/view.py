@@ -84,7 +84,7 @@ class GraphView(View):
         yield Label(_EMPTY, classes="notice")
 
     def show_note(self, note_id: str) -> None:
-        """Start a walk at that note."""
+        """Focus on that note, once the graph has been read."""
         self._wanted = Node("note", note_id)
         self._read()
 
@@ -140,7 +140,7 @@ class GraphView(View):
         self._walk(self.canvas.place if self._walking else None)
 
     def _walk(self, place: Place | None) -> None:
-        """To that place or, if it is gone, back along the trail. None is the overview."""
+        """Focus on that place or, if its node is gone, on the last one before it. None shows the overview."""
         while place and place.focus not in self.graph.nodes:
             place = self._trail.pop() if self._trail else None
         self._walking = place is not None
@@ -155,7 +155,7 @@ class GraphView(View):
             self._show_current()
 
     def _show_current(self) -> None:
-        """Beside the overview, the focus that its row leads to."""
+        """While the overview has the cursor, draw the node under it beside the list."""
         if not self._walking:
             self.canvas.show(self.graph, Place(node) if (node := self.current) else None)
             self._describe()

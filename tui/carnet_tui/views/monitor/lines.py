@@ -57,8 +57,11 @@ def lines(items: Sequence[FeedItem], unseen: Collection[object], *, wide: bool) 
     last = next((each for each in reversed(items) if each.key in unseen), None)
     found = []
     for each in items:
-        found += [Line("headline", each), *[Line("detail", each)] * (not wide)]
-        found += [Line("rule", each)] * (each is last)
+        found.append(Line("headline", each))
+        if not wide:
+            found.append(Line("detail", each))
+        if each is last:
+            found.append(Line("rule", each))
     return found
 
 
@@ -80,7 +83,7 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
     left = Content.assemble(
         (f"{when:>5} ", "$accent" if unseen else "$muted"),
         (f"{sign} ", f"bold {colour}"),
-        shown(headline, f"{'bold' * unseen} {alarm}".strip()),
+        shown(headline, f"bold {alarm}".strip() if unseen else alarm),
     )
     if wide:
         left = fitted(left, _HEADLINE) + "  " + more
@@ -101,7 +104,7 @@ def title(states: Sequence[State], width: int, *, everywhere: bool, unseen: int)
 
 
 def alerts(states: Sequence[State], width: int, key: str) -> Content:
-    """What waits for a person, the gravest first, on as many lines as that takes."""
+    """The counts of tray items and stale notes, the most serious first, wrapped to the width."""
     quarantine, refused, pending = (
         sum(getattr(state.status, tray) for state in states) for tray in ("quarantine", "refused", "pending")
     )
@@ -117,7 +120,8 @@ def alerts(states: Sequence[State], width: int, key: str) -> Content:
     found = [Content()]
     for number, text, style in counts:
         if number:
-            if found[-1].cell_length + len(text) + 2 > width - hint.cell_length * (len(found) == 1):
+            room = width - hint.cell_length if len(found) == 1 else width
+            if found[-1].cell_length + len(text) + 2 > room:
                 found.append(Content())
             found[-1] += Content.styled(f" {text} ", style)
     first = found[0] or Content.styled(" Nothing waits for you.", "$muted")

@@ -38,7 +38,7 @@ _EMPTY = Content.styled("Nothing has happened yet. What agents write shows here 
 
 @dataclass
 class _FeedState:
-    """What outlasts the view, which is built anew when an item leads into another project."""
+    """The feed's state. It outlasts the view, which is built anew when another project is opened."""
 
     everywhere: bool
     unseen: set[object] = field(default_factory=set)
@@ -120,10 +120,7 @@ class MonitorView(View):
             self._list()
 
     def _after_pass(self, book: Book, _: Outcome) -> None:
-        with (
-            suppress(CarnetError),
-            safe_errors(book.home),
-        ):  # A project that has just been deleted has no news.
+        with suppress(CarnetError), safe_errors(book.home):  # The project may just have been deleted.
             self.post_message(Callback(partial(self._take, read_state(book))))
 
     def _take(self, state: State) -> None:
@@ -256,7 +253,7 @@ class MonitorView(View):
         self._list()
 
     def action_trays(self) -> None:
-        """Those of the project with the gravest item, which is what the alert counts first."""
+        """Open the trays of the project that has the most serious item."""
         if states := list(self._states.values()):
             needs = [(s.status.quarantine > 0, s.status.refused > 0, s.status.pending > 0) for s in states]
             self._go(states[needs.index(max(needs))].project.id, "trays")

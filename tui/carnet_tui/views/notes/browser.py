@@ -44,7 +44,7 @@ class Browser(View):
 
     @property
     def targets(self) -> list[CheckedNote]:
-        """Marks count in the list, where they can be seen."""
+        """The notes that a key acts on. Marks count only while the list has the focus."""
         return [self.rows.current] if self.reading and self.rows.current else self.rows.targets
 
     def compose(self) -> ComposeResult:
@@ -108,7 +108,7 @@ class Browser(View):
         self.post_message(self.Remarked())
 
     def _refresh_footer(self) -> None:
-        """The footer is worked out anew only when it may differ, which most moves of the cursor spare."""
+        """Refresh the footer, but only if something that it depends on has changed."""
         note, details = self.rows.current, self.pane.details
         facts = (
             note and (note.freshness, note.pinned, bool(note.files)),

@@ -1,4 +1,4 @@
-"""What a person does to notes, each with the way to take it back. All of it runs in the worker's thread."""
+"""Changes to notes, each with its message and its undo. All of it runs in the worker's thread."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ Change = Callable[[Book], Done]
 
 
 class UndoStack:
-    """It is written in the worker's thread, so that an undo typed right after a change finds that change."""
+    """The undo of each change. The worker's thread fills it, so a key typed right after a change finds it."""
 
     def __init__(self) -> None:
         self.steps: deque[Change] = deque(maxlen=_LEVELS)
@@ -41,7 +41,7 @@ class UndoStack:
         return done
 
     def undo(self, book: Book) -> Done:
-        """A step that has been overtaken is dropped. After a fault that may pass, it can be tried again."""
+        """Undo the last change. It is dropped if the note has changed since, and kept after other errors."""
         if not self.steps:
             return Done("Nothing to undo.")
         try:

@@ -55,7 +55,7 @@ class NoteCommands:
     def _take_away(
         self, change: Callable[[Sequence[CheckedNote], Book], Done], notes: Sequence[CheckedNote]
     ) -> None:
-        """For a change after which these notes are no longer in the list."""
+        """Run a change that takes these notes off the list, and take them off at once."""
         self.view.listing.drop(notes)
         self.change(partial(change, notes))
 
@@ -114,7 +114,7 @@ class NoteCommands:
 def _export(
     notes: Sequence[CheckedNote], folder: Path, typed: str, allowed: frozenset[Path], book: Book
 ) -> tuple[Path, list[Path]]:
-    """Where they go, and the files in the way. If there are any, nothing was written."""
+    """Returns the target, and the files that are in the way. If there are any, nothing was written."""
     from carnet.upkeep import export
 
     try:

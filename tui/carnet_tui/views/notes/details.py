@@ -54,7 +54,7 @@ def read(note: CheckedNote, book: Book) -> NoteDetails:
 
 
 def body_of(page: Page) -> str:
-    """Without a first heading that only repeats the note's name."""
+    """The note's body, without a first heading that only repeats its name."""
     first, _, rest = page.content.body.partition("\n")
     repeats = first.startswith("#") and name_key(first.strip("# ")) == name_key(page.note.name)
     return rest if repeats else page.content.body

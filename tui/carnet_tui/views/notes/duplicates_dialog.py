@@ -32,7 +32,7 @@ _MOST_IN_SIGHT = 4
 
 
 def pairs_of(note: Note | None, book: Book) -> list[Pair]:
-    """Those of one note, or all that there are."""
+    """The pairs of duplicates that this note is in, or all pairs if there is no note."""
     return (
         [(note, duplicate) for duplicate in duplicates.duplicates_of(book, note)]
         if note
@@ -90,7 +90,7 @@ class DuplicatesDialog(Dialog):
 
     def action_page(self, pages: int) -> None:
         for text in self._texts:
-            text.scroll_relative(y=pages * max(1, text.size.height - 1), animate=False)
+            text.scroll_pages(pages)
 
     def action_keep(self, side: int) -> None:
         if (pair := self.rows.current) and pair == self._shown:
@@ -114,7 +114,7 @@ def _texts(pair: Pair, book: Book) -> list[Content]:
 
 
 def _text(page: Page, other: Page, now: float) -> Content:
-    """The words that the other one lacks stand out: they are what trashing this one would lose."""
+    """One side of the comparison. Words that the other note lacks are highlighted."""
     note, theirs = page.note, set(_WORD.findall(_said(other).casefold()))
     plain = shown(_said(page), lines=True).plain
     own = [word.span() for word in _WORD.finditer(plain) if word[0].casefold() not in theirs]

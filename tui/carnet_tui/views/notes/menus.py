@@ -22,7 +22,7 @@ _MANY_LINKS = 8
 def filters(
     notes: Sequence[CheckedNote], now: float, new: Collection[str], then: Callable[[str], object]
 ) -> Menu[str]:
-    """Those that would find something, each with how much."""
+    """A menu of the filters that match any note, each with its count."""
     terms = [
         f'{key}:"{value}"' if " " in value else f"{key}:{value}"
         for key in ("is", "type", "by", "scope")

@@ -59,7 +59,7 @@ class Listing(Vertical):
         self._retry: Timer | None = None
         self._own: set[tuple[str, int]] = set()
         self._were_new: set[str] = set()
-        """So that `is:new` does not drop a note for being looked at."""
+        """Notes that were new during this search, so that `is:new` keeps them after they have been seen."""
         self._wanted: Note | None = None
         self._ahead = False
         self._empty = Label(id="empty")
@@ -106,13 +106,13 @@ class Listing(Vertical):
                 self._read_trash()
 
     def drop(self, notes: Sequence[Note]) -> None:
-        """Take notes off ahead of the engine, so that the next key hits the next note."""
+        """Take notes off the list before the engine has, so that the next key acts on the next note."""
         gone, self._ahead = {note.id for note in notes}, True
         self.rows.show([note for note in self.rows.items if note.id not in gone])
         self._changed()
 
     def expect(self, notes: Sequence[Note]) -> None:
-        """The person's own changes are no news. The cursor goes to the first, once that is listed."""
+        """Do not mark these notes as new, since the person changed them. Move the cursor to the first."""
         self._own |= {(note.id, note.revision) for note in notes}
         self.unseen -= {note.id for note in notes}
         if notes and self.trash is None:

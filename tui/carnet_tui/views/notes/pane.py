@@ -66,7 +66,7 @@ class NotePane(Vertical):
         self.read()
 
     def read(self) -> None:
-        """Ages, reads, links in and the code all change without the note."""
+        """Read the note's details again: its age, reads, links and code can change while it does not."""
         self._head()
         if self.note and not self._painted:  # The first screen does not share its time with the text.
             self.call_after_refresh(self._begin)
@@ -163,6 +163,7 @@ def _heading(note: CheckedNote, reads: int, now: float, query: str) -> list[Bloc
     elif note.freshness != "fresh":
         lines.append(Block(freshness_line(note), 2))
     if description := note.description:
-        cut = description[:_LONGEST_DESCRIPTION] + "…" * (len(description) > _LONGEST_DESCRIPTION)
-        lines.append(Block(shown(cut, "italic $muted", query=query)))
+        if len(description) > _LONGEST_DESCRIPTION:
+            description = description[:_LONGEST_DESCRIPTION] + "…"
+        lines.append(Block(shown(description, "italic $muted", query=query)))
     return [*lines, Block(Content())]

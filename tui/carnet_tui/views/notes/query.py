@@ -69,7 +69,7 @@ def parse(text: str, notes: Sequence[CheckedNote], now: float, new: Collection[s
 
 
 def values(key: str, notes: Iterable[CheckedNote]) -> Sequence[str]:
-    """What is worth typing after a filter's colon."""
+    """The values to suggest for a filter."""
     match key:
         case "by":
             return sorted({note.author for note in notes})

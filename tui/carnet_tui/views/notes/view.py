@@ -54,7 +54,7 @@ class NotesView(Browser):
         return True
 
     def _chosen(self) -> list[CheckedNote]:
-        """While a search is under way, nobody can tell which list the key was meant for."""
+        """The notes that a key acts on. Empty while a search runs, since the list is about to change."""
         self.take_typing()
         if self.listing.searching:
             self.app.say("Still searching, so that key did nothing.", severity="warning")
@@ -65,7 +65,7 @@ class NotesView(Browser):
         return self.rows.current if self._chosen() else None
 
     def _chosen_and_unmark(self) -> list[CheckedNote]:
-        """Acting on the marks uses them up."""
+        """The notes that a key acts on, with their marks cleared."""
         if (notes := self._chosen()) and not self.reading and self.rows.marks:
             self.rows.set_marks()
         return notes

@@ -45,7 +45,7 @@ def read_table(book: Book, document: Document, *, only_open: bool) -> Table:
 
 @lru_cache(8)
 def widths(needs: tuple[int, ...], room: int) -> list[int]:
-    """For as many of the first columns as can be read in that room, with two cells between them."""
+    """The widths of as many of the first columns as fit in `room`, with two cells between them."""
     sizes: list[int] = []
     for need in needs:
         if sizes and sum(sizes) + 2 * len(sizes) + min(need, _NARROWEST) > room:

@@ -91,7 +91,7 @@ class RowsView(View):
             self.tick()
 
     def tick(self) -> None:
-        """An undo changes rows and leaves no event, so this asks too. Unchanged, that is one small query."""
+        """Poll for changed rows, since an undo leaves no event. If none changed, it is one small query."""
         self.worker.ask(
             self, partial(rows.documents_if_changed, generation=self._generation), self._list, key="documents"
         )
@@ -137,8 +137,9 @@ class RowsView(View):
         self._heading.show(row_table.heading(table, width).pad_left(2))
         document, hidden = table.document, row_table.hidden_columns(table, width)
         listed = f"{document.open:,} open" if self._only_open else f"all {document.rows:,}"
-        place = [f"+{formats.count(hidden, 'column')}"] * bool(hidden)
-        place += [f"{self.rows.index + 1:,}/{len(table.rows):,}"] * bool(row)
+        place = [f"+{formats.count(hidden, 'column')}"] if hidden else []
+        if row:
+            place.append(f"{self.rows.index + 1:,}/{len(table.rows):,}")
         set_titles(self._panes[self.rows], shown(f"{document.name}: {listed}"), ", ".join(place))
         self.full.show(row_table.in_full(table, row) if row else Content())
         byline = row_table.byline(row, self.worker.clock()) if row else ""
@@ -156,7 +157,7 @@ class RowsView(View):
 
     @property
     def _targets(self) -> list[Row]:
-        """None until the person is among the rows, and those of the chosen document are there."""
+        """The rows that a key acts on. Empty until the table has the focus and shows the chosen document."""
         chosen, focused = self.documents.current, self.screen.focused
         if focused is self.documents or not chosen or chosen.name != self._table.document.name:
             return []
@@ -210,7 +211,8 @@ class RowsView(View):
     def action_remove(self) -> None:
         table, chosen = self._table, self._targets
         lines = [row_table.row_line(table, row, 52).rstrip() for row in chosen[:_MOST_NAMED]]
-        lines += [Content(f"and {len(chosen) - _MOST_NAMED:,} more")] * (len(chosen) > _MOST_NAMED)
+        if len(chosen) > _MOST_NAMED:
+            lines.append(Content(f"and {len(chosen) - _MOST_NAMED:,} more"))
         body = Content("\n").join([*lines, Content(), Content("Rows have no trash. This cannot be undone.")])
         job = partial(rows.remove, name=table.document.name, ids=[row.id for row in chosen])
         remove = partial(self.worker.change, self, job, partial(self._changed, "Removed"))

@@ -6,28 +6,25 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
 from textual.content import Content
 
 from carnet.notebook.book import Book
 from carnet.skills.changes import Projects
 from carnet.skills.library import Library
 from carnet.skills.store import File, Revision, Skill
-from carnet_tui import diffs, formats
+from carnet_tui import diffs
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Dialog, Viewer
+from carnet_tui.dialogs.history import HistoryDialog
 from carnet_tui.rich_formats import paragraphs
-from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.sanitize import shown
 from carnet_tui.theme import SIGNS
 from carnet_tui.views.skills import lines
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.split import excerpt
-from carnet_tui.widgets.text_pane import TextPane
 
 _ALL = ""
-_VERBS = {"add": "added", "edit": "edited", "projects": "chose projects", "rollback": "rolled back"}
-_VERBS |= {"remove": "removed"}
 
 
 class ProjectChoice(Dialog):
@@ -88,7 +85,7 @@ class FileViewer(Viewer):
             self._edit()
 
 
-class SkillHistory(Dialog):
+class SkillHistory(HistoryDialog[Revision]):
     BINDINGS = declare(
         "skill_history",
         "History",
@@ -98,34 +95,20 @@ class SkillHistory(Dialog):
     )
 
     def __init__(self, skill: Skill, names: Mapping[str, str], roll_back: Callable[[int], object]) -> None:
-        super().__init__(f"History: {skill.name}")
-        self.frame.add_class("-large")
-        self.rows: ItemList[Revision] = ItemList(lambda each: each.number, self._row, moved=self._compare)
-        self.diff = TextPane(gutter=1)
-        self.diff.can_focus = False
+        super().__init__(skill.name, skill.latest.number)
         self._skill, self._names, self._roll_back = skill, names, roll_back
-        self._side = Vertical(self.diff, classes="side")
-
-    def parts(self) -> ComposeResult:
-        yield Container(self.rows, self._side, classes="panes")
 
     def on_mount(self) -> None:
         self.rows.show(self._skill.revisions[::-1])
-        self._compare()
+        self.compare()
 
-    def _row(self, revision: Revision, width: int) -> Content:
-        left = Content.assemble(
-            (f"{revision.number:>{len(str(self._skill.latest.number)) + 1}} ", "bold $accent"),
-            fitted(shown(revision.author), 9),
-            shown(_VERBS.get(revision.action, revision.action), "$muted").pad_left(1),
-        )
-        age = formats.age(self.app.worker.clock() - revision.time)
-        return spread(left, Content.styled(f" {age} ", "$muted"), width)
-
-    def _compare(self) -> None:
+    def compare(self) -> None:
         if revision := self.rows.current:
             self.app.worker.ask(
-                self, partial(self._changes, revision), partial(self._take, revision), key="diff"
+                self,
+                partial(self._changes, revision),
+                partial(self.show_diff, f"Revision {revision.number}"),
+                key="diff",
             )
         self.refresh_bindings()
 
@@ -134,21 +117,11 @@ class SkillHistory(Dialog):
         body = diffs.coloured(diff) if diff else Content.styled(" The files are the same.", "$muted")
         return paragraphs(lines.facts(revision, self._names).pad_left(1), body)
 
-    def _take(self, revision: Revision, diff: Content) -> None:
-        self._side.border_title = f"Revision {revision.number}"
-        self.diff.show(diff)
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         revision = self.rows.current
         return action != "roll_back" or bool(
             revision and revision != self._skill.latest and revision.action != "remove"
         )
-
-    def hint_cancel(self) -> str:
-        return "close"
-
-    def action_page(self, pages: int) -> None:
-        self.diff.scroll_relative(y=pages * max(1, self.diff.size.height - 1), animate=False)
 
     def action_roll_back(self) -> None:
         if revision := self.rows.current:

@@ -76,4 +76,4 @@ def nothing_yet() -> Content:
 
 
 def _mode(file: File) -> Content:
-    return Content.styled("  executable" * file.executable, "$warning")
+    return Content.styled("  executable" if file.executable else "", "$warning")

@@ -76,7 +76,7 @@ class SkillsView(View):
             self._load()
 
     def tick(self) -> None:
-        """Skills are no part of the notebook, so no state tells of another process's change."""
+        """Poll for changes by other processes: skills are not in the notebook's state."""
         self._load()
 
     @property
@@ -94,7 +94,9 @@ class SkillsView(View):
 
     def _list(self, skills: Sequence[Skill], names: Mapping[str, str]) -> None:
         live, removed = ([each for each in skills if each.removed == gone] for gone in (False, True))
-        heading = [Heading()] * bool(live) + [Heading("Removed", colour="$muted")] if removed else []
+        heading = [Heading("Removed", colour="$muted")] if removed else []
+        if live and removed:
+            heading.insert(0, Heading())
         items: list[Skill | Heading] = [*live, *heading, *removed]
         if (items, names) != (self.rows.items, self._names):
             self._names = names
@@ -178,7 +180,10 @@ class SkillsView(View):
         if skill := self._current:
             choices = [
                 Choice(
-                    file, file.path, f"{file.sha256[:12]} {'executable' * file.executable}", size(file.size)
+                    file,
+                    file.path,
+                    f"{file.sha256[:12]} {'executable' if file.executable else ''}",
+                    size(file.size),
                 )
                 for file in skill.latest.files
             ]

@@ -47,7 +47,7 @@ def cleanups(book: Book) -> list[Cleanup]:
             "drop_refused",
             "Drop refused files",
             files if spare.refused else "",
-            listed(f"Deletes {files} for good:", refused) or Content("No file is in Refused."),
+            listed(f"Erases {files} for good:", refused) or Content("No file is in Refused."),
             lambda book: f"Dropped {count(free_space.drop_refused(book, spare.refused), 'file')}.",
             "drop",
         ),

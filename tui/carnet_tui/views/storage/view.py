@@ -46,7 +46,7 @@ class Gauge:
 
     def line(self, width: int) -> Content:
         roomy = width >= _ROOM_FOR_REMARK
-        label = fitted(shown(self.label), _LABEL + 3 * roomy) + " "
+        label = fitted(shown(self.label), _LABEL + 3 if roomy else _LABEL) + " "
         right = Content(f" {self.figure:>{_FIGURE - 1}} ")
         if roomy:
             right += fitted(shown(self.remark, "$muted").pad_left(1), _REMARK)
@@ -105,7 +105,7 @@ class StorageView(View):
             self.tick()
 
     def tick(self) -> None:
-        """Other projects grow without a word to this one, so it measures again now and then."""
+        """Measure again, since changes to other projects cause no sync pass here."""
         self.worker.ask(self, _measure, self._show, key="measure")
         self.worker.ask(self, cleanups, self._offer, key="remedies")
 
@@ -144,7 +144,7 @@ class StorageView(View):
             switch_to(self.app, gauge.project)
 
     def action_free(self, name: str) -> None:
-        """It looks again first, so that the question is about what is there now."""
+        """Measure again, and then ask whether to run that clean-up."""
         self.cleanups.go_to(name)
         self.worker.ask(self, cleanups, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
 

@@ -225,7 +225,7 @@ class TraysView(View):
             self.worker.change(self, drop, lambda _: self.app.say(f"Dropped {files}."))
 
         going = ((entry.title, f"{entry.item.tray}, from {entry.item.agent}") for entry in entries)
-        body = listed(f"Deletes {files} for good:", going)
+        body = listed(f"Erases {files} for good:", going)
         self.app.open_dialog(dialogs.Confirm("Drop", body, then, verb="drop", danger=True))
 
     def action_copy(self) -> None:
@@ -236,7 +236,7 @@ class TraysView(View):
 def _release_each(
     entries: Sequence[TrayEntry], book: Book, progress: Progress
 ) -> list[tuple[TrayEntry, str]]:
-    """Oldest first, as they were written. Each comes with what kept it out, if anything did."""
+    """Release the items, oldest first. Returns each with the reason that it stayed, if it did."""
     outcomes = []
     for entry in sorted(entries, key=lambda entry: entry.item.time):
         try:
