@@ -48,7 +48,7 @@ def test_one_agent_saves_and_another_recalls_and_is_told_what_changes(carnet, re
             [{"name": "Ports", "reason": "src/db.py:1 changed"}],
         )
         assert [
-            sum(word in each for each in reply["notices"]) for word in ("stale", "deleted", "corrected")
+            sum(word in each for each in reply["notices"]) for word in ("stale", "trash", "corrected")
         ] == [1] * 3
         assert "notices" not in codex("search_memory", query="database")
         assert "withheld as stale" in codex.refuses("read_memory", name="Ports")
