@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from carnet.agents import launcher
-from carnet.agents.chats import chat_list, resume
+from carnet.agents import launcher, resume
+from carnet.agents.chats import chat_list
 from carnet.errors import Invalid
 from chatting import begin, end, new_id, program, seen
 from support import git

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from carnet.agents.setup import register
 from carnet.agents.setup.config_file import SettingsFile
-from carnet.notebook import lookup, rows
+from carnet.notebook import checks, lookup, rows
 from carnet.programs import PROGRAMS, command_line
 from carnet.serve import memory_md
 from carnet.sources.importers import folder
@@ -79,7 +79,7 @@ def test_an_export_shows_names_descriptions_and_cells_as_they_were_typed(book, t
     for text in texts:
         add(book, text, "Text.", description=text)
     rows.append(book, "Tasks", ["a|b"], [[text] for text in texts])
-    [data] = export.files(book, book.notes(), tmp_path / "all.md", rows=True).values()
+    [data] = export.files(book, lookup.notes(book), tmp_path / "all.md", rows=True).values()
     found = blocks(data.decode())
     for tag in ("h2", "p", "td"):
         assert [text for text in texts if (tag, {"text"}, text) not in found] == []
@@ -88,7 +88,9 @@ def test_an_export_shows_names_descriptions_and_cells_as_they_were_typed(book, t
 @pytest.mark.parametrize("body", ["```py\nopen", "~~~~\n~~~", "<!-- open", "<pre>\nopen", "```\nshut\n```"])
 def test_a_body_cannot_swallow_the_next_note_of_an_export(book, tmp_path, body):
     notes = [add(book, "First", body), add(book, "Second", "Text.")]
-    [data] = export.files(book, notes, tmp_path / "all.md").values()
+    [data] = export.files(
+        book, [checks.check_note(book, each) for each in notes], tmp_path / "all.md"
+    ).values()
     assert [text for tag, _, text in blocks(data.decode()) if tag == "h2"] == ["First", "Second"]
     assert all(line in data.decode() for line in body.split("\n"))
 

@@ -11,7 +11,19 @@ from commands import Carnet
 from fake_secrets import fake_key
 from support import add, configure
 from terminal import Tmux
-from tui.driving import NOW, SIZES, in_asyncio, new_book, paints, press, running, sees, settle, words_of
+from tui.driving import (
+    NOW,
+    SIZES,
+    in_asyncio,
+    new_book,
+    paints,
+    press,
+    running,
+    scenes_at,
+    sees,
+    settle,
+    words_of,
+)
 
 every_size = pytest.mark.parametrize("size", SIZES)
 SAID = [
@@ -127,11 +139,13 @@ def test_resuming_hands_the_terminal_to_the_agent_and_takes_it_back(user_home, r
     assert "--resume" in seen(agent)["arguments"]
 
 
-@every_size
-@pytest.mark.parametrize("keys", [("j",), ("j", "enter"), ("/", *"retr")], ids=["list", "reading", "search"])
-def test_snapshot(snap_compare, talked, size, keys):
+KEYS = {"list": ("j",), "reading": ("j", "enter"), "search": ("/", *"retr")}
+
+
+@scenes_at("wide", KEYS, narrow=["reading"])
+def test_snapshot(snap_compare, talked, size, scene):
     async def play(pilot):
         await settle(pilot)
-        await press(pilot, *keys)
+        await press(pilot, *KEYS[scene])
 
     assert snap_compare(CarnetApp(talked, view="chats"), terminal_size=SIZES[size], run_before=play)

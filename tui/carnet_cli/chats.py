@@ -92,8 +92,7 @@ def _resume(call: Invocation, chat_id: str, arguments: Sequence[str], dry_run: b
 
     It is a new session, wired as by `carnet run`. ARGUMENTS go to the agent.
     """
-    from carnet.agents import launcher
-    from carnet.agents.chats import resume
+    from carnet.agents import launcher, resume
     from carnet_cli import run
 
     if call.json and not dry_run:

@@ -8,7 +8,7 @@ import click
 
 from carnet.errors import Invalid
 from carnet.notebook.book import Book
-from carnet.request.sync_now import sync_now
+from carnet.request.steps import sync_now
 from carnet.sources.team import team_folder
 from carnet.store import projects
 from carnet.store.projects import Place, Project

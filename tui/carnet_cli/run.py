@@ -13,8 +13,7 @@ from carnet.agents import launcher
 from carnet.errors import CarnetError, ProjectOff
 from carnet.notebook import sessions, trays
 from carnet.notebook.book import Book
-from carnet.request.steps import safe_errors
-from carnet.request.sync_now import sync_now
+from carnet.request.steps import safe_errors, sync_now
 from carnet.serve.instructions import INSTRUCTIONS
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command

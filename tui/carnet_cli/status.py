@@ -28,7 +28,7 @@ def status_command(call: Invocation, short: bool) -> None:
             found = status(book)
             call.report(found, line(found))
             return
-        from carnet.request.sync_now import sync_now
+        from carnet.request.steps import sync_now
         from carnet.sources.team.team_folder import unread
         from carnet.upkeep.share import unshared
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from carnet.errors import Invalid, NoProject
-from carnet.request.sync_now import sync_now
+from carnet.request.steps import sync_now
 from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Footprint, ProjectFootprint, Use
 from carnet_cli import output

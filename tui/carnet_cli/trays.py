@@ -9,7 +9,7 @@ import click
 from carnet.errors import Conflict, Invalid
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book
-from carnet.request.sync_now import sync_now
+from carnet.request.steps import sync_now
 from carnet.sources.team import team_folder, team_intake
 from carnet.store.model import TrayItem
 from carnet.upkeep import tray_items
@@ -42,7 +42,7 @@ def sync_command(call: Invocation) -> None:
     Every other command does so too. It ends with status 1 if something could not be taken in or screened.
     """
     with call.open() as book:
-        outcome = sync_now(book, wait=2)
+        outcome = sync_now(book, wait=2, waits_for_lock=True)
         taken = [{"name": each.note.name, "revision": each.note.revision} for each in outcome.written]
         waiting = status(book).pending
         lines = [

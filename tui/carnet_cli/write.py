@@ -96,7 +96,7 @@ def edit_command(call: Invocation, name: str) -> None:
 
 
 def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
-    from carnet.request.sync_now import sync_now
+    from carnet.request.steps import sync_now
 
     text = edits.text_of(book, note)
     refusal: CarnetError | None = None

@@ -69,7 +69,7 @@ def _tick(status: os.stat_result) -> int:
     return _SECOND // 10 if status.st_ctime_ns % _SECOND else 3 * _SECOND
 
 
-class Memory:
+class CheckCache:
     """What earlier checks found, kept in a JSON file as `[checksum, tables]`. It never holds code."""
 
     def __init__(self, file: Path | None, owner: str) -> None:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from carnet.evidence import git, rename_cache
-from carnet.evidence.check_cache import Memory, StatSet
+from carnet.evidence.check_cache import CheckCache, StatSet
 from carnet.evidence.rename_cache import Missing
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Anchor, Evidence, Freshness
@@ -40,7 +40,7 @@ class FreshnessChecker:
         self.tree = tree
         self._cache = cache
         self._lock = threading.Lock()
-        self._check_cache: Memory | None = None
+        self._check_cache: CheckCache | None = None
         self._asked: tuple[list[Evidence], int] | None = None
         self._stats = StatSet()
         self._looked = float("-inf")
@@ -60,7 +60,7 @@ class FreshnessChecker:
             holds = self._asked is not None and self._asked[1] == window and self._holds(since)
             if again and holds:
                 return self._verdicts
-            cache = self._check_cache or Memory(self._cache, f"{self.tree.checkout} {self.tree.folders}")
+            cache = self._check_cache or CheckCache(self._cache, f"{self.tree.checkout} {self.tree.folders}")
             verdicts = self._extended(cache, evidences, window) if holds else None
             if verdicts is None:
                 began, stats = time.monotonic(), StatSet()
@@ -81,7 +81,9 @@ class FreshnessChecker:
             self._looked = began
         return holds
 
-    def _extended(self, cache: Memory, evidences: Sequence[Evidence], window: int) -> list[Verdict] | None:
+    def _extended(
+        self, cache: CheckCache, evidences: Sequence[Evidence], window: int
+    ) -> list[Verdict] | None:
         """The last round's verdicts, with those of a few new notes. None if it takes a whole round."""
         known = dict(zip(self._asked[0] if self._asked else (), self._verdicts, strict=True))
         new = [evidence for evidence in evidences if evidence not in known]
@@ -96,7 +98,7 @@ class FreshnessChecker:
 class _Round:
     """One look at the code, for any number of notes."""
 
-    def __init__(self, tree: Tree, cache: Memory, stats: StatSet) -> None:
+    def __init__(self, tree: Tree, cache: CheckCache, stats: StatSet) -> None:
         self.tree = tree
         self.cache = cache
         self.stats = stats

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from zlib import crc32
 
 from carnet.errors import BadAnchor
-from carnet.evidence.check_cache import Memory, StatSet
+from carnet.evidence.check_cache import CheckCache, StatSet
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Anchor
 
@@ -32,7 +32,7 @@ def home_of(tree: Tree, path: str) -> str:
     return tree.scope_of(path) or tree.top_of(path)
 
 
-def trace(tree: Tree, cache: Memory, stats: StatSet, missing: Sequence[Missing]) -> dict[Missing, str]:
+def trace(tree: Tree, cache: CheckCache, stats: StatSet, missing: Sequence[Missing]) -> dict[Missing, str]:
     """The new paths of those that a search, if one is due, finds."""
     homes: dict[str, str] = {}
     groups: dict[str, list[Missing]] = {}
@@ -51,7 +51,7 @@ def trace(tree: Tree, cache: Memory, stats: StatSet, missing: Sequence[Missing])
 
 
 def _trace_in(
-    tree: Tree, cache: Memory, stats: StatSet, home: str, group: Sequence[Missing]
+    tree: Tree, cache: CheckCache, stats: StatSet, home: str, group: Sequence[Missing]
 ) -> dict[Missing, str]:
     folder, now = tree.abs_path(home), time.time()
     watched_paths = cache.get("watched_paths", home) or {}

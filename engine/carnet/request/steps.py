@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from carnet.errors import CarnetError
@@ -27,10 +27,8 @@ Tell = Callable[[str], object]
 class Request:
     """The notebook during one request, and the reads whose results are recorded as served to an agent."""
 
-    def __init__(self, book: Book, synced: Outcome | None) -> None:
+    def __init__(self, book: Book) -> None:
         self.book = book
-        self.synced = synced
-        """What the request's sync pass took in, if it made one."""
 
     def served(self, notes: Sequence[CheckedNote] = (), *, whole: bool = False) -> None:
         """Record a read, and the notes that it gave. `whole` means with their full texts."""
@@ -87,10 +85,12 @@ def request(
     def report(problem: str) -> None:
         if problem not in told:
             told.add(problem)
-            on_problem(masked(book.home, problem))
+            on_problem(problem)
 
     with safe_errors(book.home), checks.one_look(book):
-        synced = _sync(book, writes) if sync else None
+        synced = sync_now(book, waits_for_lock=writes) if sync else None
+        if writes and synced and synced.busy:  # The write would only wait for the lock a second time.
+            raise synced.busy
         if book.actor.is_agent:
             book.require_on()
         for problem in synced.problems if synced else ():
@@ -100,7 +100,7 @@ def request(
                 on_notice(notice)
         try:
             with usage.counting_refusals(book):
-                yield Request(book, synced)
+                yield Request(book)
         finally:
             if writes:
                 _refresh_views(book, report)
@@ -113,14 +113,17 @@ def safe_errors(home: Home) -> Iterator[None]:
         yield
 
 
-def _sync(book: Book, writes: bool) -> Outcome:
-    """A read goes on when the lock is stuck. A write would only wait for it a second time, so it fails."""
+def sync_now(book: Book, *, wait: float | None = None, waits_for_lock: bool = False) -> Outcome:
+    """The sync step of a request, which is all that `carnet sync` and `carnet status` need.
+
+    `wait` is how many seconds to wait for a file that has just been written. Unless it `waits_for_lock`,
+    it soon gives up on a stuck lock and reports that as a problem.
+    """
     from carnet.sync import sync
 
-    with nullcontext() if writes else book.lock_timeout(SHORT_LOCK_TIMEOUT):
-        outcome = sync(book)
-    if writes and outcome.busy:
-        raise outcome.busy
+    with safe_errors(book.home), book.lock_timeout(book.timeout if waits_for_lock else SHORT_LOCK_TIMEOUT):
+        outcome = sync(book) if wait is None else sync(book, wait=wait)
+    outcome.problems[:] = [masked(book.home, problem) for problem in outcome.problems]
     return outcome
 
 
@@ -132,4 +135,4 @@ def _refresh_views(book: Book, report: Tell) -> None:
         with translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT):
             views.refresh(book)
     except CarnetError as error:
-        report(str(error))
+        report(masked(book.home, str(error)))

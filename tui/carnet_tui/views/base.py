@@ -33,11 +33,6 @@ class View(Widget):
         """Posted when the view's part of the status line has changed."""
 
     @property
-    def shell(self) -> NotebookApp:
-        """The same as `app`. Only the Settings view uses this name."""
-        return self.app
-
-    @property
     def worker(self) -> NotebookWorker:
         return self.app.worker
 

@@ -15,7 +15,8 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from carnet.agents.chats import chat_list, resume, run_records
+from carnet.agents import resume
+from carnet.agents.chats import chat_list, run_records
 from carnet.agents.chats.chat_list import Listed, Page
 from carnet.notebook.book import Book
 from carnet.programs import command_line

@@ -96,7 +96,7 @@ def _ask(key: str, value: object, view: SettingsView) -> None:
         _propose(key, settings.parse(key, typed or "off"), view)
 
     body = f"{settings.MEANINGS[key]} Empty is off."
-    view.shell.open_dialog(Prompt(_label(key), body, then, value=str(value or ""), check=check))
+    view.app.open_dialog(Prompt(_label(key), body, then, value=str(value or ""), check=check))
 
 
 def _propose(key: str, value: Any, view: SettingsView) -> None:
@@ -107,7 +107,7 @@ def _propose(key: str, value: Any, view: SettingsView) -> None:
         body = paragraphs(settings.MEANINGS[key], planned(plan) or shown("It takes nothing now.", "bold"))
         title, danger = f"{_label(key)}: {_worded(value)}", bool(plan.to_erase or plan.revisions)
         verb = "save and run" if plan else "save"
-        view.shell.open_dialog(Confirm(title, body, partial(save, plan), verb=verb, danger=danger))
+        view.app.open_dialog(Confirm(title, body, partial(save, plan), verb=verb, danger=danger))
 
     if key in settings.RETENTION and value:
         view.worker.ask(view, partial(configure.preview, key=key, value=value), ask, key="preview")

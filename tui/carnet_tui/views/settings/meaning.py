@@ -36,7 +36,7 @@ def meaning(book: Book) -> list[Line]:
 
 def _ask(view: SettingsView) -> None:
     body = f"This downloads {switch.NAME} (24 MB) from Hugging Face, once. No note leaves this machine."
-    view.shell.open_dialog(Confirm(f"{_LABEL}?", body, lambda: _switch_on(view), verb="download"))
+    view.app.open_dialog(Confirm(f"{_LABEL}?", body, lambda: _switch_on(view), verb="download"))
 
 
 def _switch_on(view: SettingsView) -> None:
@@ -44,10 +44,10 @@ def _switch_on(view: SettingsView) -> None:
         configure.switch_meaning(book.home, book.actor, on=True, progress=progress)
 
     def done(_: None) -> None:
-        view.shell.say("Search by meaning is on. Notes are embedded in the background.")
+        view.app.say("Search by meaning is on. Notes are embedded in the background.")
         view.reload()
 
-    view.shell.open_dialog(Progress("Getting the model", job, done))
+    view.app.open_dialog(Progress("Getting the model", job, done))
 
 
 def _switch_off(view: SettingsView) -> None:

@@ -43,7 +43,7 @@ def project(book: Book) -> list[Line]:
         Line("on", "Carnet", on, state, partial(_switch, not on), "switch off" if on else "switch on"),
         Line("name", "Name", name, named, partial(_rename, name), "rename"),
         Line("instructions", "Instructions for agents", "", telling, _copy_instructions, "copy"),
-        Line("projects", "Other projects", "", others, lambda view: view.shell.action_projects(), "choose"),
+        Line("projects", "Other projects", "", others, lambda view: view.app.action_projects(), "choose"),
     ]
 
 
@@ -52,10 +52,8 @@ def imports(_: Book) -> list[Line]:
     memory = paragraphs("Choose from the notes that Claude Code has kept for this project.", only_read)
     folder = paragraphs("Choose from any folder of markdown notes, such as an export.", only_read)
     return [
-        Line(
-            "import", "Claude Code's memory", "", memory, lambda v: v.shell.action_import_claude(), "import"
-        ),
-        Line("folder", "A folder of notes", "", folder, lambda v: v.shell.action_import_folder(), "import"),
+        Line("import", "Claude Code's memory", "", memory, lambda v: v.app.action_import_claude(), "import"),
+        Line("folder", "A folder of notes", "", folder, lambda v: v.app.action_import_folder(), "import"),
     ]
 
 
@@ -80,11 +78,9 @@ def _switch(on: bool, view: SettingsView) -> None:
     if on:
         view.change(switch)
         return
-    running = view.shell.state.status.sessions if view.shell.state else 0
+    running = view.app.state.status.sessions if view.app.state else 0
     body = paragraphs(_OFF, shown(f"Running now: {count(running, 'session')}.", "bold") if running else "")
-    view.shell.open_dialog(
-        Confirm("Switch Carnet off?", body, lambda: view.change(switch), verb="switch off")
-    )
+    view.app.open_dialog(Confirm("Switch Carnet off?", body, lambda: view.change(switch), verb="switch off"))
 
 
 def _rename(value: str, view: SettingsView, problem: str = "") -> None:
@@ -95,20 +91,18 @@ def _rename(value: str, view: SettingsView, problem: str = "") -> None:
 
         view.change(rename, failed=lambda error: _rename(typed, view, str(error)))
 
-    view.shell.open_dialog(
-        Prompt("Rename the project", "", then, value=value, problem=problem, verb="rename")
-    )
+    view.app.open_dialog(Prompt("Rename the project", "", then, value=value, problem=problem, verb="rename"))
 
 
 def _copy_instructions(view: SettingsView) -> None:
-    view.shell.copy(INSTRUCTIONS, "the instructions")
+    view.app.copy(INSTRUCTIONS, "the instructions")
 
 
 def _choose_theme(view: SettingsView) -> None:
-    if view.shell.no_color:
-        view.shell.say("NO_COLOR is set, so no theme applies.")
+    if view.app.no_color:
+        view.app.say("NO_COLOR is set, so no theme applies.")
     else:
-        view.shell.action_theme()
+        view.app.action_theme()
 
 
 def _clear(view: SettingsView) -> None:
@@ -120,7 +114,7 @@ def _clear(view: SettingsView) -> None:
             return f"Cleared {name}."
 
         body = listed("Erases for good:", ((each, "") for each in str(holdings).split(", ")))
-        view.shell.open_dialog(
+        view.app.open_dialog(
             TypeName("Clear the notebook", body, name, lambda: view.change(erase), verb="clear")
         )
 

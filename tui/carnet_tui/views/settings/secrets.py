@@ -54,13 +54,13 @@ def _ask_name(view: SettingsView, name: str = "", problem: str = "") -> None:
             _store(view, store, partial(_ask_name, view, name))
 
         body = paragraphs(f"It is not shown. {_KEPT}", _ERASED)
-        view.shell.open_dialog(Prompt("The secret's value", body, then, masked=True, verb="store"))
+        view.app.open_dialog(Prompt("The secret's value", body, then, masked=True, verb="store"))
 
     def check(typed: str) -> str | None:
         return None if typed.strip() else "Give it a name."
 
     body = "Its name, such as DB_PASSWORD. The value comes next."
-    view.shell.open_dialog(
+    view.app.open_dialog(
         Prompt("Add a secret", body, ask_value, value=name, check=check, problem=problem, verb="next")
     )
 
@@ -75,7 +75,7 @@ def _ask_file(view: SettingsView, value: str = ".env", problem: str = "") -> Non
         )
 
     body = paragraphs(f"{_FROM_FILE} The path starts in the project's folder.", _ERASED)
-    view.shell.open_dialog(Prompt("Add from a file", body, then, value=value, problem=problem, verb="store"))
+    view.app.open_dialog(Prompt("Add from a file", body, then, value=value, problem=problem, verb="store"))
 
 
 def _store(
@@ -92,13 +92,13 @@ def _store(
 
     def done(result: tuple[str, list[str]]) -> None:
         said, problems = result
-        view.shell.say("\n".join([said, *problems]), severity="warning" if problems else "information")
+        view.app.say("\n".join([said, *problems]), severity="warning" if problems else "information")
         view.reload()
 
     def failed(error: CarnetError) -> None:
         again(str(error))
 
-    view.shell.open_dialog(Progress("Erasing it from every project", job, done, failed=failed))
+    view.app.open_dialog(Progress("Erasing it from every project", job, done, failed=failed))
 
 
 def _forget(name: str, view: SettingsView) -> None:
@@ -107,6 +107,4 @@ def _forget(name: str, view: SettingsView) -> None:
         return f"Forgot {name}."
 
     body = f"The value of {name} will get into notes again, unless it looks like a credential by itself."
-    view.shell.open_dialog(
-        Confirm("Forget it?", body, lambda: view.change(forget), verb="forget", danger=True)
-    )
+    view.app.open_dialog(Confirm("Forget it?", body, lambda: view.change(forget), verb="forget", danger=True))

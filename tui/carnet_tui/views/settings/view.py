@@ -90,7 +90,7 @@ class SettingsView(View):
 
     def change(self, job: Callable[[Book], str], *, failed: Failed | None = None) -> None:
         """Run a line's change. What it returns, if anything, is told to the person."""
-        self.worker.change(self, job, lambda said: self.shell.say(said) if said else None, failed=failed)
+        self.worker.change(self, job, lambda said: self.app.say(said) if said else None, failed=failed)
         self.reload()
 
     def _list(self, lines: list[Line | Heading]) -> None:
@@ -139,7 +139,7 @@ def _read(book: Book) -> list[Line | Heading]:
 
 
 def _complain(problem: str, view: SettingsView) -> None:
-    view.shell.complain(problem)
+    view.app.complain(problem)
 
 
 def _row(line: Line | Heading, width: int) -> Content:
