@@ -9,7 +9,7 @@ import weakref
 import pytest
 
 import carnet as api
-from carnet.notebook import checks, duplicates, erase, search, trash
+from carnet.notebook import checks, duplicates, erase, release, search, sessions, trash, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.serve import usage, views
@@ -21,7 +21,7 @@ from carnet.watch import Watcher
 from commands import Carnet
 from mcp_client import connected
 from proofs.killing import fill, mount_small_disk, with_own_mounts
-from support import Agent, add, bodies, configure, holders, make_repo, switched_on
+from support import Agent, add, bodies, configure, holders, make_repo, settled, switched_on
 
 
 def program(book):
@@ -33,7 +33,7 @@ def test_a_stored_write_is_a_success_with_a_warning_when_no_view_can_be_written(
     with api.open(book.actor.checkout, home=book.home.root) as notebook:
         with pytest.warns(RuntimeWarning, match="views") as warned:
             assert notebook.add("Use 5433.", name="Ports").revision == 1
-        assert len(warned) == 1
+        assert [each.filename for each in warned] == [__file__]
     with connected(program(book)) as client:
         reply = client("write_memory", name="Ports", text="Use 5434.")
     assert reply["revision"] == 2 and ["views" in each for each in reply["notices"]] == [True]
@@ -164,3 +164,24 @@ def test_screening_a_note_leaves_a_programs_warnings_visible(book):
         [sys.executable, "-c", script], cwd=carnet.cwd, env=carnet.environment, capture_output=True
     )
     assert b"still shown" in done.stderr and done.returncode == 0
+
+
+def test_an_erased_note_that_waited_for_review_leaves_no_receipt(book, session):
+    configure(book, review=True)
+    session.drop("quokka.md", "The wombat is slow.")
+    sync(book)
+    erase.purge(book, [release.release(book, trays.kept(book)[0]).note])
+    assert holders(book.home.root, "quokka") == []
+
+
+def test_a_run_that_could_not_be_recorded_is_still_one_session_inside_its_private_project(book):
+    configure(book, private=True)
+    add(book, "Ports", "Use 5433.")
+    run = sessions.new(book, "codex")
+    sessions.make_inbox(book, run)
+    with connected(program(book), "--project", book.project.id, "--session", run.id) as client:
+        assert client("read_memory", name="Ports")["text"] == "Use 5433."
+        client("write_memory", name="Queue", text="Use a table.")
+    settled(book.layout.inbox(run.id) / "cache.md", "Flush it.")
+    sync(book)
+    assert [(each.session.id, each.writes) for each in usage.activity(book)] == [(run.id, 2)]

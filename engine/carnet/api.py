@@ -5,8 +5,8 @@ from __future__ import annotations
 import builtins
 import os
 import warnings
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -62,7 +62,7 @@ class Notebook:
         with the notes that are there, and give a `RuntimeWarning`.
         """
         problems: builtins.list[str] = []
-        with suppress(ProjectOff), request(self._book, problems.append, _warn):
+        with suppress(ProjectOff), request(self._book, problems.append):
             if problems:
                 raise CarnetError("\n".join(problems))
 
@@ -129,9 +129,12 @@ class Notebook:
                 book, checks.check_note(book, trash.restore(book, lookup.in_trash(book, name)))
             )
 
-    def _request(self, *, writes: bool = False) -> AbstractContextManager[Request]:
-        return request(self._book, _warn, _warn, writes=writes)
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, RuntimeWarning, stacklevel=2)
+    @contextmanager
+    def _request(self, *, writes: bool = False) -> Iterator[Request]:
+        messages: builtins.list[str] = []
+        try:
+            with request(self._book, messages.append, messages.append, writes=writes) as begun:
+                yield begun
+        finally:
+            for message in messages:
+                warnings.warn(message, RuntimeWarning, stacklevel=4)  # At the line that called the method.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
@@ -43,13 +44,13 @@ def purge(
         purge(book.owner_of(elsewhere[0]), elsewhere, by=by)
     if not (notes or revisions):
         return
-    names, table = {f'"{name}"' for note in notes for name in (note.name, *note.aliases)}, book.ledger.notes
+    table = book.ledger.notes
     with book.locked():
         texts = [each for note in notes for each in table.revisions(note.id)]
         texts += filter(None, (table.revision(*each) for each in revisions))
         bodies = [each.content.body for each in texts if len(each.content.body) >= _TRACE]
         traces = {*(note.id for note in notes), *(b[:_TRACE] for b in bodies), *(b[-_TRACE:] for b in bodies)}
-        with with_copies(book, lambda line: any(name in line for name in names), traces), book.writing():
+        with with_copies(book, partial(receipts.is_about, notes), traces), book.writing():
             for note in notes:
                 book.ledger.notes.erase(note.id)
             book.ledger.notes.erase_revisions(list(revisions))

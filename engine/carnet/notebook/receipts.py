@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import stat
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.notes.names import name_key
 from carnet.notes.text import one_line, printable
 from carnet.store import disk
 
@@ -33,6 +35,14 @@ def add(book: Book, session: str, file: str, outcome: str) -> None:
             too_long = log.tell() > _LARGEST
         if too_long:
             _rewrite(path, lambda lines: lines[len(lines) // 2 :])
+
+
+def is_about(notes: Sequence[Note], line: str) -> bool:
+    """Whether a line names one of the notes, or a file that one of them may have arrived as."""
+    names = {name for note in notes for name in (note.name, *note.aliases)}
+    file = line.split(" ", 2)[-1].partition(": ")[0]
+    stems = {name_key(name) for name in (*names, *(note.stem for note in notes)) if name}
+    return name_key(PurePath(file).stem) in stems or any(f'"{name}"' in line for name in names)
 
 
 def erase(book: Book, doomed: Callable[[str], bool]) -> None:

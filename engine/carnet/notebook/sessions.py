@@ -57,6 +57,12 @@ def record(book: Book, session: Session) -> None:
             make_inbox(book, session)
 
 
+def record_if_unknown(book: Book, author: Actor) -> None:
+    """Record an inbox's session that a stuck lock or a full disk kept out, so that it can be undone."""
+    if author.session and not book.ledger.sessions.get(author.session):
+        book.ledger.sessions.put(Session(author.session, author.label, author.checkout, book.clock()))
+
+
 def label_from(program: str) -> str:
     found = re.search(_LABEL, Path(program).name)
     return found[0].strip() if found else "agent"
@@ -98,7 +104,8 @@ def variables(book: Book, session: Session) -> dict[str, str]:
 def follow(book: Book, session: Session, pid: int) -> None:
     """Let the session live as long as that process does. It is recorded now if it could not be before."""
     with book.writing():
-        record(book, replace(book.ledger.sessions.get(session.id) or session, pid=pid))
+        known = book.ledger.sessions.get(session.id)
+        record(book, replace(known if known and known.pid else session, pid=pid))
 
 
 def note_conversation(book: Book, session_id: str, conversation: str) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Private
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
+from carnet.notes.model import Actor
 from carnet.request.caller import session_address
 from carnet.request.steps import Request, Tell, request, safe_errors
 from carnet.store import projects
@@ -88,15 +89,23 @@ class Connection:
         self._books[key] = book
         book.reload()
         book.require_on()
-        started_inside = book.ledger.sessions.get(self._session or "")
+        started_inside = self._own_actor(book)
         if book.project.settings.private and not started_inside and not self._works_in(book):
             raise Private(book.project.name)
         if not book.actor.is_agent:
-            session = started_inside or self._new_session(book, label)
-            book.actor = replace(session.actor, checkout=place.checkout)
+            actor = started_inside or self._new_session(book, label).actor
+            book.actor = replace(actor, checkout=place.checkout)
         if not self._watchers:
             self.start_syncing()
         return book
+
+    def _own_actor(self, book: Book) -> Actor | None:
+        """Its session's agent, if the session is this project's. Until recorded, only an inbox shows it."""
+        name = self._session or ""
+        if session := book.ledger.sessions.get(name):
+            return session.actor
+        actor = sessions.author_of(book, name)
+        return actor if actor.session and book.layout.inbox(name).is_dir() else None
 
     def _works_in(self, book: Book) -> bool:
         """Whether an agent without a session was started in the project's folders."""

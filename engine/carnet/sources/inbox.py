@@ -196,6 +196,7 @@ def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome)
     if path.suffix.lower() not in _SUFFIXES or looks_temporary(path.name):
         raise NotText("not named as a markdown file")
     with book.writing():
+        sessions.record_if_unknown(book, author)
         written = write(book, draft, Intent(Target.SAME_NAME if draft.is_named else Target.NEW))
         book.ledger.claims.put(claim.name, str(written))
     written = with_duplicates(book, written)
