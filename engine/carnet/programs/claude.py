@@ -109,10 +109,6 @@ def name(launch: Launch) -> Naming:
     return Naming(conversation, [f"--session-id={conversation}"])
 
 
-def resume(conversation: str, more: Sequence[str]) -> list[str]:
-    return ["--resume", conversation, *more]
-
-
 PROGRAM = Program(
     "claude",
     "Claude Code",
@@ -120,5 +116,5 @@ PROGRAM = Program(
     "claude-code",
     wire,
     entries,
-    chats=Chats(resume, name, transcript, variables=("CLAUDE_CONFIG_DIR",)),
+    chats=Chats("--resume", name, transcript, variables=("CLAUDE_CONFIG_DIR",)),
 )

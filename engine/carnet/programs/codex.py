@@ -22,6 +22,7 @@ from carnet.programs.model import (
     server_table,
     user_folder,
 )
+from carnet.programs.transcripts import table
 from carnet.store.home import INBOX_VARIABLE
 
 _VALUED = {
@@ -73,7 +74,7 @@ def _inbox_access(launch: Launch, word: str, layers: Sequence[Mapping[str, Any]]
         return []  # The setting would replace the project's list, and only Codex knows if that is trusted.
     roots: list[object] = []
     for layer in layers:
-        if isinstance(found := _table(layer, "sandbox_workspace_write").get("writable_roots"), list):
+        if isinstance(found := table(layer.get("sandbox_workspace_write")).get("writable_roots"), list):
             roots = found
     kept = [root if root.startswith("~") else str(_home(launch.environ) / root) for root in map(str, roots)]
     return _set("sandbox_workspace_write.writable_roots", [*kept, str(launch.inbox)])
@@ -82,12 +83,12 @@ def _inbox_access(launch: Launch, word: str, layers: Sequence[Mapping[str, Any]]
 def _project_sets_roots(launch: Launch) -> bool:
     start = Path(*launch.values("-C", "--cd")[-1:]).resolve()
     folders = {folder / ".codex" for folder in (start, *start.parents)} - {_home(launch.environ).resolve()}
-    tables = (_table(_read(folder / "config.toml"), "sandbox_workspace_write") for folder in folders)
-    return any("writable_roots" in table for table in tables)
+    layers = (_read(folder / "config.toml") for folder in folders)
+    return any("writable_roots" in table(layer.get("sandbox_workspace_write")) for layer in layers)
 
 
 def _has_trusted(layers: Sequence[Mapping[str, Any]], source: str) -> bool:
-    keys = (key for layer in layers for key in _table(_table(layer, "hooks"), "state"))
+    keys = (key for layer in layers for key in table(table(layer.get("hooks")).get("state")))
     return any(source in key and ":session_start:" in key for key in keys)
 
 
@@ -105,11 +106,6 @@ def _read(path: Path) -> dict[str, Any]:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError):
         return {}  # Codex reports a broken file itself.
-
-
-def _table(table: Mapping[str, Any], key: str) -> dict[str, Any]:
-    found = table.get(key)
-    return found if isinstance(found, dict) else {}
 
 
 def _set(key: str, value: object) -> list[str]:
@@ -139,11 +135,6 @@ def skills(environ: Mapping[str, str]) -> SkillFolders:
     return SkillFolders(_home(environ) / "skills", (user_folder(environ) / ".agents/skills",))
 
 
-def resume(conversation: str, more: Sequence[str]) -> list[str]:
-    headless = more[:1] if more and more[0] in ("exec", "e") else ()
-    return [*headless, "resume", conversation, *more[len(headless) :]]
-
-
 PROGRAM = Program(
     "codex",
     "Codex",
@@ -153,5 +144,7 @@ PROGRAM = Program(
     entries,
     after_setup=_TRUST,
     skills=skills,
-    chats=Chats(resume, transcript=transcript, traces=traces, variables=("CODEX_HOME",)),
+    chats=Chats(
+        "resume", transcript=transcript, traces=traces, variables=("CODEX_HOME",), headless=("exec", "e")
+    ),
 )

@@ -66,10 +66,6 @@ def name(launch: Launch) -> Naming:
     return Naming(conversation, [f"--resume={conversation}"]) if UUID.fullmatch(conversation) else Naming()
 
 
-def resume(conversation: str, more: Sequence[str]) -> list[str]:
-    return ["--resume", conversation, *more]
-
-
 PROGRAM = Program(
     "cursor",
     "Cursor",
@@ -79,5 +75,5 @@ PROGRAM = Program(
     entries,
     needs_setup=True,
     skills=skills,
-    chats=Chats(resume, name),
+    chats=Chats("--resume", name),
 )

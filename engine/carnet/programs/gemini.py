@@ -61,10 +61,6 @@ def name(launch: Launch) -> Naming:
     return Naming(conversation, [f"--session-id={conversation}"])
 
 
-def resume(conversation: str, more: Sequence[str]) -> list[str]:
-    return ["--resume", conversation, *more]
-
-
 PROGRAM = Program(
     "gemini",
     "Gemini CLI",
@@ -74,5 +70,5 @@ PROGRAM = Program(
     entries,
     needs_setup=True,
     skills=skills,
-    chats=Chats(resume, name, transcript, variables=("GEMINI_CLI_HOME",)),
+    chats=Chats("--resume", name, transcript, variables=("GEMINI_CLI_HOME",)),
 )

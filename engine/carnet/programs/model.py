@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -80,6 +81,12 @@ class Launch:
         path.write_text(text, encoding="utf-8")
         return path
 
+    def write_script(self, name: str, source: str, **run: object) -> Path:
+        """Write one of this package's scripts, below `briefing.mjs` and a constant `run` that both read."""
+        parts = [Path(__file__).with_name(each).read_text("utf-8") for each in ("briefing.mjs", source)]
+        values = json.dumps({"name": NAME, "hook": self.hook, **run})
+        return self.write(name, "\n".join([f"const run = {values}", *parts]))
+
 
 @dataclass(frozen=True)
 class Wiring:
@@ -124,8 +131,8 @@ class Naming:
 class Chats:
     """How to identify, read and resume an agent's conversations."""
 
-    resume: Callable[[str, Sequence[str]], list[str]]
-    """The arguments that resume a conversation, given the user's further ones."""
+    resume_word: str
+    """The option or subcommand that resumes the conversation whose id follows it."""
     name: Callable[[Launch], Naming] = lambda _: Naming()
     transcript: Callable[[Mapping[str, str], Path, str], Iterator[Message] | None] | None = None
     """Takes the environment, the folder and an id; gives the messages lazily, or None if none are kept."""
@@ -138,6 +145,13 @@ class Chats:
     """
     variables: tuple[str, ...] = ()
     """The environment variables that move the agent's own folder."""
+    headless: tuple[str, ...] = ()
+    """The subcommands that run the agent without its screen, which must come before `resume_word`."""
+
+    def resume(self, conversation: str, more: Sequence[str]) -> list[str]:
+        """The arguments that resume a conversation, given the user's further ones."""
+        subcommand = more[:1] if more and more[0] in self.headless else ()
+        return [*subcommand, self.resume_word, conversation, *more[len(subcommand) :]]
 
 
 @dataclass(frozen=True)

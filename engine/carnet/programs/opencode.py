@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,10 +16,8 @@ _PLUGIN = "carnet-plugin.mjs"
 
 
 def wire(launch: Launch) -> Wiring:
-    run = {"name": NAME, "hook": launch.hook, "view": str(launch.view), "inbox": str(launch.inbox)}
-    run["skills"] = tuple(map(str, launch.skills.values()))
-    source = Path(__file__).with_name("opencode_plugin.mjs").read_text(encoding="utf-8")
-    plugin = launch.write(_PLUGIN, f"const run = {json.dumps(run)}\n{source}")
+    view, inbox, skills = str(launch.view), str(launch.inbox), list(map(str, launch.skills.values()))
+    plugin = launch.write_script(_PLUGIN, "opencode_plugin.mjs", view=view, inbox=inbox, skills=skills)
     try:
         content = _added_to(launch.environ.get(CONTENT_VARIABLE, ""), launch.server, plugin)
     except ValueError as error:
@@ -72,11 +69,6 @@ def skills(environ: Mapping[str, str]) -> SkillFolders:
     return SkillFolders(others=(*(folder / name for folder in own for name in ("skills", "skill")), *shared))
 
 
-def resume(conversation: str, more: Sequence[str]) -> list[str]:
-    headless = more[:1] if more and more[0] == "run" else ()
-    return [*headless, "--session", conversation, *more[len(headless) :]]
-
-
 PROGRAM = Program(
     "opencode",
     "OpenCode",
@@ -86,5 +78,7 @@ PROGRAM = Program(
     entries,
     after_setup="It gets the briefing only from `carnet run -- opencode`.",
     skills=skills,
-    chats=Chats(resume, transcript=transcript, variables=("XDG_DATA_HOME", "OPENCODE_DB")),
+    chats=Chats(
+        "--session", transcript=transcript, variables=("XDG_DATA_HOME", "OPENCODE_DB"), headless=("run",)
+    ),
 )

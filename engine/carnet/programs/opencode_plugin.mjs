@@ -1,20 +1,5 @@
-// OpenCode's plugin for one run. opencode.py puts `const run = {name, hook, view, inbox, skills}` above this line.
-import { execFile } from "node:child_process"
+// OpenCode's plugin for one run. opencode.py puts `const run = {name, hook, view, inbox, skills}` and briefing.mjs above it.
 import { relative } from "node:path"
-
-function briefing(conversation) {
-  return new Promise((resolve) => {
-    const child = execFile(run.hook[0], run.hook.slice(1), { timeout: 30_000 }, (_, output) => {
-      try {
-        resolve(JSON.parse(output).hookSpecificOutput.additionalContext)
-      } catch {
-        resolve("") // A fault of Carnet's must not cost the agent its turn.
-      }
-    })
-    child.stdin?.on("error", () => {})
-    child.stdin?.end(JSON.stringify({ hook_event_name: "SessionStart", session_id: conversation }))
-  })
-}
 
 // Only here are all of the user's settings merged. Set from outside, a table would replace their "deny".
 function allow(permissions, name, patterns) {

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from carnet.programs.command_line import SERVER
 from carnet.programs.model import NAME, Chats, Entry, Launch, Program, Wiring, server_table, user_folder
@@ -15,9 +13,7 @@ _SUBCOMMANDS = {"auth", "config", "install", "list", "mcp", "remove", "uninstall
 def wire(launch: Launch) -> Wiring:
     if next(iter(launch.options), "") in _SUBCOMMANDS:
         return Wiring()
-    run = {"name": NAME, "hook": launch.hook, "server": _server(launch.server)}
-    source = Path(__file__).with_name("pi_extension.mjs").read_text(encoding="utf-8")
-    extension = launch.write("carnet.mjs", f"const run = {json.dumps(run)}\n{source}")
+    extension = launch.write_script("carnet.mjs", "pi_extension.mjs", server=_server(launch.server))
     return Wiring(["--extension", str(extension)])
 
 
@@ -39,8 +35,5 @@ PROGRAM = Program(
     wire,
     entries,
     after_setup="It gets the briefing only from `carnet run -- pi`.",
-    chats=Chats(
-        lambda conversation, more: ["--session", conversation, *more],
-        variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
-    ),
+    chats=Chats("--session", variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR")),
 )
