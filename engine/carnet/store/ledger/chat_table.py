@@ -6,12 +6,11 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from carnet.store import disk
+from carnet.store.ledger import Table, read_only
 from carnet.store.model import Chat, Message, Run
 
 SECRET = "possible secret"
@@ -26,13 +25,10 @@ def _chat(row: Any) -> Chat:
     return Chat(*values)
 
 
-class ChatTable:
+class ChatTable(Table):
     """A link says that a session was in a conversation from some time on. A trigger adds one whenever a
     run's `Session.conversation` changes. Its `chat` is null until it is adopted, and empty once cleared.
     """
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
 
     def _select(self, where: str, *values: object) -> list[Chat]:
         query = (
@@ -143,9 +139,8 @@ class ChatTable:
 def conversations_in(ledger: Path, program: str) -> Iterable[str]:
     """Those that Carnet ran for a project. Read-only, as another project's ledger is not ours to mend."""
     query = "SELECT conversation FROM chat_link JOIN chat_run USING (session) WHERE program = ?"
-    address = f"{ledger.absolute().as_uri()}?mode=ro"
     try:
-        with closing(sqlite3.connect(address, uri=True, timeout=disk.LOCK_TIMEOUT)) as db:
+        with read_only(ledger) as db:
             return {conversation for (conversation,) in db.execute(query, (program,))}
     except sqlite3.DatabaseError:
         return ()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import sqlite3
 from dataclasses import astuple, dataclass
 
+from carnet.store.ledger import Table
 from carnet.store.model import Tray, TrayItem
 
 
@@ -17,10 +17,7 @@ class Imported:
     revision: int
 
 
-class TrayTable:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-
+class TrayTable(Table):
     def every(self) -> list[TrayItem]:
         return [TrayItem(*row) for row in self._db.execute("SELECT * FROM tray_item ORDER BY time DESC, id")]
 
@@ -34,11 +31,8 @@ class TrayTable:
         self._db.execute("DELETE FROM tray_item WHERE id = ?", (item_id,))
 
 
-class ClaimTable:
+class ClaimTable(Table):
     """Files whose note is in the notebook, but which may not have been removed yet."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
 
     def receipt(self, claim: str) -> str | None:
         row = self._db.execute("SELECT receipt FROM claim WHERE id = ?", (claim,)).fetchone()
@@ -51,11 +45,8 @@ class ClaimTable:
         self._db.execute("DELETE FROM claim")
 
 
-class ImportTable:
+class ImportTable(Table):
     """Keyed by a hash of the source's path, so that no file name is kept."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
 
     def get(self, source: str) -> Imported | None:
         query = "SELECT digest, note, revision FROM import WHERE source = ?"

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import sqlite3
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from carnet.store import disk
+from carnet.store.ledger import read_only
 
 _STRINGS = ("TEXT", "BLOB")
 
@@ -25,9 +24,8 @@ class LedgerSizes:
 
 def read(path: Path) -> LedgerSizes | None:
     """None if it cannot be read. It is opened read-only: measuring must not migrate or mend a ledger."""
-    address = f"{path.absolute().as_uri()}?mode=ro"
     try:
-        with closing(sqlite3.connect(address, uri=True, timeout=disk.LOCK_TIMEOUT)) as db:
+        with read_only(path) as db:
             db.execute("BEGIN")
             return _sizes(db)
     except sqlite3.DatabaseError:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable
 
+from carnet.store.ledger import Table
 
-class PassageTable:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
 
+class PassageTable(Table):
     def get(self, mark: str) -> str | None:
         row = self._db.execute("SELECT text FROM passage WHERE mark = ?", (mark,)).fetchone()
         return row[0] if row else None

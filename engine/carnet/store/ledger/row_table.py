@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from carnet.notes.names import name_key
 from carnet.notes.text import storable
+from carnet.store.ledger import Table
 from carnet.store.model import OPEN, Document, Row
 
 _ROW = "id, document, revision, author, session, updated, cells"
@@ -24,10 +24,7 @@ def _json(cells: Mapping[str, Any]) -> str | None:
     return json.dumps(cells, ensure_ascii=False) if cells else None
 
 
-class RowTable:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-
+class RowTable(Table):
     def documents(self) -> list[Document]:
         """Those that have rows."""
         query = (

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
+from carnet.store.ledger import Table
 from carnet.store.model import Session
 
 _COLUMNS = [each.name for each in fields(Session)]
@@ -18,10 +18,7 @@ def _session(row: Any) -> Session:
     return Session(*values)
 
 
-class SessionTable:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-
+class SessionTable(Table):
     def _select(self, where: str, *values: object) -> list[Session]:
         query = f"SELECT {', '.join(_COLUMNS)} FROM session WHERE {where}"
         return list(map(_session, self._db.execute(query, values)))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import sqlite3
 from dataclasses import astuple, dataclass
 from typing import Any
 
+from carnet.store.ledger import Table
 from carnet.store.model import Tray
 
 DELETED = "deleted"
@@ -46,10 +46,7 @@ def _shared(row: Any) -> Shared:
     return Shared(*values)
 
 
-class TeamTable:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-
+class TeamTable(Table):
     def get(self, note_id: str) -> Shared | None:
         row = self._db.execute("SELECT * FROM shared WHERE note = ?", (note_id,)).fetchone()
         return _shared(row) if row else None

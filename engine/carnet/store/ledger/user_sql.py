@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from carnet.errors import Invalid
 from carnet.store import disk
+from carnet.store.ledger import read_only
 
 VIEWS = ("notes", "revisions", "rows", "sessions", "chats")
 """These and their columns are a promise; the tables beneath them are not."""
@@ -34,7 +34,7 @@ def ask(ledger: Path, query: str) -> Answer:
         return sqlite3.SQLITE_OK if is_reading else sqlite3.SQLITE_DENY
 
     deadline = time.monotonic() + _SECONDS
-    with closing(sqlite3.connect(f"{ledger.as_uri()}?mode=ro", uri=True, timeout=disk.LOCK_TIMEOUT)) as db:
+    with read_only(ledger) as db:
         db.text_factory = lambda data: data.decode(errors="replace")
         db.set_authorizer(authorise)
         db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
