@@ -11,7 +11,7 @@ from carnet.notes import header, values
 from carnet.notes.links import prose_lines
 from carnet.notes.model import DEFAULT_TYPE, Content, Parsed
 from carnet.notes.names import FALLBACK_NAME, clean_name, name_from, shorten
-from carnet.notes.text import printable, storable
+from carnet.notes.text import json_object, printable, storable
 
 _HEADING = re.compile(r" {0,3}#{1,6}[ \t](.*)")
 _UNDERLINE = re.compile(r" {0,3}={3,}+\s*")
@@ -73,7 +73,7 @@ def first_heading(body: str) -> str | None:
 def _take_stamp(entries: list[header.Entry]) -> tuple[dict[str, Any], list[header.Entry]]:
     # Carnet writes its stamp last, so the last one counts.
     for n in reversed(range(len(entries))):
-        if entries[n].key == "carnet" and (stamp := values.read_stamp(entries[n].value)) is not None:
+        if entries[n].key == "carnet" and (stamp := json_object(entries[n].value[0])) is not None:
             below = [
                 header.Entry((header.as_comment(line),)) for line in entries[n].lines[1:] if line.strip()
             ]

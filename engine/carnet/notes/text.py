@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import json
 import re
+from typing import Any
 
 from carnet.errors import NotText
 
@@ -39,6 +41,23 @@ def decode(data: bytes) -> str:
     if binary or "\x00" in text:
         raise NotText()
     return _unix_lines(text)
+
+
+def text_in(data: bytes) -> str | None:
+    """As `decode`, but None for a binary file."""
+    try:
+        return decode(data)
+    except NotText:
+        return None
+
+
+def json_object(text: str | bytes) -> dict[str, Any] | None:
+    """None for broken JSON, and for any value other than an object."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def readings(data: bytes) -> list[str]:

@@ -5,9 +5,7 @@ Each reader takes the lines after the key, and gives the value with the comments
 
 from __future__ import annotations
 
-import json
 import re
-from typing import Any
 
 _QUOTED = r""" "(?:[^"\\]|\\.)*+" | '(?:[^']|'')*+' """
 _WHOLLY_QUOTED = re.compile(rf"({_QUOTED}) (?: \s++ (\#.*) )?", re.VERBOSE | re.DOTALL)
@@ -60,14 +58,6 @@ def read_list(lines: list[str]) -> tuple[list[str], list[str]] | None:
     if any(_NESTED.match(item) for item in items):
         return None
     return [_unquote(item) for item in items], comments
-
-
-def read_stamp(lines: list[str]) -> dict[str, Any] | None:
-    try:
-        stamp = json.loads(lines[0])
-    except (ValueError, RecursionError):
-        return None
-    return stamp if isinstance(stamp, dict) else None
 
 
 def nested_type(lines: list[str]) -> str:

@@ -9,8 +9,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from carnet.notes.text import json_object
 from carnet.programs.model import user_folder
-from carnet.programs.transcripts import NotUnderstood, key, parsed, texts
+from carnet.programs.transcripts import NotUnderstood, key, texts
 from carnet.store.model import AGENT, PERSON, Message
 
 _ROLES = {"user": PERSON, "assistant": AGENT}
@@ -37,11 +38,12 @@ def transcript(environ: Mapping[str, str], _: Path, conversation: str) -> Iterat
 def _messages(rows: Sequence[Any]) -> Iterator[Message]:
     understood = False
     for (name, time, data), group in groupby(rows, lambda row: row[:3]):
-        message = parsed(str(data))
+        message = json_object(str(data)) or {}
         role = _ROLES.get(str(message.get("role")))
         understood = understood or bool(role)
         if role and message.get("summary") is not True:
-            parts = [part for row in group if not (part := parsed(str(row[3]))).get("synthetic")]
+            found = (json_object(str(row[3])) for row in group)
+            parts = [part for part in found if part and not part.get("synthetic")]
             seconds = time / 1000 if isinstance(time, int) and 0 < time < 10**14 else None
             yield Message(key(name), role, seconds, "\n\n".join(texts(parts)))
     if not understood:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+
+from carnet.notes.text import json_object
 
 _LONGEST_LINE = 64 << 20
 
@@ -19,15 +20,8 @@ def records(path: Path) -> Iterator[dict[str, Any]]:
     """The objects of a JSON Lines file. A broken line is passed over: a killed agent leaves one."""
     with path.open("rb") as file:
         while line := file.readline(_LONGEST_LINE):
-            if record := parsed(line):
+            if record := json_object(line):
                 yield record
-
-
-def parsed(data: bytes | str) -> dict[str, Any]:
-    try:
-        return table(json.loads(data))
-    except (ValueError, RecursionError):
-        return {}
 
 
 def table(value: object) -> dict[str, Any]:

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from carnet.errors import Invalid, NotText, Refused
+from carnet.errors import Invalid, Refused
 from carnet.gate import limits
 from carnet.gate.drafts import NOTE_SUFFIXES
 from carnet.gate.secrets.screen import Screen
 from carnet.notes.links import prose_lines
 from carnet.notes.parse import first_heading
-from carnet.notes.text import decode, one_line, printable
+from carnet.notes.text import one_line, printable, text_in
 from carnet.skills import skill_md
 from carnet.skills.store import MANIFEST, NAME, File
 from carnet.skills.sweep import legible
@@ -107,7 +107,7 @@ def admit(
     for path in parts if only is None else [only]:
         _screen_words(screen, path, "file names")
         _screen_file(screen, path, parts[path].data)
-    text = text_of(parts[MANIFEST].data)
+    text = text_in(parts[MANIFEST].data)
     if text is None:
         raise Refused(f"{MANIFEST} is not text", "Write it as markdown.")
     stated = skill_md.read(text)
@@ -124,13 +124,6 @@ def admit(
     _screen_words(screen, "\n".join(skill_md.keys(text).values()), "frontmatter")
     parts = {**parts, MANIFEST: Part(text.encode())}
     return Bundle(name, description, parts, *_trust(parts, text))
-
-
-def text_of(data: bytes) -> str | None:
-    try:
-        return decode(data)
-    except NotText:
-        return None
 
 
 def _read_folder(folder: Path, screen: Screen) -> dict[str, Part]:
@@ -227,7 +220,7 @@ def _trust(parts: Mapping[str, Part], manifest: str) -> tuple[str, str]:
     if "hooks" in skill_md.keys(manifest) or _INLINE_COMMAND.search(manifest):
         return "scripts", f"{MANIFEST} has commands that an agent runs on loading it"
     for path, part in parts.items():
-        if _suffix(path) not in NOTE_SUFFIXES or text_of(part.data) is None:
+        if _suffix(path) not in NOTE_SUFFIXES or text_in(part.data) is None:
             return "assets", f"{path} is not markdown"
     return "markdown_only", "it is all markdown"
 
@@ -237,7 +230,7 @@ def _suffix(path: str) -> str:
 
 
 def _screen_file(screen: Screen, path: str, data: bytes) -> None:
-    text = text_of(data)
+    text = text_in(data)
     for reading in legible(data) if text is None else [text]:
         if hit := screen.check(reading):
             line = None if text is None else hit.line

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches, unified_diff
 from pathlib import Path
 
-from carnet.errors import NotFound, NotText
+from carnet.errors import NotFound
 from carnet.notebook.book import Book, Clock
 from carnet.notes.model import Actor
-from carnet.notes.text import decode
+from carnet.notes.text import text_in
 from carnet.skills import sweep
 from carnet.skills.store import MANIFEST, File, Revision, Skill, SkillStore
 from carnet.store import projects
@@ -58,10 +58,7 @@ class Library:
 
     def text(self, skill: Skill, revision: Revision, path: str = MANIFEST) -> str | None:
         """None for a binary file."""
-        try:
-            return decode(self.store.read(skill, file_in(revision, path)))
-        except NotText:
-            return None
+        return text_in(self.store.read(skill, file_in(revision, path)))
 
     def project_names(self) -> dict[str, str]:
         return {project.id: project.name for project in projects.every(self.home)}

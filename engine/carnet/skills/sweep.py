@@ -10,9 +10,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from carnet.errors import NotText, Refused
+from carnet.errors import Refused
 from carnet.gate.secrets.masks import ERASED, without
-from carnet.notes.text import decode, readings
+from carnet.notes.text import decode, readings, text_in
 from carnet.skills import copies
 from carnet.skills.store import MANIFEST, File, Revision, Skill, SkillStore
 from carnet.store import disk, editor_folders
@@ -182,9 +182,8 @@ def _sweep_folder(folder: Path, screen: Screen) -> None:
 
 def _cleaned(data: bytes, screen: Screen) -> bytes | None:
     """None for a binary file that holds a value, since cutting it out would only corrupt the file."""
-    try:
-        text = decode(data)
-    except NotText:
+    text = text_in(data)
+    if text is None:
         return None if any(map(screen.check_stored, legible(data))) else data
     clean = without(text, screen.check_stored)
     return data if clean == text else clean.encode()

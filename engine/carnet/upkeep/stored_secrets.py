@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from carnet.errors import Invalid, NotFound, NotText
+from carnet.errors import Invalid, NotFound
 from carnet.gate.limits import SCREENED_FILE
 from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
-from carnet.notes.text import decode
+from carnet.notes.text import text_in
 from carnet.store.home import Home
 
 
@@ -43,9 +43,8 @@ def store_from(home: Home, by: Actor, file: Path) -> tuple[list[str], list[str]]
 
 def forget(home: Home, by: Actor, name: str) -> None:
     by.require_person("forget a stored secret")
-    if name not in names(home):
+    if not Fingerprints(home.secrets).remove(name):
         raise NotFound("stored secret", name, "`carnet secret list` shows them.")
-    Fingerprints(home.secrets).remove(name)
 
 
 def allow(book: Book, read_value: Callable[[], str]) -> None:
@@ -59,10 +58,9 @@ def allow(book: Book, read_value: Callable[[], str]) -> None:
 def text_from(data: bytes, source: str) -> str:
     if len(data) > SCREENED_FILE:
         raise Invalid(f"{source} is too large: the limit is {SCREENED_FILE:,} bytes.")
-    try:
-        return decode(data)
-    except NotText:
-        raise Invalid(f"{source} is not text.") from None
+    if (text := text_in(data)) is None:
+        raise Invalid(f"{source} is not text.")
+    return text
 
 
 def _values_in(file: Path) -> dict[str, str]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 import stat
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from carnet.notes.text import json_object
 
 # The first message can hold a pasted image, and its `cwd` may come after it.
 _TRANSCRIPT_BYTES = 8 << 20
@@ -93,11 +94,7 @@ def _open_regular(path: Path) -> BinaryIO:
 
 
 def _object(data: bytes) -> dict[str, Any] | None:
-    try:
-        value = json.loads(data.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+    return json_object(data.decode("utf-8-sig", "replace"))
 
 
 def _text(value: object) -> str:
