@@ -23,10 +23,7 @@ def refresh(store: SkillStore) -> list[str]:
         except Invalid as error:
             problems.append(str(error))
     problems += links.update(store, [skill.name for skill in ready if skill.latest.projects is None])
-    names = {skill.name for skill in ready}
-    for entry in disk.entries(store.copies):
-        if entry.name not in names:
-            disk.remove(Path(entry.path))
+    disk.keep_only(store.copies, {skill.name for skill in ready})
     disk.remove(store.scratch)
     return problems
 

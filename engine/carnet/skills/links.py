@@ -75,7 +75,7 @@ def update(store: SkillStore, names: Collection[str]) -> list[str]:
 
 
 def links_in(store: SkillStore, folder: Path) -> list[Path]:
-    return sorted(path for entry in disk.entries(folder) if is_ours(store, path := Path(entry.path)))
+    return sorted(path for path in disk.paths(folder) if is_ours(store, path))
 
 
 def is_ours(store: SkillStore, path: Path) -> bool:

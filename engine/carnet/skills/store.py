@@ -95,7 +95,7 @@ class SkillStore:
     def survey(self) -> tuple[list[Skill], dict[Path, Invalid]]:
         """Every skill by name, and the folders whose record cannot be read: they must not stop the rest."""
         skills, damaged = [], {}
-        for folder in (Path(entry.path) for entry in disk.entries(self.kept)):
+        for folder in disk.paths(self.kept):
             try:
                 record = json.loads((folder / _RECORD).read_bytes())
                 skills.append(Skill(folder.name, _revisions(record)))
@@ -142,11 +142,9 @@ class SkillStore:
             skill.id: {_RECORD, *(file.sha256 for each in skill.revisions for file in each.files)}
             for skill in skills
         }
-        for folder in (Path(entry.path) for entry in disk.entries(self.kept)):
+        for folder in disk.paths(self.kept):
             if folder.name in named:
-                for entry in disk.entries(folder):
-                    if entry.name not in named[folder.name]:
-                        disk.remove(Path(entry.path))
+                disk.keep_only(folder, named[folder.name])
             elif folder not in damaged:
                 disk.remove(folder)
         disk.remove(self.scratch)

@@ -163,9 +163,9 @@ def _keep_as_drafts(store: SkillStore, folder: Path) -> None:
     from carnet.gate.secrets.screen import Screen
 
     screen = Screen(store.home.secrets)
-    for entry in disk.entries(folder):
+    for path in disk.paths(folder):
         with suppress(Refused):  # A swap file.
-            clean = without(decode(drafts.read(Path(entry.path))), screen.check)
+            clean = without(decode(drafts.read(path)), screen.check)
             disk.write_durably(store.drafts / f"unsaved-{disk.token()}.md", clean.encode(errors="replace"))
     disk.remove(folder)
 

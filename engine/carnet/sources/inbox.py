@@ -65,7 +65,9 @@ def waiting(book: Book) -> list[Waiting]:
 def pending(book: Book) -> list[tuple[TrayItem, Path]]:
     """The files not yet taken in, as tray items. They have not been screened, so they show no name."""
     files = waiting(book)
-    files += [Waiting(c.parent.name, str(file), file.name, 0) for c in _claims(book) for file in _held_by(c)]
+    files += [
+        Waiting(c.parent.name, str(file), file.name, 0) for c in _claims(book) for file in disk.paths(c)
+    ]
     reason = "not taken in yet" if book.project.on else "the project is off"
     authors = {inbox: sessions.author_of(book, inbox) for inbox in {each.inbox for each in files}}
     items = []
@@ -149,19 +151,13 @@ def _claim(book: Book, files: list[Waiting], outcome: Outcome) -> None:
 
 def _claims(book: Book) -> list[Path]:
     """In the order in which their files were written, whichever inbox they came from."""
-    found = [
-        Path(claim.path) for inbox in disk.entries(book.layout.claimed) for claim in disk.entries(inbox.path)
-    ]
+    found = [claim for inbox in disk.paths(book.layout.claimed) for claim in disk.paths(inbox)]
     return sorted(found, key=lambda claim: claim.name)
-
-
-def _held_by(claim: Path) -> list[Path]:
-    return [Path(entry.path) for entry in disk.entries(claim)]
 
 
 def _finish(book: Book, claim: Path, outcome: Outcome) -> None:
     author = sessions.author_of(book, claim.parent.name)
-    for path in _held_by(claim):
+    for path in disk.paths(claim):
         name = path.name
         try:
             receipt = book.ledger.claims.receipt(claim.name) or _write(book, claim, path, author, outcome)

@@ -20,14 +20,13 @@ def take(book: Book, outcome: Outcome) -> None:
             for path in _staged(book):  # Made under the lock, for a write that was never acknowledged.
                 disk.remove(path)
             for folder in editor_folders.abandoned(book.layout.scratch):
-                for entry in disk.entries(folder):
+                for path in disk.paths(folder):
                     author = person(book.actor.checkout)
-                    outcome.kept.append(trays.keep(book, Path(entry.path), entry.name, author, unsaved)[0])
+                    outcome.kept.append(trays.keep(book, path, path.name, author, unsaved)[0])
                 disk.remove(folder)
     except ScreenUnavailable as error:
         outcome.problem(error)
 
 
 def _staged(book: Book) -> list[Path]:
-    entries = disk.entries(book.layout.scratch)
-    return [Path(entry.path) for entry in entries if entry.name.startswith(disk.TEMPORARY)]
+    return [path for path in disk.paths(book.layout.scratch) if path.name.startswith(disk.TEMPORARY)]

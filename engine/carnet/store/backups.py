@@ -28,7 +28,7 @@ def every(layout: Layout) -> list[Path]:
 
 
 def damaged(layout: Layout) -> list[Path]:
-    return [Path(entry.path) for entry in disk.entries(layout.backups) if entry.name.startswith("damaged-")]
+    return [path for path in disk.paths(layout.backups) if path.name.startswith("damaged-")]
 
 
 def due(layout: Layout, ledger: Ledger, now: float, interval: float) -> bool:

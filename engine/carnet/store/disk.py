@@ -8,7 +8,7 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -40,6 +40,10 @@ def entries(folder: Path | str) -> list[os.DirEntry[str]]:
         return []
 
 
+def paths(folder: Path | str) -> list[Path]:
+    return [Path(entry.path) for entry in entries(folder)]
+
+
 def signature(status: os.stat_result) -> str:
     """A string that changes whenever the file does, even if its size and modification time are put back."""
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
@@ -52,12 +56,19 @@ def signature_of(path: Path | str) -> str:
         return ""
 
 
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+@contextmanager
+def opened(path: Path | str, flags: int = os.O_RDONLY) -> Iterator[int]:
+    """A file descriptor that is closed after the block. A file that this creates is private."""
+    descriptor = os.open(path, flags, 0o600)
     try:
-        os.fsync(descriptor)
+        yield descriptor
     finally:
         os.close(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    with opened(folder) as descriptor:
+        os.fsync(descriptor)
 
 
 def stage(folder: Path, data: bytes, *, mode: int = 0o600, durable: bool = True) -> Path:
@@ -99,21 +110,25 @@ def remove(path: Path) -> None:
             path.unlink()
             return
         path.chmod(0o700)
-        for entry in entries(path):
-            remove(Path(entry.path))
+        for child in paths(path):
+            remove(child)
         path.rmdir()
+
+
+def keep_only(folder: Path, names: Container[str]) -> None:
+    """Remove everything else that is in the folder."""
+    for entry in entries(folder):
+        if entry.name not in names:
+            remove(Path(entry.path))
 
 
 @contextmanager
 def locked(path: Path, timeout: float = LOCK_TIMEOUT) -> Iterator[None]:
     """Exclude other processes and threads. The kernel frees the lock when its process dies."""
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-    try:
+    with opened(path, os.O_RDWR | os.O_CREAT) as descriptor:
         _acquire(descriptor, path, timeout)
         with _heartbeat(descriptor):
             yield
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager

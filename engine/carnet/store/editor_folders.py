@@ -17,16 +17,13 @@ _PREFIX = "edit-"
 def held(parent: Path) -> Iterator[tuple[Path, int]]:
     """A new folder, and the descriptor that marks it as in use. An editor that inherits it does so too."""
     folder = disk.make_folder(disk.make_folder(parent) / f"{_PREFIX}{disk.token()}")
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # Where a folder cannot be locked, it is never taken for abandoned.
-            fcntl.flock(descriptor, fcntl.LOCK_SH)
-        yield folder, descriptor
-    finally:
+    with disk.opened(folder) as descriptor:
         try:
-            disk.remove(folder)
+            with suppress(OSError):  # Where a folder cannot be locked, it is never taken for abandoned.
+                fcntl.flock(descriptor, fcntl.LOCK_SH)
+            yield folder, descriptor
         finally:
-            os.close(descriptor)
+            disk.remove(folder)
 
 
 def abandon(path: Path) -> None:
@@ -41,11 +38,7 @@ def abandoned(parent: Path) -> list[Path]:
 
 
 def _is_free(folder: str) -> bool:
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-        finally:
-            os.close(descriptor)
+    with suppress(OSError), disk.opened(folder, os.O_RDONLY | os.O_NOFOLLOW) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
     return False

@@ -113,10 +113,8 @@ def _marks(folder: Path) -> list[str]:
     """What a move keeps: the folder's inode and, even across disks, a repository's first commits."""
     status = folder.stat()
     generation = b""  # Inode numbers are soon used again; where there is a generation, the pair is not.
-    descriptor = os.open(folder, os.O_RDONLY)
-    with suppress(OSError, OverflowError):
+    with disk.opened(folder) as descriptor, suppress(OSError, OverflowError):
         generation = fcntl.ioctl(descriptor, _FS_IOC_GETVERSION, bytes(8))
-    os.close(descriptor)
     marks = [f"inode:{status.st_dev}:{status.st_ino}:{generation.hex()}"]
     if repository := repository_at(folder):
         with suppress(OSError, subprocess.TimeoutExpired):

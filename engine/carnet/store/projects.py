@@ -174,6 +174,6 @@ def delete(home: Home, project_id: str) -> None:
         # One rename takes it away from every running process at once.
         doomed = folder.rename(home.projects / f".deleted-{project_id}")
         (doomed / RECORD).unlink()
-        for entry in disk.entries(home.projects):
-            if entry.name.startswith(".deleted-"):
-                disk.remove(Path(entry.path))
+        for path in disk.paths(home.projects):
+            if path.name.startswith(".deleted-"):
+                disk.remove(path)

@@ -27,7 +27,7 @@ class Repository:
 
     def worktrees(self) -> list[Path]:
         """The linked worktrees that git remembers, whether or not they are still there."""
-        records = (Path(entry.path) for entry in disk.entries(self.common / "worktrees"))
+        records = disk.paths(self.common / "worktrees")
         return [found.parent for record in records if (found := _pointer(record / "gitdir"))]
 
 

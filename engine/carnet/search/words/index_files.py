@@ -14,7 +14,7 @@ from pathlib import Path
 
 from carnet.search.words import tokens
 from carnet.search.words.segments import Part, Segment
-from carnet.store.disk import remove
+from carnet.store.disk import keep_only, remove
 
 _FORMAT = 1
 _SEGMENT_LIST = "manifest"
@@ -88,7 +88,8 @@ class IndexFiles:
             self._files = files
         finally:
             # After a failure too: half a save must not keep the last free space.
-            self._remove_unlisted()
+            with suppress(OSError):
+                keep_only(self._folder, {_SEGMENT_LIST, *self._files})
         return segment_list
 
     def _damaged(self) -> Snapshot:
@@ -110,12 +111,6 @@ class IndexFiles:
         if target.is_dir():
             remove(target)
         scratch.replace(target)
-
-    def _remove_unlisted(self) -> None:
-        with suppress(OSError):
-            for path in self._folder.iterdir():
-                if path.name != _SEGMENT_LIST and path.name not in self._files:
-                    remove(path)
 
 
 def _checksum(data: bytes) -> str:
