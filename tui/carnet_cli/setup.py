@@ -6,7 +6,7 @@ import os
 
 import click
 
-from carnet.agents.setup.change import set_up
+from carnet.agents.setup.register import set_up
 from carnet.programs import PROGRAMS
 from carnet.programs.model import Change
 from carnet_cli import output

@@ -15,14 +15,16 @@ from carnet.errors import CarnetError, ScreenUnavailable
 from carnet.gate import limits
 from carnet.notebook import lookup, search, trays
 from carnet.notebook.book import Book, Progress
+from carnet.programs import PROGRAMS
 from carnet.search.meaning import switch
 from carnet.search.words.index_files import IndexFiles
 from carnet.serve import usage
 from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
-from carnet.skills import health
+from carnet.skills import copies, install, sweep
+from carnet.skills.store import SkillStore
 from carnet.sources import hand_edits
 from carnet.sources.team import team_folder
-from carnet.store import backups, projects
+from carnet.store import backups, disk, projects
 from carnet.store.faults import translated_errors
 from carnet.store.home import FORMAT, Home, Layout
 from carnet.sync import sync
@@ -39,38 +41,41 @@ _MENTIONS = (b"carnet_memory", b"recall_memory", b"search_memory", b"carnet sear
 _RECENT = 30 * 86_400
 _LISTED = 10
 
+_State = Literal["ok", "advice", "fault"]
+_Result = tuple[_State, str] | tuple[_State, str, str]
+"""What a check yields: the fields of a `Finding` that follow its topic."""
+
 
 @dataclass(frozen=True)
 class Finding:
     topic: str
-    state: Literal["ok", "advice", "fault"]
+    state: _State
     message: str
     mend: str | None = None
 
 
 def examine(book: Book, environ: Mapping[str, str], indexing: Progress | None = None) -> list[Finding]:
     """Run every check. One that raises an error is reported as a fault, and the others still run."""
-    found: dict[str, list[Finding]] = {}
-    for topic, check in (
-        ("store", _store(book, indexing)),
-        ("screen", _screen(book)),
-        ("memory", _memory(book)),
-        ("use", _use(book)),
-        ("instructions", _instructions(book, environ)),
-        ("wiring", _wiring(book, environ)),
-        ("skills", (Finding("skills", *each) for each in health.findings(book, environ))),
-    ):
-        found[topic] = []
-        try:
-            with translated_errors():
-                found[topic].extend(check)
-        except CarnetError as error:
-            found[topic].append(Finding(topic, "fault", "It could not be checked.", str(error)))
+    # The store is checked first, since that mends what the other checks read.
+    store = list(_findings("store", _store(book, indexing)))
+    screen = list(_findings("screen", _screen(book)))
     return [
-        each
-        for topic in ("memory", "use", "instructions", "store", "screen", "wiring", "skills")
-        for each in found[topic]
+        *_findings("memory", _memory(book)),
+        *_findings("use", _use(book)),
+        *_findings("instructions", _instructions(book, environ)),
+        *store,
+        *screen,
+        *_findings("wiring", _wiring(book, environ)),
+        *_findings("skills", _skills(book, environ)),
     ]
+
+
+def _findings(topic: str, check: Iterator[_Result]) -> Iterator[Finding]:
+    try:
+        with translated_errors():
+            yield from (Finding(topic, *result) for result in check)
+    except CarnetError as error:
+        yield Finding(topic, "fault", "It could not be checked.", str(error))
 
 
 def wording(book: Book) -> str:
@@ -80,31 +85,31 @@ def wording(book: Book) -> str:
     return "\n\n".join([INSTRUCTIONS, TOOLS, rows])
 
 
-def _memory(book: Book) -> Iterator[Finding]:
+def _memory(book: Book) -> Iterator[_Result]:
     notes, documents = lookup.notes(book), book.ledger.rows.documents()
     types = ", ".join(f"{n:,} {word}" for word, n in Counter(note.type for note in notes).most_common())
     said = f"Notes: {len(notes):,} ({types})." if notes else "Notes: 0."
     if documents:
         said += f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
-    yield Finding("memory", "ok", said)
+    yield "ok", said
     if not book.project.on:
-        yield Finding("memory", "fault", "Carnet is off here, so agents get nothing.", "Run `carnet on`.")
+        yield "fault", "Carnet is off here, so agents get nothing.", "Run `carnet on`."
     if stale := sum(note.freshness == "stale" for note in notes):
         mend = "See `carnet list --freshness stale`; then `carnet verify NAME`, or `carnet gc`."
-        yield Finding("memory", "advice", f"Stale, and withheld from agents: {stale:,}.", mend)
+        yield "advice", f"Stale, and withheld from agents: {stale:,}.", mend
     if (live := book.ledger.notes.count()) >= 0.9 * limits.LIVE_NOTES:
         mend = "Make room with `carnet gc` and `carnet list --twins`."
-        yield Finding("memory", "advice", f"{live:,} of {limits.LIVE_NOTES:,} places are taken.", mend)
+        yield "advice", f"{live:,} of {limits.LIVE_NOTES:,} places are taken.", mend
     items = tray_items.items(book)
     for tray, count in trays.counts(items).items():
         if count:
             last = max((each for each in items if each.tray == tray), key=lambda each: each.time)
             latest = f"The latest is {last.file}" if last.file else "The latest"
             mend = f"See `carnet trays`. {latest}: {last.reason}."
-            yield Finding("memory", "advice", f"In {tray.capitalize()}: {count:,}.", mend)
+            yield "advice", f"In {tray.capitalize()}: {count:,}.", mend
 
 
-def _use(book: Book) -> Iterator[Finding]:
+def _use(book: Book) -> Iterator[_Result]:
     recent = [
         each
         for each in usage.activity(book)
@@ -112,19 +117,19 @@ def _use(book: Book) -> Iterator[Finding]:
     ]
     if not recent:
         mend = "Start one with `carnet run -- claude`, or register it with `carnet setup AGENT`."
-        yield Finding("use", "advice", "No agent has had a session in the last 30 days.", mend)
+        yield "advice", "No agent has had a session in the last 30 days.", mend
     for agent in sorted({each.session.agent for each in recent}):
         own = [each for each in recent if each.session.agent == agent]
         read, wrote = sum(bool(each.last_read) for each in own), sum(bool(each.writes) for each in own)
         said = f"{agent}, sessions in the last 30 days: {len(own)}; {read} were seen to read, {wrote} wrote."
         if read or wrote:
-            yield Finding("use", "ok", said)
+            yield "ok", said
         else:
             mend = "Plain file reads cannot be seen. If it never writes either, give it the wording below."
-            yield Finding("use", "advice", said, mend)
+            yield "advice", said, mend
 
 
-def _instructions(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
+def _instructions(book: Book, environ: Mapping[str, str]) -> Iterator[_Result]:
     here = [book.actor.checkout / name for name in _INSTRUCTION_FILES]
     own = [Path(environ["HOME"], name) for name in _USER_INSTRUCTION_FILES] if "HOME" in environ else []
     texts = {path: _start_of(path) for path in (*here, *own) if path.is_file()}
@@ -132,11 +137,11 @@ def _instructions(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
     mend = "Add the wording below; `carnet instructions` prints its first paragraph."
     for path, text in texts.items():
         if path in telling or any(f"@{other.name}".lower().encode() in text for other in telling):
-            yield Finding("instructions", "ok", f"{path} mentions the notebook.")
+            yield "ok", f"{path} mentions the notebook."
         elif path in here:
-            yield Finding("instructions", "advice", f"{path} does not mention the notebook.", mend)
+            yield "advice", f"{path} does not mention the notebook.", mend
     if not telling and texts.keys().isdisjoint(here):
-        yield Finding("instructions", "advice", "There is no CLAUDE.md, AGENTS.md or GEMINI.md here.", mend)
+        yield "advice", "There is no CLAUDE.md, AGENTS.md or GEMINI.md here.", mend
 
 
 def _start_of(path: Path) -> bytes:
@@ -144,54 +149,41 @@ def _start_of(path: Path) -> bytes:
         return file.read(1 << 20).lower().replace(b"\0", b"")
 
 
-def _store(book: Book, indexing: Progress | None) -> Iterator[Finding]:
+def _store(book: Book, indexing: Progress | None) -> Iterator[_Result]:
     if not book.ledger.sound():
         book.recover()
-    faults = [
-        Finding("store", "fault", "The last sync pass was not whole.", each) for each in sync(book).problems
-    ]
-    faults += [
-        Finding("store", "fault", "A project's record is damaged.", str(e))
-        for e in projects.survey(book.home)[1]
-    ]
+    faults: list[_Result] = [("fault", "The last sync pass was not whole.", e) for e in sync(book).problems]
+    faults += [("fault", "A project's record is damaged.", str(e)) for e in projects.survey(book.home)[1]]
     faults += _lost_records(book.home)
     for folder in (each for each in book.project.folders if not each.is_dir()):
         mend = "If it has moved, run `carnet on` in its new place."
-        faults.append(Finding("store", "fault", f"The folder {folder} is gone.", mend))
+        faults.append(("fault", f"The folder {folder} is gone.", mend))
     if not os.access(book.layout.root, os.W_OK):
-        faults.append(
-            Finding("store", "fault", f"{book.layout.root} cannot be written.", "Mend its owner or mode.")
-        )
+        faults.append(("fault", f"{book.layout.root} cannot be written.", "Mend its owner or mode."))
     yield from faults
     if book.layout.root.stat().st_mode & book.home.root.stat().st_mode & 0o077:
-        yield Finding(
-            "store", "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
-        )
+        yield "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
     yield from _repairs(book, indexing)
     if reason := team_folder.unread(book):
-        yield Finding("store", "advice", "The team's notes are not being read.", reason)
+        yield "advice", "The team's notes are not being read.", reason
     if problem := switch.problem(book.home):
-        yield Finding("store", "fault", "Search by meaning is on, but goes by words alone.", problem)
+        yield "fault", "Search by meaning is on, but goes by words alone.", problem
     if not faults:
-        yield Finding(
-            "store",
-            "ok",
-            f"Files, ledger and index agree. Ledger backups: {len(backups.every(book.layout))}.",
-        )
+        yield "ok", f"Files, ledger and index agree. Ledger backups: {len(backups.every(book.layout))}."
 
 
-def _lost_records(home: Home) -> Iterator[Finding]:
+def _lost_records(home: Home) -> Iterator[_Result]:
     if not home.exists:
         mend = f"Make that file again, with {FORMAT} as its only line."
-        yield Finding("store", "fault", f"{home.root / 'format'} is gone.", mend)
+        yield "fault", f"{home.root / 'format'} is gone.", mend
     for folder in projects.unrecorded(home):
         mend = (
             f"Put it back; or, in that project, `carnet import {Layout(folder).notes}` and delete {folder}."
         )
-        yield Finding("store", "fault", f"{folder / projects.RECORD} is gone, but its notes are there.", mend)
+        yield "fault", f"{folder / projects.RECORD} is gone, but its notes are there.", mend
 
 
-def _repairs(book: Book, indexing: Progress | None) -> Iterator[Finding]:
+def _repairs(book: Book, indexing: Progress | None) -> Iterator[_Result]:
     """What happened to the store from outside, and what Carnet did about it."""
     since = book.clock() - _RECENT
     for event in [each for each in book.ledger.events.latest() if each.kind == "recovered"][-_LISTED:]:
@@ -200,11 +192,9 @@ def _repairs(book: Book, indexing: Progress | None) -> Iterator[Finding]:
             mend = "The notes are whole."
             if "ledger was" in said:
                 mend += " Rows, chats, history and the trash may lack what is recent."
-            yield Finding("store", "advice", said, mend)
+            yield "advice", said, mend
     for path in backups.damaged(book.layout):
-        yield Finding(
-            "store", "advice", f"A damaged ledger is kept as {path}.", "Delete it if it is of no use."
-        )
+        yield "advice", f"A damaged ledger is kept as {path}.", "Delete it if it is of no use."
     latest = ((note, book.ledger.notes.revision(note.id, note.revision)) for note in book.notes())
     if names := [
         n.name for n, last in latest if last and last.action == hand_edits.ACTION and last.time > since
@@ -212,28 +202,26 @@ def _repairs(book: Book, indexing: Progress | None) -> Iterator[Finding]:
         said = (
             f"Notes whose file was changed outside Carnet, and taken in: {len(names):,}, last {names[0]!r}."
         )
-        yield Finding(
-            "store", "ok", said, "`carnet diff NAME` shows the change, and `carnet rollback` undoes it."
-        )
+        yield "ok", said, "`carnet diff NAME` shows the change, and `carnet rollback` undoes it."
     yield from _index(book, since, indexing)
 
 
-def _index(book: Book, since: float, progress: Progress | None) -> Iterator[Finding]:
+def _index(book: Book, since: float, progress: Progress | None) -> Iterator[_Result]:
     files = IndexFiles(book.layout.index)
     found = files.load(files.segment_list())
     search.prepare(book, progress)
     if found.mended and found.mended > since:
         said = f"{_on(found.mended)}, the search index could not be read, and was built again."
-        yield Finding("store", "advice", said, "The notes are whole.")
+        yield "advice", said, "The notes are whole."
     if found.generation not in (None, book.generation()):
-        yield Finding("store", "ok", "The search index was older than the notes, and was brought up to date.")
+        yield "ok", "The search index was older than the notes, and was brought up to date."
 
 
 def _on(time: float) -> str:
     return f"On {datetime.fromtimestamp(time):%Y-%m-%d at %H:%M}"
 
 
-def _screen(book: Book) -> Iterator[Finding]:
+def _screen(book: Book) -> Iterator[_Result]:
     from carnet.gate.secrets.fingerprints import Fingerprints
 
     try:
@@ -241,13 +229,13 @@ def _screen(book: Book) -> Iterator[Finding]:
             raise ScreenUnavailable("it let a made-up GitHub token through")
     except ScreenUnavailable as error:
         mend = f"Reinstall Carnet if its libraries are at fault; else mend or remove {book.home.secrets}."
-        yield Finding("screen", "fault", str(error), mend)
+        yield "fault", str(error), mend
     else:
         stored = len(Fingerprints(book.home.secrets).names())
-        yield Finding("screen", "ok", f"The secret screen caught a made-up key. Stored secrets: {stored}.")
+        yield "ok", f"The secret screen caught a made-up key. Stored secrets: {stored}."
 
 
-def _wiring(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
+def _wiring(book: Book, environ: Mapping[str, str]) -> Iterator[_Result]:
     standings = [
         each
         for each in register.survey(book.home, environ)
@@ -256,12 +244,28 @@ def _wiring(book: Book, environ: Mapping[str, str]) -> Iterator[Finding]:
     for each in standings:
         again = f"Run `carnet setup {each.label}`."
         if each.problem:
-            yield Finding("wiring", "fault", f"{each.title}: {each.problem}", again)
+            yield "fault", f"{each.title}: {each.problem}", again
         elif each.registered:
-            yield Finding("wiring", "ok", f"{each.title} is registered.")
+            yield "ok", f"{each.title} is registered."
         elif each.needs_setup:
-            yield Finding("wiring", "advice", f"{each.title} gets no tools until it is registered.", again)
+            yield "advice", f"{each.title} gets no tools until it is registered.", again
         else:
-            yield Finding("wiring", "ok", f"{each.title} is wired by `carnet run`.")
+            yield "ok", f"{each.title} is wired by `carnet run`."
     if not standings:
-        yield Finding("wiring", "ok", "No known agent is on PATH. Any command gets the two variables.")
+        yield "ok", "No known agent is on PATH. Any command gets the two variables."
+
+
+def _skills(book: Book, environ: Mapping[str, str]) -> Iterator[_Result]:
+    """Nothing for a home that has never had a skill."""
+    if not (store := SkillStore(book.home)).kept.is_dir():
+        return
+    with sweep.locked_and_swept(store):
+        problems = copies.refresh(store)
+    yield "ok", f"Skills for this project: {sum(each.serves(book.project.id) for each in store.every())}."
+    yield from (("fault", problem) for problem in problems)
+    for program in () if problems else PROGRAMS.values():
+        installed = register.is_installed(program, environ)
+        if installed and (notice := install.prepare(book.home, book.project.id, program, environ).notice):
+            yield "advice", notice
+    if disk.entries(store.drafts):
+        yield "advice", f"Texts that were typed and not saved are in {store.drafts}."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import ndiff
 from itertools import pairwise
@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from carnet.agents.setup.config_file import SettingsFile, UnusableSettings
+from carnet.errors import PersonOnly
 from carnet.programs import PROGRAMS, command_line
 from carnet.programs.command_line import HOOK, SERVER
 from carnet.programs.jsonc import Keys
 from carnet.programs.model import Change, Entry, Program
-from carnet.store.home import HOME_VARIABLE, Home
+from carnet.skills import install
+from carnet.store.home import HOME_VARIABLE, Home, inbox_address
 
 _COMMAND = ("command", "args")
 
@@ -35,12 +37,31 @@ class AgentStatus:
     """A fault in its settings or its registration, and how to fix it."""
 
 
-def plan(program: Program, home: Home, environ: Mapping[str, str], *, undo: bool = False) -> list[Change]:
-    return _edit(program, home, environ, undo)[0]
+def set_up(
+    program: Program,
+    home: Home,
+    environ: Mapping[str, str],
+    confirm: Callable[[list[Change]], object],
+    *,
+    at_terminal: bool,
+    undo: bool,
+) -> list[Change]:
+    """Change an agent's settings and the links in its folder of skills. Returns what was changed.
+
+    `confirm` is first given the planned changes, and raises to stop them.
+    """
+    # These files belong to no home, so an agent of any home is refused.
+    if inbox_address(environ) and not at_terminal:
+        raise PersonOnly("change an agent's settings")
+    planned = _edit(program, home, environ, undo)[0] + install.plan(program, home, environ, undo=undo)
+    if not planned:
+        return []
+    confirm(planned)
+    return apply(program, home, environ, undo=undo) + install.apply(program, home, environ, undo=undo)
 
 
 def apply(program: Program, home: Home, environ: Mapping[str, str], *, undo: bool = False) -> list[Change]:
-    """Make the changes. The files are read again, since an agent may have rewritten them after `plan`."""
+    """Change the settings. They are read anew, since an agent may have rewritten them meanwhile."""
     changes, files = _edit(program, home, environ, undo)
     for file in files:
         file.save()
@@ -50,6 +71,10 @@ def apply(program: Program, home: Home, environ: Mapping[str, str], *, undo: boo
 def survey(home: Home, environ: Mapping[str, str]) -> list[AgentStatus]:
     """The status of every known agent. It only reads files, and starts no program."""
     return [_status(program, home, environ) for program in PROGRAMS.values()]
+
+
+def is_installed(program: Program, environ: Mapping[str, str]) -> bool:
+    return any(_exists([name], environ) for name in program.commands)
 
 
 def serves(program: Program, home: Home, environ: Mapping[str, str], role: Sequence[str]) -> bool:
@@ -62,8 +87,7 @@ def serves(program: Program, home: Home, environ: Mapping[str, str], role: Seque
 
 
 def _status(program: Program, home: Home, environ: Mapping[str, str]) -> AgentStatus:
-    on_path = any(_exists([name], environ) for name in program.commands)
-    known = (program.label, program.title, on_path, program.needs_setup)
+    known = (program.label, program.title, is_installed(program, environ), program.needs_setup)
     try:
         commands = _registered(program, home, environ, [SERVER, HOOK])
     except UnusableSettings as error:
