@@ -9,20 +9,8 @@ from pathlib import Path
 from uuid import uuid4
 
 from carnet.programs.claude_transcript import transcript
-from carnet.programs.command_line import HOOK, SERVER
-from carnet.programs.model import (
-    NAME,
-    Chats,
-    Entry,
-    Launch,
-    Naming,
-    Program,
-    Wiring,
-    hook_entry,
-    hook_table,
-    server_table,
-    user_folder,
-)
+from carnet.programs.command_line import HOOK, SERVER, hook_table, server_table
+from carnet.programs.model import NAME, Chats, Entry, Launch, Naming, Program, Wiring, user_folder
 
 # Some of these are known only as the very first argument, so nothing may go before them.
 _SUBCOMMANDS = {
@@ -95,7 +83,7 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     state = user_folder(environ, "CLAUDE_CONFIG_DIR") / ".claude.json"
     settings = user_folder(environ, "CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
     server = {"type": "stdio", **server_table([*carnet, *SERVER])}
-    return [Entry(SERVER, state, ("mcpServers", NAME), server), hook_entry(settings, carnet)]
+    return [Entry(SERVER, state, ("mcpServers", NAME), server), Entry.hook(settings, carnet)]
 
 
 def name(launch: Launch) -> Naming:

@@ -9,19 +9,8 @@ from typing import Any
 
 from carnet.programs import command_line
 from carnet.programs.codex_transcript import traces, transcript
-from carnet.programs.command_line import HOOK, SERVER
-from carnet.programs.model import (
-    NAME,
-    Chats,
-    Entry,
-    Launch,
-    Program,
-    SkillFolders,
-    Wiring,
-    hook_entry,
-    server_table,
-    user_folder,
-)
+from carnet.programs.command_line import HOOK, SERVER, server_table
+from carnet.programs.model import NAME, Chats, Entry, Launch, Program, SkillFolders, Wiring, user_folder
 from carnet.programs.transcripts import table
 from carnet.store.home import INBOX_VARIABLE
 
@@ -126,7 +115,7 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     server = {**server_table([*carnet, *SERVER]), "env_vars": [INBOX_VARIABLE]}
     return [
         Entry(SERVER, _home(environ) / "config.toml", ("mcp_servers", NAME), server),
-        hook_entry(_home(environ) / "hooks.json", carnet),
+        Entry.hook(_home(environ) / "hooks.json", carnet),
     ]
 
 

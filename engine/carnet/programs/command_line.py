@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from itertools import dropwhile
 from pathlib import PurePath
+from typing import Any
 
 SERVER = ("mcp",)
 HOOK = ("context", "--hook")
@@ -32,6 +33,15 @@ def verbatim(command: Sequence[str]) -> list[str]:
     if any(map(_EXPANDED.search, command)):
         return [*_SHELL, shell_line(["exec", *command])]
     return list(command)
+
+
+def server_table(command: Sequence[str]) -> dict[str, Any]:
+    program, *arguments = verbatim(command)
+    return {"command": program, "args": arguments}
+
+
+def hook_table(command: Sequence[str]) -> dict[str, Any]:
+    return {"type": "command", "command": shell_line(command)}
 
 
 def command_in(entry: object) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from carnet.programs.command_line import SERVER
+from carnet.programs.command_line import SERVER, server_table
 from carnet.programs.model import (
     NAME,
     UUID,
@@ -18,7 +18,6 @@ from carnet.programs.model import (
     Program,
     SkillFolders,
     Wiring,
-    server_table,
     user_folder,
 )
 from carnet.store.home import INBOX_VARIABLE

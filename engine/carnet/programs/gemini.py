@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from uuid import uuid4
 
-from carnet.programs.command_line import HOOK, SERVER
+from carnet.programs.command_line import HOOK, SERVER, server_table
 from carnet.programs.gemini_transcript import transcript
 from carnet.programs.model import (
     NAME,
@@ -16,8 +16,6 @@ from carnet.programs.model import (
     Program,
     SkillFolders,
     Wiring,
-    hook_entry,
-    server_table,
     user_folder,
 )
 
@@ -43,7 +41,7 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     settings = user_folder(environ, "GEMINI_CLI_HOME") / ".gemini/settings.json"
     # Without `trust`, a run with -p is not even shown the tools.
     server = {**server_table([*carnet, *SERVER]), "trust": True}
-    return [Entry(SERVER, settings, ("mcpServers", NAME), server), hook_entry(settings, carnet)]
+    return [Entry(SERVER, settings, ("mcpServers", NAME), server), Entry.hook(settings, carnet)]
 
 
 def skills(environ: Mapping[str, str]) -> SkillFolders:

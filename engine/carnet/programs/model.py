@@ -10,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from carnet.programs import command_line
+from carnet.programs.command_line import HOOK, hook_table
 from carnet.store.model import Message
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -109,6 +109,10 @@ class Entry:
     """The path of keys to a server's table, or to the list of hook groups for an event."""
     value: dict[str, Any]
 
+    @classmethod
+    def hook(cls, file: Path, carnet: Sequence[str]) -> Entry:
+        return cls(HOOK, file, ("hooks", "SessionStart"), hook_table([*carnet, *HOOK]))
+
 
 @dataclass(frozen=True)
 class SkillFolders:
@@ -176,18 +180,3 @@ def user_folder(environ: Mapping[str, str], variable: str = "HOME", *otherwise: 
     if environ.get(variable):
         return Path(environ[variable]).absolute()
     return Path(environ.get("HOME") or Path.home(), *otherwise)
-
-
-def server_table(command: Sequence[str]) -> dict[str, Any]:
-    program, *arguments = command_line.verbatim(command)
-    return {"command": program, "args": arguments}
-
-
-def hook_table(command: Sequence[str]) -> dict[str, Any]:
-    return {"type": "command", "command": command_line.shell_line(command)}
-
-
-def hook_entry(file: Path, carnet: Sequence[str]) -> Entry:
-    return Entry(
-        command_line.HOOK, file, ("hooks", "SessionStart"), hook_table([*carnet, *command_line.HOOK])
-    )

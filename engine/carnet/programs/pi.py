@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from carnet.programs.command_line import SERVER
-from carnet.programs.model import NAME, Chats, Entry, Launch, Program, Wiring, server_table, user_folder
+from carnet.programs.command_line import SERVER, server_table
+from carnet.programs.model import NAME, Chats, Entry, Launch, Program, Wiring, user_folder
 
 _SUBCOMMANDS = {"auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"}
 
