@@ -37,14 +37,23 @@ def chat_command(call: Invocation) -> None:
 
     Each `carnet run` of a known agent is one. `carnet config keep_chats on` keeps their messages too.
     """
-    _list_chats(call, _LISTED)
+    click.get_current_context().invoke(_list)
 
 
 @command("list", under=chat_command)
 @_limit
 def _list(call: Invocation, limit: int) -> None:
     """List the chats, newest first."""
-    _list_chats(call, limit)
+    with _chats(call) as book:
+        found = chat_list.latest(book, limit + 1)
+    _report(
+        call,
+        list(map(_record, found[:limit])),
+        found[:limit],
+        "No chats yet. `carnet run -- claude` starts one.",
+    )
+    if len(found) > limit:
+        output.warn(f"These are the latest {limit:,}. --limit gives more.")
 
 
 @command("show", under=chat_command)
@@ -133,8 +142,7 @@ def _clear(call: Invocation, chat_id: str | None) -> None:
 
 @contextmanager
 def _chats(call: Invocation) -> Iterator[Book]:
-    with call.request() as request:
-        book = request.book
+    with call.notebook() as book:
         for warning in run_records.catch_up(book, os.environ):
             output.warn(warning)
         yield book
@@ -145,19 +153,6 @@ def _of_note(book: Book, name: str) -> Chat:
     if chat := chat_list.of_note(book, note):
         return chat
     raise NotFound("chat that wrote", note.name, "It was written outside any, or its chat was cleared.")
-
-
-def _list_chats(call: Invocation, limit: int) -> None:
-    with _chats(call) as book:
-        found = chat_list.latest(book, limit + 1)
-    _report(
-        call,
-        list(map(_record, found[:limit])),
-        found[:limit],
-        "No chats yet. `carnet run -- claude` starts one.",
-    )
-    if len(found) > limit:
-        output.warn(f"These are the latest {limit:,}. --limit gives more.")
 
 
 def _report(call: Invocation, records: object, found: Sequence[Listed], nothing: str) -> None:

@@ -23,8 +23,7 @@ def config_command(call: Invocation, key: str | None, value: str | None, dry_run
 
     A retention rule first shows what it would take, and runs when it is saved.
     """
-    with call.request(writes=value is not None) as request:
-        book = request.book
+    with call.notebook(writes=value is not None) as book:
         current = vars(book.project.settings)
         if key is None:
             rows = [(name, _shown(current[name]), meaning) for name, meaning in settings.MEANINGS.items()]

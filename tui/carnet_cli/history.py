@@ -16,8 +16,7 @@ from carnet_cli.write import report_written
 @global_option
 def history_command(call: Invocation, name: str) -> None:
     """List a note's revisions, oldest first."""
-    with call.request() as request:
-        book = request.book
+    with call.notebook() as book:
         revisions = history.revisions(book, lookup.live_or_trashed(book, name))
     rows = [(str(r.number), output.when(r.time), r.author, r.action, r.content.name) for r in revisions]
     call.report(list(map(revision_record, revisions)), *output.table(rows))
@@ -33,8 +32,7 @@ def diff_command(call: Invocation, name: str, old: int | None, new: int | None) 
 
     NEW is the current revision unless given, and OLD the one before it.
     """
-    with call.request() as request:
-        book = request.book
+    with call.notebook() as book:
         note = lookup.live_or_trashed(book, name)
         text = history.diff(book, note, old, new)
     if call.json:
@@ -49,6 +47,5 @@ def diff_command(call: Invocation, name: str, old: int | None, new: int | None) 
 @global_option
 def rollback_command(call: Invocation, name: str, revision: int) -> None:
     """Make an earlier text the next revision."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         report_written(call, history.rollback(book, lookup.named(book, name), revision))

@@ -34,8 +34,7 @@ def import_command(
     With no FOLDER it lists Claude Code's stores for this project, and --all takes them. The sources are only
     read. Importing again takes only what changed.
     """
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         stores = [] if source else claude.stores(book, os.environ)
         if not (source or everything or dry_run):
             advice = "`carnet import --all` takes the importable ones; --dry-run shows what that would do."

@@ -73,6 +73,12 @@ class Invocation:
         with self.open(session) as book, request(book, output.warn, output.warn, writes=writes) as begun:
             yield begun
 
+    @contextmanager
+    def notebook(self, *, writes: bool = False) -> Iterator[Book]:
+        """A `request`, for a command that needs only its notebook."""
+        with self.request(writes=writes) as request:
+            yield request.book
+
     def report(self, data: object, *lines: str) -> None:
         """Print the data with --json, and the lines otherwise."""
         if self.json:

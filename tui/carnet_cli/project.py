@@ -67,13 +67,24 @@ def off_command(call: Invocation) -> None:
 @group("project")
 def project_command(call: Invocation) -> None:
     """List, extend, rename or delete projects."""
-    _list_projects(call)
+    click.get_current_context().invoke(_list)
 
 
 @command("list", under=project_command)
 def _list(call: Invocation) -> None:
     """List the projects."""
-    _list_projects(call)
+    every, damaged = projects.survey(call.home)
+    for error in damaged:
+        output.warn(str(error))
+    rows = [
+        (
+            p.name,
+            "on" if p.on else "off",
+            ", ".join(f"{f}{'' if f.exists() else ' (gone)'}" for f in p.folders),
+        )
+        for p in every
+    ]
+    call.report(list(map(_record, every)), *output.table(rows) or ["No projects yet. `carnet on` makes one."])
 
 
 @command("add-folder", under=project_command)
@@ -88,8 +99,7 @@ def _add_folder(call: Invocation, folder: Path) -> None:
 @click.argument("name")
 def _rename(call: Invocation, name: str) -> None:
     """Rename this project."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         old = book.project.name
         configure.rename(book, name)
     call.report(_record(book.project), f"{old} is now {book.project.name}.")
@@ -113,8 +123,7 @@ def _delete(call: Invocation, name: str | None) -> None:
 @click.option("--confirm", metavar="NAME", help="The project's name. Without it, you are asked to type it.")
 def clear_command(call: Invocation, confirm: str | None) -> None:
     """Erase this project's notes, history and trays."""
-    with call.request() as request:
-        book = request.book
+    with call.notebook() as book:
         output.warn(f"This erases all that {book.project.name} remembers ({clear.holdings(book)}).")
         try:
             typed = confirm or click.prompt("Type the project's name to go on", err=True)
@@ -156,21 +165,6 @@ def _folder_meant(call: Invocation) -> Path:
         if call.project.casefold() in (each.name.casefold(), each.id)
     ]
     return named[0].folders[0] if named else path
-
-
-def _list_projects(call: Invocation) -> None:
-    every, damaged = projects.survey(call.home)
-    for error in damaged:
-        output.warn(str(error))
-    rows = [
-        (
-            p.name,
-            "on" if p.on else "off",
-            ", ".join(f"{f}{'' if f.exists() else ' (gone)'}" for f in p.folders),
-        )
-        for p in every
-    ]
-    call.report(list(map(_record, every)), *output.table(rows) or ["No projects yet. `carnet on` makes one."])
 
 
 def _record(project: Project) -> dict[str, object]:

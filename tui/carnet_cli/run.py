@@ -84,8 +84,7 @@ def env_command(call: Invocation, agent: str) -> None:
     For an agent that you start yourself: eval "$(carnet env --agent codex)". Its files are taken in by the
     next command, or at once while `carnet` or `carnet watch` is open.
     """
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         variables = sessions.variables(book, sessions.start(book, agent))
     call.report(variables, *(f"export {name}={shlex.quote(value)}" for name, value in variables.items()))
 

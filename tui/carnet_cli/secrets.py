@@ -22,13 +22,16 @@ from carnet_tui.formats import count
 @group("secret")
 def secret_command(call: Invocation) -> None:
     """Name values that must never get in, in any project."""
-    _list_names(call)
+    click.get_current_context().invoke(_list)
 
 
 @command("list", under=secret_command)
 def _list(call: Invocation) -> None:
     """List the names of the stored secrets."""
-    _list_names(call)
+    names = stored_secrets.names(call.home)
+    call.report(
+        [{"name": name} for name in names], *names or ["No stored secrets. `carnet secret add` stores one."]
+    )
 
 
 @command("add", under=secret_command)
@@ -81,20 +84,12 @@ def _allow(call: Invocation, item_id: str | None) -> None:
     With the ID of an item in Quarantine, that item then goes in. Without one, as after a refused `add`, it
     reads the matched value or its line from a prompt or standard input. A stored secret is never allowed.
     """
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         if item_id:
             report_written(call, release.allow(book, tray_items.find(book, item_id)))
             return
         stored_secrets.allow(book, _read_value)
         call.report({"allowed": True}, "That value is allowed now.")
-
-
-def _list_names(call: Invocation) -> None:
-    names = stored_secrets.names(call.home)
-    call.report(
-        [{"name": name} for name in names], *names or ["No stored secrets. `carnet secret add` stores one."]
-    )
 
 
 def _read_value() -> str:

@@ -25,13 +25,18 @@ _WOULD = {
 @group("session")
 def session_command(call: Invocation) -> None:
     """List sessions, or undo one."""
-    _list_sessions(call)
+    click.get_current_context().invoke(_list)
 
 
 @command("list", under=session_command)
 def _list(call: Invocation) -> None:
     """List the sessions, newest first."""
-    _list_sessions(call)
+    with call.request() as request:
+        found = sorted(every_session(request.book), key=lambda each: -each.session.started)
+    call.report(
+        list(map(_record, found)),
+        *output.table(list(map(_row, found))) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
+    )
 
 
 @command("undo", under=session_command)
@@ -42,8 +47,7 @@ def _undo(call: Invocation, session_id: str, dry_run: bool) -> None:
 
     What others have changed since is spared. Nothing is erased: its texts stay in the history and the trash.
     """
-    with call.request(writes=not dry_run) as request:
-        book = request.book
+    with call.notebook(writes=not dry_run) as book:
         session = sessions.find(book, session_id)
         steps = undo.plan(book, session) if dry_run else undo.undo(book, session)
     said = list(map(undo.described, steps))
@@ -51,15 +55,6 @@ def _undo(call: Invocation, session_id: str, dry_run: bool) -> None:
     call.report(
         [{"name": name, "action": action, "reason": reason} for name, action, reason in said],
         *output.table(rows) or [f"{session.id} has left nothing to undo."],
-    )
-
-
-def _list_sessions(call: Invocation) -> None:
-    with call.request() as request:
-        found = sorted(every_session(request.book), key=lambda each: -each.session.started)
-    call.report(
-        list(map(_record, found)),
-        *output.table(list(map(_row, found))) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
     )
 
 

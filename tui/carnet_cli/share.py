@@ -23,8 +23,7 @@ def share_command(call: Invocation, dry_run: bool, this_branch: bool) -> None:
     It first shows what teammates will see. Notes of type user are never shared. From then on, what you pull
     into that folder on this branch is taken in.
     """
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         planned = share.plan(book, here=this_branch)
         source, changes = planned.source, planned.changes
         lines = output.table([(c.action, c.name, c.reason or _gist(c)) for c in (*changes, *planned.skipped)])

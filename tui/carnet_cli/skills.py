@@ -47,7 +47,7 @@ def _project_options(function: Callable[..., None]) -> Any:
 @group("skill")
 def skill_command(call: Invocation) -> None:
     """Keep skills, which `carnet run` hands to agents."""
-    _list_skills(call, removed=False)
+    click.get_current_context().invoke(_list)
 
 
 @command("add", under=skill_command)
@@ -91,7 +91,16 @@ def _add(
 @click.option("--removed", is_flag=True, help="The removed ones instead.")
 def _list(call: Invocation, removed: bool) -> None:
     """List the skills. With --project, those that it gets."""
-    _list_skills(call, removed=removed)
+    library = _library(call)
+    skills, names = [each for each in library.every() if each.removed == removed], library.project_names()
+    for error in library.store.survey()[1].values():
+        output.warn(str(error))
+    if call.project:
+        [wanted] = library.project_ids([call.project], call.cwd)
+        skills = [each for each in skills if each.latest.projects is None or wanted in each.latest.projects]
+    rows = [(each.name, *_facts(each.latest, names), each.latest.description) for each in skills]
+    none = "No removed skills." if removed else "No skills. `carnet skill add FILE|FOLDER` adds one."
+    call.report([_record(each.latest, names) for each in skills], *output.table(rows) or [none])
 
 
 @command("show", under=skill_command)
@@ -181,19 +190,6 @@ def _projects(call: Invocation, library: Library, chosen: Sequence[str], every: 
     if chosen and every:
         raise click.UsageError("Give either --for or --all-projects.")
     return library.project_ids(chosen, call.cwd) if chosen else None
-
-
-def _list_skills(call: Invocation, *, removed: bool) -> None:
-    library = _library(call)
-    skills, names = [each for each in library.every() if each.removed == removed], library.project_names()
-    for error in library.store.survey()[1].values():
-        output.warn(str(error))
-    if call.project:
-        [wanted] = library.project_ids([call.project], call.cwd)
-        skills = [each for each in skills if each.latest.projects is None or wanted in each.latest.projects]
-    rows = [(each.name, *_facts(each.latest, names), each.latest.description) for each in skills]
-    none = "No removed skills." if removed else "No skills. `carnet skill add FILE|FOLDER` adds one."
-    call.report([_record(each.latest, names) for each in skills], *output.table(rows) or [none])
 
 
 def _in_editor(call: Invocation, library: Library, skill: Skill, path: str, trust: str | None) -> Saved:

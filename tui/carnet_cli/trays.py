@@ -64,8 +64,7 @@ def sync_command(call: Invocation) -> None:
 @group("trays")
 def trays_command(call: Invocation) -> None:
     """List what is Pending, Refused or in Quarantine."""
-    with call.request() as request:
-        book = request.book
+    with call.notebook() as book:
         items = tray_items.items(book)
         if call.json:
             output.dump([_record(book, item) for item in items])
@@ -93,8 +92,7 @@ def trays_command(call: Invocation) -> None:
 @click.argument("item_id", metavar="ID")
 def _show(call: Invocation, item_id: str) -> None:
     """Print an item's text, or its diff if it would replace a note. Never from Quarantine."""
-    with call.request() as request:
-        book = request.book
+    with call.notebook() as book:
         item = tray_items.require_kept(book, tray_items.find(book, item_id))
         if (text := release.preview(book, item)) is None:
             raise Invalid(f"{item.id} is not shown: {item.reason}. Its file is {trays.path_of(book, item)}.")
@@ -105,8 +103,7 @@ def _show(call: Invocation, item_id: str) -> None:
 @click.argument("item_id", metavar="ID")
 def _release(call: Invocation, item_id: str) -> None:
     """Let an item in. It passes the gate again, with a person's limit of 32 KiB."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         item = tray_items.require_kept(book, tray_items.find(book, item_id))
         try:
             written = release.release(book, item)
@@ -121,8 +118,7 @@ def _release(call: Invocation, item_id: str) -> None:
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 def _drop(call: Invocation, ids: Sequence[str]) -> None:
     """Delete items for good."""
-    with call.request() as request:
-        book = request.book
+    with call.notebook() as book:
         items = [tray_items.find(book, item_id) for item_id in ids]
         for item in items:
             tray_items.drop(book, item)

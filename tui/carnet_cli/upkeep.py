@@ -21,8 +21,7 @@ from carnet_tui.formats import count
 @click.option("--files", multiple=True, metavar="SPEC", help="Anchor it to these instead. Repeats.")
 def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
     """Verify that a note holds, and anchor it to the code as it is."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         try:
             written = verify.verify(book, lookup.named(book, name), files)
         except BadAnchor as fault:

@@ -61,8 +61,7 @@ def add_command(
 
     The text may have frontmatter; the options win over it.
     """
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         if text == "-":
             data = sys.stdin.buffer.read(limits.SCREENED_FILE + 1)
             if len(data) > limits.SCREENED_FILE:
@@ -87,8 +86,7 @@ def edit_command(call: Invocation, name: str) -> None:
     If the gate refuses the text, or the note changes meanwhile, the editor opens again on what you typed.
     """
     program = find_editor()
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         try:
             report_written(call, _edit(call, book, lookup.named(book, name), program))
         except NeedsReview as waiting:
@@ -101,7 +99,8 @@ def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
     text = edits.text_of(book, note)
     refusal: CarnetError | None = None
     while True:
-        typed = editor.edit(text, program, book.layout.scratch, note.file)
+        edited = editor.run(text, program, book.layout.scratch, note.file)
+        typed = None if edited.failed else edited.text
         if refusal and typed in (None, text) and not (typed and _agrees_to_overwrite(call, refusal)):
             raise _with_text_kept(book, note, text, refusal)
         if typed is None:
@@ -152,8 +151,7 @@ def _with_text_kept(book: Book, note: Note, text: str, refusal: CarnetError) -> 
 @global_option
 def rename_command(call: Invocation, name: str, new_name: str) -> None:
     """Rename a note. Links to its old name keep working."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         old = lookup.named(book, name)
         note = edits.rename(book, old, new_name).note
         call.report({"name": note.name, "revision": note.revision}, f'"{old.name}" is now "{note.name}".')
@@ -165,8 +163,7 @@ def rename_command(call: Invocation, name: str, new_name: str) -> None:
 @global_option
 def pin_command(call: Invocation, name: str, off: bool) -> None:
     """Put a note first in what agents are given."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         note = lookup.named(book, name)
         edits.pin(book, note, pinned=not off)
         call.report(
@@ -180,8 +177,7 @@ def pin_command(call: Invocation, name: str, off: bool) -> None:
 @global_option
 def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
     """Move notes to the trash."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         if purge:
             notes = list(dict.fromkeys(lookup.live_or_trashed(book, name) for name in names))
             if os.isatty(0):
@@ -199,8 +195,7 @@ def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
 @global_option
 def restore_command(call: Invocation, name: str) -> None:
     """Bring a note back from the trash."""
-    with call.request(writes=True) as request:
-        book = request.book
+    with call.notebook(writes=True) as book:
         trashed = lookup.in_trash(book, name)
         note = trash.restore(book, trashed)
         beside = "" if note.name == trashed.name else f' as "{note.name}", since another note has its name'

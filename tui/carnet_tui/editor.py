@@ -27,12 +27,6 @@ def configured(environ: Mapping[str, str]) -> str | None:
     return environ.get("VISUAL", "").strip() or environ.get("EDITOR", "").strip() or None
 
 
-def edit(text: str, command: str, scratch: Path, file: str) -> str | None:
-    """The text as the editor left it, or None if the editor failed or was told to abandon it."""
-    edited = run(text, command, scratch, file)
-    return None if edited.failed else edited.text
-
-
 def run(text: str, command: str, scratch: Path, file: str) -> Edited:
     """Open the text in the editor, in a private folder that is then removed with any swap files."""
     # The terminal's ctrl+c is meant for the editor.
