@@ -12,6 +12,7 @@ from carnet.upkeep import configure
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 from carnet_cli.upkeep import expired_records, plan_lines
+from carnet_tui import formats
 
 
 @command("config", asks=True)
@@ -26,12 +27,14 @@ def config_command(call: Invocation, key: str | None, value: str | None, dry_run
     with call.notebook(writes=value is not None) as book:
         current = vars(book.project.settings)
         if key is None:
-            rows = [(name, _shown(current[name]), meaning) for name, meaning in settings.MEANINGS.items()]
+            rows = [
+                (name, formats.setting(current[name]), meaning) for name, meaning in settings.MEANINGS.items()
+            ]
             call.report(current, *output.table(rows))
             return
         key = settings.key_of(key)
         if value is None:
-            call.report({key: current[key]}, _shown(current[key]))
+            call.report({key: current[key]}, formats.setting(current[key]))
             return
         _change(call, book, key, settings.parse(key, value), dry_run)
 
@@ -45,10 +48,6 @@ def _change(call: Invocation, book: Book, key: str, value: Any, dry_run: bool) -
             output.warn("\n".join(plan_lines(planned, done=False)))
             call.confirm("Save the rule and run it?")
         planned = configure.save(book, key, value, planned)
-        lines = [f"{key} is {_shown(value)}.", *plan_lines(planned, done=True)]
+        lines = [f"{key} is {formats.setting(value)}.", *plan_lines(planned, done=True)]
     taken = {"trashed": expired_records(planned.to_trash), "erased": expired_records(planned.to_erase)}
     call.report({key: value} | (taken if key in settings.RETENTION else {}), *lines)
-
-
-def _shown(value: object) -> str:
-    return "on" if value is True else str(value or "off")

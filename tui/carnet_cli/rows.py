@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,7 +11,7 @@ from carnet.notebook import rows
 from carnet.store.model import COMPLETE
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
-from carnet_tui.formats import count
+from carnet_tui.formats import cell, count
 
 
 @command("rows", asks=True)
@@ -45,14 +44,10 @@ def rows_command(
             found = list(rows.with_status(book, rows.document(book, document), status))
             request.served()
         columns = rows.document(book, document).columns
-        table = [(str(row.id), *(_shown(row.cells.get(column, "")) for column in columns)) for row in found]
+        table = [(str(row.id), *(cell(row.cells.get(column, "")) for column in columns)) for row in found]
         lines = output.table([("id", *columns), *table])
         if remove and found:
             confirm = partial(call.confirm, f"Remove {count(len(found), 'row')}?")
             removed = rows.remove(book, document, [row.id for row in found], confirm)
             lines = [f"Removed {count(len(removed), 'row')}."]
         call.report([{"id": row.id, **row.cells} for row in found], *lines)
-
-
-def _shown(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

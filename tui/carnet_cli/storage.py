@@ -5,10 +5,10 @@ from __future__ import annotations
 from carnet.errors import Invalid, NoProject
 from carnet.request.steps import sync_now
 from carnet.upkeep import footprint
-from carnet.upkeep.footprint import Footprint, ProjectFootprint, Use
+from carnet.upkeep.footprint import Footprint, ProjectFootprint
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
-from carnet_tui.formats import size
+from carnet_tui.formats import count, size
 
 
 @command("storage")
@@ -49,13 +49,7 @@ def _project_lines(project: ProjectFootprint) -> list[str]:
     return [
         f"{project.name}: {size(project.bytes)}",
         *(
-            f"  {part:<8} {size(use.bytes):>10}  {_counted(part, use)}{caps.get(part, '')}"
+            f"  {part:<8} {size(use.bytes):>10}  {count(use.count, footprint.PARTS[part])}{caps.get(part, '')}"
             for part, use in project.parts.items()
         ),
     ]
-
-
-def _counted(part: str, use: Use) -> str:
-    noun = footprint.PARTS[part]
-    ending = "" if use.count == 1 else "es" if noun.endswith("x") else "s"
-    return f"{use.count:,} {noun}{ending}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -14,7 +15,17 @@ _SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?", "veri
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = f"{noun}es" if noun.endswith("x") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def setting(value: object) -> str:
+    return "on" if value is True else str(value or "off")
+
+
+def cell(value: object) -> str:
+    """A value in a row of a row document."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def size(number: int) -> str:

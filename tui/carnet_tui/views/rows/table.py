@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -83,7 +82,7 @@ def in_full(table: Table, row: Row) -> Content:
     for column in columns:
         name = shown(column, "bold $primary")
         name = name + " " * (size - name.cell_length) + "  "
-        lines.append(name + shown(_text(row.cells[column]), lines=True))
+        lines.append(name + shown(formats.cell(row.cells[column]), lines=True))
     return Content("\n").join(lines)
 
 
@@ -95,9 +94,5 @@ def _widths(table: Table, width: int) -> list[int]:
     return widths(table.needs, width - table.id_width - 5)
 
 
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def _cell(row: Row, column: str, size: int) -> Content:
-    return shown(_text(row.cells.get(column, ""))[: 4 * size])
+    return shown(formats.cell(row.cells.get(column, ""))[: 4 * size])

@@ -15,7 +15,7 @@ from carnet.store import settings
 from carnet.upkeep import configure
 from carnet.upkeep.retention import Plan
 from carnet_tui.dialogs import Confirm, Prompt
-from carnet_tui.formats import count
+from carnet_tui.formats import count, setting
 from carnet_tui.rich_formats import paragraphs, planned
 from carnet_tui.sanitize import shown
 
@@ -67,20 +67,16 @@ def _label(key: str) -> str:
     return _LABELS.get(key, key.replace("_", " ").capitalize())
 
 
-def _worded(value: object) -> str:
-    return "on" if value is True else str(value or "off")
-
-
 def _line(book: Book, key: str) -> Line:
     value, default = getattr(book.project.settings, key), getattr(settings.Settings(), key)
     about = paragraphs(
         settings.MEANINGS[key],
         _RETENTION if key in settings.RETENTION else "",
-        shown(f"Default: {_worded(default)}\nFrom a shell: carnet config {key}", "$muted", lines=True),
+        shown(f"Default: {setting(default)}\nFrom a shell: carnet config {key}", "$muted", lines=True),
     )
     if isinstance(value, bool):
         act = partial(_propose, key, not value)
-        return Line(key, _label(key), value, about, act, f"switch {_worded(not value)}")
+        return Line(key, _label(key), value, about, act, f"switch {setting(not value)}")
     return Line(key, _label(key), str(value) if value else False, about, partial(_ask, key, value))
 
 
@@ -105,7 +101,7 @@ def _propose(key: str, value: Any, view: SettingsView) -> None:
 
     def ask(plan: Plan) -> None:
         body = paragraphs(settings.MEANINGS[key], planned(plan) or shown("It takes nothing now.", "bold"))
-        title, danger = f"{_label(key)}: {_worded(value)}", bool(plan.to_erase or plan.revisions)
+        title, danger = f"{_label(key)}: {setting(value)}", bool(plan.to_erase or plan.revisions)
         verb = "save and run" if plan else "save"
         view.app.open_dialog(Confirm(title, body, partial(save, plan), verb=verb, danger=danger))
 

@@ -16,7 +16,7 @@ from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Cap, Footprint
 from carnet_tui import dialogs
 from carnet_tui.actions import Action, available_actions, declare
-from carnet_tui.formats import size
+from carnet_tui.formats import count, size
 from carnet_tui.projects import switch_to
 from carnet_tui.rich_formats import short_path
 from carnet_tui.sanitize import bar, fitted, shown, spread
@@ -182,8 +182,7 @@ def _measure(book: Book) -> tuple[Footprint, list[Gauge | Heading]]:
     lines: list[Gauge | Heading] = [Heading("Caps"), *(_cap(name, cap) for name, cap in caps.items())]
     lines += [Heading(), Heading("This project, by kind", size(own.bytes))]
     for part, use in own.parts.items():
-        noun = footprint.PARTS[part]
-        counted = f"{use.count:,} {noun}{'' if use.count == 1 else 'es' if noun.endswith('x') else 's'}"
+        counted = count(use.count, footprint.PARTS[part])
         colour = _COLOURS.get(part, "$muted")
         lines.append(Gauge(part, part, use.bytes, own.bytes, size(use.bytes), colour, counted))
     lines += [Heading(), Heading("By project", size(found.bytes))]
