@@ -42,7 +42,7 @@ def demo_command(call: Invocation) -> None:
     """
     _require_terminal("Run it in one.")
     with fewer_collections():
-        from carnet_tui.demo import run_demo
+        from carnet_tui.demo.stage import run_demo
 
         run_demo(ascii=call.ascii)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from textual.screen import Screen
 
 import carnet_themes
 from carnet.notes.text import printable
-from carnet_tui import clipboard, gc_settings, preferences, theme
+from carnet_tui import gc_settings, preferences, theme
 from carnet_tui.actions import keymap_problems
 from carnet_tui.ascii_filter import AsciiOnly
 from carnet_tui.job_queue import JobQueue
@@ -30,6 +31,7 @@ _LINES_A_TOAST = 11
 """The screen has room for one toast in so many lines."""
 _MOST_PROBLEMS = 3
 _STARTING = 1.0
+_TMUX_TIMEOUT = 5
 
 
 class BaseApp(PatchedApp):
@@ -99,9 +101,7 @@ class BaseApp(PatchedApp):
             else:
                 self.complain(f"tmux did not take {what}. Is `tmux` on the PATH?")
 
-        self.render_queue.submit(
-            self, lambda: not os.environ.get("TMUX") or clipboard.through_tmux(text), tell
-        )
+        self.render_queue.submit(self, lambda: not os.environ.get("TMUX") or _copy_through_tmux(text), tell)
 
     def copy_to_clipboard(self, text: str) -> None:
         self.copy(text, "the selection")
@@ -125,3 +125,19 @@ class BaseApp(PatchedApp):
 
 def _was_seen(toast: Notification) -> bool:
     return toast.timeout - toast.time_left > _GLANCE
+
+
+def _copy_through_tmux(text: str) -> bool:
+    """Fill tmux's paste buffer and, from tmux 3.2, the clipboard of the terminal around it.
+
+    By default, tmux drops the escape sequence that other terminals copy by.
+    """
+    for options in (["-w"], []):
+        try:
+            command = ["tmux", "load-buffer", *options, "-"]
+            done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=_TMUX_TIMEOUT)
+        except (OSError, subprocess.TimeoutExpired):
+            return False
+        if done.returncode == 0:
+            return True
+    return False

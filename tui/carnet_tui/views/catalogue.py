@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from carnet.upkeep.status import Status
@@ -18,10 +18,10 @@ class Entry:
     digit: int
     """Its key and its tab. With 0 it has neither, and is shown without the header and the status line."""
     name: str
+    path: str
+    """Its module in this package and its class, with a colon between them."""
     badge: Callable[[Status], int] = lambda _: 0
     """A count beside its title, shown unless it is zero."""
-    module: str = ""
-    """Its module in this package, where that is not its name. `notes` must hold a `NotesView`."""
 
     def title(self, status: Status) -> str:
         badge = self.badge(status)
@@ -29,24 +29,28 @@ class Entry:
 
     def build(self) -> View:
         """Imported only now, so that the first screen does not pay for the others."""
-        module = self.module or self.name
-        view: View = getattr(import_module(f"{__package__}.{module}"), f"{module.title()}View")(id=self.name)
+        view: View = resolve_name(f"{__package__}.{self.path}")(id=self.name)
         return view
 
 
-WELCOME = Entry(0, "welcome")
+WELCOME = Entry(0, "welcome", "welcome:WelcomeView")
 VIEWS = (
-    Entry(1, "notes"),
-    Entry(2, "graph"),
-    Entry(3, "trays", badge=lambda status: status.pending + status.refused + status.quarantine),
-    Entry(4, "agents"),
-    Entry(5, "storage"),
-    Entry(6, "settings"),
-    Entry(7, "rows"),
-    Entry(8, "skills"),
-    Entry(9, "chats"),
-    Entry(0, "monitor"),
-    Entry(0, "everywhere", module="monitor"),
+    Entry(1, "notes", "notes.view:NotesView"),
+    Entry(2, "graph", "graph.view:GraphView"),
+    Entry(
+        3,
+        "trays",
+        "trays.view:TraysView",
+        badge=lambda status: status.pending + status.refused + status.quarantine,
+    ),
+    Entry(4, "agents", "agents.view:AgentsView"),
+    Entry(5, "storage", "storage.view:StorageView"),
+    Entry(6, "settings", "settings.view:SettingsView"),
+    Entry(7, "rows", "rows.view:RowsView"),
+    Entry(8, "skills", "skills.view:SkillsView"),
+    Entry(9, "chats", "chats.view:ChatsView"),
+    Entry(0, "monitor", "monitor.view:MonitorView"),
+    Entry(0, "everywhere", "monitor.view:MonitorView"),
     WELCOME,
 )
 TABS = sorted((each for each in VIEWS if each.digit), key=lambda each: each.digit)

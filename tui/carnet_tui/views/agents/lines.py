@@ -8,9 +8,9 @@ from textual.content import Content
 
 from carnet.upkeep.session_report import Activity
 from carnet_tui import formats
+from carnet_tui.rich_formats import session_name
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import SIGNS
-from carnet_tui.views.agent_names import session_name
 from carnet_tui.views.agents.facts import Fact
 from carnet_tui.views.graph.labels import label
 from carnet_tui.views.graph.model import Node

@@ -16,9 +16,9 @@ from carnet.upkeep.session_report import Activity
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
+from carnet_tui.rich_formats import session_name
 from carnet_tui.sanitize import shown
 from carnet_tui.state import State
-from carnet_tui.views.agent_names import session_name
 from carnet_tui.views.agents import lines as agent_lines
 from carnet_tui.views.agents.facts import Fact, SessionFacts, Steps, plan_lines, session_facts
 from carnet_tui.views.base import View

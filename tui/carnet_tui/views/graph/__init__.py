@@ -1,5 +1,1 @@
 """The Graph view."""
-
-from carnet_tui.views.graph.view import GraphView
-
-__all__ = ["GraphView"]

@@ -1,5 +1,1 @@
 """The Monitor view."""
-
-from carnet_tui.views.monitor.view import MonitorView
-
-__all__ = ["MonitorView"]

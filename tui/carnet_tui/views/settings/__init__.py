@@ -1,5 +1,1 @@
 """The Settings view."""
-
-from carnet_tui.views.settings.view import SettingsView
-
-__all__ = ["SettingsView"]
