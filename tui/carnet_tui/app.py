@@ -191,7 +191,7 @@ class CarnetApp(NotebookApp):
             self.call_after_refresh(self._offer_import, self.worker)
         news, self.state = state.events_since(self.state), state
         for view in self.views.values():
-            view.follow(state, news)
+            view.follow(state)
         if self.view.ALERTS:
             self._alert(news)
         self._draw_bars()
@@ -236,7 +236,7 @@ class CarnetApp(NotebookApp):
             await self._view_area.mount(view)
             self.views[name] = view
             if self.state:
-                view.follow(self.state, ())
+                view.follow(self.state)
         self._entry = entry
         for view in self.views.values():
             view.display = view is self.view

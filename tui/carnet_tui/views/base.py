@@ -9,7 +9,6 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from carnet.store.model import Event
 from carnet_tui.notebook_app import NotebookApp
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State
@@ -29,6 +28,9 @@ class View(Widget):
     ALERTS: ClassVar[bool] = True
     """Whether files that did not get in raise a toast while this view is in sight."""
 
+    wanted: str | None = None
+    """What `reveal` was given. A view goes there once its list has been read, and clears this."""
+
     class Remarked(Message):
         """Posted when the view's part of the status line has changed."""
 
@@ -36,11 +38,13 @@ class View(Widget):
     def worker(self) -> NotebookWorker:
         return self.app.worker
 
-    def follow(self, state: State, news: Sequence[Event]) -> None:
+    def follow(self, state: State) -> None:
         """Called once mounted, then on every change to the notebook, in sight or not."""
+        if self.display:
+            self.tick()
 
     def tick(self) -> None:
-        """Called now and then while in sight, so that ages keep up. Paint only what differs."""
+        """Called now and then while in sight, so that ages and lists keep up. Paint only what differs."""
 
     def enter(self) -> None:
         """Called on coming into sight, to take the focus."""
@@ -48,6 +52,7 @@ class View(Widget):
 
     def reveal(self, target: str) -> None:
         """Called after `enter`, with what `app.show_view` was asked to go to."""
+        self.wanted = target
 
     def remark(self) -> Content:
         """The view's part of the status line. Post `Remarked` when it changes."""

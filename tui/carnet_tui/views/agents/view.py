@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -10,7 +9,7 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from carnet.store.model import Event, Session
+from carnet.store.model import Session
 from carnet.upkeep import session_report, undo
 from carnet.upkeep.session_report import Activity
 from carnet_tui import formats
@@ -18,7 +17,6 @@ from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
 from carnet_tui.rich_formats import session_name
 from carnet_tui.sanitize import shown
-from carnet_tui.state import State
 from carnet_tui.views.agents import lines as agent_lines
 from carnet_tui.views.agents.facts import Fact, SessionFacts, Steps, plan_lines, session_facts
 from carnet_tui.views.base import View
@@ -63,7 +61,6 @@ class AgentsView(View):
         self.activity.verb = self.left_out.verb = "read"
         self.briefing = TextPane(gutter=2)
         self._session_facts: SessionFacts | None = None
-        self._wanted: str | None = None
         self._heading = Label(id="heading")
         self._panes: dict[Widget, Vertical] = {
             self.rows: Vertical(self._heading, self.rows, id="sessions", classes="pane"),
@@ -90,13 +87,6 @@ class AgentsView(View):
 
     def enter(self) -> None:
         self._focus_pane(self.rows)
-
-    def reveal(self, target: str) -> None:
-        self._wanted = target
-
-    def follow(self, state: State, news: Sequence[Event]) -> None:
-        if self.display:
-            self.tick()
 
     def tick(self) -> None:
         """Read the sessions again. An agent's read causes no sync pass, so the view has to poll."""
@@ -128,7 +118,7 @@ class AgentsView(View):
         set_titles(
             self._panes[self.rows], Content(formats.count(len(found), "session")), f"{running} running"
         )
-        wanted, self._wanted = self._wanted, None
+        wanted, self.wanted = self.wanted, None
         if wanted and not self.rows.go_to(wanted):
             self.app.say("There is no record of that session in this notebook.", severity="warning")
         self.rows.redraw()

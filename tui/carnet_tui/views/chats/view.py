@@ -20,12 +20,11 @@ from carnet.agents.chats import chat_list, run_records
 from carnet.agents.chats.chat_list import Listed, Page
 from carnet.notebook.book import Book
 from carnet.programs import command_line
-from carnet.store.model import Chat, Event
+from carnet.store.model import Chat
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu
 from carnet_tui.sanitize import shown
-from carnet_tui.state import State
 from carnet_tui.views.base import View
 from carnet_tui.views.chats import lines as chat_lines
 from carnet_tui.widgets.field import Field
@@ -89,7 +88,6 @@ class ChatsView(View):
         self._told: list[str] = []
         self._revealed = ""
         """A chat that a note led to, which is listed however old it is."""
-        self._wanted = ""
 
     def compose(self) -> ComposeResult:
         yield self._split
@@ -99,12 +97,8 @@ class ChatsView(View):
         self._to_the_list()
 
     def reveal(self, target: str) -> None:
-        self._revealed = self._wanted = target
+        self._revealed = self.wanted = target
         self.box.value = ""
-
-    def follow(self, state: State, news: Sequence[Event]) -> None:
-        if self.display:
-            self.tick()
 
     def tick(self) -> None:
         self.worker.ask(self, lambda book: run_records.catch_up(book, os.environ), self._warn)
@@ -138,7 +132,7 @@ class ChatsView(View):
         self.set_class(not found and not query, "-bare")
         title = formats.count(len(found), "chat") + (" found" if query else "")
         set_titles(self._listing, Content(f"The latest {title}" if len(found) >= _LISTED else title))
-        wanted, self._wanted = self._wanted, ""
+        wanted, self.wanted = self.wanted, None
         if wanted and self.rows.go_to(wanted):
             self._split.turn(second=True)
         elif not found and self._split.turned:

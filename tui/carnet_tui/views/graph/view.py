@@ -11,7 +11,6 @@ from textual.content import Content
 
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
-from carnet.store.model import Event
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Menu
@@ -66,8 +65,6 @@ class GraphView(View):
         self._walking = False
         self._notes: Sequence[Note] | None = None
         self._outdated = True
-        self._wanted: Node | None = None
-        """What to focus on once the graph has been read."""
         self._listing = Vertical(id="overview", classes="pane")
         self._frame = Vertical(id="focus", classes="pane")
         self._about = Label(id="about", classes="pane")
@@ -83,20 +80,16 @@ class GraphView(View):
                 yield self._about
         yield Label(_EMPTY, classes="notice")
 
-    def show_note(self, note_id: str) -> None:
-        """Focus on that note, once the graph has been read."""
-        self._wanted = Node("note", note_id)
-        self._read()
-
     def reveal(self, target: str) -> None:
-        self.show_note(target)
+        super().reveal(target)
+        self._read()
 
     def enter(self) -> None:
         self.screen.set_focus(self.canvas if self._walking else self.rows)
         if self._outdated:
             self._read()
 
-    def follow(self, state: State, news: Sequence[Event]) -> None:
+    def follow(self, state: State) -> None:
         if state.notes != self._notes:
             self._notes, self._outdated = state.notes, True
             if self.display:
@@ -130,7 +123,8 @@ class GraphView(View):
         self.graph, self._sections = overview_read
         self.rows.show(overview.lines(self._sections, self._unfolded))
         self.set_class(not self.graph.nodes, "-bare")
-        wanted, self._wanted = self._wanted, None
+        wanted = Node("note", self.wanted) if self.wanted else None
+        self.wanted = None
         if wanted and wanted not in self.graph.nodes:
             self.app.say("That note is no longer in the notebook.", severity="warning")
         elif wanted:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,7 +19,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
 from carnet.request.steps import safe_errors
 from carnet.sources.outcome import Outcome
-from carnet.store.model import TRAYS, Event
+from carnet.store.model import TRAYS
 from carnet_tui import feed
 from carnet_tui.actions import Action, available_actions, declare
 from carnet_tui.feed import OtherProjects
@@ -93,7 +92,7 @@ class MonitorView(View):
     def on_resize(self) -> None:
         self._list()
 
-    def follow(self, state: State, news: Sequence[Event]) -> None:
+    def follow(self, state: State) -> None:
         first, self._own = not self._own, state.project.id
         self._take(state)
         if first:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
@@ -11,7 +9,6 @@ from textual.content import Content
 from textual.widgets import Input
 
 from carnet.notes.model import CheckedNote
-from carnet.store.model import Event
 from carnet_tui.sanitize import shown
 from carnet_tui.state import State
 from carnet_tui.theme import SIGNS
@@ -60,7 +57,7 @@ class Browser(View):
         if self.rows.go_to(target):
             self._open()
 
-    def follow(self, state: State, news: Sequence[Event]) -> None:
+    def follow(self, state: State) -> None:
         self.listing.follow(state.notes)
         self.pane.read()
 

@@ -12,12 +12,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from carnet.notebook import rows
-from carnet.store.model import COMPLETE, Document, Event, Row
+from carnet.store.model import COMPLETE, Document, Row
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
 from carnet_tui.sanitize import shown, spread
-from carnet_tui.state import State
 from carnet_tui.views.base import View
 from carnet_tui.views.rows import table as row_table
 from carnet_tui.views.rows.table import Table
@@ -66,7 +65,6 @@ class RowsView(View):
         self._table = Table(Document(""))
         self._only_open = True
         self._generation: str | None = None
-        self._wanted: str | None = None
         self._heading = Label(id="heading")
         self._panes: dict[Widget, Vertical] = {
             self.documents: Vertical(self.documents, id="documents", classes="pane"),
@@ -82,13 +80,6 @@ class RowsView(View):
     def enter(self) -> None:
         self._generation = None
         self._focus_pane(self.documents)
-
-    def reveal(self, target: str) -> None:
-        self._wanted = target
-
-    def follow(self, state: State, news: Sequence[Event]) -> None:
-        if self.display:
-            self.tick()
 
     def tick(self) -> None:
         """Poll for changed rows, since an undo leaves no event. If none changed, it is one small query."""
@@ -112,7 +103,7 @@ class RowsView(View):
             if not documents:
                 self._focus_pane(self.documents)
             self._read()
-        wanted, self._wanted = self._wanted, None
+        wanted, self.wanted = self.wanted, None
         if wanted and self.documents.go_to(wanted):
             self._focus_pane(self.rows)
         self._show_current()

@@ -52,7 +52,7 @@ class Line:
 class Section:
     title: str
     lines: Callable[[Book], Sequence[Line]]
-    """Called in the worker's thread whenever the view reloads. A line's `act` is called on the UI thread."""
+    """Called in the worker's thread whenever the view is read again. A line's `act` is called on the UI thread."""
 
 
 def general(book: Book) -> list[Line]:

@@ -45,7 +45,7 @@ def _switch_on(view: SettingsView) -> None:
 
     def done(_: None) -> None:
         view.app.say("Search by meaning is on. Notes are embedded in the background.")
-        view.reload()
+        view.tick()
 
     view.app.open_dialog(Progress("Getting the model", job, done))
 

@@ -93,7 +93,7 @@ def _store(
     def done(result: tuple[str, list[str]]) -> None:
         said, problems = result
         view.app.say("\n".join([said, *problems]), severity="warning" if problems else "information")
-        view.reload()
+        view.tick()
 
     def failed(error: CarnetError) -> None:
         again(str(error))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from textual.app import ComposeResult
@@ -12,11 +12,9 @@ from textual.content import Content
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
 from carnet.request.steps import safe_errors
-from carnet.store.model import Event
 from carnet_tui.actions import Action, declare
 from carnet_tui.notebook_worker import Failed
 from carnet_tui.sanitize import as_content, shown, spread
-from carnet_tui.state import State
 from carnet_tui.theme import SIGNS
 from carnet_tui.views.base import View
 from carnet_tui.views.settings import lines as settings_lines
@@ -67,7 +65,6 @@ class SettingsView(View):
         listing = Vertical(self.rows, classes="pane listing")
         listing.border_title = "Settings"
         self.split = Split(listing, self.detail, verb="read")
-        self._wanted: str | None = None
 
     def compose(self) -> ComposeResult:
         yield self.split
@@ -75,30 +72,20 @@ class SettingsView(View):
     def enter(self) -> None:
         self.split.turn(second=False)
 
-    def reveal(self, target: str) -> None:
-        self._wanted = target
-
-    def follow(self, state: State, news: Sequence[Event]) -> None:
-        if self.display:
-            self.reload()
-
     def tick(self) -> None:
-        self.reload()
-
-    def reload(self) -> None:
         self.worker.ask(self, _read, self._list, key="lines")
 
     def change(self, job: Callable[[Book], str], *, failed: Failed | None = None) -> None:
         """Run a line's change. What it returns, if anything, is told to the person."""
         self.worker.change(self, job, lambda said: self.app.say(said) if said else None, failed=failed)
-        self.reload()
+        self.tick()
 
     def _list(self, lines: list[Line | Heading]) -> None:
         if lines != self.rows.items:
             self.rows.show(lines)
-        if self._wanted:
-            self.rows.go_to(self._wanted)
-        self._wanted = None
+        if self.wanted:
+            self.rows.go_to(self.wanted)
+        self.wanted = None
         self._show_detail()
 
     def _show_detail(self) -> None:

@@ -15,13 +15,11 @@ from carnet.skills import changes, skill_md
 from carnet.skills.changes import NeedsTrust, Projects, Saved
 from carnet.skills.library import Library, audience
 from carnet.skills.store import MANIFEST, File, Skill
-from carnet.store.model import Event
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu, Progress, Prompt
 from carnet_tui.formats import count, size
 from carnet_tui.rich_formats import typed_path
 from carnet_tui.sanitize import shown
-from carnet_tui.state import State
 from carnet_tui.views.base import View
 from carnet_tui.views.skills import lines
 from carnet_tui.views.skills.dialogs import FileViewer, ProjectChoice, SkillHistory
@@ -71,13 +69,13 @@ class SkillsView(View):
     def enter(self) -> None:
         self.split.turn(second=False)
 
-    def follow(self, state: State, news: Sequence[Event]) -> None:
-        if self.display:
-            self._load()
-
     def tick(self) -> None:
         """Poll for changes by other processes: skills are not in the notebook's state."""
-        self._load()
+
+        def read(book: Book) -> tuple[list[Skill], dict[str, str]]:
+            return Library.of(book).every(), Library.of(book).project_names()
+
+        self.worker.ask(self, read, lambda found: self._list(*found), key="skills")
 
     @property
     def _current(self) -> Skill | None:
@@ -85,12 +83,6 @@ class SkillsView(View):
 
     def _row(self, line: Skill | Heading, width: int) -> Content:
         return line.line(width) if isinstance(line, Heading) else lines.row(line, self._names, width)
-
-    def _load(self) -> None:
-        def read(book: Book) -> tuple[list[Skill], dict[str, str]]:
-            return Library.of(book).every(), Library.of(book).project_names()
-
-        self.worker.ask(self, read, lambda found: self._list(*found), key="skills")
 
     def _list(self, skills: Sequence[Skill], names: Mapping[str, str]) -> None:
         live, removed = ([each for each in skills if each.removed == gone] for gone in (False, True))
@@ -128,11 +120,8 @@ class SkillsView(View):
     def _saved(self, saved: Saved, said: str = "") -> None:
         latest = saved.skill.latest
         self.app.say(said or f"{saved}: trust level {latest.trust}, for {audience(latest, self._names)}.")
-        self._load()
-        self.worker.ask(self, lambda _: saved.skill.id, self._go_to)
-
-    def _go_to(self, skill_id: str) -> None:
-        self.rows.go_to(skill_id)
+        self.tick()
+        self.worker.ask(self, lambda _: saved.skill.id, self.rows.go_to)
 
     def _raising(self, error: NeedsTrust, again: Callable[[str], object]) -> None:
         body = f"Not saved: {error.reason}.\n\nRaise its trust level?"
@@ -243,7 +232,7 @@ class SkillsView(View):
     def _erase(self, skill: Skill) -> None:
         def done(_: None) -> None:
             self.app.say(f"Erased {skill.name}.")
-            self._load()
+            self.tick()
 
         self.worker.ask(self, lambda book: changes.purge(Library.of(book), [skill]), done)
 

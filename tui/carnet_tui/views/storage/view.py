@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual.app import ComposeResult
@@ -11,7 +10,6 @@ from textual.content import Content
 
 from carnet.notebook import rows
 from carnet.notebook.book import Book
-from carnet.store.model import Event
 from carnet.upkeep import footprint
 from carnet.upkeep.footprint import Cap, Footprint
 from carnet_tui import dialogs
@@ -20,7 +18,6 @@ from carnet_tui.formats import count, size
 from carnet_tui.projects import switch_to
 from carnet_tui.rich_formats import short_path
 from carnet_tui.sanitize import bar, fitted, shown, spread
-from carnet_tui.state import State
 from carnet_tui.views.base import View
 from carnet_tui.views.storage.cleanup import Cleanup, cleanups
 from carnet_tui.widgets.item_list import ItemList
@@ -99,10 +96,6 @@ class StorageView(View):
     def enter(self) -> None:
         self.split.turn(second=False)
         self._keys = {offer.action.id: offer.label for offer in available_actions(self.screen)}
-
-    def follow(self, state: State, news: Sequence[Event]) -> None:
-        if self.display:
-            self.tick()
 
     def tick(self) -> None:
         """Measure again, since changes to other projects cause no sync pass here."""

@@ -12,7 +12,6 @@ from textual.content import Content
 from carnet.errors import CarnetError, Conflict
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book, Progress
-from carnet.store.model import Event
 from carnet.upkeep import tray_items
 from carnet_tui import dialogs
 from carnet_tui.actions import Action, declare
@@ -64,7 +63,7 @@ class TraysView(View):
         self.split.turn(second=False)
         self._load()
 
-    def follow(self, state: State, news: Sequence[Event]) -> None:
+    def follow(self, state: State) -> None:
         if self.display:
             self._load()
 
