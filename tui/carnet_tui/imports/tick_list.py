@@ -16,11 +16,11 @@ from carnet_tui.formats import count
 from carnet_tui.rich_formats import paragraphs, short_path
 from carnet_tui.sanitize import shown, spread
 from carnet_tui.theme import SIGNS
-from carnet_tui.widgets.item_list import ItemList
+from carnet_tui.widgets.item_list import Heading, ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
+from carnet_tui.widgets.split import Detail, Split
 
-Line = Candidate | Store | Heading
+Line = Candidate | Store
 _LEAD = "Tick the notes that every agent here should know. The files are only read."
 _ROOMY = 44
 _LEFT_OUT = {
@@ -61,9 +61,7 @@ class TickList(Dialog):
         self._lines, self._then = _lines(found, stores), then
         self.ticked = {each.source for each in self._offered if ticked}
         self.replacing: set[str] = set()
-        self.rows: ItemList[Line] = ItemList(
-            id, self._row, moved=self._show_current, opened=self._accept, inert=is_heading
-        )
+        self.rows: ItemList[Line] = ItemList(id, self._row, moved=self._show_current, opened=self._accept)
         self.detail = Detail()
 
     def parts(self) -> ComposeResult:
@@ -83,8 +81,6 @@ class TickList(Dialog):
         return line if isinstance(line, Candidate) and line.verdict == "imported" else None
 
     def _row(self, line: Line, width: int) -> Content:
-        if isinstance(line, Heading):
-            return line.line(width)
         if isinstance(line, Store):
             name = line.path.parent.name if line.path.name == "memory" else line.path.name
             left = shown(name).pad_left(4)
@@ -187,13 +183,13 @@ class TickList(Dialog):
             self.app.open_dialog(Confirm("Import nothing?", body, take, verb="import nothing", danger=True))
 
 
-def _lines(found: Sequence[Candidate], stores: Sequence[Store]) -> list[Line]:
+def _lines(found: Sequence[Candidate], stores: Sequence[Store]) -> list[Line | Heading]:
     groups: list[tuple[str, str, Sequence[Line]]] = [
         ("Notes", "$primary", [each for each in found if each.verdict == "imported"]),
         *((t, colour, [e for e in found if e.verdict == v]) for v, (t, _, colour, _) in _LEFT_OUT.items()),
     ]
     groups.insert(-1, ("Stores that cannot be imported", "$warning", [s for s in stores if not s.importable]))
-    lines: list[Line] = []
+    lines: list[Line | Heading] = []
     for title, colour, inside in groups:
-        lines += [Heading(), Heading(title, f"{len(inside):,}", colour), *inside] if inside else []
+        lines += [Heading(), Heading(title, f"{len(inside):,}", f"bold {colour}"), *inside] if inside else []
     return lines[1:]

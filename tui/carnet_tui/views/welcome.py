@@ -17,9 +17,8 @@ from carnet_tui import projects as switcher
 from carnet_tui.rich_formats import paragraphs, short_path
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.views.base import View
-from carnet_tui.widgets.item_list import ItemList
+from carnet_tui.widgets.item_list import Heading, ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.split import Heading, is_heading
 
 _ABOUT = (
     "Carnet is a notebook that a project's coding agents share, so that none has to find out again what "
@@ -41,12 +40,11 @@ class Option:
 class WelcomeView(View):
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: ItemList[Option | Heading] = ItemList(
-            lambda line: line.id if isinstance(line, Option) else line,
+        self.rows: ItemList[Option] = ItemList(
+            lambda line: line.id,
             _row,
             moved=self._show_current,
             opened=self._take,
-            inert=is_heading,
             verb="choose",
         )
         self._lead, self._outcome = Label(classes="lead"), Label(classes="outcome")
@@ -68,7 +66,7 @@ class WelcomeView(View):
         with suppress(Invalid):  # The folder is gone, or a damaged record may be its project's.
             lines += [] if here else self._ways_to_start()
         if every:
-            lines += [*([Heading()] if lines else []), Heading("Open a project")]
+            lines += [*([Heading()] if lines else []), Heading("Open a project", style="$muted")]
         for project in every:
             where, take = switcher.whereabouts(project), partial(switcher.switch_to, self.app, project.id)
             lines.append(Option(project.id, project.name, where, where, take, "" if project.on else "off"))
@@ -99,16 +97,14 @@ class WelcomeView(View):
 
     def _show_current(self) -> None:
         option = self.rows.current
-        self._outcome.show(shown(option.outcome if isinstance(option, Option) else "", "$muted"))
+        self._outcome.show(shown(option.outcome if option else "", "$muted"))
 
     def _take(self) -> None:
-        if isinstance(option := self.rows.current, Option):
+        if option := self.rows.current:
             option.take()
 
 
-def _row(line: Option | Heading, width: int) -> Content:
-    if isinstance(line, Heading):
-        return shown(line.title, "$muted")
+def _row(line: Option, width: int) -> Content:
     left = shown(line.label, "bold")
     if width >= _ROOM_FOR_DETAIL:
         left = fitted(left, _LABEL) + " " + shown(line.detail, "$muted")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import ClassVar, Generic, TypeVar
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar, cast
 
 from textual import events
 from textual.cache import LRUCache
@@ -14,11 +15,23 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from carnet_tui.actions import Action, declare
-from carnet_tui.sanitize import fitted
+from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import SIGNS
 
 T = TypeVar("T")
 _REMEMBERED = 256
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A heading in a list, which the cursor passes over. Without a title it is a blank line."""
+
+    title: str = ""
+    aside: str = ""
+    style: str = "bold $primary"
+
+    def line(self, width: int) -> Content:
+        return spread(shown(self.title, self.style), shown(self.aside, "$muted").pad(1, 1), width)
 
 
 class ItemList(ScrollView, Generic[T], can_focus=True):
@@ -26,7 +39,7 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
 
     `moved` and `opened` tell of what the person does. They are calls and not messages, so that they have
     taken effect by the next key. With `marked`, which is called likewise, items can be marked. The cursor
-    passes over items that are `inert`, such as headings. `empty` is shown while there are no items.
+    passes over items that are `inert`, as over a `Heading`. `empty` is shown while there are no items.
     """
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
@@ -57,10 +70,9 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
         inert: Callable[[T], bool] = lambda _: False,
         empty: Content | None = None,
         verb: str = "open",
-        id: str | None = None,
     ) -> None:
-        super().__init__(id=id)
-        self.items: Sequence[T] = ()
+        super().__init__()
+        self.items: Sequence[T | Heading] = ()
         self.index = 0
         self.empty = empty or Content()
         self.verb = verb
@@ -68,6 +80,7 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
         self._identify, self._draw, self._inert = identify, draw, inert
         self._moved, self._opened, self._marked = moved, opened, marked
         self._places: dict[Hashable, int] = {}
+        self._by_id: dict[Hashable, T] = {}
         self._marks: set[Hashable] = set()
         self._range: tuple[Hashable, set[Hashable]] | None = None
         """While a range is being marked: the item where it starts, and the marks from before."""
@@ -77,27 +90,33 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
 
     @property
     def current(self) -> T | None:
-        return self.items[self.index] if self._places else None
+        return self._by_id[self._key(self.items[self.index])] if self._places else None
+
+    @property
+    def listed(self) -> list[T]:
+        """The items that the cursor can be on."""
+        return list(self._by_id.values())
 
     @property
     def marks(self) -> list[T]:
         """The marked items that are listed. An item that a filter hides keeps its mark, but is left out."""
-        return [self.items[at] for key, at in self._places.items() if key in self._marks]
+        return [item for key, item in self._by_id.items() if key in self._marks]
 
     @property
     def targets(self) -> list[T]:
         """What a key acts on: the marked items, or else the one under the cursor."""
-        return self.marks or ([self.items[self.index]] if self._places else [])
+        return self.marks or ([] if self.current is None else [self.current])
 
-    def show(self, items: Sequence[T], *, from_top: bool = False) -> None:
+    def show(self, items: Sequence[T | Heading], *, from_top: bool = False) -> None:
         """The cursor stays on its item or, if that is gone, takes the next that is still here."""
-        places = {self._identify(item): at for at, item in enumerate(items) if not self._inert(item)}
+        places = {key: at for at, key in enumerate(map(self._key, items)) if key is not None}
         nearest = () if from_top else (*self.items[self.index :], *reversed(self.items[: self.index]))
-        keys = (self._identify(item) for item in nearest if not self._inert(item))
+        keys = map(self._key, nearest)
         index = next((places[key] for key in keys if key in places), min(places.values(), default=0))
         # At the very top, arrivals come into sight. Further down, the lines being read hold still.
         top = self.scroll_offset.y and self.scroll_offset.y + index - self.index
         self.items, self.index, self._places = items, index, places
+        self._by_id = {key: cast("T", items[at]) for key, at in places.items()}
         if self._range and self._range[0] not in places:
             self._range = None
         self.virtual_size = Size(0, len(items))
@@ -150,6 +169,10 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
             )[0]
         return strip
 
+    def _key(self, item: T | Heading) -> Hashable:
+        """The item's id, or None if the cursor passes over it."""
+        return None if isinstance(item, Heading) or self._inert(item) else self._identify(item)
+
     def _line(self, y: int) -> Content:
         index, width = self.scroll_offset.y + y, max(3, self.scrollable_content_region.width)
         if index >= len(self.items):
@@ -158,9 +181,12 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
         item = self.items[index]
         edge = Content.styled(SIGNS.cursor if self._places and index == self.index else " ", "$primary")
         if self._marked:
-            is_marked = not self._inert(item) and self._identify(item) in self._marks
+            is_marked = self._key(item) in self._marks
             edge += Content.styled(SIGNS.mark if is_marked else " ", "bold $accent")
-        return fitted(edge + self._draw(item, width - edge.cell_length), width)
+        room = width - edge.cell_length
+        return fitted(
+            edge + (item.line(room) if isinstance(item, Heading) else self._draw(item, room)), width
+        )
 
     def _reveal(self, top: int) -> None:
         top = max(min(top, self.index), self.index - self.size.height + 1, 0) if self.size.height else 0
@@ -220,11 +246,11 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
             self._opened()
 
     def action_mark(self) -> None:
-        self.set_marks(self._marks ^ {self._identify(self.items[self.index])})
+        self.set_marks(self._marks ^ {self._key(self.items[self.index])})
         self.action_step(1)
 
     def action_mark_range(self) -> None:
-        self._range = None if self._range else (self._identify(self.items[self.index]), self._marks)
+        self._range = None if self._range else (self._key(self.items[self.index]), self._marks)
         self._stretch()
         self.refresh_bindings()
 

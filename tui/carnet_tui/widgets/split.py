@@ -1,8 +1,6 @@
-"""A list beside what its cursor is on, and the headings that such a list has."""
+"""A list beside what its cursor is on."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass
 
 from textual.containers import Container, Vertical
 from textual.content import Content
@@ -10,27 +8,11 @@ from textual.events import DescendantFocus
 from textual.widget import Widget
 
 from carnet_tui.actions import Action, declare
-from carnet_tui.sanitize import shown, spread
+from carnet_tui.sanitize import shown
 from carnet_tui.widgets.text_pane import TextPane
 from carnet_tui.widgets.titles import set_titles
 
 _LONGEST = 64 * 1024
-
-
-@dataclass(frozen=True)
-class Heading:
-    """A heading in a list. Without a title it is a blank line."""
-
-    title: str = ""
-    aside: str = ""
-    colour: str = "$primary"
-
-    def line(self, width: int) -> Content:
-        return spread(shown(self.title, f"bold {self.colour}"), shown(self.aside, "$muted").pad(1, 1), width)
-
-
-def is_heading(item: object) -> bool:
-    return isinstance(item, Heading)
 
 
 def excerpt(text: str) -> str:

@@ -161,7 +161,7 @@ class MonitorView(View):
 
     @property
     def _unseen(self) -> int:
-        return sum(line.part == "headline" and line.of.key in self._feed.unseen for line in self.rows.items)
+        return sum(line.of.key in self._feed.unseen for line in self.rows.listed)
 
     def _draw(self) -> None:
         if states := list(self._states.values()):

@@ -96,7 +96,7 @@ class DuplicatesDialog(Dialog):
         if (pair := self.rows.current) and pair == self._shown:
             kept, duplicate = pair[side], pair[1 - side]
             self._commands.change(partial(changes.trash_duplicate, kept, duplicate))
-            if left := [each for each in self.rows.items if duplicate.id not in (each[0].id, each[1].id)]:
+            if left := [each for each in self.rows.listed if duplicate.id not in (each[0].id, each[1].id)]:
                 self._list(left)
             else:
                 self.close()

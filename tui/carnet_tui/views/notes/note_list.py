@@ -108,7 +108,7 @@ class Listing(Vertical):
     def drop(self, notes: Sequence[Note]) -> None:
         """Take notes off the list before the engine has, so that the next key acts on the next note."""
         gone, self._ahead = {note.id for note in notes}, True
-        self.rows.show([note for note in self.rows.items if note.id not in gone])
+        self.rows.show([note for note in self.rows.listed if note.id not in gone])
         self._changed()
 
     def expect(self, notes: Sequence[Note]) -> None:

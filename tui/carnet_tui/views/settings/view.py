@@ -22,8 +22,8 @@ from carnet_tui.views.settings import meaning as settings_meaning
 from carnet_tui.views.settings import project as settings_project
 from carnet_tui.views.settings import secrets as settings_secrets
 from carnet_tui.views.settings.lines import Line, Section
-from carnet_tui.widgets.item_list import ItemList
-from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
+from carnet_tui.widgets.item_list import Heading, ItemList
+from carnet_tui.widgets.split import Detail, Split
 
 SECTIONS = (
     Section("Project", settings_project.project),
@@ -54,12 +54,11 @@ class SettingsView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: ItemList[Line | Heading] = ItemList(
-            lambda line: line.id if isinstance(line, Line) else line,
+        self.rows: ItemList[Line] = ItemList(
+            lambda line: line.id,
             _row,
             moved=self._show_detail,
             opened=self._act,
-            inert=is_heading,
         )
         self.detail = Detail()
         listing = Vertical(self.rows, classes="pane listing")
@@ -89,14 +88,14 @@ class SettingsView(View):
         self._show_detail()
 
     def _show_detail(self) -> None:
-        if isinstance(line := self.rows.current, Line):
+        if line := self.rows.current:
             self.detail.show(line.label, as_content(line.about, lines=True))
             if self.rows.verb != line.verb:
                 self.rows.verb = line.verb
                 self.refresh_bindings()
 
     def _act(self) -> None:
-        if isinstance(line := self.rows.current, Line):
+        if line := self.rows.current:
             line.act(self)
 
     def action_line(self, line_id: str) -> None:
@@ -129,9 +128,7 @@ def _complain(problem: str, view: SettingsView) -> None:
     view.app.complain(problem)
 
 
-def _row(line: Line | Heading, width: int) -> Content:
-    if isinstance(line, Heading):
-        return line.line(width)
+def _row(line: Line, width: int) -> Content:
     if isinstance(line.value, bool):
         value = shown(f"{SIGNS.fresh} on", "bold $success") if line.value else shown("off", "$muted")
     else:

@@ -24,9 +24,9 @@ from carnet_tui.views.base import View
 from carnet_tui.views.skills import lines
 from carnet_tui.views.skills.dialogs import FileViewer, ProjectChoice, SkillHistory
 from carnet_tui.widgets.document import Document
-from carnet_tui.widgets.item_list import ItemList
+from carnet_tui.widgets.item_list import Heading, ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.split import Heading, Split, excerpt, is_heading
+from carnet_tui.widgets.split import Split, excerpt
 from carnet_tui.widgets.titles import set_titles
 
 
@@ -46,12 +46,11 @@ class SkillsView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: ItemList[Skill | Heading] = ItemList(
-            lambda line: line.id if isinstance(line, Skill) else line,
-            self._row,
+        self.rows: ItemList[Skill] = ItemList(
+            lambda skill: skill.id,
+            lambda skill, width: lines.row(skill, self._names, width),
             moved=self._show_current,
             opened=lambda: self.split.turn(second=True),
-            inert=is_heading,
             verb="read",
         )
         self.document = Document()
@@ -77,16 +76,9 @@ class SkillsView(View):
 
         self.worker.ask(self, read, lambda found: self._list(*found), key="skills")
 
-    @property
-    def _current(self) -> Skill | None:
-        return self.rows.current if isinstance(self.rows.current, Skill) else None
-
-    def _row(self, line: Skill | Heading, width: int) -> Content:
-        return line.line(width) if isinstance(line, Heading) else lines.row(line, self._names, width)
-
     def _list(self, skills: Sequence[Skill], names: Mapping[str, str]) -> None:
         live, removed = ([each for each in skills if each.removed == gone] for gone in (False, True))
-        heading = [Heading("Removed", colour="$muted")] if removed else []
+        heading = [Heading("Removed", style="bold $muted")] if removed else []
         if live and removed:
             heading.insert(0, Heading())
         items: list[Skill | Heading] = [*live, *heading, *removed]
@@ -100,7 +92,7 @@ class SkillsView(View):
         self._show_current()
 
     def _show_current(self) -> None:
-        if skill := self._current:
+        if skill := self.rows.current:
             set_titles(self._page, shown(skill.name))
             self.document.head(lines.heading(skill, self._names, self.worker.clock()))
             if skill != self._shown:
@@ -109,13 +101,13 @@ class SkillsView(View):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        skill = self._current
+        skill = self.rows.current
         if action in ("edit", "projects", "restore"):
             return bool(skill and skill.removed == (action == "restore"))
         return action == "add" or skill is not None
 
     def hint_remove(self) -> str:
-        return "erase" if self._current and self._current.removed else "remove"
+        return "erase" if self.rows.current and self.rows.current.removed else "remove"
 
     def _saved(self, saved: Saved, said: str = "") -> None:
         latest = saved.skill.latest
@@ -156,7 +148,7 @@ class SkillsView(View):
         self.app.open_dialog(Progress("Screening its files", job, self._saved, failed=failed))
 
     def action_edit(self) -> None:
-        if skill := self._current:
+        if skill := self.rows.current:
             self._edit(skill, MANIFEST)
 
     def _edit(self, skill: Skill, path: str) -> None:
@@ -166,7 +158,7 @@ class SkillsView(View):
         self.worker.ask(self, edit.read, lambda found: edit.start(*found), key="edit")
 
     def action_files(self) -> None:
-        if skill := self._current:
+        if skill := self.rows.current:
             choices = [
                 Choice(
                     file,
@@ -189,7 +181,7 @@ class SkillsView(View):
         )
 
     def action_projects(self) -> None:
-        if skill := self._current:
+        if skill := self.rows.current:
             self.app.open_dialog(ProjectChoice(skill, self._names, partial(self._choose, skill)))
 
     def _choose(self, skill: Skill, projects: Projects) -> None:
@@ -198,11 +190,11 @@ class SkillsView(View):
         )
 
     def action_history(self) -> None:
-        if skill := self._current:
+        if skill := self.rows.current:
             self.app.open_dialog(SkillHistory(skill, self._names, partial(self._roll_back, skill)))
 
     def action_restore(self) -> None:
-        if skill := self._current:
+        if skill := self.rows.current:
             self._roll_back(skill, skill.latest.number - 1)
 
     def _roll_back(self, skill: Skill, number: int, trust: str | None = None) -> None:
@@ -218,7 +210,7 @@ class SkillsView(View):
         self.worker.ask(self, job, self._saved, failed=failed)
 
     def action_remove(self) -> None:
-        if not (skill := self._current):
+        if not (skill := self.rows.current):
             return
         if skill.removed:
             body = f"Erases {skill.name} and its {count(len(skill.revisions), 'revision')} for good."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from textual.content import Content
 
@@ -21,7 +21,7 @@ class Cleanup:
     amount: str
     """Empty when there is nothing for it to take."""
     affected: Content
-    run: Callable[[Book], str]
+    run: Callable[[Book], str] = field(compare=False)
     """Returns what to tell the person."""
     verb: str
     danger: bool = True

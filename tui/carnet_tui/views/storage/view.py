@@ -20,8 +20,8 @@ from carnet_tui.rich_formats import short_path
 from carnet_tui.sanitize import bar, fitted, shown, spread
 from carnet_tui.views.base import View
 from carnet_tui.views.storage.cleanup import Cleanup, cleanups
-from carnet_tui.widgets.item_list import ItemList
-from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
+from carnet_tui.widgets.item_list import Heading, ItemList
+from carnet_tui.widgets.split import Detail, Split
 
 _LABEL, _FIGURE, _REMARK = 9, 10, 18
 _ROOM_FOR_REMARK = 54
@@ -64,12 +64,11 @@ class StorageView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.gauges: ItemList[Gauge | Heading] = _Gauges(
-            lambda line: line.id if isinstance(line, Gauge) else line,
-            lambda line, width: line.line(width),
+        self.gauges: ItemList[Gauge] = _Gauges(
+            lambda line: line.id,
+            Gauge.line,
             moved=self.refresh_bindings,
             opened=self._open_project,
-            inert=is_heading,
             empty=shown("Measuring", "$muted"),
         )
         self.cleanups: ItemList[Cleanup] = ItemList(
@@ -113,9 +112,7 @@ class StorageView(View):
             self.post_message(self.Remarked())
 
     def _offer(self, found: list[Cleanup]) -> None:
-        if [(each.amount, each.affected) for each in found] != [
-            (e.amount, e.affected) for e in self.cleanups.items
-        ]:
+        if found != self.cleanups.items:
             self.cleanups.show(found)
             self._show_current()
 
@@ -133,7 +130,7 @@ class StorageView(View):
             self.action_free(cleanup.name)
 
     def _open_project(self) -> None:
-        if isinstance(gauge := self.gauges.current, Gauge):
+        if gauge := self.gauges.current:
             switch_to(self.app, gauge.project)
 
     def action_free(self, name: str) -> None:
@@ -158,10 +155,10 @@ class StorageView(View):
             self.app.say(cleanup.affected.plain)
 
 
-class _Gauges(ItemList[Gauge | Heading]):
+class _Gauges(ItemList[Gauge]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
-            return isinstance(self.current, Gauge) and bool(self.current.project)
+            return bool(self.current and self.current.project)
         return super().check_action(action, parameters)
 
 

@@ -18,7 +18,8 @@ from carnet_tui.diffs import coloured
 from carnet_tui.rich_formats import paragraphs, short_path
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import TRAYS
-from carnet_tui.widgets.split import Heading, excerpt
+from carnet_tui.widgets.item_list import Heading
+from carnet_tui.widgets.split import excerpt
 
 TRAY_STYLES: dict[Tray, tuple[str, str, str]] = {
     "pending": (*TRAYS["pending"], "Not taken in yet"),
@@ -72,7 +73,11 @@ def under_headings(every: Sequence[TrayEntry]) -> list[TrayEntry | Heading]:
     for tray, (_, colour, _) in TRAY_STYLES.items():
         inside = [entry for entry in every if entry.item.tray == tray]
         aside = f"{len(inside):,}" if inside else "empty"
-        lines += [Heading(), Heading(tray.title(), aside, colour if inside else "$muted"), *inside]
+        lines += [
+            Heading(),
+            Heading(tray.title(), aside, f"bold {colour}" if inside else "bold $muted"),
+            *inside,
+        ]
     return lines[1:]
 
 

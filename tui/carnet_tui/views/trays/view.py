@@ -24,7 +24,7 @@ from carnet_tui.views.trays import items
 from carnet_tui.views.trays.items import TRAY_STYLES, Preview, TrayEntry
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.split import Detail, Heading, Split, is_heading
+from carnet_tui.widgets.split import Detail, Split
 from carnet_tui.widgets.titles import set_titles
 
 
@@ -42,13 +42,12 @@ class TraysView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
-        self.rows: ItemList[TrayEntry | Heading] = ItemList(
-            lambda line: line.item.id if isinstance(line, TrayEntry) else line,
-            self._row,
+        self.rows: ItemList[TrayEntry] = ItemList(
+            lambda entry: entry.item.id,
+            lambda entry, width: items.entry_row(entry, width, self.worker.clock()),
             moved=self._show_current,
             opened=lambda: self.split.turn(second=True),
             marked=self._marked,
-            inert=is_heading,
             verb="read",
         )
         self.detail = Detail()
@@ -74,42 +73,29 @@ class TraysView(View):
         return Content.styled(f"{len(self.rows.marks)} marked" if self.rows.marks else "", "bold $accent")
 
     @property
-    def _current(self) -> TrayEntry | None:
-        return self.rows.current if isinstance(self.rows.current, TrayEntry) else None
-
-    @property
-    def _targets(self) -> list[TrayEntry]:
-        return [each for each in self.rows.targets if isinstance(each, TrayEntry)]
-
-    @property
     def _releasable(self) -> list[TrayEntry]:
-        return [each for each in self._targets if each.releasable]
-
-    def _row(self, line: TrayEntry | Heading, width: int) -> Content:
-        if isinstance(line, Heading):
-            return line.line(width)
-        return items.entry_row(line, width, self.worker.clock())
+        return [each for each in self.rows.targets if each.releasable]
 
     def _load(self) -> None:
         self.worker.ask(self, items.entries, self._list, key="entries")
 
     def _list(self, entries: list[TrayEntry]) -> None:
-        before = self._current
+        before = self.rows.current
         self.rows.show(items.under_headings(entries) if entries else ())
         set_titles(self._listing, Content(count(len(entries), "file") if entries else "Trays"))
         self.set_class(not entries, "-empty")
-        if self.split.turned and self._current != before:
+        if self.split.turned and self.rows.current != before:
             self.split.turn(second=False)
         self._show_current()
         self._marked()
 
     def _show_current(self) -> None:
-        if entry := self._current:
+        if entry := self.rows.current:
             self.worker.ask(self, partial(items.read, entry=entry), self._show, key="reading")
         self.refresh_bindings()
 
     def _show(self, preview: Preview) -> None:
-        if preview.entry == self._current:
+        if preview.entry == self.rows.current:
             self._preview, item = preview, preview.entry.item
             self.detail.show(item.file or item.tray.title(), *items.detail_text(preview))
             self.refresh_bindings()
@@ -119,7 +105,7 @@ class TraysView(View):
         self.post_message(self.Remarked())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        entry, single = self._current, not self.rows.marks
+        entry, single = self.rows.current, not self.rows.marks
         match action:
             case "release":
                 return bool(self._releasable)
@@ -193,7 +179,7 @@ class TraysView(View):
                 edit = TrayEdit(self.app, entry.item, partial(self._release, entry), self._load)
                 edit.start(text, self.worker.layout.scratch)
 
-        if entry := self._current:
+        if entry := self.rows.current:
             self.worker.ask(self, partial(trays.text_of, item=entry.item), partial(start, entry), key="edit")
 
     def action_allow(self) -> None:
@@ -201,7 +187,7 @@ class TraysView(View):
             self._load()
             self.app.complain(str(error))
 
-        if entry := self._current:
+        if entry := self.rows.current:
             body = paragraphs(
                 shown(f"From {entry.item.agent}: {entry.item.reason}.", "bold"),
                 "That one value will pass the secret screen from now on, in every project, and this file "
@@ -212,7 +198,7 @@ class TraysView(View):
             self.app.open_dialog(dialogs.Confirm("A false alarm?", body, then, verb="allow", danger=True))
 
     def action_drop(self) -> None:
-        entries = self._targets
+        entries = self.rows.targets
         files = count(len(entries), "file")
 
         def drop(book: Book) -> None:
@@ -228,8 +214,8 @@ class TraysView(View):
         self.app.open_dialog(dialogs.Confirm("Drop", body, then, verb="drop", danger=True))
 
     def action_copy(self) -> None:
-        if self._current:
-            self.app.copy(str(self._current.path), "the path")
+        if self.rows.current:
+            self.app.copy(str(self.rows.current.path), "the path")
 
 
 def _release_each(
