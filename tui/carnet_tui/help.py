@@ -24,6 +24,7 @@ _FRAME, _GAP = 5, 2
 
 
 class Help(Dialog):
+    CANCEL_HINT = "close"
     BINDINGS = declare("help", "Help", Action("close", "question_mark,f1", "Close help", call="cancel"))
 
     def __init__(self, available_actions: Sequence[AvailableAction], legend: Keys) -> None:
@@ -63,9 +64,6 @@ class Help(Dialog):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("help", "palette")
-
-    def hint_cancel(self) -> str:
-        return "close"
 
 
 def _block(title: str, keys: Keys, width: int) -> list[Content]:

@@ -31,6 +31,8 @@ class Dialog(ModalScreen[None]):
 
     app: NotebookApp
     AUTO_FOCUS = ""
+    CANCEL_HINT = "cancel"
+    """What the footer calls leaving."""
     BINDINGS = declare("dialog", "Dialog", Action("cancel", "q,escape,ctrl+q", "Close this", "cancel"))
     BINDINGS += declare("app", "Everywhere", PALETTE, HELP)
 
@@ -81,6 +83,9 @@ class Dialog(ModalScreen[None]):
     def on_screen_resume(self) -> None:
         if self._over:
             self.close()
+
+    def hint_cancel(self) -> str:
+        return self.CANCEL_HINT
 
     def hint_help(self) -> str:
         """Help and the palette get no label in a dialog's footer, to leave room for its own keys."""

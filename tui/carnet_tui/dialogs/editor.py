@@ -31,6 +31,7 @@ class EditorArea(TextArea):
 class EditorDialog(Dialog):
     """It calls `save` or `leave` with the text, and is then read-only until it is closed or resumed."""
 
+    CANCEL_HINT = "close"
     BINDINGS = declare("editor", "Editor", Action("save", "ctrl+s", "Save the text", "save", priority=True))
 
     def __init__(
@@ -77,9 +78,6 @@ class EditorDialog(Dialog):
         if not self.area.read_only:
             self.area.read_only = True
             to(self.text)
-
-    def hint_cancel(self) -> str:
-        return "close"
 
     def action_save(self) -> None:
         self._submit(self._save)

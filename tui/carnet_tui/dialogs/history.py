@@ -35,6 +35,8 @@ R = TypeVar("R", bound="NoteRevision | SkillRevision")
 
 
 class HistoryDialog(Dialog, Generic[R]):
+    CANCEL_HINT = "close"
+
     def __init__(self, name: str, latest: int) -> None:
         super().__init__(f"History: {name}")
         self.frame.add_class("-large")
@@ -64,9 +66,6 @@ class HistoryDialog(Dialog, Generic[R]):
         )
         age = formats.age(self.app.worker.clock() - revision.time)
         return spread(left, Content.styled(f" {age} ", "$muted"), width)
-
-    def hint_cancel(self) -> str:
-        return "close"
 
     def action_page(self, pages: int) -> None:
         self.diff.scroll_pages(pages)

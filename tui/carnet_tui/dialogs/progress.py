@@ -22,6 +22,8 @@ _REPAINT = 0.1
 class Progress(Dialog, Generic[T]):
     """Runs `job(book, progress)` in the worker, and closes when it ends. Hiding it stops nothing."""
 
+    CANCEL_HINT = "hide"
+
     def __init__(
         self,
         title: str,
@@ -44,9 +46,6 @@ class Progress(Dialog, Generic[T]):
             self.app, lambda book: self._job(book, self._report), self._finish, failed=self._fail
         )
         self.set_interval(_REPAINT, self._paint)
-
-    def hint_cancel(self) -> str:
-        return "hide"
 
     def _report(self, done: int, total: int) -> None:
         """The job's progress callback. It runs in the worker's thread, so it only stores the numbers."""

@@ -15,6 +15,7 @@ from carnet_tui.widgets.text_pane import TextPane
 class Viewer(Dialog):
     """A subclass may declare more actions. Their hints join the line of keys."""
 
+    CANCEL_HINT = "close"
     BINDINGS = declare("viewer", "Text", Action("copy", "y", "Copy the text", "copy", rank=60))
 
     def __init__(self, title: str, text: str | Content, *, diff: bool = False) -> None:
@@ -25,9 +26,6 @@ class Viewer(Dialog):
 
     def parts(self) -> ComposeResult:
         yield self.pane
-
-    def hint_cancel(self) -> str:
-        return "close"
 
     def action_copy(self) -> None:
         self.app.copy(self._source)

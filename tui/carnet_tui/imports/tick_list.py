@@ -38,6 +38,7 @@ _LEFT_OUT = {
 class TickList(Dialog):
     """`then` gets the ticked candidates, and the sources of those that are to replace their namesakes."""
 
+    CANCEL_HINT = "later"
     BINDINGS = declare(
         "import",
         "Import",
@@ -149,9 +150,6 @@ class TickList(Dialog):
 
     def hint_replace(self) -> str:
         return "beside" if self._current and self._current.source in self.replacing else "replace"
-
-    def hint_cancel(self) -> str:
-        return "later"
 
     def action_tick(self) -> None:
         if each := self._current:

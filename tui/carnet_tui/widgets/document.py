@@ -50,8 +50,8 @@ class Document(ScrollView, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"document--{role}" for role in _ROLES}
     BINDINGS = SCROLLING
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self.lines: Sequence[Strip | Content] = []
         self._heading: Sequence[Block] = ()
         self._head: list[Content] = []

@@ -24,8 +24,8 @@ class TextPane(ScrollView, can_focus=True):
     app: BaseApp
     BINDINGS = SCROLLING
 
-    def __init__(self, content: Content | None = None, *, gutter: int = 0, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, content: Content | None = None, *, gutter: int = 0) -> None:
+        super().__init__()
         self.content = content or Content()
         self.lines: list[Content] = []
         self._gutter = gutter

@@ -40,9 +40,6 @@ class NoteCommands:
         self.view.listing.expect(done.notes)
         self.view.refresh_bindings()
 
-    def undo(self) -> None:
-        self.change(self.undo_stack.undo)
-
     def trash(self, notes: Sequence[CheckedNote], why: str = "") -> None:
         self._take_away(partial(changes.remove, why=why), notes)
 

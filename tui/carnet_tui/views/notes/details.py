@@ -36,10 +36,32 @@ class NoteDetails:
         return body_of(self.page)
 
     def ending(self) -> list[Block]:
-        return _ending(self)
+        page = self.page
+        out = [
+            shown(link.name, "$primary") if link.name else shown(f"{link.target} (missing)", "$warning")
+            for link in page.links_out
+        ]
+        links = ((SIGNS.link_out, out), (SIGNS.link_in, [shown(name, "$primary") for name in page.links_in]))
+        groups = {
+            "Evidence": [_anchor_line(each, page.note) for each in self.anchor_states],
+            "Links": [Content.styled(f"{sign} ", "$muted") + _some(names) for sign, names in links if names],
+            "Duplicates": [
+                Content.styled("= ", "$muted") + shown(duplicate.name, "$warning")
+                for duplicate in self.duplicates
+            ],
+        }
+        lines = [
+            Block(Content.styled(("" if at else label).ljust(_LABEL), "$muted") + line, _LABEL + 2)
+            for label, group in groups.items()
+            for at, line in enumerate(group)
+        ]
+        changes = [Block(diffs.coloured(each.diff), 1) for each in self.anchor_states if each.diff]
+        parts = [_section("What changed in the code", changes), _section("", lines)]
+        return [block for part in parts for block in part]
 
     def link_counts(self) -> Content:
-        return _link_counts(self.page)
+        counts = ((SIGNS.link_out, len(self.page.links_out)), (SIGNS.link_in, len(self.page.links_in)))
+        return Content("  ".join(f"{sign} {number}" for sign, number in counts if number))
 
 
 def read(note: CheckedNote, book: Book) -> NoteDetails:
@@ -60,31 +82,6 @@ def body_of(page: Page) -> str:
     return rest if repeats else page.content.body
 
 
-def _ending(details: NoteDetails) -> list[Block]:
-    page = details.page
-    out = [
-        shown(link.name, "$primary") if link.name else shown(f"{link.target} (missing)", "$warning")
-        for link in page.links_out
-    ]
-    links = ((SIGNS.link_out, out), (SIGNS.link_in, [shown(name, "$primary") for name in page.links_in]))
-    groups = {
-        "Evidence": [_anchor_line(each, page.note) for each in details.anchor_states],
-        "Links": [Content.styled(f"{sign} ", "$muted") + _some(names) for sign, names in links if names],
-        "Duplicates": [
-            Content.styled("= ", "$muted") + shown(duplicate.name, "$warning")
-            for duplicate in details.duplicates
-        ],
-    }
-    lines = [
-        Block(Content.styled(("" if at else label).ljust(_LABEL), "$muted") + line, _LABEL + 2)
-        for label, group in groups.items()
-        for at, line in enumerate(group)
-    ]
-    changes = [Block(diffs.coloured(each.diff), 1) for each in details.anchor_states if each.diff]
-    parts = [_section("What changed in the code", changes), _section("", lines)]
-    return [block for part in parts for block in part]
-
-
 def _section(title: str, blocks: list[Block]) -> list[Block]:
     rule = Block(Content.styled(title, "bold $error"), rule=True)
     return [Block(Content()), rule, *blocks] if blocks else []
@@ -97,11 +94,6 @@ def _anchor_line(anchor: AnchorState, note: CheckedNote) -> Content:
         return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(anchor.spec), (" changed", "$error"))
     sign, colour = FRESHNESS["aging" if note.freshness == "aging" else "fresh"]
     return Content.styled(f"{sign} ", colour) + shown(anchor.spec)
-
-
-def _link_counts(page: Page) -> Content:
-    counts = ((SIGNS.link_out, len(page.links_out)), (SIGNS.link_in, len(page.links_in)))
-    return Content("  ".join(f"{sign} {number}" for sign, number in counts if number))
 
 
 def _some(names: Sequence[Content]) -> Content:

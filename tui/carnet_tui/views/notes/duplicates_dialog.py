@@ -41,6 +41,7 @@ def pairs_of(note: Note | None, book: Book) -> list[Pair]:
 
 
 class DuplicatesDialog(Dialog):
+    CANCEL_HINT = "close"
     BINDINGS = declare(
         "twins",
         "Duplicates",
@@ -84,9 +85,6 @@ class DuplicatesDialog(Dialog):
 
         if pair := self.rows.current:
             self._commands.worker.ask(self, partial(_texts, pair), partial(take, pair), key="pair")
-
-    def hint_cancel(self) -> str:
-        return "close"
 
     def action_page(self, pages: int) -> None:
         for text in self._texts:

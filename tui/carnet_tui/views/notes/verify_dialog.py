@@ -27,6 +27,7 @@ from carnet_tui.widgets.text_pane import TextPane
 
 
 class VerifyDialog(Dialog):
+    CANCEL_HINT = "close"
     BINDINGS = declare(
         "check",
         "Evidence",
@@ -64,9 +65,6 @@ class VerifyDialog(Dialog):
             places = ", ".join(self._changes.places) or "the present commit"
             said = Content.assemble("Verifying anchors it to ", shown(places, "bold $success"))
         self._outcome.show(said)
-
-    def hint_cancel(self) -> str:
-        return "close"
 
     def action_verify(self) -> None:
         if self._changes and self._changes.gone:

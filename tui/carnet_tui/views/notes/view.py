@@ -22,10 +22,7 @@ if TYPE_CHECKING:
 class NotesView(Browser):
     LEGEND = LEGEND
     BINDINGS = KEYS
-
-    def __init__(self, *, id: str) -> None:
-        super().__init__(id=id)
-        self._commands: NoteCommands | None = None
+    _commands: NoteCommands | None = None
 
     @property
     def commands(self) -> NoteCommands:
@@ -136,7 +133,7 @@ class NotesView(Browser):
         self.app.open_dialog(menus.orders(self.listing.order, self.listing.sort))
 
     def action_undo(self) -> None:
-        self.commands.undo()
+        self.commands.change(self.commands.undo_stack.undo)
 
     def action_trash(self) -> None:
         if notes := self._chosen_and_unmark():

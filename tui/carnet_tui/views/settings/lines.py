@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -44,15 +44,9 @@ class Line:
     value: bool | str
     about: str | Content
     act: Callable[[SettingsView], object] = field(compare=False)
+    """Called on the UI thread."""
     verb: str = "change"
     danger: bool = False
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    lines: Callable[[Book], Sequence[Line]]
-    """Called in the worker's thread whenever the view is read again. A line's `act` is called on the UI thread."""
 
 
 def general(book: Book) -> list[Line]:
@@ -97,7 +91,12 @@ def _ask(key: str, value: object, view: SettingsView) -> None:
 
 def _propose(key: str, value: Any, view: SettingsView) -> None:
     def save(plan: Plan) -> None:
-        view.change(lambda book: _taken(configure.save(book, key, value, plan)))
+        view.worker.change(view, lambda book: configure.save(book, key, value, plan), report)
+        view.tick()
+
+    def report(taken: Plan) -> None:
+        if said := _taken(taken):
+            view.app.say(said)
 
     def ask(plan: Plan) -> None:
         body = paragraphs(settings.MEANINGS[key], planned(plan) or shown("It takes nothing now.", "bold"))

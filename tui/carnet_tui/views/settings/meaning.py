@@ -51,8 +51,4 @@ def _switch_on(view: SettingsView) -> None:
 
 
 def _switch_off(view: SettingsView) -> None:
-    def job(book: Book) -> str:
-        configure.switch_meaning(book.home, book.actor, on=False)
-        return ""
-
-    view.change(job)
+    view.change(lambda book: configure.switch_meaning(book.home, book.actor, on=False))

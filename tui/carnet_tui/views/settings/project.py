@@ -71,12 +71,11 @@ def danger(_: Book) -> list[Line]:
 
 
 def _switch(on: bool, view: SettingsView) -> None:
-    def switch(book: Book) -> str:
+    def switch(book: Book) -> None:
         book.project = configure.switch(book.home, book.actor, book.project.id, on=on)
-        return f"Carnet is on. {_ON}" if on else ""
 
     if on:
-        view.change(switch)
+        view.change(switch, f"Carnet is on. {_ON}")
         return
     running = view.app.state.status.sessions if view.app.state else 0
     body = paragraphs(_OFF, shown(f"Running now: {count(running, 'session')}.", "bold") if running else "")
@@ -85,11 +84,9 @@ def _switch(on: bool, view: SettingsView) -> None:
 
 def _rename(value: str, view: SettingsView, problem: str = "") -> None:
     def then(typed: str) -> None:
-        def rename(book: Book) -> str:
-            configure.rename(book, typed)
-            return ""
-
-        view.change(rename, failed=lambda error: _rename(typed, view, str(error)))
+        view.change(
+            lambda book: configure.rename(book, typed), failed=lambda error: _rename(typed, view, str(error))
+        )
 
     view.app.open_dialog(Prompt("Rename the project", "", then, value=value, problem=problem, verb="rename"))
 
@@ -108,14 +105,8 @@ def _choose_theme(view: SettingsView) -> None:
 def _clear(view: SettingsView) -> None:
     def ask(found: tuple[str, clear.Holdings]) -> None:
         name, holdings = found
-
-        def erase(book: Book) -> str:
-            clear.clear(book, name)
-            return f"Cleared {name}."
-
+        erase = partial(view.change, lambda book: clear.clear(book, name), f"Cleared {name}.")
         body = listed("Erases for good:", ((each, "") for each in str(holdings).split(", ")))
-        view.app.open_dialog(
-            TypeName("Clear the notebook", body, name, lambda: view.change(erase), verb="clear")
-        )
+        view.app.open_dialog(TypeName("Clear the notebook", body, name, erase, verb="clear"))
 
     view.worker.ask(view, lambda book: (book.project.name, clear.holdings(book)), ask, key="holdings")

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from carnet.errors import CarnetError
 from carnet.notebook import book as notebook
 from carnet.notebook.book import Book
 from carnet.request import all_projects
@@ -95,16 +94,14 @@ def _store(
         view.app.say("\n".join([said, *problems]), severity="warning" if problems else "information")
         view.tick()
 
-    def failed(error: CarnetError) -> None:
-        again(str(error))
-
-    view.app.open_dialog(Progress("Erasing it from every project", job, done, failed=failed))
+    view.app.open_dialog(
+        Progress("Erasing it from every project", job, done, failed=lambda error: again(str(error)))
+    )
 
 
 def _forget(name: str, view: SettingsView) -> None:
-    def forget(book: Book) -> str:
-        stored_secrets.forget(book.home, book.actor, name)
-        return f"Forgot {name}."
+    def forget() -> None:
+        view.change(lambda book: stored_secrets.forget(book.home, book.actor, name), f"Forgot {name}.")
 
     body = f"The value of {name} will get into notes again, unless it looks like a credential by itself."
-    view.app.open_dialog(Confirm("Forget it?", body, lambda: view.change(forget), verb="forget", danger=True))
+    view.app.open_dialog(Confirm("Forget it?", body, forget, verb="forget", danger=True))

@@ -21,20 +21,21 @@ from carnet_tui.views.settings import lines as settings_lines
 from carnet_tui.views.settings import meaning as settings_meaning
 from carnet_tui.views.settings import project as settings_project
 from carnet_tui.views.settings import secrets as settings_secrets
-from carnet_tui.views.settings.lines import Line, Section
+from carnet_tui.views.settings.lines import Line
 from carnet_tui.widgets.item_list import Heading, ItemList
 from carnet_tui.widgets.split import Detail, Split
 
-SECTIONS = (
-    Section("Project", settings_project.project),
-    Section("Notebook", settings_lines.general),
-    Section("Search", settings_meaning.meaning),
-    Section("Retention", settings_lines.retention),
-    Section("Stored secrets", settings_secrets.secrets),
-    Section("Import", settings_project.imports),
-    Section("Appearance", settings_project.appearance),
-    Section("Start over", settings_project.danger),
-)
+SECTIONS: dict[str, Callable[[Book], list[Line]]] = {
+    "Project": settings_project.project,
+    "Notebook": settings_lines.general,
+    "Search": settings_meaning.meaning,
+    "Retention": settings_lines.retention,
+    "Stored secrets": settings_secrets.secrets,
+    "Import": settings_project.imports,
+    "Appearance": settings_project.appearance,
+    "Start over": settings_project.danger,
+}
+"""By title. Each is called in the worker's thread whenever the view is read again."""
 
 
 class SettingsView(View):
@@ -74,9 +75,9 @@ class SettingsView(View):
     def tick(self) -> None:
         self.worker.ask(self, _read, self._list, key="lines")
 
-    def change(self, job: Callable[[Book], str], *, failed: Failed | None = None) -> None:
-        """Run a line's change. What it returns, if anything, is told to the person."""
-        self.worker.change(self, job, lambda said: self.app.say(said) if said else None, failed=failed)
+    def change(self, job: Callable[[Book], object], said: str = "", *, failed: Failed | None = None) -> None:
+        """Run a line's change, and then tell the person `said`, if there is anything to say."""
+        self.worker.change(self, job, lambda _: self.app.say(said) if said else None, failed=failed)
         self.tick()
 
     def _list(self, lines: list[Line | Heading]) -> None:
@@ -113,14 +114,14 @@ class SettingsView(View):
 
 def _read(book: Book) -> list[Line | Heading]:
     lines: list[Line | Heading] = []
-    for section in SECTIONS:
+    for title, section in SECTIONS.items():
         try:
             with safe_errors(book.home):
-                inside = section.lines(book)
+                inside = section(book)
         except CarnetError as error:  # One section's trouble must not hide the rest.
             tell = partial(_complain, str(error))
-            inside = [Line(section.title, "Cannot be read", "", str(error), tell, "why", danger=True)]
-        lines += [Heading(), Heading(section.title), *inside] if inside else []
+            inside = [Line(title, "Cannot be read", "", str(error), tell, "why", danger=True)]
+        lines += [Heading(), Heading(title), *inside] if inside else []
     return lines[1:]
 
 
