@@ -5,7 +5,7 @@ from __future__ import annotations
 from carnet.errors import Invalid, NoProject
 from carnet.request.steps import sync_now
 from carnet.upkeep import footprint
-from carnet.upkeep.footprint import Footprint, ProjectFootprint
+from carnet.upkeep.footprint import PARTS, Footprint, ProjectFootprint
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 from carnet_tui.formats import count, size
@@ -49,7 +49,7 @@ def _project_lines(project: ProjectFootprint) -> list[str]:
     return [
         f"{project.name}: {size(project.bytes)}",
         *(
-            f"  {part:<8} {size(use.bytes):>10}  {count(use.count, footprint.PARTS[part])}{caps.get(part, '')}"
+            f"  {part:<8} {size(use.bytes):>10}  {count(use.count, PARTS[part])}{caps.get(part, '')}"
             for part, use in project.parts.items()
         ),
     ]

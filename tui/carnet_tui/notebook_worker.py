@@ -61,7 +61,7 @@ class NotebookWorker:
             return state
 
         self._queue.start()
-        self.ask(self._app, read, self._pass_on, failed=lambda error: self._report_once([str(error)]))
+        self.ask(self._app, read, self._pass_on, failed=self._cannot_read)
         self._queue.submit(self._app, lambda: None, lambda _: self._app.call_after_refresh(self._watch))
         with suppress(TimeoutError):
             return await asyncio.wait_for(asyncio.wrap_future(first), _QUICK)
@@ -128,13 +128,7 @@ class NotebookWorker:
         self.ask(self._app, _ignore, key="views", writes=True)
 
     def refresh(self) -> None:
-        self.ask(
-            self._app,
-            read_state,
-            self._pass_on,
-            key="state",
-            failed=lambda error: self._report_once([str(error)]),
-        )
+        self.ask(self._app, read_state, self._pass_on, key="state", failed=self._cannot_read)
 
     def _open_book(self) -> Book:
         if self._book is None:
@@ -154,6 +148,9 @@ class NotebookWorker:
     def _pass_on(self, state: State) -> None:
         if not self._muted:
             self._on_state(state)
+
+    def _cannot_read(self, error: CarnetError) -> None:
+        self._report_once([str(error)])
 
     def _after_pass(self, _: Book, outcome: Outcome) -> None:
         self._app.post_message(Callback(partial(self._report_once, outcome.problems)))

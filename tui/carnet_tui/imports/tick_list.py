@@ -62,7 +62,9 @@ class TickList(Dialog):
         self._lines, self._then = _lines(found, stores), then
         self.ticked = {each.source for each in self._offered if ticked}
         self.replacing: set[str] = set()
-        self.rows: ItemList[Line] = ItemList(id, self._row, moved=self._show_current, opened=self._accept)
+        self.rows: ItemList[Line] = ItemList(
+            id, self._row, moved=self._show_current, opened=lambda _: self._accept()
+        )
         self.detail = Detail()
 
     def parts(self) -> ComposeResult:

@@ -44,7 +44,7 @@ class WelcomeView(View):
             lambda line: line.id,
             _row,
             moved=self._show_current,
-            opened=self._take,
+            opened=lambda option: option.take(),
             verb="choose",
         )
         self._lead, self._outcome = Label(classes="lead"), Label(classes="outcome")
@@ -98,10 +98,6 @@ class WelcomeView(View):
     def _show_current(self) -> None:
         option = self.rows.current
         self._outcome.show(shown(option.outcome if option else "", "$muted"))
-
-    def _take(self) -> None:
-        if option := self.rows.current:
-            option.take()
 
 
 def _row(line: Option, width: int) -> Content:

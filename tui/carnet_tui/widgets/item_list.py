@@ -37,9 +37,9 @@ class Heading:
 class ItemList(ScrollView, Generic[T], can_focus=True):
     """`identify` names an item for life, and `draw` makes its line at a given width.
 
-    `moved` and `opened` tell of what the person does. They are calls and not messages, so that they have
-    taken effect by the next key. With `marked`, which is called likewise, items can be marked. The cursor
-    passes over items that are `inert`, as over a `Heading`. `empty` is shown while there are no items.
+    `moved` and `opened`, which gets the item, tell of what the person does. They are calls and not messages,
+    so that they have taken effect by the next key. With `marked`, which is called likewise, items can be
+    marked. The cursor passes over items that are `inert`. `empty` is shown while there are no items.
     """
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
@@ -65,7 +65,7 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
         draw: Callable[[T, int], Content],
         *,
         moved: Callable[[], object] = lambda: None,
-        opened: Callable[[], object] | None = None,
+        opened: Callable[[T], object] | None = None,
         marked: Callable[[], object] | None = None,
         inert: Callable[[T], bool] = lambda _: False,
         empty: Content | None = None,
@@ -242,8 +242,8 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
         self.move_to(len(self.items))
 
     def action_open(self) -> None:
-        if self._opened and self._places:
-            self._opened()
+        if self._opened and self.current is not None:
+            self._opened(self.current)
 
     def action_mark(self) -> None:
         self.set_marks(self._marks ^ {self._key(self.items[self.index])})

@@ -55,7 +55,7 @@ class AgentsView(View):
             lambda each: each.session.id,
             lambda each, width: agent_lines.session_line(each, width, self.worker.clock()),
             moved=self._show_current,
-            opened=lambda: self._focus_pane(self.activity),
+            opened=lambda _: self._focus_pane(self.activity),
         )
         self.activity, self.left_out = self._facts(_IDLE), self._facts(Content())
         self.activity.verb = self.left_out.verb = "read"
@@ -70,14 +70,13 @@ class AgentsView(View):
         }
 
     def _facts(self, empty: Content) -> ItemList[Fact]:
-        rows: ItemList[Fact] = ItemList(
+        return ItemList(
             lambda fact: fact.key,
             lambda fact, width: agent_lines.fact_line(fact, width, self.worker.clock()),
-            opened=lambda: self._open(rows.current),
+            opened=self._open,
             inert=lambda fact: not fact.name,
             empty=empty,
         )
-        return rows
 
     def compose(self) -> ComposeResult:
         sessions, activity, briefing, left_out = self._panes.values()
@@ -148,10 +147,10 @@ class AgentsView(View):
         self.activity.redraw()
         self._draw_heading()
 
-    def _open(self, fact: Fact | None) -> None:
-        if fact and fact.note:
+    def _open(self, fact: Fact) -> None:
+        if fact.note:
             self.app.show_note(fact.note.id)
-        elif fact:
+        else:
             self.app.show_view("rows", fact.name)
 
     def _focus_pane(self, widget: Widget) -> None:

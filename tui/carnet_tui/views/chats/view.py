@@ -73,7 +73,7 @@ class ChatsView(View):
             lambda each: each.chat.id,
             lambda each, width: chat_lines.line(each, width, self.worker.clock(), self.box.value),
             moved=self._read,
-            opened=lambda: self._split.turn(second=True),
+            opened=lambda _: self._split.turn(second=True),
             empty=Content.styled("No kept message matches.", "$muted"),
             verb="read",
         )

@@ -169,10 +169,10 @@ class GraphView(View):
         self.refresh_bindings()
         self.post_message(self.Remarked())
 
-    def _open_line(self) -> None:
-        if (line := self.rows.current) and line.node:
+    def _open_line(self, line: Line) -> None:
+        if line.node:
             self._focus_on(line.node)
-        elif line:
+        else:
             self._unfolded.add(line.section.title)
             self.rows.show(overview.lines(self._sections, self._unfolded))
             self.rows.go_to((line.section.title, line.section.nodes[line.section.shown]))

@@ -191,9 +191,7 @@ class MonitorView(View):
             rows.scroll_to(y=rows.index + 2 - rows.size.height, animate=False, immediate=True)
         self.refresh_bindings()
 
-    def _open(self) -> None:
-        if not (line := self.rows.current):
-            return
+    def _open(self, line: Line) -> None:
         item, following = line.of, self._following
         self._show_current()
         self._following = following

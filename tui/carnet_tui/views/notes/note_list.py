@@ -42,7 +42,7 @@ class Listing(Vertical):
     ) -> None:
         super().__init__(id="listing", classes="pane")
         self.rows: ItemList[CheckedNote] = ItemList(
-            lambda note: note.id, self._row, moved=self.mark_seen, opened=opened, marked=changed
+            lambda note: note.id, self._row, moved=self.mark_seen, opened=lambda _: opened(), marked=changed
         )
         self.notes: Sequence[CheckedNote] | None = None
         self.trash: Sequence[CheckedNote] | None = None

@@ -51,13 +51,13 @@ class RowsView(View):
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
         self.documents: ItemList[Document] = ItemList(
-            lambda each: each.name, _document_line, moved=self._read, opened=partial(self.action_turn, 1)
+            lambda each: each.name, _document_line, moved=self._read, opened=lambda _: self.action_turn(1)
         )
         self.rows: ItemList[Row] = ItemList(
             lambda row: row.id,
             lambda row, width: row_table.row_line(self._table, row, width),
             moved=self._show_current,
-            opened=partial(self.action_turn, 1),
+            opened=lambda _: self.action_turn(1),
             marked=self._show_current,
             empty=Content.styled("Every row is complete.", "$muted"),
         )

@@ -59,7 +59,7 @@ class SettingsView(View):
             lambda line: line.id,
             _row,
             moved=self._show_detail,
-            opened=self._act,
+            opened=lambda line: line.act(self),
         )
         self.detail = Detail()
         listing = Vertical(self.rows, classes="pane listing")
@@ -95,13 +95,9 @@ class SettingsView(View):
                 self.rows.verb = line.verb
                 self.refresh_bindings()
 
-    def _act(self) -> None:
-        if line := self.rows.current:
-            line.act(self)
-
     def action_line(self, line_id: str) -> None:
         if self.rows.go_to(line_id):
-            self._act()
+            self.rows.action_open()
 
     def action_section(self, step: int) -> None:
         starts = [

@@ -50,7 +50,7 @@ class SkillsView(View):
             lambda skill: skill.id,
             lambda skill, width: lines.row(skill, self._names, width),
             moved=self._show_current,
-            opened=lambda: self.split.turn(second=True),
+            opened=lambda _: self.split.turn(second=True),
             verb="read",
         )
         self.document = Document()

@@ -68,14 +68,14 @@ class StorageView(View):
             lambda line: line.id,
             Gauge.line,
             moved=self.refresh_bindings,
-            opened=self._open_project,
+            opened=lambda gauge: switch_to(self.app, gauge.project),
             empty=shown("Measuring", "$muted"),
         )
         self.cleanups: ItemList[Cleanup] = ItemList(
             lambda cleanup: cleanup.name,
             self._cleanup_row,
             moved=self._show_current,
-            opened=self._choose,
+            opened=lambda cleanup: self.action_free(cleanup.name),
             verb="review",
         )
         self.detail = Detail()
@@ -124,14 +124,6 @@ class StorageView(View):
     def _show_current(self) -> None:
         if cleanup := self.cleanups.current:
             self.detail.show("What would go", cleanup.affected)
-
-    def _choose(self) -> None:
-        if cleanup := self.cleanups.current:
-            self.action_free(cleanup.name)
-
-    def _open_project(self) -> None:
-        if gauge := self.gauges.current:
-            switch_to(self.app, gauge.project)
 
     def action_free(self, name: str) -> None:
         """Measure again, and then ask whether to run that clean-up."""

@@ -46,7 +46,7 @@ class TraysView(View):
             lambda entry: entry.item.id,
             lambda entry, width: items.entry_row(entry, width, self.worker.clock()),
             moved=self._show_current,
-            opened=lambda: self.split.turn(second=True),
+            opened=lambda _: self.split.turn(second=True),
             marked=self._marked,
             verb="read",
         )
