@@ -9,8 +9,8 @@ from textual.widget import Widget
 
 from carnet_tui.actions import Action, declare
 from carnet_tui.sanitize import shown
+from carnet_tui.widgets.label import set_titles
 from carnet_tui.widgets.text_pane import TextPane
-from carnet_tui.widgets.titles import set_titles
 
 _LONGEST = 64 * 1024
 

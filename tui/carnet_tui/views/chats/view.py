@@ -29,9 +29,8 @@ from carnet_tui.views.base import View
 from carnet_tui.views.chats import lines as chat_lines
 from carnet_tui.widgets.field import Field
 from carnet_tui.widgets.item_list import ItemList
-from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.label import Label, set_titles
 from carnet_tui.widgets.split import Detail, Split
-from carnet_tui.widgets.titles import set_titles
 
 _LISTED = 500
 _EMPTY = Content.assemble(

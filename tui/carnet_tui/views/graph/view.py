@@ -24,8 +24,7 @@ from carnet_tui.views.graph.model import GraphModel, Node, read_graph
 from carnet_tui.views.graph.overview import Line, Section
 from carnet_tui.views.graph.placement import Place, Spot
 from carnet_tui.widgets.item_list import ItemList
-from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.titles import set_titles
+from carnet_tui.widgets.label import Label, set_titles
 
 _CRUMBS, _CRUMB = 3, 24
 _EMPTY = Content.assemble(

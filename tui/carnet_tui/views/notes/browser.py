@@ -16,8 +16,7 @@ from carnet_tui.views.base import View
 from carnet_tui.views.notes.keys import SearchBox
 from carnet_tui.views.notes.note_list import Listing
 from carnet_tui.views.notes.pane import NotePane
-from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.titles import set_titles
+from carnet_tui.widgets.label import Label, set_titles
 
 
 class Browser(View):

@@ -19,7 +19,7 @@ from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.sanitize import DOT, shown
 from carnet_tui.theme import FRESHNESS
 from carnet_tui.widgets.document import Block, Document
-from carnet_tui.widgets.titles import set_titles
+from carnet_tui.widgets.label import set_titles
 
 if TYPE_CHECKING:
     from carnet_tui.views.notes.details import NoteDetails

@@ -21,9 +21,8 @@ from carnet_tui.views.base import View
 from carnet_tui.views.rows import table as row_table
 from carnet_tui.views.rows.table import Table
 from carnet_tui.widgets.item_list import ItemList
-from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.label import Label, set_titles
 from carnet_tui.widgets.text_pane import TextPane
-from carnet_tui.widgets.titles import set_titles
 
 _EMPTY = Content.assemble(
     ("No row documents yet\n\n", "bold $primary"),

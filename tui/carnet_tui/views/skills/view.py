@@ -25,9 +25,8 @@ from carnet_tui.views.skills import lines
 from carnet_tui.views.skills.dialogs import FileViewer, ProjectChoice, SkillHistory
 from carnet_tui.widgets.document import Document
 from carnet_tui.widgets.item_list import Heading, ItemList
-from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.label import Label, set_titles
 from carnet_tui.widgets.split import Split, excerpt
-from carnet_tui.widgets.titles import set_titles
 
 
 class SkillsView(View):

@@ -23,9 +23,8 @@ from carnet_tui.views.base import View
 from carnet_tui.views.trays import items
 from carnet_tui.views.trays.items import TRAY_STYLES, Preview, TrayEntry
 from carnet_tui.widgets.item_list import ItemList
-from carnet_tui.widgets.label import Label
+from carnet_tui.widgets.label import Label, set_titles
 from carnet_tui.widgets.split import Detail, Split
-from carnet_tui.widgets.titles import set_titles
 
 
 class TraysView(View):
