@@ -5,12 +5,11 @@ import pytest
 from carnet.evidence import anchors, check_cache
 from carnet.evidence.freshness import FreshnessChecker
 from carnet.evidence.tree import Tree
-from carnet.notes.model import Evidence
 from support import git
 
 
 class Code:
-    """A project's files, and one long-lived judge of them."""
+    """A project's files, and one long-lived checker of them."""
 
     def __init__(self, folder, cache):
         self.folder = folder
@@ -32,10 +31,10 @@ class Code:
 
     def learn(self, *specs):
         made = tuple(anchors.anchor(self.tree, spec, []).anchor for spec in specs)
-        return Evidence(*anchors.commit_and_scope(self.tree, made, self.folder), made)
+        return anchors.evidence_for(self.tree, made, self.folder)
 
     def verdict(self, evidence, window=50):
-        """What the judge says, which must be what one that remembers nothing says."""
+        """What the checker says, which must be what one that remembers nothing says."""
         verdict = self.judge.verdicts([evidence], window)[0]
         assert FreshnessChecker(self.tree, None).verdicts([evidence], window) == [verdict]
         return verdict

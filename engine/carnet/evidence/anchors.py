@@ -14,6 +14,7 @@ from carnet.errors import BadAnchor
 from carnet.evidence import git, hashes, normalize, relocate, specs
 from carnet.evidence.freshness import FreshnessChecker
 from carnet.evidence.hashes import Passage, Source
+from carnet.evidence.refs import Refs
 from carnet.evidence.rename_cache import home_of
 from carnet.evidence.renames import Lost, Search, within
 from carnet.evidence.tree import Tree
@@ -87,19 +88,21 @@ def vanished(tree: Tree, spec: str) -> Anchor | None:
     if not path.isprintable() or not (abs_path := tree.abs_path(path)) or os.path.lexists(abs_path):
         return None
     home = home_of(tree, path)
-    if (repository := tree.repository(home)) and (commit := git.head(repository)):
+    if (repository := tree.repository(home)) and (commit := Refs(repository).head):
         return (
             Anchor(path, "gone") if git.existed(tree.real(home), [(commit, within(home, path))])[0] else None
         )
     return None
 
 
-def commit_and_scope(tree: Tree, anchors: Sequence[Anchor], where: Path) -> tuple[str, str]:
-    """The commit and scope of a new note. Where anchors span several repositories, the first one's."""
+def evidence_for(tree: Tree, anchors: Sequence[Anchor], where: Path) -> Evidence:
+    """The anchors with the commit and branch of their repository; if there are several, the first one's."""
     path = anchors[0].path if anchors else tree.path_of(where)
     scope = tree.scope_of(path or "")
-    repository = tree.repository(scope)
-    return git.head(repository) if repository else "", scope
+    if (repository := tree.repository(scope)) is None:
+        return Evidence("", scope, tuple(anchors))
+    refs = Refs(repository)
+    return Evidence(refs.head, scope, tuple(anchors), branch=refs.working_branch)
 
 
 def follow(tree: Tree, evidence: Evidence, anchor: Anchor, kept: str | None) -> str | None:
@@ -110,9 +113,12 @@ def follow(tree: Tree, evidence: Evidence, anchor: Anchor, kept: str | None) -> 
     return now.spec if now else None
 
 
-def code_diff(tree: Tree, evidence: Evidence, anchor: Anchor, kept: str | None) -> str:
+def code_diff(
+    tree: Tree, evidence: Evidence, anchor: Anchor, kept: str | None, *, unmerged: bool = False
+) -> str:
     """The anchored code then and now as a unified diff, or one line on why not; "" if the anchor holds.
 
+    For `unmerged` work the diff runs from the code here to the code on its branch.
     The present code has not been screened.
     """
     from difflib import unified_diff
@@ -128,14 +134,21 @@ def code_diff(tree: Tree, evidence: Evidence, anchor: Anchor, kept: str | None) 
             return f"No diff: {now.path} is now binary, too large or unreadable."
         new = source.text(now.start or 1, now.end or None)
     before, after = _lines(old), _lines(new)
+    names = f"{anchor.spec} (then)", f"{now.spec} (now)" if now else f"{anchor.spec} (gone)"
+    starts = (anchor.start, now.start if now else 0)
+    if unmerged:
+        names = (
+            f"{now.spec} (here)" if now else f"{anchor.path} (not here)",
+            f"{anchor.spec} ({evidence.branch})",
+        )
+        before, after, starts = after, before, starts[::-1]
     same = sum(1 for _ in takewhile(bool, map(str.__eq__, before, after)))
     skip = max(0, same - 3)
     stop = skip + _MOST_COMPARED
-    names = f"{anchor.spec} (then)", f"{now.spec} (now)" if now else f"{anchor.spec} (gone)"
     lines = list(unified_diff(before[skip:stop], after[skip:stop], *names, lineterm=""))
     if not lines:
         return f"No diff: the text of {anchor.spec} is the same, but what surrounds it has changed."
-    shifts = (skip + max(anchor.start - 1, 0), skip + max(now.start - 1, 0) if now else 0)
+    shifts = (skip + max(starts[0] - 1, 0), skip + max(starts[1] - 1, 0))
     shown = [_renumbered(line, shifts) if line.startswith("@@") else line for line in lines[:DIFF_LINES]]
     shown = [line if len(line) <= _DIFF_WIDTH else f"{line[:_DIFF_WIDTH]}…" for line in shown]
     if len(lines) > DIFF_LINES or max(len(before), len(after)) > stop:

@@ -12,9 +12,9 @@ from zlib import crc32
 
 from carnet.store import disk
 
-_FORMAT = 2
+_FORMAT = 3
 _LIMIT = 32 << 20
-_TABLES = ("files", "commits", "moved", "lost", "watched_paths")
+_TABLES = ("files", "commits", "moved", "lost", "watched_paths", "forks", "answers", "sparse")
 _SECOND = 10**9
 
 

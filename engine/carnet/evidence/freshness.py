@@ -6,18 +6,20 @@ read again only when a stat shows that they have changed.
 
 from __future__ import annotations
 
+import math
 import stat
 import threading
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from carnet.evidence import git, rename_cache
+from carnet.evidence import rename_cache, sparse
+from carnet.evidence.branches import Branches
 from carnet.evidence.check_cache import CheckCache, StatSet
 from carnet.evidence.rename_cache import Missing
 from carnet.evidence.tree import Tree
-from carnet.notes.model import Anchor, Evidence, Freshness
+from carnet.notes.model import Anchor, Evidence, Freshness, not_merged
 
 _GONE = "is gone"
 _SPARE_ROOM = 5_000
@@ -31,6 +33,13 @@ class Verdict:
     reason: str | None = None
     places: tuple[str | None, ...] = ()
     """Each anchor's present spec; None where it does not hold."""
+    aging_until: float = math.inf
+    """If it is aging, that goes only for a note that arrived before this time."""
+    is_from_other_branch: bool = False
+    """Whether it was learned on a local branch that still exists, and is not the one checked out."""
+    unmerged: bool = False
+    """Whether that branch has work behind it that this checkout lacks."""
+    is_outside_sparse_checkout: bool = False
 
 
 class FreshnessChecker:
@@ -51,8 +60,8 @@ class FreshnessChecker:
     ) -> list[Verdict]:
         """One verdict each. The same question gets the same list object until a verdict changes.
 
-        A note ages once its commit is not among the last `window`; 0 switches that off. A look at the
-        disk that began after `since`, on the monotonic clock, is not repeated.
+        A note ages once the checkout has moved `window` commits on; 0 switches that off. A look
+        at the disk that began after `since`, on the monotonic clock, is not repeated.
         """
         with self._lock:
             asked = (list(evidences), window)
@@ -106,27 +115,42 @@ class _Round:
         """By path, why a file could not be looked into."""
         self.lines: dict[str, dict[str, str | None]] = {}
         """By path and anchor, the `:10-20` of where it is; "" for a whole file, None if it does not hold."""
+        self.left_out: set[str] = set()
+        """The paths that a sparse checkout leaves out."""
 
     def verdicts(self, evidences: Sequence[Evidence], window: int) -> list[Verdict]:
-        self._examine((anchor.path, anchor) for evidence in evidences for anchor in evidence.anchors)
+        trials = [(anchor.path, anchor) for evidence in evidences for anchor in evidence.anchors]
+        self._examine(trials)
+        if self.faults:
+            self._examine_left_out(trials)
         moved = self._moved(evidences) if self.faults else {}
-        old = self._old_commits(evidences, window) if window > 0 else set()
+        branches = Branches(self.tree, self.cache, self.stats)
+        aging = branches.aging(evidences, window) if window > 0 else {}
+        apart = branches.from_other_branches(evidences)
         verdicts = []
         for evidence in evidences:
             places = tuple(
                 self._place(anchor.path, anchor) or moved.get((anchor, evidence.commit))
                 for anchor in evidence.anchors
             )
+            is_other = evidence in apart
+            unmerged = is_other and branches.is_unmerged(evidence, None in places, apart[evidence])
+            is_left_out = bool(self.left_out) and any(each.path in self.left_out for each in evidence.anchors)
+            start = evidence.aging_from or evidence.commit
+            until = aging.get((evidence.scope, start), math.inf)
+            freshness: Freshness = "aging"
+            reason: str | None
             if None in places:
-                verdicts.append(Verdict("stale", self._why(evidence.anchors, places), places))
+                freshness, reason = "stale", self._why(evidence, places, unmerged)
             elif evidence.caveat:
-                verdicts.append(Verdict("aging", evidence.caveat, places))
-            elif (evidence.scope, evidence.commit) in old:
+                reason, until = evidence.caveat, math.inf
+            elif (evidence.scope, start) in aging:
                 last = f"among the last {window} commits" if window > 1 else "the last commit"
-                reason = f"learned at {evidence.commit[:_SHORT]}, which is not {last}"
-                verdicts.append(Verdict("aging", reason, places))
+                how = "imported" if evidence.aging_from else "learned"
+                reason = f"{how} at {start[:_SHORT]}, which is not {last}"
             else:
-                verdicts.append(Verdict("fresh", None, places))
+                freshness, reason = "fresh", None
+            verdicts.append(Verdict(freshness, reason, places, until, is_other, unmerged, is_left_out))
         return verdicts
 
     def finds_the_files(self, evidences: Sequence[Evidence]) -> bool:
@@ -137,18 +161,20 @@ class _Round:
         lines = self.lines[path].get(_key(anchor))
         return None if lines is None else path + lines
 
-    def _why(self, anchors: Sequence[Anchor], places: Sequence[str | None]) -> str:
-        first, *more = dict.fromkeys(
-            f"{anchor.path} {self.faults[anchor.path]}"
-            if anchor.path in self.faults
-            else f"{anchor.spec} changed"
-            for anchor, place in zip(anchors, places, strict=True)
-            if place is None
-        )
+    def _why(self, evidence: Evidence, places: Sequence[str | None], unmerged: bool) -> str:
+        def cause(anchor: Anchor) -> str:
+            fault = self.faults.get(anchor.path)
+            if unmerged and fault in (None, _GONE):
+                return f"{anchor.path} is only there" if fault else f"{anchor.spec} is different there"
+            return f"{anchor.path} {fault}" if fault else f"{anchor.spec} changed"
+
+        failed = (anchor for anchor, place in zip(evidence.anchors, places, strict=True) if place is None)
+        first, *more = dict.fromkeys(map(cause, failed))
         # Reasons are printed, and a path may hold anything.
         first = "".join(character if character.isprintable() else "?" for character in first)
         first = first if len(first) <= 200 else f"…{first[-199:]}"
-        return f"{first}, and {len(more)} more" if more else first
+        said = f"{first}, and {len(more)} more" if more else first
+        return f"{not_merged(evidence.branch)}: {said}" if unmerged else said
 
     def _examine(self, trials: Iterable[tuple[str, Anchor]]) -> None:
         by_path: dict[str, list[Anchor]] = {}
@@ -184,6 +210,20 @@ class _Round:
                 self.cache.put("files", path, [signature, dict(lines)])
         return None
 
+    def _examine_left_out(self, trials: Sequence[tuple[str, Anchor]]) -> None:
+        """A file that a sparse checkout leaves out is not gone, so its anchors are checked in git's copy."""
+        missing = [path for path, fault in self.faults.items() if fault == _GONE]
+        blobs = sparse.left_out(self.tree, self.cache, self.stats, missing)
+        for path, blob in blobs.items():
+            anchors = {_key(anchor): anchor for each, anchor in trials if each == path}
+            lines = self.cache.get("files", blob) or {}
+            if anchors.keys() - lines.keys():
+                lines = sparse.find_anchors(self.tree, path, blob, anchors)
+                self.cache.put("files", blob, lines)
+            self.lines[path].update(lines)
+            self.left_out.add(path)
+            del self.faults[path]
+
     def _moved(self, evidences: Sequence[Evidence]) -> dict[Missing, str | None]:
         """The present specs of anchors whose files are gone."""
         missing = dict.fromkeys(
@@ -202,40 +242,6 @@ class _Round:
     def _places(self, paths: dict[Missing, str]) -> dict[Missing, str | None]:
         self._examine((path, anchor) for (anchor, _), path in paths.items())
         return {each: self._place(path, each[0]) for each, path in paths.items()}
-
-    def _old_commits(self, evidences: Sequence[Evidence], window: int) -> set[tuple[str, str]]:
-        by_scope: dict[str, set[str]] = {}
-        for evidence in evidences:
-            by_scope.setdefault(evidence.scope, set()).add(evidence.commit)
-        old = set()
-        for scope, named in by_scope.items():
-            commits = set(filter(git.is_commit, named))
-            if commits and (recent := self._recent(scope, commits, window)):
-                starts = {size: {each[:size] for each in recent} for size in {len(c[:12]) for c in commits}}
-                old |= {(scope, each) for each in commits if each[:12] not in starts[len(each[:12])]}
-        return old
-
-    def _recent(self, scope: str, commits: Collection[str], window: int) -> list[str] | None:
-        """As many of a repository's last commits as it takes to check `commits`; None if there are none."""
-        repository = self.tree.repository(scope)
-        if repository is None:
-            if abs_path := self.tree.abs_path(scope):
-                self.stats.look(f"{abs_path}/.git")
-            return None
-        head = git.head_from_files(repository, self.stats.look)
-        if head == "" or (head and all(commit == head for commit in commits)):
-            return [head] if head else None
-        abs_paths = [f"{repository.common}/shallow"]
-        if head is None:
-            abs_paths += [f"{each}/reftable/tables.list" for each in (repository.git, repository.common)]
-        state = [head, window, *map(self.stats.look, abs_paths)]
-        known = self.cache.get("commits", scope)
-        if known and known[0] == state:
-            return list(known[1])
-        recent = git.last_commits(repository, head or "HEAD", window)
-        if recent and (head or any(state[3:])) and all(map(self.stats.is_settled, abs_paths)):
-            self.cache.put("commits", scope, [state, [commit[:12] for commit in recent]])
-        return recent
 
 
 def _key(anchor: Anchor) -> str:

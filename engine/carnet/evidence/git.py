@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from carnet.store import disk
-from carnet.store.repositories import Repository
-
 TIMEOUT = 10.0
-_PACKED_LIMIT = 64 << 20
 _SETTINGS = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",
@@ -45,42 +40,51 @@ def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
     return None if done.returncode else done.stdout
 
 
-def head(repository: Repository) -> str:
-    """The commit that is checked out; "" before the first."""
-    found = head_from_files(repository)
-    if found is None:
-        found = (run(repository.root, "rev-parse", "--verify", "-q", "HEAD") or b"").decode().strip()
-    return found if is_commit(found) else ""
+def last_commits(folder: Path, start: str, count: int) -> list[tuple[str, int]]:
+    """Each with the time when it was authored."""
+    found = run(folder, "rev-list", f"--max-count={min(count, 2**31 - 1)}", "--format=%at", start, "--")
+    words = (found or b"").decode().split()  # For each: "commit", its id and the time.
+    return [(commit, int(time)) for commit, time in zip(words[1::3], words[2::3], strict=False)]
 
 
-def head_from_files(repository: Repository, watch: Callable[[str], object] = str) -> str | None:
-    """None where only git can tell. `watch` hears of each file that counts, before it is read."""
-
-    def read(file: Path, limit: int = 4096) -> str:
-        watch(str(file))
-        try:
-            return os.fsdecode(disk.read_regular(file, limit))
-        except (OSError, ValueError):
-            return ""
-
-    value = read(repository.git / "HEAD").strip()
-    if is_commit(value):
-        return value
-    ref = value.removeprefix("ref:").strip()
-    if not re.fullmatch(r"refs(/[^./\0][^/\0]*)+", ref):
+def fork_points(folder: Path, commits: Sequence[str], head: str) -> dict[str, str] | None:
+    """For each commit that git has: "" if it is an ancestor of `head`, else its nearest ancestor that is."""
+    feed = "".join(f"{commit}^{{commit}}\n" for commit in commits).encode()
+    if (names := run(folder, "cat-file", "--batch-check=%(objectname)", feed=feed)) is None:
         return None
-    if value := read(repository.common / ref).strip():
-        return value if is_commit(value) else None
-    packed = read(repository.common / "packed-refs", _PACKED_LIMIT)
-    if (at := packed.find(f" {ref}\n")) < 0:
-        return ""
-    value = packed[packed.rfind("\n", 0, at) + 1 : at]
-    return value if is_commit(value) else None
+    full = {c: name for c, name in zip(commits, names.decode().splitlines(), strict=False) if is_commit(name)}
+    feed = "".join(f"{name}\n" for name in (*full.values(), f"^{head}")).encode()
+    if (apart := run(folder, "rev-list", "--parents", "--stdin", feed=feed)) is None:
+        return None
+    parents = {line.split()[0]: [*line.split(), "unrelated"][1] for line in apart.decode().splitlines()}
+    forks = {}
+    for commit, name in full.items():
+        fork = parents.get(name, "")
+        while fork in parents:
+            fork = parents[fork]
+        forks[commit] = fork
+    return forks
 
 
-def last_commits(repository: Repository, start: str, count: int) -> list[str] | None:
-    found = run(repository.root, "rev-list", f"--max-count={min(count, 2**31 - 1)}", start, "--")
-    return None if found is None else found.decode().split()
+def merge_base(folder: Path, one: str, other: str) -> str | None:
+    return (run(folder, "merge-base", one, other) or b"").decode().strip() or None
+
+
+def changed_between(folder: Path, one: str, other: str) -> list[str] | None:
+    found = run(folder, "diff-tree", "-r", "-z", "--name-only", "--no-renames", one, other, "--")
+    return None if found is None else _paths(found)
+
+
+def outside_sparse_checkout(folder: Path, paths: Sequence[str]) -> dict[str, str]:
+    """Those of the paths that a sparse checkout leaves out, each with the id of its content."""
+    entries = (each.partition("\t") for each in _paths(run(folder, "ls-files", "-zst", "--", *paths)))
+    return {path: head.split()[2] for head, _, path in entries if head.startswith("S ")}
+
+
+def content(folder: Path, name: str, limit: int) -> bytes | None:
+    """The bytes of a blob, unless git lacks it or it is over the limit."""
+    size = run(folder, "cat-file", "-s", name)
+    return run(folder, "cat-file", "blob", name) if size and int(size) <= limit else None
 
 
 def files(folder: Path) -> list[str]:
@@ -104,9 +108,7 @@ def existed(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[bool | None]
 
 
 def file_at(folder: Path, commit: str, path: str, limit: int) -> bytes | None:
-    name = f"{commit}:./{path}"
-    size = run(folder, "cat-file", "-s", name) if is_commit(commit) else None
-    return run(folder, "cat-file", "blob", name) if size and int(size) <= limit else None
+    return content(folder, f"{commit}:./{path}", limit) if is_commit(commit) else None
 
 
 def _paths(output: bytes | None) -> list[str]:

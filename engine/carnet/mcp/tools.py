@@ -248,6 +248,9 @@ def _head(note: CheckedNote) -> Reply:
         "reason": note.reason,
         "revision": note.revision,
         "is_global": note.is_global,
+        "branch": note.evidence.branch or None,
+        "unmerged": note.unmerged,
+        "gone": note.gone[:10],
         "files": [_cut(spec, _DESCRIPTION) for spec in note.files[:10]],
     }
 

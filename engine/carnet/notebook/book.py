@@ -8,6 +8,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
@@ -205,7 +206,8 @@ class Book:
     def record(self, kind: Kind, by: Actor, note: Note | None = None, detail: str = "") -> None:
         """Add to the activity feed."""
         about = (note.id, note.name) if note else ("", "")
-        self.ledger.events.add(Event(self.clock(), kind, by.label, by.session, *about, detail))
+        branch = note.evidence.branch if note and kind in ("added", "replaced", "verified") else ""
+        self.ledger.events.add(Event(self.clock(), kind, by.label, by.session, *about, detail, branch=branch))
 
     def notes(self) -> list[Note]:
         """The project's own live notes, newest first. Do not alter the list."""
@@ -238,7 +240,7 @@ class Book:
 
     def content(self, note: Note) -> Content:
         if revision := self.owner_of(note).ledger.notes.revision(note.id, note.revision):
-            return revision.content
+            return replace(revision.content, name=note.name) if note.latest else revision.content
         raise NotFound("note", note.name, "It has just been erased.")
 
     def path(self, note: Note) -> Path:
@@ -256,4 +258,5 @@ class Book:
                 if not is_damage(error):
                     raise
             with self.locked():
+                self.home.raise_format()
                 return backups.open_or_recover(self.layout, self.clock())

@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from zlib import crc32
 
 from carnet.errors import Withheld
 from carnet.evidence.freshness import FreshnessChecker, Verdict
+from carnet.notebook import alternates
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Evidence, Note
 from carnet.notes.note_cache import NoteCache
@@ -29,7 +30,10 @@ _LOOK_LASTS = 0.1
 @dataclass(frozen=True)
 class CheckedNotes:
     notes: list[CheckedNote]
-    """The live notes, newest first."""
+    """The live notes, newest first, each at the revision that this checkout is given."""
+    revisions: Mapping[str, list[CheckedNote]] = field(default_factory=dict)
+    """By id, for the notes that have alternates: the latest revision, and then those."""
+    verdicts: Mapping[Evidence, Verdict] = field(default_factory=dict)
 
     @cached_property
     def by_id(self) -> dict[str, CheckedNote]:
@@ -37,8 +41,12 @@ class CheckedNotes:
 
     @cached_property
     def token(self) -> int:
-        """Changes when a change to the code alters any note's freshness or `files`."""
-        found = [f"{n.id} {n.reason} {n.files}" for n in self.notes if n.reason or n.is_moved]
+        """Changes when a change to the code or the branches alters what is said of any note."""
+        found = [
+            f"{n.id} {n.revision} {n.reason} {n.files} {n.unmerged} {n.gone}"
+            for n in self.notes
+            if n.reason or n.is_moved or n.unmerged or n.gone or n.latest
+        ]
         return crc32(ascii(found).encode())
 
 
@@ -48,24 +56,40 @@ class _Checkout:
     def __init__(self, book: Book, checkout: Path, _folders: tuple[Path, ...]) -> None:
         self._checker = FreshnessChecker(book.tree(checkout), book.layout.check(checkout))
         self._notes: list[Note] = []
+        self._alternates: list[Note] = []
         self._evidences: list[Evidence] = []
         self._verdicts: list[Verdict] = []
         self._by_evidence: dict[Evidence, Verdict] = {}
         self._each = NoteCache(self._with_its_verdict)
         self._checked = CheckedNotes([])
 
-    def check(self, notes: list[Note], window: int, since: float | None) -> CheckedNotes:
+    def check(self, book: Book, since: float | None) -> CheckedNotes:
+        notes = book.visible()
         if is_new := notes != self._notes:
-            self._evidences = list(dict.fromkeys(note.evidence for note in notes))
-        verdicts = self._checker.verdicts(self._evidences, window, since)
+            self._alternates = alternates.of_live_notes(book)
+            self._evidences = list(dict.fromkeys(note.evidence for note in (*notes, *self._alternates)))
+        verdicts = self._checker.verdicts(self._evidences, book.project.settings.aging_commits, since)
         if is_new or verdicts != self._verdicts:
             now = dict(zip(self._evidences, verdicts, strict=True))
             if self._by_evidence | now != now | self._by_evidence:  # They disagree, so a verdict has changed.
                 self._each = NoteCache(self._with_its_verdict)
-            self._by_evidence = now
-            self._notes, self._verdicts = notes, verdicts
-            self._checked = CheckedNotes(self._each.over(notes))
+            self._notes, self._verdicts, self._by_evidence = notes, verdicts, now
+            self._checked = self._with_chosen_revisions(self._each.over(notes))
         return self._checked
+
+    def _with_chosen_revisions(self, latest: list[CheckedNote]) -> CheckedNotes:
+        verdicts = self._by_evidence
+        if not self._alternates:
+            return CheckedNotes(latest, {}, verdicts)
+        revisions = {note.id: [note] for note in latest if note.alternates}
+        for alternate in self._alternates:
+            revisions.get(alternate.id, []).append(self._with_its_verdict(alternate))
+        chosen = {
+            note_id: alternates.choose([(each, verdicts[each.evidence]) for each in found])
+            for note_id, found in revisions.items()
+        }
+        notes = sorted((chosen.get(note.id, note) for note in latest), key=lambda note: -note.updated)
+        return CheckedNotes(notes, revisions, verdicts)
 
     def _with_its_verdict(self, note: Note) -> CheckedNote:
         return _with_verdict(note, self._by_evidence[note.evidence])
@@ -85,7 +109,19 @@ def checked_notes(book: Book, checkout: Path | None = None) -> CheckedNotes:
     """The live notes as the code stands now in that checkout, by default the actor's."""
     since = None if book.asked_at is None else max(book.asked_at, time.monotonic() - _LOOK_LASTS)
     cache = book.cache(_Checkout, checkout or book.actor.checkout, book.project.folders)
-    return cache.check(book.visible(), book.project.settings.aging_commits, since)
+    return cache.check(book, since)
+
+
+def revision_here(book: Book, note: Note, checkout: Path | None = None) -> Note:
+    """A live note as it is stored, or the alternate that the checkout is given in its place."""
+    chosen = checked_notes(book, checkout).by_id.get(note.id) if note.alternates else None
+    return chosen if chosen and chosen.latest else note
+
+
+def revisions_here(book: Book, note: Note, checkout: Path) -> list[CheckedNote]:
+    """A live note's latest revision and its alternates, checked in that checkout."""
+    checked = checked_notes(book, checkout)
+    return checked.revisions.get(note.id) or [checked.by_id[note.id]]
 
 
 def check_note(book: Book, note: Note) -> CheckedNote:
@@ -159,5 +195,8 @@ def _with_verdict(note: Note, verdict: Verdict) -> CheckedNote:
         "reason": verdict.reason,
         "files": files,
         "is_moved": bool(moved),
+        "unmerged": verdict.unmerged,
     }
+    if note.arrived >= verdict.aging_until and verdict.freshness == "aging":
+        found |= {"freshness": "fresh", "reason": None}
     return CheckedNote(**vars(note) | found)

@@ -8,6 +8,7 @@ from carnet.errors import BadAnchor, Invalid
 from carnet.evidence import anchors
 from carnet.evidence.tree import Tree
 from carnet.gate.drafts import Draft
+from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
 from carnet.notes.model import Anchor, Content, Evidence, Note
@@ -109,7 +110,8 @@ def _anchor_files(
             stamped, anchors=kept, caveat=stamped.caveat or (caveat if kept != stamped.anchors else "")
         )
     else:
-        evidence = Evidence(*anchors.commit_and_scope(tree, kept, where), kept, caveat)
+        evidence = anchors.evidence_for(tree, kept, where)
+        evidence = replace(evidence, caveat=caveat, branch=sessions.screened_branch(book, evidence.branch))
     return Anchored(replace(draft.content, files=tuple(entries)), evidence, tuple(faults), passages)
 
 

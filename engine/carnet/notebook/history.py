@@ -51,7 +51,11 @@ def rollback(book: Book, note: Note, number: int) -> Written:
         book.require_person("roll a note back in review mode")
     earlier = revision(book, note, number)
     content = replace(earlier.content, name=note.name)
-    return revise(book, content, Intent(note, earlier.evidence, "rollback", note.revision))
+    return revise(
+        book,
+        content,
+        Intent(note, earlier.evidence, "rollback", note.latest or note.revision, replaces_latest=True),
+    )
 
 
 def revert(book: Book, before: Note, after: Note) -> Note:
@@ -73,7 +77,9 @@ def revert(book: Book, before: Note, after: Note) -> Note:
                 f'Cannot undo that: "{current.name}" has changed since. Its history has both texts.'
             )
         return revise(
-            book, earlier.content, Intent(current, earlier.evidence, "rollback", credit=before.author)
+            book,
+            earlier.content,
+            Intent(current, earlier.evidence, "rollback", credit=before.author, replaces_latest=True),
         ).note
 
 

@@ -45,5 +45,7 @@ class Intent:
     """Refuse unless the target is at this revision; 0 means that it must not exist."""
     credit: str = ""
     """Whose text it is, if not the writer's."""
+    replaces_latest: bool = False
+    """Replace the note's latest revision, even where the writer's checkout is given an earlier one."""
     stamp: Stamp | None = None
     """A stamp that is trusted, so that the note keeps the id, author, dates and pin in it."""

@@ -53,13 +53,18 @@ def notes(book: Book, wanted: Filter | None = None) -> list[CheckedNote]:
     found = [note for note in checks.checked_notes(book).notes if wanted is None or wanted.admits(note)]
     if book.actor.is_agent:
         found = [checks.name_only(note) if note.freshness == "stale" else note for note in found]
-    return sorted(found, key=lambda note: not note.pinned)
+    return sorted(found, key=order)
+
+
+def order(note: CheckedNote) -> tuple[bool, bool]:
+    """The sort key that puts pinned notes first, and those from unmerged work last."""
+    return not note.pinned, note.unmerged
 
 
 def named(book: Book, name: str) -> Note:
     """The live note with exactly this name. Changes use this, so that they never hit a similar note."""
     if note := book.ledger.notes.named(name):
-        return note
+        return checks.revision_here(book, note)
     if _among(book.ledger.notes.trash(), name):
         raise NotFound("note", name, "It is in the trash; `carnet restore` brings it back.")
     if note := book.graph().resolve(name):
@@ -73,7 +78,8 @@ def named(book: Book, name: str) -> Note:
 
 def resolve(book: Book, name: str) -> Note:
     """The live note that a link with this text would lead to."""
-    return book.ledger.notes.named(name) or book.graph().resolve(name) or named(book, name)
+    note = book.ledger.notes.named(name) or book.graph().resolve(name)
+    return checks.revision_here(book, note) if note else named(book, name)
 
 
 def in_trash(book: Book, name: str) -> Note:

@@ -25,7 +25,7 @@ class PendingWrite:
 
     @classmethod
     def of(cls, new: Anchored, current: Note | None, *, replaces: bool) -> PendingWrite:
-        replacing = (current.id, current.revision) if current else (None, 0)
+        replacing = (current.id, current.latest or current.revision) if current else (None, 0)
         return cls(new.evidence, new.content.files, new.content.name, replaces, *replacing)
 
     @classmethod

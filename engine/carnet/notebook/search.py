@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from carnet.errors import Invalid
-from carnet.notebook import checks, vectors
+from carnet.notebook import alternates, checks, vectors
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.lookup import Filter
-from carnet.notes.model import CheckedNote
+from carnet.notes.model import CheckedNote, Note
 from carnet.search import blend
 from carnet.search.meaning import switch
 from carnet.search.words.bm25 import Matches
@@ -38,7 +38,7 @@ def search(
 ) -> list[CheckedNote]:
     """Best first, stale notes included: for a person."""
     book.require_person("read stale notes")
-    return list(islice(_matches(book, query, wanted), limit))
+    return _merged_first(islice(_matches(book, query, wanted), limit))
 
 
 def as_typed(book: Book, query: str) -> Typed:
@@ -61,7 +61,11 @@ def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -
             found.notes.append(note)
         elif len(found.withheld) < limit:
             found.withheld.append(checks.name_only(note))
-    return found
+    return Found(_merged_first(found.notes), found.withheld)
+
+
+def _merged_first(notes: Iterable[CheckedNote]) -> list[CheckedNote]:
+    return sorted(notes, key=lambda note: note.unmerged)
 
 
 def _matches(book: Book, query: str, wanted: Filter | None) -> Iterator[CheckedNote]:
@@ -86,7 +90,22 @@ def _ranked(book: Book, matches: Matches, meant: str, *, catch_up: bool) -> list
     in_doubt = nearness and matches.on_topic and not matches.certain
     model = vectors.chosen_model(book) if in_doubt else None
     jargon = model is not None and blend.is_jargon(meant, matches, model.knows)
-    return blend.rank(matches, nearness, jargon=jargon)
+    checked = checks.checked_notes(book)
+    if not checked.revisions:
+        return blend.rank(matches, nearness, jargon=jargon)
+    # An alternate is indexed beside its note, and has no vectors of its own.
+    given = {_document_id(checked.by_id[each]): each for each in checked.revisions}
+    nearness = nearness | {key: nearness[each] for key, each in given.items() if each in nearness}
+    ranked = blend.rank(matches, nearness, jargon=jargon)
+    return [
+        given.get(key, key)
+        for key in ranked
+        if key in given or key.partition("@")[0] not in checked.revisions
+    ]
+
+
+def _document_id(note: Note) -> str:
+    return f"{note.id}@{note.revision}" if note.latest else note.id
 
 
 def prepare(book: Book, progress: Progress | None = None) -> None:
@@ -106,10 +125,16 @@ class _Corpus:
         return self._book.generation()
 
     def versions(self) -> Mapping[str, str]:
-        return {note.id: f"{note.revision}:{note.updated}" for note in self._book.visible()}
+        return {key: f"{note.latest or note.revision}:{note.updated}" for key, note in self._notes().items()}
 
     def documents(self, ids: Sequence[str]) -> Iterator[Document]:
-        notes = {note.id: note for note in self._book.visible()}
+        notes = self._notes()
         for note in filter(None, map(notes.get, ids)):
             if revision := self._book.owner_of(note).ledger.notes.revision(note.id, note.revision):
-                yield Document(note.id, note.name, note.description, revision.content.body, note.files)
+                yield Document(
+                    _document_id(note), note.name, note.description, revision.content.body, note.files
+                )
+
+    def _notes(self) -> dict[str, Note]:
+        earlier = {_document_id(note): note for note in alternates.of_live_notes(self._book)}
+        return {note.id: note for note in self._book.visible()} | earlier

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from carnet.errors import Invalid, NotFound, SecretFound
+from carnet.errors import Invalid, NotFound, ScreenUnavailable, SecretFound
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
@@ -17,12 +17,16 @@ from carnet.notes.text import storable
 from carnet.store import disk
 from carnet.store.home import INBOX_VARIABLE, VIEW_VARIABLE
 from carnet.store.model import Session
+from carnet.store.repositories import repository_around
 
 IDLE_LIMIT = 14 * 86_400
 """A session without a process ends once its inbox has been untouched for this long."""
 
 _LABEL = r"\w[\w.+ -]{0,31}"
 _UNKNOWN = "unknown"
+_LONGEST_BRANCH = 250
+_SHORTEST_SECRET = 9
+"""Shorter names, such as the usual labels and branches, are spared the screen's start-up."""
 
 
 def start(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = True) -> Session:
@@ -37,8 +41,7 @@ def new(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = Tru
     label = label.strip()
     if not re.fullmatch(_LABEL, label):
         raise Invalid("An agent's label has 1 to 32 letters, digits, spaces or . + - _, as in codex-2.")
-    # No secret is as short as the usual labels, which are spared the screen's start-up.
-    if len(label) > len("opencode") and (hit := book.screen.check(label)):
+    if len(label) >= _SHORTEST_SECRET and (hit := book.screen.check(label)):
         raise SecretFound(hit.rule, None, "label")
     # The label is in the id so that an inbox names its author even if the ledger is lost.
     while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}"):
@@ -46,7 +49,26 @@ def new(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = Tru
     actor, host = book.actor, os.uname().nodename
     session = Session(session_id, label, actor.checkout, book.clock(), None, host, pid, actor.folder)
     pane = re.fullmatch(r"%\d{1,9}", os.environ.get("TMUX_PANE", ""))
-    return replace(session, has_inbox=has_inbox, pane=pane[0] if pane else "")
+    return replace(
+        session, has_inbox=has_inbox, pane=pane[0] if pane else "", branch=branch_in(book, actor.checkout)
+    )
+
+
+def branch_in(book: Book, checkout: Path) -> str:
+    """The branch that is checked out there, if its name may be stored."""
+    from carnet.evidence.refs import Refs
+
+    repository = repository_around(checkout)
+    try:
+        return screened_branch(book, Refs(repository).working_branch) if repository else ""
+    except ScreenUnavailable:
+        return ""
+
+
+def screened_branch(book: Book, name: str) -> str:
+    """The name, or "" if it cannot be shown or may hold a secret."""
+    is_safe = name.isprintable() and len(name) <= _LONGEST_BRANCH
+    return name if is_safe and (len(name) < _SHORTEST_SECRET or not book.screen.check(name)) else ""
 
 
 def record(book: Book, session: Session) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from carnet.errors import Invalid, Refused
 from carnet.evidence import anchors
 from carnet.evidence.tree import Tree
-from carnet.notebook import edits, erase, trash, verify
+from carnet.notebook import checks, edits, erase, trash, verify
 from carnet.notebook.book import Book
 from carnet.notebook.write import Written
 from carnet.notes.model import Note
@@ -100,4 +100,5 @@ def verify_as_shown(book: Book, note: Note, shown: CodeChanges) -> Written:
 def _read_again(book: Book, notes: Sequence[Note], *, trashed: bool = False) -> list[Note]:
     """The live ones, or the trashed ones, as they are now."""
     found = (book.owner_of(note).ledger.notes.get(note.id) for note in notes)
-    return [note for note in found if note and (note.trashed is not None) == trashed]
+    kept = [note for note in found if note and (note.trashed is not None) == trashed]
+    return kept if trashed else [checks.revision_here(book, note) for note in kept]

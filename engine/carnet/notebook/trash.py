@@ -34,6 +34,7 @@ def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: s
 def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
     """Bring a note back with its history. If its name has been taken since, it goes in beside that note."""
     from carnet.notebook import write
+    from carnet.notebook.derived import with_derived_fields
 
     book, by = book.owner_of(note), by or book.actor
     if book.project.settings.review and by.is_agent:
@@ -44,12 +45,12 @@ def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
             raise NotFound("note in the trash named", note.name)
         write.require_room(book)
         content = replace(book.content(trashed), name=write.untaken_name(book, trashed.name))
-        live = write.with_derived_fields(
-            replace(trashed, trashed=None, trashed_by="", trashed_in=""), content
-        )
+        live = with_derived_fields(replace(trashed, trashed=None, trashed_by="", trashed_in=""), content)
         book.ledger.notes.put(live)
         # Its text meets the gate again, and a new name becomes a revision.
-        restored = write.revise(book, content, Intent(live, live.evidence, "rename"), by).note
+        restored = write.revise(
+            book, content, Intent(live, live.evidence, "rename", replaces_latest=True), by
+        ).note
         book.record("restored", by, restored)
     return restored
 

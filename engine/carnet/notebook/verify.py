@@ -27,11 +27,13 @@ class AnchorState:
 def anchor_states(book: Book, note: Note) -> list[AnchorState]:
     evidence, tree = note.evidence, book.tree()
     found = {}
-    for anchor, place in zip(evidence.anchors, checks.verdict_on(book, evidence).places, strict=True):
+    verdict = checks.verdict_on(book, evidence)
+    for anchor, place in zip(evidence.anchors, verdict.places, strict=True):
         if place:
             found[anchor.spec] = AnchorState(place, True)
         else:
-            diff = anchors.code_diff(tree, evidence, anchor, book.ledger.passages.get(anchor.mark))
+            kept = book.ledger.passages.get(anchor.mark)
+            diff = anchors.code_diff(tree, evidence, anchor, kept, unmerged=verdict.unmerged)
             found[anchor.spec] = AnchorState(anchor.spec, False, diff)
     return [found.get(spec) or AnchorState(spec, None) for spec in book.content(note).files]
 

@@ -10,20 +10,17 @@ from typing import Literal
 from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFound
 from carnet.gate import limits
 from carnet.gate.admission import admit
-from carnet.gate.drafts import Draft, from_content, weight
-from carnet.notebook import checks, draft_evidence, duplicates
+from carnet.gate.drafts import Draft, from_content
+from carnet.notebook import alternates, checks, draft_evidence, duplicates
 from carnet.notebook.book import Book
+from carnet.notebook.derived import with_derived_fields
 from carnet.notebook.draft_evidence import Anchored
 from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notebook.review import PendingWrite
-from carnet.notes.links import link_targets
 from carnet.notes.model import DEFAULT_TYPE, Actor, Content, Note, Revision
-from carnet.notes.names import MAX_NAME, clean_name, file_name, free_name, name_key
+from carnet.notes.names import MAX_NAME, clean_name, free_name, name_key
 from carnet.notes.stamp import MOST_ALIASES, Stamp
-from carnet.notes.text import one_line, printable
 from carnet.store import disk
-
-_EXCERPT = 200
 
 
 @dataclass(frozen=True)
@@ -59,10 +56,12 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
     intent = intent or Intent()
     book.require_writer(draft.author)
     book.screen.ready()  # The slow part, done before others have to wait for the lock.
+    if not (intent.replaces_latest or book.ledger.in_transaction):
+        _check_ahead(book, draft, intent)
     with book.writing():
         # Screened under the lock, so that a secret stored meanwhile is either seen here or swept after.
         admit(draft, book.screen)
-        current = _note_to_replace(book, draft.content.name, intent)
+        current = _note_to_replace(book, draft, intent)
         new = draft_evidence.gather(book, draft, intent, current)
         if intent.target is Target.NEW and (same := same_text_beside(book, new.content)):
             return Written(same, "unchanged")
@@ -70,7 +69,9 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
             current = same_text_beside(book, new.content)
             if current is None and intent.base_revision is None:
                 current = duplicates.superseded(book, new.content)
-            new = _restating(book, new, current) if current else new
+            if current:
+                current = checks.revision_here(book, current, draft.author.checkout)
+                new = _restating(book, new, current)
         remarks = _remarks(book, intent, new, current)
         if current and (book.content(current), current.evidence) == (new.content, new.evidence):
             return Written(current, "unchanged", remarks=remarks)
@@ -97,25 +98,6 @@ def same_text_beside(book: Book, content: Content) -> Note | None:
     raise AssertionError
 
 
-def with_derived_fields(note: Note, content: Content) -> Note:
-    """The note with everything that follows from its text."""
-    opening = content.body[: 4 * _EXCERPT]
-    first, _, rest = opening.partition("\n")
-    if first.startswith("#") and name_key(first.strip("# ")) == name_key(content.name):
-        opening = rest
-    return replace(
-        note,
-        name=content.name,
-        type=content.type,
-        description=content.description,
-        excerpt=one_line(printable(opening))[:_EXCERPT],
-        size=weight(content),
-        file=file_name(content.name),
-        links=tuple(dict.fromkeys(map(one_line, link_targets(content.body)))),
-        files=content.files,
-    )
-
-
 def require_room(book: Book) -> None:
     if book.ledger.notes.count() >= limits.LIVE_NOTES:
         raise NotebookFull(limits.LIVE_NOTES)
@@ -125,8 +107,16 @@ def untaken_name(book: Book, name: str) -> str:
     return free_name(name, lambda candidate: book.ledger.notes.named(candidate) is not None)
 
 
-def _note_to_replace(book: Book, name: str, intent: Intent) -> Note | None:
-    """Raises `Conflict` if that note is not at the intent's base revision."""
+def _check_ahead(book: Book, draft: Draft, intent: Intent) -> None:
+    """Look at the code before taking the lock, so that under it the answers come from the cache."""
+    note = intent.target if isinstance(intent.target, Note) else book.ledger.notes.named(draft.content.name)
+    if note and (note.evidence.anchors or note.alternates):
+        checks.checked_notes(book, draft.author.checkout)
+
+
+def _note_to_replace(book: Book, draft: Draft, intent: Intent) -> Note | None:
+    """That note, as its writer's checkout is given it. Raises `Conflict` unless at the base revision."""
+    name = draft.content.name
     namesake, base = book.ledger.notes.named(name), intent.base_revision
     current = namesake if intent.target is Target.SAME_NAME else None
     if isinstance(intent.target, Note):
@@ -137,7 +127,9 @@ def _note_to_replace(book: Book, name: str, intent: Intent) -> Note | None:
             current = None
         elif namesake and namesake.id != current.id:
             raise NameTaken(namesake.name)
-    if base is None or base == (current.revision if current else 0):
+    if current and not intent.replaces_latest:
+        current = checks.revision_here(book, current, draft.author.checkout)
+    if base is None or base in ((current.revision, current.latest or current.revision) if current else (0,)):
         return current
     if current is None:
         raise Conflict(name, base, None)
@@ -199,7 +191,14 @@ def _add(book: Book, draft: Draft, intent: Intent, new: Anchored) -> Written:
 def _replace(book: Book, draft: Draft, intent: Intent, new: Anchored, current: Note) -> Written:
     before, content = book.content(current), new.content
     author = intent.credit or (current.author if content == before else draft.author.label)
-    note = replace(current, revision=current.revision + 1, author=author, updated=round(book.clock(), 3))
+    note = book.ledger.notes.get(current.id) or current
+    kept = note.alternates
+    if not intent.replaces_latest and (note.evidence.anchors or kept):
+        kept = alternates.to_keep(
+            checks.revisions_here(book, note, draft.author.checkout), current, new.evidence
+        )
+    note = replace(note, revision=note.revision + 1, author=author, updated=round(book.clock(), 3))
+    note = replace(note, alternates=kept, imported=None)
     stamp = intent.stamp
     if stamp and stamp.id == current.id and stamp.revision > current.revision:
         # The file knows more than the ledger, which has been restored from a backup.

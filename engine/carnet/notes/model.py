@@ -18,6 +18,10 @@ DEFAULT_TYPE = "finding"
 TYPE_ALIASES = {"gotcha": "pitfall"}
 
 
+def not_merged(branch: str) -> str:
+    return f"from {branch}, not merged here"
+
+
 def type_of(word: str) -> str:
     """The type that an author's word counts as."""
     word = word.strip().casefold()
@@ -80,6 +84,10 @@ class Evidence:
     anchors: tuple[Anchor, ...] = ()
     caveat: str = ""
     """Why it counts as aging from the start."""
+    branch: str = ""
+    """The branch that was checked out. Like `aging_from`, it is not shared with teammates."""
+    aging_from: str = ""
+    """The commit that aging counts from, if not `commit`: for an imported note, that of the import."""
 
     def __hash__(self) -> int:
         return self._hash
@@ -137,12 +145,23 @@ class Note:
     evidence: Evidence = Evidence()
     is_global: bool = False
     """Whether it belongs to no project, and is served in all."""
+    alternates: tuple[int, ...] = ()
+    """Earlier revisions, newest first, that may still be right in another checkout."""
+    imported: float | None = None
+    """When its present text was imported. `updated` is then the date that it had at its source."""
+    latest: int = 0
+    """If this is one of a note's `alternates`, the number of its latest revision."""
     change_id: str = field(default="", compare=False)
     """As read from the ledger, a random value that is new after each change to the note. Caches go by it."""
 
     @property
     def summary(self) -> str:
         return self.description or self.excerpt
+
+    @property
+    def arrived(self) -> float:
+        """When its present text came into the notebook, which aging and expiry count from."""
+        return max(self.updated, self.imported or 0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,6 +173,14 @@ class CheckedNote(Note):
     """Why it is not fresh."""
     is_moved: bool = False
     """Whether any of its anchored code is now on other lines, or in another file."""
+    unmerged: bool = False
+    """Whether it comes from work on another branch that this checkout does not have."""
+    gone: tuple[str, ...] = ()
+    """The paths and identifiers that its text names, and that have left the code since it was written."""
+
+    @property
+    def unmerged_mark(self) -> str:
+        return not_merged(self.evidence.branch) if self.unmerged else ""
 
 
 @dataclass(frozen=True)

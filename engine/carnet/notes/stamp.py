@@ -57,7 +57,15 @@ class Stamp:
         """Its free text, for the secret screen."""
         evidence = self.evidence
         paths = (anchor.path for anchor in evidence.anchors)
-        return (self.author, self.stem, *self.aliases, evidence.scope, evidence.caveat, *paths)
+        return (
+            self.author,
+            self.stem,
+            *self.aliases,
+            evidence.scope,
+            evidence.caveat,
+            evidence.branch,
+            *paths,
+        )
 
 
 def stamp_line(note: Note) -> dict[str, Any]:
@@ -75,18 +83,21 @@ def stamp_line(note: Note) -> dict[str, Any]:
 def evidence_keys(evidence: Evidence) -> dict[str, Any]:
     anchors = [[anchor.path, anchor.mark, anchor.start, anchor.end] for anchor in evidence.anchors]
     keys = {"commit": evidence.commit, "scope": evidence.scope, "anchors": anchors, "caveat": evidence.caveat}
+    keys |= {"branch": evidence.branch, "aging_from": evidence.aging_from}
     return {key: value for key, value in keys.items() if value}
 
 
 def evidence_from(keys: Mapping[str, Any]) -> Evidence:
     anchors = tuple(Anchor(*each) for each in keys.get("anchors", ()))
-    return Evidence(keys.get("commit", ""), keys.get("scope", ""), anchors, keys.get("caveat", ""))
+    texts = {key: keys.get(key, "") for key in ("commit", "scope", "caveat", "branch", "aging_from")}
+    return Evidence(anchors=anchors, **texts)
 
 
 def _checked(evidence: Evidence) -> Evidence:
-    texts = (evidence.scope, evidence.caveat, *(anchor.path for anchor in evidence.anchors))
+    texts = (evidence.scope, evidence.caveat, evidence.branch, *(anchor.path for anchor in evidence.anchors))
     if not (
         _COMMIT.fullmatch(evidence.commit)
+        and _COMMIT.fullmatch(evidence.aging_from)
         and len(evidence.anchors) <= MOST_ANCHORS
         and all(isinstance(text, str) and is_plain(text) for text in texts)
         and all(_MARK.fullmatch(anchor.mark) for anchor in evidence.anchors)

@@ -62,6 +62,7 @@ def _cut(text: str) -> str:
 
 def entry(note: CheckedNote, *, linked: bool = True) -> str:
     flags = {"global": note.is_global, "pinned": note.pinned, "aging": note.freshness == "aging"}
+    flags[plain(note.unmerged_mark)] = note.unmerged
     marks = ", ".join([note.type, *(word for word, is_set in flags.items() if is_set)])
     name, summary = f"[{plain(note.name)}]({note.file})" if linked else plain(note.name), _cut(note.summary)
     return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"

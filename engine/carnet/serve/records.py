@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -35,6 +35,12 @@ class Note:
     scope: str | None
     """The sub-repository of its anchors, in a hub."""
     is_global: bool
+    branch: str | None = field(default=None, kw_only=True)
+    """The branch that it was written on."""
+    unmerged: bool = field(default=False, kw_only=True)
+    """Whether it comes from work that this checkout does not have."""
+    gone: tuple[str, ...] = field(default=(), kw_only=True)
+    """What its text names that has left the code since."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,7 @@ class Revision:
     time: datetime
     name: str
     body: str
+    branch: str | None = None
 
 
 def moment(time: float) -> datetime:
@@ -65,7 +72,16 @@ def note_record(book: Book, note: model.CheckedNote) -> Note:
     what = (note.name, note.type, note.description, note.author, note.freshness, note.reason, note.revision)
     rests_on = (note.files, note.evidence.commit or None, note.evidence.scope or None, note.is_global)
     path = None if book.actor.is_agent and note.freshness == "stale" else book.path(note)
-    return Note(*what, path, note.pinned, moment(note.updated), *rests_on)
+    return Note(
+        *what,
+        path,
+        note.pinned,
+        moment(note.updated),
+        *rests_on,
+        branch=note.evidence.branch or None,
+        unmerged=note.unmerged,
+        gone=note.gone,
+    )
 
 
 def page_record(book: Book, page: lookup.Page) -> Page:
@@ -75,4 +91,11 @@ def page_record(book: Book, page: lookup.Page) -> Page:
 
 def revision_record(revision: model.Revision) -> Revision:
     content = revision.content
-    return Revision(revision.number, revision.author, moment(revision.time), content.name, content.body)
+    return Revision(
+        revision.number,
+        revision.author,
+        moment(revision.time),
+        content.name,
+        content.body,
+        revision.evidence.branch or None,
+    )

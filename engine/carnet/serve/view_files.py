@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from operator import attrgetter
 from pathlib import Path
 from zlib import crc32
 
 from carnet.errors import Refused
+from carnet.notebook import lookup
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import CheckedNote
@@ -41,12 +41,12 @@ class _Made:
 
 
 def _cache(_: Book) -> NoteCache[CheckedNote, _Made]:
-    return NoteCache(_made, "reason", "files")
+    return NoteCache(_made, "reason", "files", "unmerged", "gone")
 
 
 def wanted(book: Book, checked: CheckedNotes) -> dict[str, File]:
     """The files that the view should have, by name. The index comes last, after the files that it names."""
-    served, stale = memory_md.apart(sorted(checked.notes, key=attrgetter("pinned"), reverse=True))
+    served, stale = memory_md.apart(sorted(checked.notes, key=lookup.order))
     made = book.cache(_cache).over(served)
     files = {each.note.file: each.file for each in made}
     if linking := [each for each in made if each.note.links]:
@@ -92,6 +92,8 @@ def _note_file(note: CheckedNote, links: dict[str, str]) -> File:
         stamp["global"] = True
     if note.reason:
         stamp |= {"freshness": note.freshness, "reason": note.reason}
+    if note.unmerged:
+        stamp["unmerged"] = note.unmerged_mark
     if links:
         stamp["links"] = links
     return File(

@@ -25,7 +25,9 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
     """Bring every live view up to date, and remove the views of checkouts that are gone."""
     checkouts = _live(book)
     present = {Path(entry.path).with_suffix("") for entry in disk.entries(book.layout.views)}
-    if not present - checkouts.keys() and all(_is_up_to_date(book, *each) for each in checkouts.items()):
+    # Every checkout is looked at here, so that none has to be looked through under the lock.
+    up_to_date = [_is_up_to_date(book, *each) for each in checkouts.items()]
+    if not present - checkouts.keys() and all(up_to_date):
         return
     try:
         with book.locked():

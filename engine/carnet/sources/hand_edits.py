@@ -109,7 +109,13 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
             draft = replace(draft, content=replace(draft.content, name=note.name))
         with book.writing():
             note = note or (trash.returned(book, draft.stamp.id) if draft.stamp else None)
-            intent = Intent(note or Target.NEW, _anchors(book, draft, note), ACTION, stamp=draft.stamp)
+            intent = Intent(
+                note or Target.NEW,
+                _anchors(book, draft, note),
+                ACTION,
+                replaces_latest=True,
+                stamp=draft.stamp,
+            )
             try:
                 written = write(book, draft, intent)
             except NameTaken:

@@ -12,7 +12,7 @@ from carnet.errors import Invalid, NewerFormat
 from carnet.store import disk
 from carnet.store.faults import translated_errors
 
-FORMAT = 1
+FORMAT = 2
 GLOBAL = "global"
 """Global notes are kept like a project's, under this id."""
 HOME_VARIABLE = "CARNET_HOME"
@@ -70,6 +70,12 @@ class Home:
             raise Invalid(f"{marker} is damaged. It should hold a format number, such as {FORMAT}.") from None
         if found > FORMAT:
             raise NewerFormat(self.root, found, FORMAT)
+
+    def raise_format(self) -> None:
+        """Say that the home is in today's format, once one of its ledgers has been upgraded."""
+        if self.exists and (self.root / "format").read_bytes() != (marker := f"{FORMAT}\n".encode()):
+            self.check_format()
+            disk.write_durably(self.root / "format", marker)
 
     def create(self) -> None:
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -37,6 +37,8 @@ class Event:
     detail: str = ""
     """For `replaced`, whose text it was; for `renamed`, the old name; otherwise the reason, if any."""
     id: int = 0
+    branch: str = ""
+    """For a new revision, its branch."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Session:
     """Its tmux pane."""
     conversation: str = ""
     """The agent's own id for this run."""
+    branch: str = ""
+    """The branch that its checkout was on when it came there."""
 
     @property
     def actor(self) -> Actor:

@@ -32,7 +32,7 @@ class Spare:
 
 def survey(book: Book) -> Spare:
     live = {note.id: note.name for note in book.notes()}
-    revisions = [each for each in book.ledger.notes.outdated(math.inf) if each[0] in live]
+    revisions = [each for each in retention.old_revisions(book, math.inf) if each[0] in live]
     return Spare(
         book.ledger.notes.trash(),
         [item for item in trays.kept(book) if item.tray == "refused"],

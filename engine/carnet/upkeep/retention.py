@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from carnet.notebook import checks, erase, trash
 from carnet.notebook.book import Book
+from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import Actor, CheckedNote, Note
 from carnet.store.settings import Settings
+from carnet.upkeep import protection
 
 _DAY = 86_400
 GC = Settings(expire_stale=True)
@@ -27,6 +30,8 @@ class Plan:
     """Notes that have been in the trash too long."""
     revisions: list[tuple[str, int]] = field(default_factory=list)
     """Revisions of other notes that were replaced too long ago."""
+    paused: str = ""
+    """Why nothing is taken just now, as in "a rebase is under way"."""
 
     def __bool__(self) -> bool:
         return bool(self.to_trash or self.to_erase or self.revisions)
@@ -34,13 +39,20 @@ class Plan:
 
 def plan(book: Book, rules: Settings, now: float) -> Plan:
     """What these rules would take at that time. It changes nothing."""
-    unfresh = _unfresh_everywhere(book) if rules.expire_stale or rules.expire_aging else {}
+    if not (rules.expire_stale or rules.expire_aging or rules.expire_days or rules.history_days):
+        return Plan()
+    checkouts = checks.checkouts(book)
+    if operation := protection.operation_under_way(book, checkouts):
+        return Plan(paused=f"a {operation} is under way")
+    views = [checks.checked_notes(book, checkout) for checkout in checkouts]
+    unfresh = _unfresh_everywhere(book, views) if rules.expire_stale or rules.expire_aging else {}
+    protected = protection.protected(book, views, unfresh.values() if rules.expire_stale else ())
     wanted = {"stale": rules.expire_stale, "aging": rules.expire_aging}
     to_trash = []
-    for note in (each for each in book.notes() if not each.pinned):
+    for note in (each for each in book.notes() if not (each.pinned or each.id in protected)):
         if (checked := unfresh.get(note.id)) and wanted[checked.freshness]:
             to_trash.append(Expired(note, f"{checked.freshness}: {checked.reason}"))
-        elif rules.expire_days and now - note.updated > rules.expire_days * _DAY:
+        elif rules.expire_days and now - note.arrived > rules.expire_days * _DAY:
             to_trash.append(Expired(note, f"older than {_days(rules.expire_days)}"))
     if not rules.history_days:
         return Plan(to_trash)
@@ -48,9 +60,13 @@ def plan(book: Book, rules: Settings, now: float) -> Plan:
     reason = f"in the trash for over {_days(rules.history_days)}"
     to_erase = [Expired(n, reason) for n in book.ledger.notes.trash() if (n.trashed or now) < before]
     going = {each.note.id for each in to_erase}
-    return Plan(
-        to_trash, to_erase, [each for each in book.ledger.notes.outdated(before) if each[0] not in going]
-    )
+    return Plan(to_trash, to_erase, [each for each in old_revisions(book, before) if each[0] not in going])
+
+
+def old_revisions(book: Book, before: float) -> list[tuple[str, int]]:
+    """The revisions replaced before that time that no branch needs, as note id and number."""
+    needed = protection.needed_alternates(book)
+    return [each for each in book.ledger.notes.outdated(before) if each not in needed]
 
 
 def carry_out(book: Book, planned: Plan, by: Actor) -> Plan:
@@ -79,11 +95,11 @@ def run(book: Book) -> None:
             book.ledger.rows.erase_outdated(now - rules.history_days * _DAY)
 
 
-def _unfresh_everywhere(book: Book) -> dict[str, CheckedNote]:
+def _unfresh_everywhere(book: Book, checked: Sequence[CheckedNotes]) -> dict[str, CheckedNote]:
     """The notes that are stale in every checkout, or aging in every one."""
     if not all(folder.is_dir() for folder in book.project.folders):
         return {}  # A folder that was moved or is not mounted says nothing about its code.
-    views = [checks.checked_notes(book, checkout).by_id for checkout in checks.checkouts(book)]
+    views = [each.by_id for each in checked]
     return {
         note.id: note
         for note in (views[0].values() if views else ())

@@ -67,14 +67,15 @@ def _sweep(book: Book, outcome: Outcome) -> None:
 
 def _sweep_note(book: Book, note: Note, outcome: Outcome) -> None:
     """A note that holds the value is quarantined as it is. Its history stays in the trash, without it."""
-    from carnet.notebook.write import with_derived_fields
+    from carnet.notebook.derived import with_derived_fields
 
     revisions = book.ledger.notes.revisions(note.id)
     cleaned = {each.number: _redacted_content(book, each.content) for each in revisions}
     changed = [each for each in revisions if each.content != cleaned[each.number]]
     aliases = tuple(alias for alias in note.aliases if _redacted(book, alias) == alias)
     stem = note.stem if _redacted(book, note.stem) == note.stem else ""
-    if not changed and (aliases, stem) == (note.aliases, note.stem):
+    branches = [each for each in revisions if _redacted(book, each.evidence.branch) != each.evidence.branch]
+    if not (changed or branches) and (aliases, stem) == (note.aliases, note.stem):
         return
     holds = note.trashed is None and any(each.number == note.revision for each in changed)
     if holds:
@@ -85,7 +86,7 @@ def _sweep_note(book: Book, note: Note, outcome: Outcome) -> None:
             book, disk.stage(disk.make_folder(book.layout.tray("quarantine")), data), author, refusal, outcome
         )
     with book.writing():
-        for each in changed:
+        for each in (*changed, *branches):
             evidence = _redacted_evidence(book, each.evidence)
             book.ledger.notes.put_revision(
                 note.id, replace(each, content=cleaned[each.number], evidence=evidence)
@@ -130,9 +131,8 @@ def _redacted_content(book: Book, content: Content) -> Content:
 
 def _redacted_evidence(book: Book, evidence: Evidence) -> Evidence:
     anchors = tuple(replace(each, path=_redacted(book, each.path)) for each in evidence.anchors)
-    return Evidence(
-        evidence.commit, _redacted(book, evidence.scope), anchors, _redacted(book, evidence.caveat)
-    )
+    texts = {key: _redacted(book, getattr(evidence, key)) for key in ("scope", "caveat", "branch")}
+    return Evidence(evidence.commit, anchors=anchors, aging_from=evidence.aging_from, **texts)
 
 
 def _redacted(book: Book, text: str) -> str:

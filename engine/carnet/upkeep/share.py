@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from carnet.errors import Invalid, Refused
-from carnet.notebook import trays
+from carnet.notebook import checks, trays
 from carnet.notebook.book import Book
-from carnet.notes.model import Actor, Note
+from carnet.notes.model import Actor, Note, not_merged
 from carnet.notes.render import render
 from carnet.sources.team import team_folder
 from carnet.sources.team.team_folder import Source, present_digest, short_hash
@@ -126,6 +126,10 @@ def _change(
     change = Change(note.name if note else coming.file, "skipped", path)
     if undecided:
         return replace(change, reason="a teammate's text for it waits in Pending")
+    if note and note.alternates and checks.revision_here(book, note, source.repository.root).latest:
+        return replace(
+            change, reason=f"its latest text is {not_merged(note.evidence.branch or 'other code')}"
+        )
     try:
         there = _version_at(path)
     except Refused as refusal:

@@ -159,4 +159,8 @@ def _apply(book: Book, session: Session, step: Step) -> None:
             if namesake and namesake.id != note.id
             else earlier.content
         )
-        write.revise(book, content, Intent(note, earlier.evidence, _ACTION, credit=earlier.author))
+        write.revise(
+            book,
+            content,
+            Intent(note, earlier.evidence, _ACTION, credit=earlier.author, replaces_latest=True),
+        )

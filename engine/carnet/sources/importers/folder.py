@@ -110,7 +110,9 @@ def _take(book: Book, candidate: Candidate, *, replaces: bool) -> Candidate:
         target = earlier or (Target.SAME_NAME if replaces else Target.NEW)
         anchors = Anchors.FROM_STAMP if candidate.stamp else Anchors.FROM_FILES
         base = earlier.revision if earlier else None
-        written = write(book, draft, Intent(target, anchors, "import", base, stamp=candidate.stamp))
+        written = write(
+            book, draft, Intent(target, anchors, "import", base, replaces_latest=True, stamp=candidate.stamp)
+        )
         note = written.note
         book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
     return replace(

@@ -18,11 +18,11 @@ from posixpath import normpath, relpath
 from typing import Any
 
 from carnet.errors import Invalid
+from carnet.evidence.refs import Refs
 from carnet.notebook.book import Book
 from carnet.notes.model import Content, Evidence, Note
 from carnet.notes.render import render
 from carnet.notes.stamp import evidence_keys, stamp_line
-from carnet.store import disk
 from carnet.store.ledger.team_table import DELETED, Shared
 from carnet.store.repositories import Repository, repositories_in
 
@@ -48,7 +48,7 @@ class Source:
 
     @property
     def is_checked_out(self) -> bool:
-        return branch_of(self.repository) == self.branch
+        return Refs(self.repository).branch == self.branch
 
     def rebased(self, content: Content, evidence: Evidence, *, inward: bool) -> tuple[Content, Evidence]:
         """In the folder, anchors start at its repository: a teammate may have cloned that one alone."""
@@ -92,7 +92,7 @@ def proposed(book: Book) -> Source:
     repository = next((each for each in found if os.path.lexists(each.root / PATH)), next(iter(found), None))
     if repository is None:
         raise Invalid("Sharing goes through git, and this project has no repository with a main checkout.")
-    if not (branch := branch_of(repository)):
+    if not (branch := Refs(repository).branch):
         raise Invalid(f"{repository.root} is on no branch. Check one out, then share.")
     return Source(repository, branch, book.tree(book.project.folders[0]).path_of(repository.root) or "")
 
@@ -132,16 +132,6 @@ def unread(book: Book) -> str | None:
     return None
 
 
-def branch_of(repository: Repository) -> str:
-    """Empty while no branch is checked out."""
-    head = os.fsdecode(disk.read_regular(repository.git / "HEAD", 4_096)).strip()
-    if head == "ref: refs/heads/.invalid":  # The references are in a reftable.
-        from carnet.evidence import git
-
-        head = "ref: " + os.fsdecode(git.run(repository.root, "symbolic-ref", "HEAD") or b"").strip()
-    return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else ""
-
-
 def _repositories(book: Book, top: str | None) -> list[Repository]:
     if top is not None:
         repository = book.tree(book.project.folders[0]).repository(top)
@@ -176,7 +166,12 @@ def short_hash(text: str) -> str:
 
 
 def digest_of(content: Content, evidence: Evidence) -> str:
-    return short_hash(render(content, evidence_keys(evidence)))
+    return short_hash(render(content, evidence_keys(_shareable(evidence))))
+
+
+def _shareable(evidence: Evidence) -> Evidence:
+    """Without what means something only in this clone. Format 1 would also take those keys for an edit."""
+    return replace(evidence, branch="", aging_from="")
 
 
 def is_id(text: object) -> bool:
@@ -200,5 +195,8 @@ def file_bytes(book: Book, source: Source, note: Note | None, shared: Shared) ->
     content, evidence = source.rebased(
         replace(book.content(note), name=shared.name), note.evidence, inward=False
     )
-    line = stamp_line(replace(note, revision=shared.depth, pinned=False, evidence=evidence)) | lineage
+    line = (
+        stamp_line(replace(note, revision=shared.depth, pinned=False, evidence=_shareable(evidence)))
+        | lineage
+    )
     return render(content, line | {"digest": digest_of(content, evidence)}).encode()

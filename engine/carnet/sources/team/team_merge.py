@@ -120,7 +120,7 @@ def _take(
         note = trash.restore(book, note, by=draft.author)
     content = replace(draft.content, name=_claim(book, draft.content.name, note_id, stamp.created))
     anchors = anchors if draft.stamp else Anchors.FROM_STAMP
-    intent = Intent(note or Target.SAME_NAME, anchors, ACTION, stamp=stamp)
+    intent = Intent(note or Target.SAME_NAME, anchors, ACTION, replaces_latest=True, stamp=stamp)
     written = write.write(book, replace(draft, content=content), intent)
     outcome.written.append(written)
     return written.note
@@ -137,7 +137,7 @@ def _claim(book: Book, name: str, note_id: str, created: float) -> str:
     shared = book.ledger.team.get(holder.id)
     was_shared = shared is not None and present_digest(book, holder, shared) == shared.digest
     content = replace(book.content(holder), name=write.untaken_name(book, name))
-    intent = Intent(holder, holder.evidence, "rename", credit=holder.author)
+    intent = Intent(holder, holder.evidence, "rename", credit=holder.author, replaces_latest=True)
     moved = write.revise(book, content, intent, Actor("team", book.actor.checkout)).note
     if shared and was_shared:  # The number is this side's own business, and nothing to share.
         book.ledger.team.put(

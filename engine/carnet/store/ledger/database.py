@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 
 # Columns of free text outside the notes themselves, which a secret could have reached before it was stored.
 _FREE_TEXT = {
-    "event": ("name", "detail"),
+    "event": ("name", "detail", "branch"),
+    "session": ("branch",),
     "tray_item": ("file", "reason", "held"),
     "claim": ("receipt",),
     "shared": ("file", "name"),

@@ -15,13 +15,16 @@ class EventTable:
         self._db = db
 
     def add(self, event: Event) -> None:
-        cursor = self._db.execute("INSERT INTO event VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", astuple(event)[:-1])
+        *values, _, branch = astuple(event)
+        cursor = self._db.execute(
+            "INSERT INTO event VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", (*values, branch)
+        )
         self._db.execute("DELETE FROM event WHERE id <= ?", ((cursor.lastrowid or 0) - KEPT,))
 
     def latest(self, limit: int = KEPT, *, after: int = 0) -> list[Event]:
         """The newest events, oldest first."""
         query = (
-            "SELECT time, kind, agent, session, note, name, detail, id FROM event "
+            "SELECT time, kind, agent, session, note, name, detail, id, branch FROM event "
             "WHERE id > ? ORDER BY id DESC LIMIT ?"
         )
         return [Event(*row) for row in self._db.execute(query, (after, limit))][::-1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-# Lists of one-line strings (aliases, links, files, columns) are stored joined by line feeds.
+# Lists of one-line strings (aliases, links, files, alternates, columns) are stored joined by line feeds.
 # Evidence and cells are JSON.
 STEPS: tuple[str, ...] = (
     """
@@ -127,6 +127,12 @@ STEPS: tuple[str, ...] = (
         (SELECT json_group_array(DISTINCT session) FROM chat_link WHERE chat_link.chat = id) AS sessions,
         datetime(started, 'unixepoch') AS started, datetime(updated, 'unixepoch') AS updated
     FROM chat LEFT JOIN chat_run ON chat_run.session = first_session;
+    """,
+    """
+    ALTER TABLE note ADD COLUMN alternates TEXT NOT NULL DEFAULT '';
+    ALTER TABLE note ADD COLUMN imported REAL;
+    ALTER TABLE event ADD COLUMN branch TEXT NOT NULL DEFAULT '';
+    ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT ''
     """,
 )
 

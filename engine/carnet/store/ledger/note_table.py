@@ -15,7 +15,8 @@ from carnet.notes.stamp import evidence_from, evidence_keys
 
 _NOTE = (
     "id, name, type, description, excerpt, size, revision, author, session, created, updated, "
-    "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence"
+    "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence, "
+    "alternates, imported"
 )
 _LIVE = "FROM note WHERE trashed IS NULL"
 _FEW = 100
@@ -36,15 +37,37 @@ def _evidence(stored: str) -> Evidence:
 def _stored(value: object) -> object:
     if isinstance(value, Evidence):
         return json.dumps(evidence_keys(value), ensure_ascii=False)
-    return "\n".join(value) if isinstance(value, tuple) else value
+    return "\n".join(map(str, value)) if isinstance(value, tuple) else value
 
 
 def _note(row: Any, is_global: bool) -> Note:
-    *head, pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence, tag = row
-    lists = _lines(aliases), _lines(links), _lines(files)
-    values: list[Any] = [*head, bool(pinned), file, stem, *lists, trashed, trashed_by, trashed_in]
-    values += [_evidence(evidence), is_global, tag]
-    return Note(*values)
+    (
+        *head,
+        pinned,
+        file,
+        stem,
+        aliases,
+        links,
+        files,
+        trashed,
+        by,
+        session,
+        evidence,
+        alternates,
+        imported,
+        tag,
+    ) = row
+    values: list[Any] = [*head, bool(pinned), file, stem, _lines(aliases), _lines(links), _lines(files)]
+    values += [
+        trashed,
+        by,
+        session,
+        _evidence(evidence),
+        is_global,
+        tuple(map(int, alternates.split())),
+        imported,
+    ]
+    return Note(*values, change_id=tag)  # type: ignore[misc]
 
 
 def _revision(row: Any) -> Revision:

@@ -1,0 +1,69 @@
+"""Earlier revisions of a note that are still right in another checkout.
+
+When an agent changes code on a branch and corrects a note about it, the old text stays true on the other
+branches. So a write keeps, as the note's `alternates`, each revision whose code had changed where it was
+replaced. A revision that was replaced while its code was unchanged was wrong, and is not kept.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from carnet.evidence.freshness import Verdict
+from carnet.notebook.book import Book
+from carnet.notes.model import CheckedNote, Evidence, Note
+from carnet.notes.note_cache import NoteCache
+
+_MOST = 8
+
+
+def of_live_notes(book: Book) -> list[Note]:
+    """Every live note's alternates, each as a `Note` under the note's present name."""
+    notes = [note for note in book.notes() if note.alternates]
+    return [alternate for found in book.cache(_cache).over(notes) for alternate in found]
+
+
+def choose(revisions: Sequence[tuple[CheckedNote, Verdict]]) -> CheckedNote:
+    """The revision that a checkout is given. They come newest first, each with its verdict there."""
+
+    def rank(revision: tuple[CheckedNote, Verdict]) -> tuple[bool, bool, bool]:
+        note, verdict = revision
+        # A text without anchors holds everywhere, so only its branch says where it applies.
+        belongs_elsewhere = verdict.is_from_other_branch and not note.evidence.anchors
+        return note.freshness == "stale", note.unmerged, belongs_elsewhere
+
+    return min(revisions, key=rank)[0]
+
+
+def to_keep(revisions: Sequence[CheckedNote], replaced: Note, new: Evidence) -> tuple[int, ...]:
+    """A note's alternates after a write. `revisions` are as checked in the writer's checkout."""
+    return tuple(
+        each.revision
+        for each in revisions
+        if (each.freshness == "stale" or each.revision > replaced.revision)
+        and not (each.evidence.anchors and each.evidence.anchors == new.anchors)
+    )[:_MOST]
+
+
+def _cache(book: Book) -> NoteCache[Note, list[Note]]:
+    return NoteCache(lambda note: _read(book, note))
+
+
+def _read(book: Book, note: Note) -> list[Note]:
+    from carnet.notebook.derived import with_derived_fields
+
+    return [
+        replace(
+            with_derived_fields(note, replace(each.content, name=note.name)),
+            revision=each.number,
+            author=each.author,
+            session=each.session,
+            updated=each.time,
+            evidence=each.evidence,
+            latest=note.revision,
+            change_id=f"{note.change_id}@{each.number}",
+        )
+        for number in note.alternates
+        if (each := book.ledger.notes.revision(note.id, number))
+    ]
