@@ -19,7 +19,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from carnet.errors import BadAnchor
-from carnet.evidence.anchors import anchor, provenance
+from carnet.evidence.anchors import anchor, evidence_for
 from carnet.evidence.freshness import FreshnessChecker
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Evidence
@@ -87,7 +87,7 @@ def replay(clone, old, new):
     """For each function: its spec, its fate, and by kind of anchor whether it was withheld."""
     git(clone, "checkout", "-q", old)
     tree = Tree([clone], clone)
-    commit, _ = provenance(tree, [], clone)
+    commit = evidence_for(tree, [], clone).commit
     cases, evidences = [], {"whole file": [], "passage": []}
     for path in git(clone, "ls-files", "-z", "*.py").split("\0")[:-1]:
         try:

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from carnet.errors import BadAnchor
-from carnet.evidence.anchors import DIFF_LINES, anchor, code_diff, follow, provenance
+from carnet.evidence.anchors import DIFF_LINES, anchor, code_diff, evidence_for, follow
 from carnet.evidence.freshness import FreshnessChecker
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Evidence
@@ -109,13 +109,11 @@ def test_a_worktree_stands_in_for_its_repository(tmp_path, scope, place, linked)
     there, here = Tree(folders, worktree), Tree(folders, folders[0])
     made = anchor(there, "a.txt", [worktree])
     assert (made.anchor.path, made.text) == (f"{scope}/a.txt".lstrip("/"), "branch\n")
-    assert made == anchor(there, str(main / "a.txt"), []) == anchor(there, made.anchor.path, [])
-    assert anchor(here, str(worktree / "a.txt"), []).text == "main\n"
-    assert (
-        provenance(there, [made.anchor], tmp_path)
-        == provenance(there, [], worktree)
-        == (head(worktree), scope)
-    )
+    assert made == anchor(there, made.anchor.path, [])
+    assert anchor(here, str(worktree / "a.txt"), []).text == "branch\n"
+    assert anchor(there, str(main / "a.txt"), []).text == "main\n"
+    for evidence in (evidence_for(there, [made.anchor], tmp_path), evidence_for(there, [], worktree)):
+        assert (evidence.commit, evidence.scope) == (head(worktree), scope)
     evidences = [Evidence(head(worktree), scope, (made.anchor,))]
     assert [FreshnessChecker(tree, None).verdicts(evidences, 5)[0].freshness for tree in (there, here)] == [
         "fresh",
@@ -127,7 +125,7 @@ def test_a_project_that_is_part_of_a_repository_follows_renames_in_a_worktree(ca
     git(cart.folder, "worktree", "add", "-q", tmp_path / "other")
     tree = Tree([cart.folder / "src"], tmp_path / "other")
     made = anchor(tree, "cart.py:3-5", [tmp_path / "other"])
-    evidence = Evidence(*provenance(tree, [made.anchor], tmp_path))
+    evidence = evidence_for(tree, [made.anchor], tmp_path)
     git(tmp_path / "other", "mv", "src/cart.py", "src/basket.py")
     assert follow(tree, evidence, made.anchor, None) == "basket.py:3-5"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
@@ -33,17 +33,22 @@ class Made:
     text: str | None
     """The passage, or a whole text file of up to 64 KiB. It has not been screened."""
     modified: float
+    tree: Tree = field(compare=False)
+    """The checkout that it was read in: another than the author's, if the spec points into one."""
 
 
 def anchor(tree: Tree, spec: str, bases: Sequence[Path]) -> Made:
     """Anchor to a file or a passage. A relative spec is tried from `bases`, then from the tree's root."""
-    path, lines = specs.resolve(tree, spec, bases)
+    place = specs.resolve(tree, spec, bases)
+    path, lines = place.path, place.lines
+    if place.symbol:
+        raise BadAnchor(spec, "there is no such file")
     if not path.isprintable():
         raise BadAnchor(spec, "its name holds characters that cannot be shown")
     try:
-        with tree.open(path) as file:
+        with place.tree.open(path) as file:
             made, text = _passage(file, spec, path, *lines) if lines else _whole(file, spec, path)
-            return Made(made, text, os.fstat(file.fileno()).st_mtime)
+            return Made(made, text, os.fstat(file.fileno()).st_mtime, place.tree)
     except (FileNotFoundError, NotADirectoryError):
         raise BadAnchor(spec, "there is no such file") from None
     except OSError as error:
@@ -82,16 +87,15 @@ def _passage(file: BinaryIO, spec: str, path: str, start: int, end: int) -> tupl
     return Anchor(path, source.mark(span, normalize.style_of(path)), start, end), source.text(start, end)
 
 
-def vanished(tree: Tree, spec: str) -> Anchor | None:
+def vanished(tree: Tree, spec: str, bases: Sequence[Path]) -> Anchor | None:
     """An anchor that never holds, if the spec names a file that is committed but no longer there."""
-    path = spec.strip().partition(":")[0].removeprefix("./")
-    if not path.isprintable() or not (abs_path := tree.abs_path(path)) or os.path.lexists(abs_path):
-        return None
-    home = home_of(tree, path)
-    if (repository := tree.repository(home)) and (commit := Refs(repository).head):
-        return (
-            Anchor(path, "gone") if git.existed(tree.real(home), [(commit, within(home, path))])[0] else None
-        )
+    for path in specs.places(tree, spec, bases):
+        if os.path.lexists(tree.abs_path(path) or ""):
+            return None
+        home = home_of(tree, path)
+        repository = tree.repository(home)
+        if repository and git.existed(tree.real(home), [(Refs(repository).head, within(home, path))])[0]:
+            return Anchor(path, "gone")
     return None
 
 

@@ -40,7 +40,7 @@ def _listed(value: object) -> object:
 _Strings = Annotated[list[str], BeforeValidator(_listed)]
 _OBJECTS = WithJsonSchema({"type": "array", "items": {"type": "object", "additionalProperties": True}})
 _FILES: Any = Field(
-    [], description="The code it is about: path or path:10-20. It is withheld once that code changes."
+    [], description="Its code: path::name, path:10-20 or path. It is withheld once that code changes."
 )
 _TYPE = Field("", description=", ".join(TYPES))
 

@@ -72,6 +72,7 @@ def _anchor_files(
     """
     author = draft.author
     tree, where = book.tree(author.checkout), author.folder or author.checkout
+    bases, learned_in = [where, author.checkout], tree
     known = {each.spec: each for each in (followed.evidence if followed else stamped or Evidence()).anchors}
     entries: dict[str, Anchor | None] = {}
     faults, passages, caveat = [], {}, ""
@@ -85,7 +86,7 @@ def _anchor_files(
             if followed and spec in known:
                 made = anchors.anchor(tree, _present_place(book, tree, followed, known[spec]), [])
             else:
-                made = anchors.anchor(tree, spec, [where, author.checkout])
+                made = anchors.anchor(tree, spec, bases)
             if not is_plain(made.anchor.path) or book.screen.check(made.anchor.path):
                 raise BadAnchor(spec, "its path cannot be kept in a note")
         except BadAnchor as fault:
@@ -93,13 +94,15 @@ def _anchor_files(
             if draft.written is None and not inherited:
                 raise
             # An anchor to code that is gone makes the note stale; any other bad one leaves it in doubt.
-            gone = known.get(spec) or anchors.vanished(tree, spec)
+            gone = known.get(spec) or anchors.vanished(tree, spec, bases)
             entries[gone.spec if gone else spec] = gone
             faults.append(f"{spec}: {fault.cause}")
             if not (gone or caveat or verifies):
                 caveat = one_line(printable(f"{spec[:200]} could not be checked: {fault.cause}"))
             continue
         entries[made.anchor.spec] = made.anchor
+        if learned_in is tree:  # The first entry that points into another worktree decides.
+            learned_in = made.tree
         if made.text is not None:
             passages[made.anchor.mark] = made.text
         if draft.written is not None and made.modified > draft.written:
@@ -110,7 +113,7 @@ def _anchor_files(
             stamped, anchors=kept, caveat=stamped.caveat or (caveat if kept != stamped.anchors else "")
         )
     else:
-        evidence = anchors.evidence_for(tree, kept, where)
+        evidence = anchors.evidence_for(learned_in, kept, where)
         evidence = replace(evidence, caveat=caveat, branch=sessions.screened_branch(book, evidence.branch))
     return Anchored(replace(draft.content, files=tuple(entries)), evidence, tuple(faults), passages)
 
