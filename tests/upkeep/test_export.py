@@ -7,7 +7,9 @@ from support import add, make_repo, settled, switched_on
 
 
 def whole(book):
-    return {note.name: (replace(note, session=""), book.content(note)) for note in book.notes()}
+    """The notes, without what tells when and where they came in."""
+    notes = [replace(note, evidence=replace(note.evidence, aging_from="")) for note in book.notes()]
+    return {note.name: (replace(note, session="", imported=None), book.content(note)) for note in notes}
 
 
 def test_export_then_import_gives_the_same_notes(book, session, tmp_path):

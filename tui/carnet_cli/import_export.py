@@ -102,6 +102,8 @@ def _result_lines(results: Sequence[Candidate], *, dry_run: bool, replace: bool)
         elif each.verdict == "imported" and each.taken and not replace:
             beside = "it would go in beside that note" if dry_run else f'it went in as "{each.name}"'
             lines.append(f"{each.file}: {each.reason or 'its name is taken'}; {beside}")
+    if redated := sum(each.redated for each in results):
+        lines.append(f"Corrected the date of {count(redated, 'note')}.")
     totals = {verdict: sum(each.verdict == verdict for each in results) for verdict in VERDICTS}
     rest = "".join(f", {totals[v]:,} {v.replace('_', ' ')}" for v in VERDICTS[1:] if totals[v])
     return [*lines, f"{'Would import' if dry_run else 'Imported'} {count(totals['imported'], 'note')}{rest}."]

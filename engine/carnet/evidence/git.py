@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 TIMEOUT = 10.0
 _SETTINGS = {
@@ -45,6 +46,37 @@ def last_commits(folder: Path, start: str, count: int) -> list[tuple[str, int]]:
     found = run(folder, "rev-list", f"--max-count={min(count, 2**31 - 1)}", "--format=%at", start, "--")
     words = (found or b"").decode().split()  # For each: "commit", its id and the time.
     return [(commit, int(time)) for commit, time in zip(words[1::3], words[2::3], strict=False)]
+
+
+def main_line(folder: Path, head: str) -> list[tuple[str, int]]:
+    """`head` and its first parents, newest first, each with the time when it was committed."""
+    words = (run(folder, "rev-list", "--first-parent", "--timestamp", head, "--") or b"").decode().split()
+    return [(commit, int(time)) for time, commit in zip(words[::2], words[1::2], strict=True)]
+
+
+class Change(NamedTuple):
+    """What one commit did to one file."""
+
+    commit: str
+    time: int
+    """When the commit was authored."""
+    path: str
+    content: str
+    """The id of the file's content afterwards."""
+
+
+def changes(root: Path, path: str) -> list[Change]:
+    """Every change at or under a path in the history of HEAD, with what merges resolved by hand."""
+    form = ("-z", "-c", "--raw", "--root", "--no-abbrev", "--no-renames", "--format=%H %at")
+    despite_settings = ("--no-show-signature", "--no-follow", "--no-color", "--encoding=UTF-8")
+    output = run(root, "log", *form, *despite_settings, "HEAD", "--", path)
+    fields, found, commit, time = iter(os.fsdecode(output or b"").split("\0")), [], "", ""
+    for field in map(str.strip, fields):
+        if field.startswith(":"):  # Modes, content ids and a status. The next field is the path.
+            found.append(Change(commit, int(time or 0), next(fields, ""), field.split()[-2]))
+        elif field:
+            commit, _, time = field.partition(" ")
+    return found
 
 
 def fork_points(folder: Path, commits: Sequence[str], head: str) -> dict[str, str] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from carnet.notes.model import Evidence, Note
@@ -35,6 +35,24 @@ class Anchors(Enum):
 
 
 @dataclass(frozen=True)
+class Origin:
+    """When an imported text was written at its source, and where the project's code stood."""
+
+    created: float
+    updated: float
+    commit: str = ""
+    """The project's commit at `updated`."""
+    head: str = ""
+    """The project's commit at the import."""
+    branch: str = ""
+    """The branch that the text was written on, which only an export tells."""
+
+    def applied_to(self, evidence: Evidence) -> Evidence:
+        aging_from = "" if self.head == self.commit else self.head
+        return replace(evidence, commit=self.commit, aging_from=aging_from, branch=self.branch)
+
+
+@dataclass(frozen=True)
 class Intent:
     target: Note | Target = Target.SAME_NAME
     anchors: Evidence | Anchors = Anchors.FROM_FILES
@@ -49,3 +67,5 @@ class Intent:
     """Replace the note's latest revision, even where the writer's checkout is given an earlier one."""
     stamp: Stamp | None = None
     """A stamp that is trusted, so that the note keeps the id, author, dates and pin in it."""
+    origin: Origin | None = None
+    """For an import: the dates and the commit that the note gets in place of today's."""

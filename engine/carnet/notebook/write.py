@@ -15,7 +15,7 @@ from carnet.notebook import alternates, checks, draft_evidence, duplicates
 from carnet.notebook.book import Book
 from carnet.notebook.derived import with_derived_fields
 from carnet.notebook.draft_evidence import Anchored
-from carnet.notebook.intent import Anchors, Intent, Target
+from carnet.notebook.intent import Anchors, Intent, Origin, Target
 from carnet.notebook.review import PendingWrite
 from carnet.notes.model import DEFAULT_TYPE, Actor, Content, Note, Revision
 from carnet.notes.names import MAX_NAME, clean_name, free_name, name_key
@@ -63,6 +63,8 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
         admit(draft, book.screen)
         current = _note_to_replace(book, draft, intent)
         new = draft_evidence.gather(book, draft, intent, current)
+        if intent.origin:
+            new = replace(new, evidence=intent.origin.applied_to(new.evidence))
         if intent.target is Target.NEW and (same := same_text_beside(book, new.content)):
             return Written(same, "unchanged")
         if intent.target is Target.RESTATED:
@@ -87,6 +89,23 @@ def revise(book: Book, content: Content, intent: Intent, by: Actor | None = None
     """Write a stored text again, in whichever notebook holds the intent's note."""
     owner = book.owner_of(intent.target) if isinstance(intent.target, Note) else book
     return write(owner, from_content(content, by or book.actor), intent)
+
+
+def backdate(book: Book, note: Note, origin: Origin) -> bool:
+    """Give an imported note an earlier date, and the commit of that date, without a new revision.
+
+    Returns False, and does nothing, if the note has changed since it was read.
+    """
+    with book.writing():
+        revision = book.ledger.notes.revision(note.id, note.revision)
+        if revision is None or book.ledger.notes.get(note.id) != note:
+            return False
+        first_import = replace(origin, head=note.evidence.aging_from or note.evidence.commit or origin.head)
+        evidence = first_import.applied_to(note.evidence)
+        note = replace(note, created=min(note.created, origin.created), imported=note.arrived)
+        book.ledger.notes.put(replace(note, updated=origin.updated, evidence=evidence))
+        book.ledger.notes.put_revision(note.id, replace(revision, evidence=evidence))
+    return True
 
 
 def same_text_beside(book: Book, content: Content) -> Note | None:
@@ -171,7 +190,8 @@ def _add(book: Book, draft: Draft, intent: Intent, new: Anchored) -> Written:
     require_room(book)
     content = replace(new.content, name=untaken_name(book, new.content.name))
     now, stem = round(book.clock(), 3), clean_name(Path(draft.file).stem)[:MAX_NAME]
-    stamp = intent.stamp or Stamp("", 1, draft.author.label, now, now, stem=stem)
+    origin = intent.origin or Origin(now, now)
+    stamp = intent.stamp or Stamp("", 1, draft.author.label, origin.created, origin.updated, stem=stem)
     note = Note(
         stamp.id if stamp.id and not book.ledger.notes.get(stamp.id) else disk.token(6),
         revision=stamp.revision,
@@ -182,6 +202,7 @@ def _add(book: Book, draft: Draft, intent: Intent, new: Anchored) -> Written:
         stem=stamp.stem,
         aliases=stamp.aliases,
         is_global=book.is_global,
+        imported=stamp.imported,
     )
     note = _store(book, draft.author, intent, note, replace(new, content=content))
     book.record("added", draft.author, note)
@@ -199,11 +220,13 @@ def _replace(book: Book, draft: Draft, intent: Intent, new: Anchored, current: N
         )
     note = replace(note, revision=note.revision + 1, author=author, updated=round(book.clock(), 3))
     note = replace(note, alternates=kept, imported=None)
+    if origin := intent.origin:
+        note = replace(note, created=min(note.created, origin.created), updated=origin.updated)
     stamp = intent.stamp
     if stamp and stamp.id == current.id and stamp.revision > current.revision:
         # The file knows more than the ledger, which has been restored from a backup.
         note = replace(note, revision=stamp.revision, author=stamp.author, updated=stamp.updated)
-        note = replace(note, pinned=stamp.pinned, aliases=stamp.aliases)
+        note = replace(note, pinned=stamp.pinned, aliases=stamp.aliases, imported=stamp.imported)
     elif name_key(content.name) != name_key(current.name):
         earlier = dict.fromkeys((*note.aliases, current.name))
         aliases = [alias for alias in earlier if name_key(alias) != name_key(content.name)]
@@ -225,10 +248,12 @@ def _replace(book: Book, draft: Draft, intent: Intent, new: Anchored, current: N
 
 def _store(book: Book, by: Actor, intent: Intent, note: Note, new: Anchored) -> Note:
     note = replace(with_derived_fields(note, new.content), session=by.session, evidence=new.evidence)
+    if intent.origin:
+        note = replace(note, imported=round(book.clock(), 3))
     book.ledger.notes.put(note)
     author = note.author if intent.stamp else by.label
     revision = Revision(
-        note.revision, note.updated, author, by.session, intent.action, new.content, new.evidence
+        note.revision, note.arrived, author, by.session, intent.action, new.content, new.evidence
     )
     book.ledger.notes.put_revision(note.id, revision)
     return note

@@ -31,6 +31,7 @@ class Stamp:
     stem: str = ""
     aliases: tuple[str, ...] = ()
     evidence: Evidence = Evidence()  # noqa: RUF009 (it is frozen)
+    imported: float | None = None
 
     @classmethod
     def read(cls, line: Mapping[str, Any]) -> Stamp | None:
@@ -46,8 +47,11 @@ class Stamp:
                 _word(line.get("stem", "")),
                 tuple(filter(None, map(_word, line.get("aliases", [])[:MOST_ALIASES]))),
                 _checked(evidence_from(line)),
+                float(line["imported"]) if "imported" in line else None,
             )
-            in_time = all(0 <= time < _YEAR_3000 for time in (stamp.created, stamp.updated))
+            in_time = all(
+                0 <= time < _YEAR_3000 for time in (stamp.created, stamp.updated, stamp.imported or 0)
+            )
             return stamp if _ID.fullmatch(stamp.id) and 0 < stamp.revision < 2**31 and in_time else None
         except (KeyError, TypeError, ValueError, OverflowError):
             return None
@@ -71,7 +75,12 @@ class Stamp:
 def stamp_line(note: Note) -> dict[str, Any]:
     always = {"id": note.id, "revision": note.revision, "author": note.author}
     times = {"created": note.created, "updated": note.updated}
-    optional = {"pinned": note.pinned, "stem": note.stem, "aliases": list(note.aliases)}
+    optional = {
+        "pinned": note.pinned,
+        "stem": note.stem,
+        "aliases": list(note.aliases),
+        "imported": note.imported,
+    }
     return (
         always
         | times

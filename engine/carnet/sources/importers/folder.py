@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -13,18 +14,21 @@ from typing import Literal
 from carnet.errors import Invalid, NotebookFull, Refused, SecretFound
 from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
+from carnet.notebook import draft_evidence
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.intent import Anchors, Intent, Target
-from carnet.notebook.write import same_text_beside, write
+from carnet.notebook.write import backdate, same_text_beside, write
 from carnet.notes.model import Actor, Note
 from carnet.notes.names import name_key
 from carnet.notes.render import render
 from carnet.notes.stamp import Stamp
+from carnet.sources.importers.dates import Dates
 from carnet.store.ledger.intake_tables import Imported
 
 Verdict = Literal["imported", "unchanged", "held_back", "refused"]
 VERDICTS: tuple[Verdict, ...] = ("imported", "unchanged", "held_back", "refused")
 
+_ACTION = "import"
 _INDEXES = ("MEMORY.md", "ALL-NOTES.md", "OPEN-ROWS.md")
 _WITHHELD = "(name withheld)"
 # Claude Code stamps this key on every write, so it is no sign of change.
@@ -51,6 +55,8 @@ class Candidate:
     """The note that an earlier import made of this file, if it has not been edited since."""
     stamp: Stamp | None = None
     """The file's stamp, if the source is trusted."""
+    redated: bool = False
+    """Whether importing has corrected the date of the note that an earlier import made."""
 
 
 def survey(
@@ -91,10 +97,13 @@ def take(
     progress: Progress | None = None,
 ) -> list[Candidate]:
     """Import them. `replacing` holds the `source` of those that should replace the note with their name."""
-    results = []
+    results, dates = [], Dates(book)
     for done, each in enumerate(candidates, 1):
         try:
-            results.append(_take(book, each, replaces=each.taken and each.source in replacing))
+            result = _take(book, each, dates, replaces=each.taken and each.source in replacing)
+            if result.verdict == "unchanged" and _correct_date(book, result, dates):
+                result = replace(result, redated=True, reason="its date was corrected")
+            results.append(result)
         except Refused as refusal:
             results.append(_turned_down(each, refusal))
         if progress:
@@ -102,22 +111,45 @@ def take(
     return results
 
 
-def _take(book: Book, candidate: Candidate, *, replaces: bool) -> Candidate:
+def _take(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> Candidate:
     if (draft := candidate.draft) is None:
         return candidate
+    earlier, stamp = candidate.updates, candidate.stamp
+    target = earlier or (Target.SAME_NAME if replaces else Target.NEW)
+    anchors = Anchors.FROM_STAMP if stamp else Anchors.FROM_FILES
+    base = earlier.revision if earlier else None
+    intent = Intent(target, anchors, _ACTION, base, replaces_latest=True, stamp=stamp)
+    if stamp:
+        origin = dates.origin_of_export(stamp)
+        if earlier and stamp.updated <= earlier.updated:  # It was edited by hand, which leaves the stamp.
+            origin = replace(origin, updated=dates.of_file(candidate.folder, candidate.file).updated)
+    else:
+        found = dates.of_file(candidate.folder, candidate.file)
+        if found.commit:  # The order in which git wrote files does not show that code changed after the note.
+            draft = replace(draft, written=math.inf)
+        origin = dates.origin(found, draft_evidence.gather(book, draft, intent, None).evidence.scope)
     with book.writing():
-        earlier = candidate.updates
-        target = earlier or (Target.SAME_NAME if replaces else Target.NEW)
-        anchors = Anchors.FROM_STAMP if candidate.stamp else Anchors.FROM_FILES
-        base = earlier.revision if earlier else None
-        written = write(
-            book, draft, Intent(target, anchors, "import", base, replaces_latest=True, stamp=candidate.stamp)
-        )
+        written = write(book, draft, replace(intent, origin=origin))
         note = written.note
         book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
     return replace(
         candidate, name=note.name, verdict="unchanged" if written.outcome == "unchanged" else "imported"
     )
+
+
+def _correct_date(book: Book, candidate: Candidate, dates: Dates) -> bool:
+    """A date only moves back, since a copy or a touch gives the same text a later one."""
+    earlier = book.ledger.imports.get(candidate.source)
+    if earlier is None or earlier.digest != candidate.digest or candidate.stamp:
+        return False
+    note = book.ledger.notes.get(earlier.note)
+    revision = book.ledger.notes.revision(earlier.note, earlier.revision)
+    if not (note and revision and note.revision == revision.number and revision.action == _ACTION):
+        return False
+    found = dates.of_file(candidate.folder, candidate.file)
+    if note.trashed is not None or found.updated >= note.updated:
+        return False
+    return backdate(book, note, dates.origin(found, note.evidence.scope))
 
 
 def _note_files(folder: Path, own: Path) -> Iterator[Path]:
@@ -141,7 +173,8 @@ def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool)
     try:
         draft = drafts.from_file(path, author)
         earlier = book.ledger.imports.get(source)
-        if earlier and earlier.digest == _digest(draft):
+        candidate = replace(candidate, digest=_digest(draft), stamp=draft.stamp if trusted else None)
+        if earlier and earlier.digest == candidate.digest:
             # The notebook's name, since the file's has not met the screen this time.
             note = book.ledger.notes.get(earlier.note)
             return replace(candidate, verdict="unchanged", name=note.name if note else "")
@@ -149,9 +182,7 @@ def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool)
     except Refused as refusal:
         found = admission.hit_in_file(path, path.name, book.screen)
         return _turned_down(candidate, admission.refusal(*found) if found else refusal)
-    stamp = draft.stamp if trusted else None
-    candidate = replace(candidate, name=draft.content.name, digest=_digest(draft), stamp=stamp)
-    return _placed(book, candidate, draft, earlier)
+    return _placed(book, replace(candidate, name=draft.content.name), draft, earlier)
 
 
 def _placed(book: Book, candidate: Candidate, draft: Draft, earlier: Imported | None) -> Candidate:
