@@ -10,7 +10,7 @@ from carnet.errors import Invalid
 from carnet.notebook.book import Book
 from carnet.request.steps import sync_now
 from carnet.sources.team import team_folder
-from carnet.store import projects
+from carnet.store import project_setup, projects
 from carnet.store.projects import Place, Project
 from carnet.upkeep import clear, configure
 from carnet.upkeep.clear import Holdings
@@ -30,6 +30,8 @@ def on_command(call: Invocation, new: bool) -> None:
 
     def reattach(moved: Project, old: Path) -> bool:
         question = f"The project {moved.name} was in {old}, which is gone. Re-attach its notebook here?"
+        if project_setup.is_on_another_host(moved, old):
+            question = f"The project {moved.name} is in {old} on another host. Use its notebook here too?"
         return not new and call.agrees(question, ", or --new for a new notebook")
 
     project = configure.switch_on(call.home, call.actor, path, reattach)

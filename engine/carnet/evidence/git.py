@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from carnet.store.repositories import git_environment
+
 TIMEOUT = 10.0
 _SETTINGS = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -26,12 +28,11 @@ def is_commit(text: str) -> bool:
 def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
     import subprocess
 
-    environ = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k == "GIT_CONFIG_NOSYSTEM"}
     try:
         done = subprocess.run(
             ["git", "-c", "core.fsmonitor=", *arguments],
             cwd=folder,
-            env=environ | _SETTINGS,
+            env=git_environment() | _SETTINGS,
             input=feed,
             capture_output=True,
             timeout=TIMEOUT,

@@ -26,9 +26,17 @@ class Tree:
     """Maps tree paths to files. In a linked worktree, its repository's paths lead into that worktree."""
 
     def __init__(
-        self, folders: Sequence[Path], checkout: Path, names: Mapping[str, str] | None = None
+        self,
+        folders: Sequence[Path],
+        checkout: Path,
+        names: Mapping[str, str] | None = None,
+        paths_here: Mapping[Path, Path] | None = None,
     ) -> None:
-        """`names` has the earlier names of folders that were renamed."""
+        """`names` has the earlier names of folders that were renamed.
+
+        `paths_here` has the paths that other hosts know the folders by, each with the path here.
+        """
+        self._paths_here = paths_here or {}
         self.folders = tuple(folders)
         self.checkout = checkout
         self._tops = {"": str(folders[0])}
@@ -36,7 +44,8 @@ class Tree:
             top = f"../{(names or {}).get(str(folder), folder.name)}"
             self._tops[f"{top}~{number}" if top in self._tops else top] = str(folder)
         linked = None if checkout in self.folders else repository_at(checkout)
-        self._main = f"{linked.main}/" if linked and linked.main != checkout else None
+        main = linked.main_among(self.folders) if linked else checkout
+        self._main = f"{main}/" if main != checkout else None
 
     def real(self, path: str) -> Path:
         """Where a tree path is in this checkout, there or not. BadAnchor if it leads out of the project."""
@@ -60,9 +69,12 @@ class Tree:
         for folder in (real, *real.parents):
             if folder in self.folders:
                 break
+            # If the path exists, it is some other file that this host has there.
+            if folder in self._paths_here and not os.path.lexists(real):
+                return self._from_main(self._paths_here[folder] / real.relative_to(folder))
             linked = repository_at(folder)
-            if linked and linked.main != folder:
-                path = self._from_main(linked.main / real.relative_to(folder))
+            if linked and (main := linked.main_among(self.folders)) != folder:
+                path = self._from_main(main / real.relative_to(folder))
                 if path is not None:
                     return path
         return self._from_main(real)

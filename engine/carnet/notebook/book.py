@@ -236,7 +236,8 @@ class Book:
 
     def tree(self, checkout: Path | None = None) -> Tree:
         """The project's files as a checkout sees them, by default the actor's."""
-        return Tree(self.project.folders, checkout or self.actor.checkout, self.project.first_names)
+        project = self.project
+        return Tree(project.folders, checkout or self.actor.checkout, project.first_names, project.paths_here)
 
     def content(self, note: Note) -> Content:
         if revision := self.owner_of(note).ledger.notes.revision(note.id, note.revision):

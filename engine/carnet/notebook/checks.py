@@ -16,7 +16,7 @@ from zlib import crc32
 
 from carnet.errors import Withheld
 from carnet.evidence.freshness import FreshnessChecker, Verdict
-from carnet.notebook import alternates
+from carnet.notebook import alternates, other_hosts
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Evidence, Note
 from carnet.notes.note_cache import NoteCache
@@ -167,10 +167,11 @@ def checkouts(book: Book) -> list[Path]:
 
 
 def forget_vanished(book: Book) -> None:
-    """Remove the cache files of checkouts that are gone."""
+    """Remove the cache files of checkouts that are gone, and not merely on another host."""
     if present := {Path(entry.path) for entry in disk.entries(book.layout.checks)}:
         places = (*book.project.folders, *book.project.worktrees, book.actor.checkout)
-        for path in present - {book.layout.check(place) for place in places if place.is_dir()}:
+        kept = [*filter(Path.is_dir, places), *book.project.paths_here, *other_hosts.checkouts(book)]
+        for path in present - set(map(book.layout.check, kept)):
             if path.suffix == ".json":
                 path.unlink(missing_ok=True)
 

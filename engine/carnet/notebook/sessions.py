@@ -111,7 +111,12 @@ def find(book: Book, typed: str) -> Session:
 def author_of(book: Book, inbox: str) -> Actor:
     """Who writes to the inbox of that name."""
     if session := book.ledger.sessions.get(inbox):
-        return session.actor
+        here = book.project.paths_here.get(session.checkout)
+        if here is None:
+            return session.actor
+        folder = session.folder or session.checkout
+        inside = folder.relative_to(session.checkout) if folder.is_relative_to(session.checkout) else ""
+        return replace(session.actor, checkout=here, folder=here / inside)
     label = label_in(inbox)
     return Actor(label, book.project.folders[0], "" if label == _UNKNOWN else inbox, is_agent=True)
 

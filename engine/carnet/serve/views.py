@@ -7,10 +7,10 @@ from pathlib import Path
 from zlib import crc32
 
 from carnet.errors import Busy, DiskError, ScreenUnavailable, WrittenToView
-from carnet.notebook import checks, trays
+from carnet.notebook import checks, other_hosts, trays
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
-from carnet.notes.model import Actor
+from carnet.notes.model import Actor, CheckedNote
 from carnet.serve import memory_md, view_files
 from carnet.serve.view_cache import ViewCache, ViewState
 from carnet.sources.outcome import Outcome
@@ -19,12 +19,16 @@ from carnet.store.open_files import time_to_settle
 
 KEPT_FOR = 7 * 86_400
 """A view outlives its last session by this long, so that the next one starts at once."""
+_CLOCK_TICK = 0.02
+"""A file's time can lag behind the clock by this many seconds."""
 
 
 def refresh(book: Book, outcome: Outcome | None = None) -> None:
     """Bring every live view up to date, and remove the views of checkouts that are gone."""
     checkouts = _live(book)
     present = {Path(entry.path).with_suffix("") for entry in disk.entries(book.layout.views)}
+    present -= {book.layout.view(each) for each in other_hosts.checkouts(book)}
+    _withdraw_out_of_sight(book)
     # Every checkout is looked at here, so that none has to be looked through under the lock.
     up_to_date = [_is_up_to_date(book, *each) for each in checkouts.items()]
     if not present - checkouts.keys() and all(up_to_date):
@@ -39,16 +43,43 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
     except (Busy, DiskError):
         for view, checkout in checkouts.items():
             with suppress(OSError):
-                _withdraw(book, view, checkout)
+                _withdraw(book, view, checks.checked_notes(book, checkout))
         raise
 
 
-def _withdraw(book: Book, view: Path, checkout: Path) -> None:
+def _withdraw_out_of_sight(book: Book) -> None:
+    """Take removed and replaced notes out of the views of checkouts that only another host can see.
+
+    Freshness cannot be judged from here, so nothing is added: that is left to the other host's next pass.
+    """
+    for checkout, here in other_hosts.checkouts(book).items():
+        view = book.layout.view(checkout)
+        if here or not view.is_dir() or not _is_behind(book, view):
+            continue
+        kept = [note for note in book.visible() if _is_written_since(view / note.file, note.arrived)]
+        lists = {memory_md.INDEX, memory_md.FULL_LIST, memory_md.OPEN_ROWS}
+        ours = book.folders.names(view) & book.cache(ViewCache, view).load().tags.keys()
+        if ours - lists - {note.file for note in kept}:
+            with book.locked():
+                if _is_behind(book, view):
+                    _withdraw(
+                        book, view, CheckedNotes([CheckedNote(**vars(n), freshness="fresh") for n in kept])
+                    )
+
+
+def _is_written_since(file: Path, time: float) -> bool:
+    try:
+        return file.stat().st_mtime + _CLOCK_TICK >= time
+    except OSError:
+        return False
+
+
+def _withdraw(book: Book, view: Path, checked: CheckedNotes) -> None:
     """Take what may no longer be served out of a view that cannot be rebuilt, with no lock and no free space.
 
     The lists of notes are deleted too, and written again if there is room.
     """
-    wanted = view_files.wanted(book, checks.checked_notes(book, checkout))
+    wanted = view_files.wanted(book, checked)
     if not (withdrawn := book.cache(ViewCache, view).load().tags.keys() - wanted.keys()):
         return
     lists = {
@@ -76,12 +107,25 @@ def _live(book: Book) -> dict[Path, Path]:
     if backups.restored_at(book.ledger) > since:  # It may have forgotten sessions that still read theirs.
         known = (*book.project.folders, *book.project.worktrees)
         checkouts += [each for each in known if book.layout.view(each).is_dir()]
-    return {book.layout.view(checkout): checkout for checkout in checkouts if checkout.is_dir()}
+    elsewhere = other_hosts.checkouts(book)
+    live = {book.layout.view(each): each for each in checkouts if each.is_dir() and each not in elsewhere}
+    # Two hosts may judge the code differently, and must not keep rewriting each other's views.
+    shared = {book.layout.view(each): elsewhere[each] for each in checkouts if each in elsewhere}
+    return live | {view: here for view, here in shared.items() if here and _is_behind(book, view)}
+
+
+def _is_behind(book: Book, view: Path) -> bool:
+    """Whether a note or a row has changed since the view was made."""
+    return not book.cache(ViewCache, view).load().state.startswith(_generations(book))
+
+
+def _generations(book: Book) -> str:
+    return f"{book.generation()} {book.ledger.rows_generation()} "
 
 
 def _state(book: Book, checked: CheckedNotes) -> str:
     name = crc32(book.project.name.encode(errors="replace"))  # Earlier states stay on disk, and no text may.
-    return f"{book.generation()} {book.ledger.rows_generation()} {checked.token} {name}"
+    return f"{_generations(book)}{checked.token} {name}"
 
 
 def _is_up_to_date(book: Book, view: Path, checkout: Path) -> bool:

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from carnet.errors import CarnetError, DiskError, NotText, Refused, ScreenUnavailable, SecretFound, TooMany
 from carnet.gate import limits
-from carnet.notebook import receipts, sessions, trays
+from carnet.notebook import other_hosts, receipts, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.sources.outcome import Outcome
@@ -102,7 +102,10 @@ def take(book: Book, outcome: Outcome) -> None:
 
 def _settled(book: Book, outcome: Outcome) -> Iterator[Waiting]:
     ready = Counter[str]()
-    for each in waiting(book):
+    files = waiting(book)
+    # A note is anchored to its author's code, so the host that can see that code takes it in.
+    not_ours = other_hosts.out_of_sight(book) if files else ()
+    for each in (file for file in files if file.inbox not in not_ours):
         with suppress(FileNotFoundError):
             if ready[each.inbox] > limits.FLOOD:  # It is only moved, and a writer's open file moves with it.
                 seconds: float | None = QUIET if 0 <= time.time() - each.modified < QUIET else 0

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
-import subprocess
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from carnet.errors import Invalid
 from carnet.notes.names import free_name
 from carnet.notes.text import one_line, printable
-from carnet.store import disk, projects
+from carnet.store import disk, folder_marks, projects
 from carnet.store.home import Home
 from carnet.store.projects import Project
-from carnet.store.repositories import repository_around, repository_at
+from carnet.store.repositories import repository_around
 
 _LONGEST_NAME = 60
-_FS_IOC_GETVERSION = 0x80087601
 
 
 def folder_for(path: Path) -> Path:
@@ -34,8 +30,11 @@ def existing(home: Home, path: Path) -> Project | None:
     """The project that switching on here is about, if it is not a new one."""
     known, damaged = projects.survey(home)
     place = projects.locate(known, path.resolve())
-    if place and (not place.project.on or folder_for(path) in place.project.folders):
-        return place.project
+    if place:
+        folders, repository = place.project.folders, repository_around(path.resolve())
+        folder = repository.main_among(folders) if repository else folder_for(path)
+        if not place.project.on or folder in folders:
+            return place.project
     if damaged:  # It may be this folder's, and a second project would hide its notes.
         raise damaged[0]
     return None
@@ -46,37 +45,49 @@ def switch_on(home: Home, path: Path) -> Project:
     home.create()
     with home.locked():
         if project := existing(home, path):
-            marks = {str(each): _marks(each) for each in project.folders if each.is_dir()}
-            return projects.save(home, replace(project, on=True, marks={**project.marks, **marks}))
+            present = (each for each in project.folders if each.is_dir())
+            return projects.save(home, _marked(replace(project, on=True), *present))
         names = {project.name.casefold() for project in projects.every(home)}
         wanted = one_line(printable(folder.name.removesuffix(".git")))[:_LONGEST_NAME] or "root"
         name = free_name(wanted, lambda name: name.casefold() in names)
-        return projects.save(
-            home, Project(disk.token(6), name, (folder,), marks={str(folder): _marks(folder)})
-        )
+        return projects.save(home, _marked(Project(disk.token(6), name, (folder,)), folder))
 
 
 def moved_here(home: Home, path: Path) -> tuple[Project, Path] | None:
-    """A project whose folder is gone and looks like this one, with the place where it was."""
+    """A project whose folder cannot be seen and looks like this one, with that folder's path."""
     lost = [(p, old) for p in projects.every(home) for old in p.folders if not os.path.lexists(old)]
     if not lost or existing(home, path):
         return None
     folder = folder_for(path)
-    marks = set(_marks(folder))
-    same = [(project, old) for project, old in lost if marks & set(project.marks.get(str(old), ()))]
+    marks = set(folder_marks.of(folder))
+    # Two clones have the same first commit, so the inode counts first.
+    same = [(p, old) for p, old in lost if folder_marks.has_inode(folder, p.marks.get(str(old), ()))]
+    same += [(p, old) for p, old in lost if marks & set(p.marks.get(str(old), ()))]
     return next(iter(same + [(project, old) for project, old in lost if old.name == folder.name]), None)
 
 
+def is_on_another_host(project: Project, folder: Path) -> bool:
+    """Whether the folder is known to have been switched on under another host name."""
+    return project.hosts.get(str(folder)) not in (None, os.uname().nodename)
+
+
 def reattach(home: Home, project_id: str, old: Path, path: Path) -> Project:
+    """Give a project's folder a new path. It keeps the old one too, unless that was on this host."""
     folder = folder_for(path)
 
     def moved(project: Project) -> Project:
-        marks = {key: value for key, value in project.marks.items() if key != str(old)}
+        paths = tuple(dict.fromkeys((*project.paths_of(old), folder)))
+        if project.hosts.get(str(old)) == os.uname().nodename:
+            paths = tuple(dict.fromkeys(folder if each == old else each for each in paths))
+            marks = {key: value for key, value in project.marks.items() if key != str(old)}
+            hosts = {key: value for key, value in project.hosts.items() if key != str(old)}
+            project = replace(project, marks=marks, hosts=hosts)
+        same_folders = (*(each for each in project.same_folders if old not in each), paths)
         return replace(
-            project,
+            _marked(project, folder),
             on=True,
             folders=tuple(folder if each == old else each for each in project.folders),
-            marks=marks | {str(folder): _marks(folder)},
+            same_folders=tuple(each for each in same_folders if len(each) > 1),
             worktrees=(*project.worktrees, old),
             first_names={**project.first_names, str(folder): project.first_names.get(str(old), old.name)},
         )
@@ -90,8 +101,7 @@ def add_folder(home: Home, project_id: str, path: Path) -> Project:
     def added(project: Project) -> Project:
         if owner := next((each for each in projects.every(home) if folder in each.folders), None):
             raise Invalid(f"{folder} already belongs to the project {owner.name}.")
-        marks = {**project.marks, str(folder): _marks(folder)}
-        return replace(project, folders=(*project.folders, folder), marks=marks)
+        return _marked(replace(project, folders=(*project.folders, folder)), folder)
 
     return projects.change(home, project_id, added)
 
@@ -109,16 +119,8 @@ def rename(home: Home, project_id: str, name: str) -> Project:
     return projects.change(home, project_id, renamed)
 
 
-def _marks(folder: Path) -> list[str]:
-    """What a move keeps: the folder's inode and, even across disks, a repository's first commits."""
-    status = folder.stat()
-    generation = b""  # Inode numbers are soon used again; where there is a generation, the pair is not.
-    with disk.opened(folder) as descriptor, suppress(OSError, OverflowError):
-        generation = fcntl.ioctl(descriptor, _FS_IOC_GETVERSION, bytes(8))
-    marks = [f"inode:{status.st_dev}:{status.st_ino}:{generation.hex()}"]
-    if repository := repository_at(folder):
-        with suppress(OSError, subprocess.TimeoutExpired):
-            command = ["git", f"--git-dir={repository.git}", "rev-list", "--max-parents=0", "HEAD", "--"]
-            roots = subprocess.run(command, capture_output=True, text=True, timeout=5).stdout.split()
-            marks += [f"commit:{root}" for root in roots]
-    return marks
+def _marked(project: Project, *folders: Path) -> Project:
+    """The project, with a record of what these folders are known by and of the host that sees them."""
+    marks = {str(folder): folder_marks.of(folder) for folder in folders}
+    hosts = dict.fromkeys(marks, os.uname().nodename)
+    return replace(project, marks={**project.marks, **marks}, hosts={**project.hosts, **hosts})

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from carnet.errors import Invalid, NoProject, NotFound
 from carnet.notes.text import one_line, printable
-from carnet.store import disk, settings_files
+from carnet.store import disk, folder_marks, settings_files
 from carnet.store.home import GLOBAL, Home, Layout
 from carnet.store.repositories import repository_at
 from carnet.store.settings import Settings
@@ -25,6 +25,7 @@ class Project:
     id: str
     name: str
     folders: tuple[Path, ...]
+    """Under the paths that they have on this host."""
     on: bool = True
     settings: Settings = field(default_factory=Settings)
     marks: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -33,6 +34,18 @@ class Project:
     """Every other place that it has been checked out, gone or not."""
     first_names: Mapping[str, str] = field(default_factory=dict)
     """By renamed folder, the name that anchors know it by."""
+    same_folders: tuple[tuple[Path, ...], ...] = ()
+    """For each folder that several hosts see under different paths: those paths, the earliest first."""
+    hosts: Mapping[str, str] = field(default_factory=dict)
+    """By path, the name of the host where it was switched on."""
+
+    def paths_of(self, folder: Path) -> tuple[Path, ...]:
+        return next((paths for paths in self.same_folders if folder in paths), (folder,))
+
+    @property
+    def paths_here(self) -> dict[Path, Path]:
+        """For each path that another host has for a folder, the path on this one."""
+        return {path: folder for folder in self.folders for path in self.paths_of(folder) if path != folder}
 
 
 @dataclass(frozen=True)
@@ -56,7 +69,10 @@ def load(home: Home, project_id: str) -> Project:
             dict(record.get("marks", {})),
             tuple(map(Path, record.get("worktrees", ()))),
             dict(record.get("first_names", {})),
+            tuple(tuple(map(Path, paths)) for paths in record.get("same_folders", ())),
+            dict(record.get("hosts", {})),
         )
+        project = replace(project, folders=tuple(_path_here(project, each) for each in project.folders))
         if not project.folders:
             raise ValueError("it names no folder")
         if not all(folder.is_absolute() for folder in project.folders):
@@ -66,6 +82,16 @@ def load(home: Home, project_id: str) -> Project:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, Invalid) as error:
         raise Invalid(f"{path} is damaged ({error}). Mend it; the notes beside it are whole.") from None
     return project
+
+
+def _path_here(project: Project, folder: Path) -> Path:
+    """Which of a folder's paths is this host's. That one exists proves little: containers reuse theirs."""
+    if len(paths := project.paths_of(folder)) == 1:
+        return folder
+    found = [path for path in paths if folder_marks.has_inode(path, project.marks.get(str(path), ()))]
+    host = os.uname().nodename
+    found += [path for path in paths if project.hosts.get(str(path)) == host and os.path.lexists(path)]
+    return found[0] if found else folder
 
 
 def _field(record: Mapping[str, object], key: str, kind: type[T], said: str) -> T:
@@ -105,8 +131,8 @@ def locate(projects: Sequence[Project], path: Path) -> Place | None:
         if folder in owners:
             return Place(owners[folder], folder)
         repository = repository_at(folder)
-        if repository and repository.main != folder:
-            in_main = repository.main / path.relative_to(folder)
+        if repository and (main := repository.main_among(owners)) != folder:
+            in_main = main / path.relative_to(folder)
             if owner := next((owners[each] for each in (in_main, *in_main.parents) if each in owners), None):
                 return Place(owner, folder)
     return None
@@ -143,6 +169,7 @@ def global_place(home: Home) -> Place:
 def save(home: Home, project: Project) -> Project:
     """Write a project's record. The caller holds the home's lock."""
     record = {key: value for key, value in asdict(project).items() if key != "id"}
+    record["folders"] = [project.paths_of(each)[0] for each in project.folders]
     folder = disk.make_folder(home.projects / project.id)
     disk.write_durably(folder / RECORD, json.dumps(record, indent=2, default=str).encode() + b"\n")
     return project
@@ -163,7 +190,7 @@ def configure(home: Home, project_id: str, **values: object) -> Project:
 
 def remember_worktrees(home: Home, project: Project, found: Sequence[Path]) -> Project:
     """Claude Code's transcripts outlive a worktree, and import must still know whose it was."""
-    if not (new := set(found) - {*project.folders, *project.worktrees}):
+    if not (new := set(found) - {*project.folders, *project.worktrees, *project.paths_here}):
         return project
     return change(home, project.id, lambda p: replace(p, worktrees=tuple(sorted({*p.worktrees, *new}))))
 

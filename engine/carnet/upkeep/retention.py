@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from carnet.notebook import checks, erase, trash
+from carnet.notebook import checks, erase, other_hosts, trash
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import Actor, CheckedNote, Note
@@ -44,6 +44,8 @@ def plan(book: Book, rules: Settings, now: float) -> Plan:
     checkouts = checks.checkouts(book)
     if operation := protection.operation_under_way(book, checkouts):
         return Plan(paused=f"a {operation} is under way")
+    if (rules.expire_stale or rules.expire_aging) and (unseen := other_hosts.unseen_checkouts(book)):
+        return Plan(paused=f"the checkout {unseen[0]} cannot be seen from this host")
     views = [checks.checked_notes(book, checkout) for checkout in checkouts]
     unfresh = _unfresh_everywhere(book, views) if rules.expire_stale or rules.expire_aging else {}
     protected = protection.protected(book, views, unfresh.values() if rules.expire_stale else ())
