@@ -20,7 +20,7 @@ async def settled(pilot, condition=lambda: True):
     """A result may start more work, so one quiet look is not enough."""
     app, deadline = pilot.app, time.monotonic() + TIMEOUT
     for _ in range(3):
-        while not (app.state and app.worker.idle and app.painter.idle and condition()):
+        while not (app.state and app.worker.idle and app.render_queue.idle and condition()):
             if time.monotonic() > deadline:
                 sys.exit("The demo did not play to its end.")
             await pilot.pause(0.02)
