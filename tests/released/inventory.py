@@ -17,9 +17,9 @@ REQUIRED = " is required"
 """The end of a line about something that a caller must give. Such lines may go, and must not come."""
 
 
-def commands(command=root_command, path="carnet"):
+def commands(command=root_command, path="carnet", parent=None):
     yield f"command {path}"
-    context = click.Context(command, **command.context_settings)
+    context = click.Context(command, parent, **command.context_settings)
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
     for parameter in command.get_params(context):
         if parameter in arguments:
@@ -37,7 +37,7 @@ def commands(command=root_command, path="carnet"):
                 yield line + REQUIRED
     if isinstance(command, click.Group):
         for name in command.list_commands(context):
-            yield from commands(command.get_command(context, name), f"{path} {name}")
+            yield from commands(command.get_command(context, name), f"{path} {name}", context)
 
 
 def keys(value, path=""):

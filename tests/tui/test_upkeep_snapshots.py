@@ -103,7 +103,7 @@ def test_settings(shot, book, size):
 def test_the_preview_of_a_rule(shot, book):
     for name in ("Cache keys", "Old ports"):
         add(book, name, age=len(name) * 10 * 86_400)
-    keys = ("right_square_bracket", "right_square_bracket", "enter", "3", "0", "enter")
+    keys = (*["right_square_bracket"] * 3, "enter", "3", "0", "enter")
     assert shot(CarnetApp(book, view="settings"), "medium", *keys)
 
 
