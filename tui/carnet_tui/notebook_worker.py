@@ -134,6 +134,7 @@ class NotebookWorker:
         if self._book is None:
             with safe_errors(self._original.home):
                 self._book = self._opened.enter_context(self._original.reopen())
+            self._book.looks_for_gone = False  # The watcher's thread looks, so that no key waits.
         return self._book
 
     def _warn(self, problem: str) -> None:

@@ -251,8 +251,15 @@ def _head(note: CheckedNote) -> Reply:
         "branch": note.evidence.branch or None,
         "unmerged": note.unmerged,
         "gone": note.gone[:10],
+        **_gone_details(note),
         "files": [_cut(spec, _DESCRIPTION) for spec in note.files[:10]],
     }
+
+
+def _gone_details(note: CheckedNote) -> Reply:
+    """Only for a note that names something gone, since every key of every reply costs the agent tokens."""
+    renamed = {old: new for old, new in note.renamed if old in note.gone[:10]}
+    return {"renamed": renamed, "warning": note.gone_mark} if note.gone else {}
 
 
 def _withheld(found: Found) -> list[Reply]:

@@ -55,6 +55,9 @@ class Book:
         """How many seconds to wait for a lock whose holder makes no progress."""
         self.asked_at: float | None = None
         """When the request that it is serving began, on the monotonic clock."""
+        self.looks_for_gone = True
+        """Whether reading notes may search the repository for what they name. If not, they have the marks
+        of the last search by any process. Switch it off where nothing may wait."""
         self.usage = Usage(self.layout.usage)
         self._global_record = home.projects / GLOBAL / projects.RECORD
         self._holds_lock = False
@@ -99,6 +102,11 @@ class Book:
         from carnet.gate.secrets.screen import Screen
 
         return Screen(self.home.secrets)
+
+    @property
+    def may_look_for_gone(self) -> bool:
+        """Never under the lock, because the search can take seconds."""
+        return self.looks_for_gone and not self._holds_lock
 
     @property
     def is_global(self) -> bool:
@@ -211,11 +219,11 @@ class Book:
 
     def notes(self) -> list[Note]:
         """The project's own live notes, newest first. Do not alter the list."""
-        return self._current().own
+        return self.snapshot().own
 
     def visible(self) -> list[Note]:
         """The live notes, and the global ones whose names are not taken here. Do not alter the list."""
-        return self._current().visible
+        return self.snapshot().visible
 
     def generation(self) -> str:
         """Changes with every change to a visible note."""
@@ -223,9 +231,10 @@ class Book:
         return self.ledger.generation() + (shared.ledger.generation() if shared else "")
 
     def graph(self) -> Graph:
-        return self._current().graph
+        return self.snapshot().graph
 
-    def _current(self) -> Snapshot:
+    def snapshot(self) -> Snapshot:
+        """The notes together with the generation that they were read at."""
         # The generation only moves when a change is committed.
         is_changing = self.ledger.in_transaction and self.ledger.notes.intents()
         generation = "changing" if is_changing else self.generation()

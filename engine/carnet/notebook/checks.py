@@ -16,7 +16,7 @@ from zlib import crc32
 
 from carnet.errors import Withheld
 from carnet.evidence.freshness import FreshnessChecker, Verdict
-from carnet.notebook import alternates, other_hosts
+from carnet.notebook import alternates, gone_marks, other_hosts
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Evidence, Note
 from carnet.notes.note_cache import NoteCache
@@ -43,7 +43,7 @@ class CheckedNotes:
     def token(self) -> int:
         """Changes when a change to the code or the branches alters what is said of any note."""
         found = [
-            f"{n.id} {n.revision} {n.reason} {n.files} {n.unmerged} {n.gone}"
+            f"{n.id} {n.revision} {n.reason} {n.files} {n.unmerged} {n.gone} {n.renamed}"
             for n in self.notes
             if n.reason or n.is_moved or n.unmerged or n.gone or n.latest
         ]
@@ -55,7 +55,10 @@ class _Checkout:
 
     def __init__(self, book: Book, checkout: Path, _folders: tuple[Path, ...]) -> None:
         self._checker = FreshnessChecker(book.tree(checkout), book.layout.check(checkout))
+        self.gone_marks = gone_marks.GoneMarks(book, checkout)
+        self._marks: gone_marks.Marks = {}
         self._notes: list[Note] = []
+        self._with_alternates: list[Note] = []
         self._alternates: list[Note] = []
         self._evidences: list[Evidence] = []
         self._verdicts: list[Verdict] = []
@@ -64,12 +67,18 @@ class _Checkout:
         self._checked = CheckedNotes([])
 
     def check(self, book: Book, since: float | None) -> CheckedNotes:
-        notes = book.visible()
+        snapshot = book.snapshot()
+        notes = snapshot.visible
         if is_new := notes != self._notes:
             self._alternates = alternates.of_live_notes(book)
-            self._evidences = list(dict.fromkeys(note.evidence for note in (*notes, *self._alternates)))
+            self._with_alternates = [*notes, *self._alternates]
+            self._evidences = list(dict.fromkeys(note.evidence for note in self._with_alternates))
         verdicts = self._checker.verdicts(self._evidences, book.project.settings.aging_commits, since)
-        if is_new or verdicts != self._verdicts:
+        marks = self.gone_marks.marks(book, self._with_alternates, snapshot.generation, since)
+        if has_new_marks := marks is not self._marks and marks != self._marks:
+            self._each = NoteCache(self._with_its_verdict)
+        self._marks = marks
+        if is_new or has_new_marks or verdicts != self._verdicts:
             now = dict(zip(self._evidences, verdicts, strict=True))
             if self._by_evidence | now != now | self._by_evidence:  # They disagree, so a verdict has changed.
                 self._each = NoteCache(self._with_its_verdict)
@@ -92,7 +101,10 @@ class _Checkout:
         return CheckedNotes(notes, revisions, verdicts)
 
     def _with_its_verdict(self, note: Note) -> CheckedNote:
-        return _with_verdict(note, self._by_evidence[note.evidence])
+        checked = _with_verdict(note, self._by_evidence[note.evidence])
+        if gone := self._marks and self._marks.get(gone_marks.key_of(note)):
+            return replace(checked, gone=tuple(gone), renamed=tuple(each for each in gone.items() if each[1]))
+        return checked
 
 
 @contextmanager
@@ -110,6 +122,12 @@ def checked_notes(book: Book, checkout: Path | None = None) -> CheckedNotes:
     since = None if book.asked_at is None else max(book.asked_at, time.monotonic() - _LOOK_LASTS)
     cache = book.cache(_Checkout, checkout or book.actor.checkout, book.project.folders)
     return cache.check(book, since)
+
+
+def has_uncommitted_deletions(book: Book) -> bool:
+    """Whether a file that some note names is deleted in the actor's checkout, but still in its HEAD."""
+    cache = book.cache(_Checkout, book.actor.checkout, book.project.folders)
+    return cache.gone_marks.has_uncommitted_deletions
 
 
 def revision_here(book: Book, note: Note, checkout: Path | None = None) -> Note:
@@ -154,7 +172,7 @@ def servable(book: Book, note: Note) -> CheckedNote:
 
 def name_only(note: CheckedNote) -> CheckedNote:
     """All that an agent may know of a stale note."""
-    return replace(note, description="", excerpt="", links=())
+    return replace(note, description="", excerpt="", links=(), gone=(), renamed=())
 
 
 def checkouts(book: Book) -> list[Path]:
@@ -174,6 +192,7 @@ def forget_vanished(book: Book) -> None:
         for path in present - set(map(book.layout.check, kept)):
             if path.suffix == ".json":
                 path.unlink(missing_ok=True)
+        gone_marks.forget_vanished(book, kept)
 
 
 def _is_checkout(path: Path, folders: tuple[Path, ...]) -> bool:

@@ -16,6 +16,7 @@ FRESHNESS: tuple[Freshness, ...] = ("fresh", "aging", "stale")
 TYPES = ("decision", "finding", "pitfall", "reference", "convention", "feedback", "project", "user")
 DEFAULT_TYPE = "finding"
 TYPE_ALIASES = {"gotcha": "pitfall"}
+_MOST_NAMED = 3
 
 
 def not_merged(branch: str) -> str:
@@ -88,6 +89,8 @@ class Evidence:
     """The branch that was checked out. Like `aging_from`, it is not shared with teammates."""
     aging_from: str = ""
     """The commit that aging counts from, if not `commit`: for an imported note, that of the import."""
+    absent: str = ""
+    """The names that were gone when it was verified, though `commit` still has them. Spaces part them."""
 
     def __hash__(self) -> int:
         return self._hash
@@ -177,6 +180,19 @@ class CheckedNote(Note):
     """Whether it comes from work on another branch that this checkout does not have."""
     gone: tuple[str, ...] = ()
     """The paths and identifiers that its text names, and that have left the code since it was written."""
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Those of the paths in `gone` that have a new name, each with that name."""
+
+    @property
+    def gone_mark(self) -> str:
+        """Such as "names `src/old.ts`, removed since". Empty if nothing is gone."""
+        renamed, shown = dict(self.renamed), self.gone[:_MOST_NAMED]
+        parts = [f"`{name}`, now `{renamed[name]}`" for name in shown if name in renamed]
+        if removed := [f"`{name}`" for name in shown if name not in renamed]:
+            parts.insert(0, f"{', '.join(removed)}, removed since")
+        if more := len(self.gone) - len(shown):
+            parts.append(f"and {more} more")
+        return f"names {'; '.join(parts)}" if parts else ""
 
     @property
     def unmerged_mark(self) -> str:

@@ -69,6 +69,7 @@ class Stamp:
             evidence.caveat,
             evidence.branch,
             *paths,
+            evidence.absent,
         )
 
 
@@ -92,13 +93,15 @@ def stamp_line(note: Note) -> dict[str, Any]:
 def evidence_keys(evidence: Evidence) -> dict[str, Any]:
     anchors = [[anchor.path, anchor.mark, anchor.start, anchor.end] for anchor in evidence.anchors]
     keys = {"commit": evidence.commit, "scope": evidence.scope, "anchors": anchors, "caveat": evidence.caveat}
-    keys |= {"branch": evidence.branch, "aging_from": evidence.aging_from}
+    keys |= {"branch": evidence.branch, "aging_from": evidence.aging_from, "absent": evidence.absent}
     return {key: value for key, value in keys.items() if value}
 
 
 def evidence_from(keys: Mapping[str, Any]) -> Evidence:
     anchors = tuple(Anchor(*each) for each in keys.get("anchors", ()))
-    texts = {key: keys.get(key, "") for key in ("commit", "scope", "caveat", "branch", "aging_from")}
+    texts = {
+        key: keys.get(key, "") for key in ("commit", "scope", "caveat", "branch", "aging_from", "absent")
+    }
     return Evidence(anchors=anchors, **texts)
 
 
@@ -109,6 +112,8 @@ def _checked(evidence: Evidence) -> Evidence:
         and _COMMIT.fullmatch(evidence.aging_from)
         and len(evidence.anchors) <= MOST_ANCHORS
         and all(isinstance(text, str) and is_plain(text) for text in texts)
+        and isinstance(evidence.absent, str)
+        and all(map(is_plain, evidence.absent.split(" ")))
         and all(_MARK.fullmatch(anchor.mark) for anchor in evidence.anchors)
         and all(
             type(a.start) is type(a.end) is int and 0 <= a.start <= a.end < 2**31 for a in evidence.anchors

@@ -64,8 +64,15 @@ def entry(note: CheckedNote, *, linked: bool = True) -> str:
     flags = {"global": note.is_global, "pinned": note.pinned, "aging": note.freshness == "aging"}
     flags[plain(note.unmerged_mark)] = note.unmerged
     marks = ", ".join([note.type, *(word for word, is_set in flags.items() if is_set)])
+    if note.gone:
+        # Its backticks are Carnet's own and in pairs, so they stay.
+        marks += "; " + "`".join(map(_in_code_span, note.gone_mark.split("`")))
     name, summary = f"[{plain(note.name)}]({note.file})" if linked else plain(note.name), _cut(note.summary)
     return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"
+
+
+def _in_code_span(text: str) -> str:
+    return _cut(text).replace("<", "?").replace(">", "?")
 
 
 def fitting(entries: Sequence[str], others: Sequence[str]) -> list[str]:

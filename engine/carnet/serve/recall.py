@@ -3,49 +3,105 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Sequence
 
+from carnet.evidence import specs
+from carnet.evidence.tree import Tree
 from carnet.notebook import lookup, search
 from carnet.notebook.book import Book
+from carnet.notebook.mention_cache import mentions_of
+from carnet.notes.mentions import PathMention
 from carnet.notes.model import CheckedNote
 
 _ON_TOPIC = 8
 _MOST = 30
+# How closely a note's words fit a path, best first.
+_WHOLE_PATH, _PART_OF_PATH, _FILE_NAME, _IN_FOLDER = range(4)
 
 
 def recall(book: Book, topic: str, files: Sequence[str]) -> search.Found:
-    """Notes anchored to the files come first. With neither argument: the pinned, then the newest."""
+    """Notes anchored to the files come first, and those from unmerged work last.
+
+    With neither argument: the pinned, then the newest.
+    """
     notes = lookup.notes(book)
     if topic.strip() or files:
-        paths = [path for spec in files if (path := _parts(book, spec))]
-        notes = [note for note in notes if any(_is_about(note, path) for path in paths)]
-        if topic.strip():
-            found = search.servable(book, topic, _ON_TOPIC)
-            anchored = {note.id for note in notes}
-            notes = [
-                *(note for note in found.notes if note.id in anchored),
-                *notes,
-                *found.notes,
-                *found.withheld,
-            ]
-    notes = list({note.id: note for note in notes}.values())
+        tree, bases = book.tree(), [book.actor.folder or book.actor.checkout, book.actor.checkout]
+        paths = [path for spec in files for path in _meant(tree, specs.places(tree, spec, bases))]
+        anchored = [note for note in notes if any(_is_anchored(note, path) for path in paths)]
+        naming = _naming(book, notes, paths) if paths else []
+        found = search.servable(book, topic, _ON_TOPIC) if topic.strip() else search.Found([], [])
+        notes = [
+            *_among(found.notes, anchored),
+            *anchored,
+            *_among(found.notes, naming),
+            *found.notes,
+            *found.withheld,
+            *naming,
+        ]
+    notes = sorted({note.id: note for note in notes}.values(), key=lambda note: note.unmerged)
     return search.Found(
         [note for note in notes if note.freshness != "stale"][:_MOST],
         [note for note in notes if note.freshness == "stale"][:_ON_TOPIC],
     )
 
 
-def _parts(book: Book, spec: str) -> tuple[str, ...]:
-    path = Path(os.path.normpath(spec.strip().partition(":")[0].partition("#")[0]))
-    for root in (book.actor.checkout, *book.project.folders):
-        with suppress(ValueError):
-            return path.relative_to(root).parts
-    return tuple(part for part in path.parts if part != "..")
+def _meant(tree: Tree, places: Sequence[str]) -> Sequence[str]:
+    """The places that exist, or all of them for a file that is gone or has yet to be made."""
+    return [path for path in places if _exists(tree, path)] or places
 
 
-def _is_about(note: CheckedNote, wanted: tuple[str, ...]) -> bool:
+def _among(notes: Sequence[CheckedNote], others: Sequence[CheckedNote]) -> list[CheckedNote]:
+    ids = {note.id for note in others}
+    return [note for note in notes if note.id in ids]
+
+
+def _is_anchored(note: CheckedNote, wanted: str) -> bool:
     """A file or a folder, named from any depth: the asker may be working in a subfolder."""
-    anchored = (PurePosixPath(spec.partition(":")[0]).parts for spec in note.files)
-    return any(parts[at : at + len(wanted)] == wanted for parts in anchored for at in range(len(parts)))
+    return any(not wanted or f"/{wanted}/" in f"/{spec.partition(':')[0]}/" for spec in note.files)
+
+
+def _naming(book: Book, notes: Sequence[CheckedNote], paths: Sequence[str]) -> list[CheckedNote]:
+    """The notes that name any of the paths: first the closest fit, then the most prominent."""
+    tree, ranks = book.tree(), {}
+    last_parts = {path.rpartition("/")[2] for path in paths}
+    for note, mentions in zip(notes, mentions_of(book, notes), strict=True):
+        fits = [
+            (fit, each)
+            for each in _with_new_names(note, mentions.paths)
+            if any(part in each.text for part in last_parts)
+            for path in paths
+            if (fit := _fit(tree, each.text.rstrip("/"), path)) is not None
+        ]
+        if fits:
+            is_in_heading = any(each.is_in_heading for _, each in fits)
+            times = sum(each.times for _, each in fits)
+            ranks[note.id] = (min(fit for fit, _ in fits), not is_in_heading, -times, len(mentions.paths))
+    return sorted((note for note in notes if note.id in ranks), key=lambda note: ranks[note.id])
+
+
+def _with_new_names(note: CheckedNote, paths: Sequence[PathMention]) -> Iterator[PathMention]:
+    renamed = dict(note.renamed)
+    yield from paths
+    yield from (each._replace(text=renamed[each.text]) for each in paths if each.text in renamed)
+
+
+def _fit(tree: Tree, named: str, wanted: str) -> int | None:
+    """How closely the words of a note fit a wanted file or folder. None if they mean something else."""
+    if named == wanted:
+        return _WHOLE_PATH
+    if wanted.endswith(f"/{named}"):
+        return _PART_OF_PATH if "/" in named else _FILE_NAME
+    if not wanted:
+        return _IN_FOLDER if "." in named or _exists(tree, named) else None
+    if named.startswith(f"{wanted}/"):
+        return _IN_FOLDER
+    # A longer path, such as an absolute one. It fits unless the two are different files of the project.
+    if f"/{wanted}/" not in f"/{named}/" or (_exists(tree, named) and _exists(tree, wanted)):
+        return None
+    return _PART_OF_PATH if named.endswith(f"/{wanted}") else _IN_FOLDER
+
+
+def _exists(tree: Tree, path: str) -> bool:
+    abs_path = tree.abs_path(path)
+    return abs_path is not None and os.path.lexists(abs_path)

@@ -41,6 +41,8 @@ class Note:
     """Whether it comes from work that this checkout does not have."""
     gone: tuple[str, ...] = field(default=(), kw_only=True)
     """What its text names that has left the code since."""
+    renamed: dict[str, str] = field(default_factory=dict, kw_only=True, hash=False)
+    """The new name of each path in `gone` that has one."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ def note_record(book: Book, note: model.CheckedNote) -> Note:
         branch=note.evidence.branch or None,
         unmerged=note.unmerged,
         gone=note.gone,
+        renamed=dict(note.renamed),
     )
 
 

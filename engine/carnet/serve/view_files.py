@@ -41,7 +41,7 @@ class _Made:
 
 
 def _cache(_: Book) -> NoteCache[CheckedNote, _Made]:
-    return NoteCache(_made, "reason", "files", "unmerged", "gone")
+    return NoteCache(_made, "reason", "files", "unmerged", "gone", "renamed")
 
 
 def wanted(book: Book, checked: CheckedNotes) -> dict[str, File]:
@@ -94,6 +94,8 @@ def _note_file(note: CheckedNote, links: dict[str, str]) -> File:
         stamp |= {"freshness": note.freshness, "reason": note.reason}
     if note.unmerged:
         stamp["unmerged"] = note.unmerged_mark
+    if note.gone:
+        stamp["gone"] = note.gone_mark
     if links:
         stamp["links"] = links
     return File(
