@@ -118,7 +118,8 @@ class Watcher:
         import watchfiles
 
         layout = self._book.layout
-        folders = (layout.inboxes, layout.notes, layout.views, *map(layout.tray, TRAYS))
+        # The library follows links, and may report a view's file under the name of a link to it.
+        folders = (layout.inboxes, layout.notes, layout.views, layout.links, *map(layout.tray, TRAYS))
         wanted = tuple(map(str, (*folders, layout.ledger, layout.root / RECORD)))
         while not self._stop.is_set():
             # Events are only a hint to look. The library raises on a name that is not UTF-8, on a missing

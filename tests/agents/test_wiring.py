@@ -93,12 +93,13 @@ def test_a_label_changes_the_author_and_not_the_wiring(run):
     assert run("agent").label == "cursor"
 
 
-def test_claude_is_allowed_only_our_tools_and_our_two_folders(run):
+def test_claude_is_allowed_only_our_tools_and_our_folders(run, book):
     seen = run("claude", "a prompt")
     assert all(option.startswith("--") and "=" in option for option in seen.arguments[:-1])
     assert [each.partition("=")[2] for each in seen.arguments if each.startswith("--allowedTools")] == [
         "mcp__carnet",
-        f"Read(/{seen.environ['CARNET_MEMORY']}/**)",
+        f"Read(/{seen.environ['CARNET_MEMORY']}**)",
+        f"Read(/{book.layout.views}/**)",
         f"Read(/{seen.inbox}/**)",
         f"Edit(/{seen.inbox}/**)",
     ]
@@ -107,10 +108,13 @@ def test_claude_is_allowed_only_our_tools_and_our_two_folders(run):
 
 
 def test_a_registered_hook_is_not_doubled_unless_it_will_not_run(run, book):
-    assert "SessionStart" in run("claude").files["plugin.json"]
+    def events(*options):
+        return set(json.loads(run("claude", *options).files["plugin.json"])["hooks"])
+
+    every = events()
     set_up(book, "claude")
-    assert "SessionStart" not in run("claude").files["plugin.json"]
-    assert "SessionStart" in run("claude", "--setting-sources=project").files["plugin.json"]
+    assert every - events() == {"SessionStart", "PreToolUse"}
+    assert events("--setting-sources=project") == every
 
 
 def test_a_projects_files_cannot_shadow_the_hook(run, book, repo):
@@ -118,8 +122,9 @@ def test_a_projects_files_cannot_shadow_the_hook(run, book, repo):
     for module in ("carnet_cli.py", "click.py"):
         (repo / module).write_text("raise SystemExit('shadowed')")
     [group] = json.loads(run("claude").files["plugin.json"])["hooks"]["SessionStart"]
+    event = '{"hook_event_name": "SessionStart"}'
     done = subprocess.run(
-        group["hooks"][0]["command"], shell=True, input="{}", capture_output=True, text=True
+        group["hooks"][0]["command"], shell=True, input=event, capture_output=True, text=True
     )
     assert "Refunds" in done.stdout
 
@@ -147,7 +152,7 @@ def test_codex_has_the_same_hook_in_every_run_and_is_told_to_trust_it_until_it_h
     second = run("codex")
     assert second.notices == [] and second.codex_settings["hooks"] == first.codex_settings["hooks"]
     set_up(book, "codex")
-    assert "hooks" not in run("codex").codex_settings
+    assert "SessionStart" not in run("codex").codex_settings["hooks"]
 
 
 @pytest.mark.parametrize(("name", "label"), [("gemini", "gemini"), ("agent", "cursor")])

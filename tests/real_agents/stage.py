@@ -65,8 +65,8 @@ class Stage:
 
     @property
     def view(self):
-        [view] = self.state.glob("projects/*/views/*/MEMORY.md")
-        return view.parent
+        """What `$CARNET_MEMORY` names in the session that is running."""
+        return self.inbox.parents[1] / "links" / self.inbox.name
 
     @property
     def inbox(self):

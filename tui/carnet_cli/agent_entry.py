@@ -1,8 +1,7 @@
-"""Commands that agents' programs start: the MCP server, and the briefing."""
+"""Commands that agents' programs start: the MCP server, the briefing, and hooks."""
 
 from __future__ import annotations
 
-import json
 import os
 import select
 from contextlib import suppress
@@ -10,8 +9,12 @@ from contextlib import suppress
 import click
 
 from carnet.errors import NoProject, ProjectOff
+from carnet.notes.text import json_object
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
+
+_INPUT_TIMEOUT = 2.0
+"""A hook stops reading an input that stays open and silent for this many seconds."""
 
 _session = click.option("--session", metavar="ID", help="Act as this session. `carnet run` passes it.")
 
@@ -43,20 +46,44 @@ def mcp_command(call: Invocation, session: str | None) -> None:
 def context_command(call: Invocation, session: str | None, limit: int, hook: bool) -> None:
     """Print the briefing that an agent gets at its start."""
     if hook:
-        _answer_hook(call, session, limit)
+        _answer_start(call, session, limit)
         return
     with call.request(session=session) as request:
         text = request.briefing(limit)
     call.report({"briefing": text}, text)
 
 
-def _answer_hook(call: Invocation, session: str | None, limit: int) -> None:
-    from carnet import hooks
+@command("hook", json=False)
+@click.argument("agent", default="", metavar="AGENT")
+@_session
+def hook_command(call: Invocation, agent: str, session: str | None) -> None:
+    """Answer one of an agent's hook events.
+
+    It reads the event on standard input, and follows the agent to the checkout where it works now. At a
+    start it gives the briefing. AGENT is claude, codex, gemini, opencode or pi. On any fault it prints
+    nothing and exits with 0.
+    """
+    with suppress(Exception):  # Whatever is wrong here must not disturb the agent.
+        data = _hook_input()
+        from carnet.hooks.answer import answer
+        from carnet.programs import PROGRAMS
+
+        hooks = PROGRAMS[agent].hooks
+        event = hooks.event(data)
+        with call.open(session, event.cwd) as book:
+            if text := answer(book, event):
+                output.dump(hooks.reply(event, text), indent=None)
+
+
+def _answer_start(call: Invocation, session: str | None, limit: int) -> None:
+    """Like `carnet hook`, but any input counts as a start, and a fault is told on standard error."""
+    from carnet.hooks.answer import answer
+    from carnet.programs.hook_events import common_event, common_reply
 
     try:
-        event = _hook_input()
-        with call.open(session) as book:
-            output.dump(hooks.session_start(book, event, limit, output.warn), indent=None)
+        event = common_event({**_hook_input(), "hook_event_name": "SessionStart"})
+        with call.open(session, event.cwd) as book:
+            output.dump(common_reply(event, answer(book, event, output.warn, limit)), indent=None)
     except (NoProject, ProjectOff):
         return  # A lasting hook runs in every folder, and most have no notebook.
     except Exception as error:  # Whatever is wrong here must not stop the agent.
@@ -64,7 +91,11 @@ def _answer_hook(call: Invocation, session: str | None, limit: int) -> None:
 
 
 def _hook_input() -> dict[str, object]:
-    with suppress(OSError, ValueError):
-        if not os.isatty(0) and select.select([0], [], [], 1)[0]:
-            return found if isinstance(found := json.loads(os.read(0, 65_536)), dict) else {}
-    return {}
+    """The JSON object on standard input, which is read to its end. Empty if there is none."""
+    data = bytearray()
+    with suppress(OSError):
+        while not os.isatty(0) and select.select([0], [], [], _INPUT_TIMEOUT)[0]:
+            if not (piece := os.read(0, 1 << 20)):
+                break
+            data += piece
+    return json_object(data.decode(errors="replace")) or {}

@@ -55,14 +55,18 @@ class Invocation:
 
         return caller.actor(self.home, os.environ, at_terminal=self.at_terminal)
 
-    def open(self, session: str | None = None) -> Book:
-        """Open the notebook without syncing it, for a command that lasts or that gives out no note."""
+    def open(self, session: str | None = None, cwd: Path | None = None) -> Book:
+        """Open the notebook without syncing it, for a command that lasts or that gives out no note.
+
+        `cwd` is where the asker works, if that may not be this process's folder.
+        """
         from carnet.request import caller
 
         if self.is_global:
             return caller.open_global(self.home, self.actor)
+        folder = cwd.resolve() if cwd else self.cwd
         return caller.open_book(
-            self.home, self.project, self.cwd, os.environ, at_terminal=self.at_terminal, session=session
+            self.home, self.project, folder, os.environ, at_terminal=self.at_terminal, session=session
         )
 
     @contextmanager

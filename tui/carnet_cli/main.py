@@ -38,7 +38,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     },
     "Agents": {
         **dict.fromkeys(("run", "env", "instructions"), "run"),
-        **dict.fromkeys(("mcp", "context"), "agent_entry"),
+        **dict.fromkeys(("mcp", "context", "hook"), "agent_entry"),
         "rows": "rows",
         "setup": "setup",
         "skill": "skills",

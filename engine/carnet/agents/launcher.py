@@ -143,10 +143,11 @@ def _wired(
         arguments=tuple(command[1:]),
         environ=environ,
         folder=book.layout.scratch / session.id,
-        view=book.layout.view(session.checkout),
+        view=Path(environ[VIEW_VARIABLE]),
+        views=book.layout.views,
         inbox=book.layout.inbox(session.id),
         server=command_line.carnet(*place, *command_line.SERVER, "--session", session.id),
-        hook=command_line.carnet(*place, *command_line.HOOK, "--session", session.id),
+        hook=command_line.carnet(*place, "hook", program.label, "--session", session.id),
         registered=partial(register.serves, program, book.home, environ),
         skills=handover.folders,
     )

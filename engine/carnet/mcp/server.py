@@ -5,7 +5,9 @@ from __future__ import annotations
 import asyncio
 import gc
 import json
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -15,10 +17,12 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from carnet.errors import CarnetError
+from carnet.hooks.answer import answer
 from carnet.mcp.tools import TOOLS, Reply, Tool
 from carnet.mcp.transport import stdio
 from carnet.notebook import sessions
-from carnet.programs import label_of_client
+from carnet.programs import PROGRAMS, label_of_client
+from carnet.programs.hook_events import HOOK_TOOL
 from carnet.request.connection import Connection
 
 # Some clients put this in the system prompt, so it never holds a note's text.
@@ -59,6 +63,10 @@ class _Handlers:
     async def call_tool(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        label = _label(context)
+        if params.name == HOOK_TOOL:
+            text = await asyncio.wrap_future(self.worker.submit(self._hook, params.arguments or {}, label))
+            return types.CallToolResult(content=[types.TextContent(type="text", text=text)])
         if (kind := TOOLS.get(params.name)) is None:
             return _refusal(f"There is no such tool. The tools are: {', '.join(TOOLS)}.")
         try:
@@ -66,8 +74,9 @@ class _Handlers:
         except ValidationError as error:
             return _refusal(_explained(kind, error))
         notices: list[str] = []
+        call = _call_id(params, label)
         try:
-            reply = await asyncio.wrap_future(self.worker.submit(self._run, tool, _label(context), notices))
+            reply = await asyncio.wrap_future(self.worker.submit(self._run, tool, label, call, notices))
         except CarnetError as error:
             return _refusal("\n".join([str(error), *notices]))
         text = json.dumps(reply | ({"notices": notices} if notices else {}), ensure_ascii=False)
@@ -75,10 +84,21 @@ class _Handlers:
             content=[types.TextContent(type="text", text=text)], structured_content=json.loads(text)
         )
 
-    def _run(self, tool: Tool, label: str, notices: list[str]) -> Reply:
-        writes = tool.effect != "reads"
-        with self._connection.request(tool.project.strip(), label, notices.append, writes=writes) as request:
+    def _run(self, tool: Tool, label: str, call: str, notices: list[str]) -> Reply:
+        project, writes = tool.project.strip(), tool.effect != "reads"
+        with self._connection.request(project, label, notices.append, writes=writes, call=call) as request:
             return tool.run(request)
+
+    def _hook(self, arguments: Mapping[str, Any], label: str) -> str:
+        """What `carnet hook` would print for the event."""
+        with suppress(Exception):  # Whatever is wrong here must not disturb the agent.
+            hooks = PROGRAMS[arguments["agent"]].hooks
+            event = hooks.event(arguments["event"])
+            if event.next_call and event.cwd:
+                self._connection.expect(event.next_call, event.cwd)
+            if text := answer(self._connection.own_book(label), event):
+                return json.dumps(hooks.reply(event, text), ensure_ascii=False)
+        return ""
 
 
 def serve(connection: Connection) -> None:
@@ -128,6 +148,12 @@ def _label(context: ServerRequestContext[Any]) -> str:
     client = context.session.client_params
     name = client.client_info.name if client else ""
     return label_of_client(name) or sessions.label_from(name)
+
+
+def _call_id(params: types.CallToolRequestParams, label: str) -> str:
+    """The id under which the agent's hook has announced this call, if it has."""
+    meta: Mapping[str, object] = params.meta or {}
+    return str(meta.get(PROGRAMS[label].hooks.call_id, "")) if label in PROGRAMS else ""
 
 
 def _explained(tool: type[Tool], error: ValidationError) -> str:

@@ -85,6 +85,11 @@ def record_if_unknown(book: Book, author: Actor) -> None:
         book.ledger.sessions.put(Session(author.session, author.label, author.checkout, book.clock()))
 
 
+def move(book: Book, session_id: str, checkout: Path, folder: Path) -> None:
+    """Record that the session now works in that folder of another checkout."""
+    _amend(book, session_id, checkout=checkout, folder=folder, branch=branch_in(book, checkout))
+
+
 def label_from(program: str) -> str:
     found = re.search(_LABEL, Path(program).name)
     return found[0].strip() if found else "agent"
@@ -122,10 +127,20 @@ def author_of(book: Book, inbox: str) -> Actor:
 
 
 def variables(book: Book, session: Session) -> dict[str, str]:
+    """The session's two environment variables. It makes the link that the first one names."""
     return {
-        VIEW_VARIABLE: str(book.layout.view(session.checkout)),
+        VIEW_VARIABLE: f"{link_view(book, session)}/",  # Without the slash, `find` would not follow the link.
         INBOX_VARIABLE: str(book.layout.inbox(session.id)),
     }
+
+
+def link_view(book: Book, session: Session) -> Path:
+    """Make the session's link to its view, and return it. If there can be no link, return the view."""
+    link = book.layout.link(session.id)
+    with suppress(OSError):
+        disk.make_folder(book.layout.links)
+        link.symlink_to(book.layout.link_target(session.checkout))
+    return link if os.path.islink(link) else book.layout.view(session.checkout)  # noqa: PTH114 (never raises)
 
 
 def follow(book: Book, session: Session, pid: int) -> None:

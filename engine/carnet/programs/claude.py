@@ -1,4 +1,4 @@
-"""Claude Code: options name the server and the permissions, and a plugin for one run carries the hook."""
+"""Claude Code: options name the server and the permissions, and a plugin for one run carries the hooks."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from uuid import uuid4
 
+from carnet.programs import claude_hooks
 from carnet.programs.claude_transcript import transcript
-from carnet.programs.command_line import HOOK, SERVER, hook_table, server_table
+from carnet.programs.command_line import HOOK, SERVER, TOOL_HOOK, hook_table, server_table
 from carnet.programs.model import NAME, Chats, Entry, Launch, Naming, Program, Wiring, user_folder
 
 # Some of these are known only as the very first argument, so nothing may go before them.
@@ -37,20 +38,30 @@ def wire(launch: Launch) -> Wiring:
     if first == "mcp":
         # `claude mcp list` ignores --mcp-config, but does check a plugin's server.
         return Wiring([] if launch.registered(SERVER) else [_plugin(launch, servers)])
-    hooks = {"hooks": {"SessionStart": [{"hooks": [hook_table(launch.hook)]}]}}
     # Each option takes a list, and would swallow the user's prompt if it were not joined by `=`.
     return Wiring(
         [
-            _plugin(launch, {} if _reads_user_settings(launch) and launch.registered(HOOK) else hooks),
+            _plugin(launch, {"hooks": _hooks(launch)}),
             # Unlike a plugin's server, this one takes the place of a registered one of the same name.
             f"--mcp-config={launch.write('mcp.json', json.dumps(servers))}",
             f"--allowedTools=mcp__{NAME}",
             f"--allowedTools={_rule('Read', launch.view)}",
+            f"--allowedTools={_rule('Read', launch.views)}",
             f"--allowedTools={_rule('Read', launch.inbox)}",
             f"--allowedTools={_rule('Edit', launch.inbox)}",
             *(f"--allowedTools={_rule('Read', folder)}" for folder in _link_skills(launch)),
         ]
     )
+
+
+def _hooks(launch: Launch) -> dict[str, object]:
+    """By event, the hooks that the user's settings do not run already."""
+    hooks: dict[str, object] = {**claude_hooks.after_events()}
+    if not (_reads_user_settings(launch) and launch.registered(HOOK)):
+        hooks["SessionStart"] = [{"hooks": [hook_table(launch.hook)]}]
+    if not (_reads_user_settings(launch) and launch.registered(TOOL_HOOK)):
+        hooks["PreToolUse"] = [claude_hooks.before_our_tools()]
+    return hooks
 
 
 def _plugin(launch: Launch, contents: Mapping[str, object]) -> str:
@@ -83,7 +94,11 @@ def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     state = user_folder(environ, "CLAUDE_CONFIG_DIR") / ".claude.json"
     settings = user_folder(environ, "CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
     server = {"type": "stdio", **server_table([*carnet, *SERVER])}
-    return [Entry(SERVER, state, ("mcpServers", NAME), server), Entry.hook(settings, carnet)]
+    return [
+        Entry(SERVER, state, ("mcpServers", NAME), server),
+        Entry.hook(settings, carnet),
+        Entry(TOOL_HOOK, settings, ("hooks", "PreToolUse"), claude_hooks.before_our_tools()),
+    ]
 
 
 def name(launch: Launch) -> Naming:
@@ -104,5 +119,6 @@ PROGRAM = Program(
     "claude-code",
     wire,
     entries,
+    hooks=claude_hooks.FORMAT,
     chats=Chats("--resume", name, transcript, variables=("CLAUDE_CONFIG_DIR",)),
 )

@@ -1,4 +1,4 @@
-"""Codex: `-c` options add the server, the hook and a writable folder."""
+"""Codex: `-c` options add the server, the hooks and a writable folder."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from carnet.programs import command_line
+from carnet.programs import codex_hooks, command_line
 from carnet.programs.codex_transcript import traces, transcript
 from carnet.programs.command_line import HOOK, SERVER, server_table
 from carnet.programs.model import NAME, Chats, Entry, Launch, Program, SkillFolders, Wiring, user_folder
@@ -48,9 +48,11 @@ def wire(launch: Launch) -> Wiring:
         source = str(_home(launch.environ).resolve() / "hooks.json")
     else:
         # Trust is given to a hook's text, so this one names no session: it finds it by the variables.
-        line = _toml(command_line.shell_line(command_line.carnet(*HOOK)))
-        options += ["-c", f'hooks.SessionStart=[{{hooks=[{{type="command",command={line}}}]}}]']
+        start = command_line.hook_table(command_line.carnet(*HOOK))
+        options += _set("hooks.SessionStart", [{"hooks": [start]}])
         source = "<session-flags>"
+    for event, groups in codex_hooks.after_events().items():
+        options += _set(f"hooks.{event}", groups)
     trusted = launch.has("--dangerously-bypass-hook-trust") or _has_trusted(layers, source)
     return Wiring(options, notice="" if trusted else _TRUST)
 
@@ -102,7 +104,11 @@ def _set(key: str, value: object) -> list[str]:
 
 
 def _toml(value: object) -> str:
-    """For strings, numbers and lists of them, JSON is TOML, provided that it has no surrogate escapes."""
+    """The value as inline TOML. JSON's strings and numbers are TOML, if they have no surrogate escapes."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key}={_toml(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_toml, value)) + "]"
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -133,6 +139,7 @@ PROGRAM = Program(
     entries,
     after_setup=_TRUST,
     skills=skills,
+    hooks=codex_hooks.FORMAT,
     chats=Chats(
         "resume", transcript=transcript, traces=traces, variables=("CODEX_HOME",), headless=("exec", "e")
     ),

@@ -12,6 +12,9 @@ from typing import Any
 
 SERVER = ("mcp",)
 HOOK = ("context", "--hook")
+"""The start hook in an agent's settings. Codex trusts a hook by its text, so changing it costs a review."""
+TOOL_HOOK = ("mcp_tool",)
+"""A hook that calls the running server, and has no command."""
 
 # Without -P, a project's own `click.py` or `carnet/` would be imported in place of ours.
 _MODULE = ("-P", "-m", "carnet_cli")

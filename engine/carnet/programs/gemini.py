@@ -32,8 +32,10 @@ def wire(launch: Launch) -> Wiring:
     notice = "" if ready else "Run `carnet setup gemini` once to give Gemini CLI the tools and the briefing."
     if launch.first_word(_VALUED) in _SUBCOMMANDS:
         return Wiring(notice=notice)  # They refuse options that they do not know.
+    # It resolves a link once, at its start. It searches all that it is given, so it gets no view needlessly.
+    view = launch.views if launch.has("-w", "--worktree") else launch.view
     # It splits the option at commas, and the first half of a path is somebody else's folder.
-    folders = [folder for folder in (launch.view, launch.inbox) if "," not in str(folder)]
+    folders = [folder for folder in (view, launch.inbox) if "," not in str(folder)]
     return Wiring([f"--include-directories={folder}" for folder in folders], notice=notice)
 
 

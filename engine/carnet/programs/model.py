@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from carnet.programs.command_line import HOOK, hook_table
+from carnet.programs.hook_events import HookFormat
 from carnet.store.model import Message
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -38,11 +39,14 @@ class Launch:
     folder: Path
     """For files that last as long as the run. It does not exist yet."""
     view: Path
+    """What `$CARNET_MEMORY` names: a link to the view of whichever checkout the agent works in."""
+    views: Path
+    """The folder of all the views that the link can lead to."""
     inbox: Path
     server: tuple[str, ...]
     hook: tuple[str, ...]
     registered: Callable[[Sequence[str]], bool]
-    """Whether the user's settings already start a `SERVER` or a `HOOK` that will find this session."""
+    """Whether the user's settings already have a `SERVER`, `HOOK` or `TOOL_HOOK` for this session."""
     skills: Mapping[str, Path] = field(default_factory=dict)
     """By name, the folder of each skill that this run is to have."""
 
@@ -108,10 +112,11 @@ class Entry:
     keys: tuple[str, ...]
     """The path of keys to a server's table, or to the list of hook groups for an event."""
     value: dict[str, Any]
+    """A server's table, or a group of hooks that has one hook."""
 
     @classmethod
     def hook(cls, file: Path, carnet: Sequence[str]) -> Entry:
-        return cls(HOOK, file, ("hooks", "SessionStart"), hook_table([*carnet, *HOOK]))
+        return cls(HOOK, file, ("hooks", "SessionStart"), {"hooks": [hook_table([*carnet, *HOOK])]})
 
 
 @dataclass(frozen=True)
@@ -169,6 +174,7 @@ class Program:
     entries: Callable[[Mapping[str, str], Sequence[str]], list[Entry]]
     """Takes the environment and the command that starts Carnet; gives what `carnet setup` writes."""
     chats: Chats = field(kw_only=True)
+    hooks: HookFormat = field(default_factory=HookFormat, kw_only=True)
     needs_setup: bool = False
     """Whether it can be given the MCP server only through its settings, and not for a single run."""
     after_setup: str = ""

@@ -16,8 +16,10 @@ _PLUGIN = "carnet-plugin.mjs"
 
 
 def wire(launch: Launch) -> Wiring:
-    view, inbox, folders = str(launch.view), str(launch.inbox), list(map(str, launch.skills.values()))
-    plugin = launch.write_script(_PLUGIN, "opencode_plugin.mjs", view=view, inbox=inbox, skills=folders)
+    views, folders = [str(launch.view), str(launch.views)], list(map(str, launch.skills.values()))
+    plugin = launch.write_script(
+        _PLUGIN, "opencode_plugin.mjs", views=views, inbox=str(launch.inbox), skills=folders
+    )
     try:
         content = _added_to(launch.environ.get(CONTENT_VARIABLE, ""), launch.server, plugin)
     except ValueError as error:

@@ -1,4 +1,4 @@
-// OpenCode's plugin for one run. opencode.py puts `const run = {name, hook, view, inbox, skills}` and briefing.mjs above it.
+// OpenCode's plugin for one run. opencode.py puts `const run = {name, hook, views, inbox, skills}` and briefing.mjs above it.
 import { relative } from "node:path"
 
 // Only here are all of the user's settings merged. Set from outside, a table would replace their "deny".
@@ -18,8 +18,8 @@ export default async ({ worktree }) => {
       // In a pattern, * matches any run of characters, and nothing escapes it.
       const within = (...folders) => folders.map((folder) => `${folder.replaceAll("*", "?")}/*`)
       const fromRoot = (folder) => relative(worktree, folder)
-      allow(permissions, "external_directory", within(run.view, run.inbox))
-      allow(permissions, "read", within(fromRoot(run.view), fromRoot(run.inbox)))
+      allow(permissions, "external_directory", within(...run.views, run.inbox))
+      allow(permissions, "read", within(...run.views.map(fromRoot), fromRoot(run.inbox)))
       allow(permissions, "edit", within(fromRoot(run.inbox)))
       allow(permissions, `${run.name}_*`, ["*"])
       if (run.skills.length) {

@@ -77,6 +77,10 @@ def _open(
         if wanted is not None or address is None:
             raise
         return _open_at_session(home, address)
+    if address and is_agent and place.project.id == address.project and wanted is not None:
+        is_by_name = str(wanted).casefold() in (place.project.name.casefold(), place.project.id)
+        if is_by_name and not projects.locate([place.project], cwd):
+            return _open_at_session(home, address)
     if address and is_agent and place.project.id != address.project:
         if wanted is None:
             return _open_at_session(home, address)

@@ -12,6 +12,7 @@ from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Pri
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
+from carnet.request import moves
 from carnet.request.caller import session_address
 from carnet.request.steps import Request, Tell, request, safe_errors
 from carnet.store import projects
@@ -24,6 +25,8 @@ from carnet.watch import Watcher
 
 _RECORD_TIMEOUT = 0.3
 """How long a read waits for the lock to record a new session. A later request tries again."""
+_MOST_EXPECTED = 100
+"""A call that the user refuses never arrives, so only the latest are remembered."""
 
 
 class Connection:
@@ -41,6 +44,8 @@ class Connection:
         self._opened = ExitStack()
         self._watchers: dict[str, Watcher] = {}
         self._own_place: Place | None = None
+        self._expected: dict[str, Path] = {}
+        """By id, the folder that each call which a hook has announced will come from."""
 
     def close(self) -> None:
         self._opened.close()
@@ -53,13 +58,28 @@ class Connection:
                 with Book.at(self._home, place) as book:
                     self._watchers[place.project.id] = self._opened.enter_context(Watcher(book))
 
+    def expect(self, call: str, cwd: Path) -> None:
+        """Have the call of that id answered in the checkout around `cwd`, wherever the session is."""
+        self._expected[call] = cwd
+        if len(self._expected) > _MOST_EXPECTED:
+            del self._expected[next(iter(self._expected))]
+
+    def own_book(self, label: str) -> Book:
+        """The notebook of the connection's own project, as its agent has it, for answering a hook."""
+        with safe_errors(self._home):
+            book = self._book("", label)
+            self._record_session(book, writes=False)
+            return book
+
     @contextmanager
-    def request(self, project: str, label: str, tell: Tell, *, writes: bool) -> Iterator[Request]:
+    def request(
+        self, project: str, label: str, tell: Tell, *, writes: bool, call: str = ""
+    ) -> Iterator[Request]:
         """A request to that project, by default the connection's own. `label` names a new session's agent."""
         with ExitStack() as stack:
             try:
                 with safe_errors(self._home):
-                    book = self._book(project, label)
+                    book = self._book(project, label, self._expected.pop(call, None))
                     self._record_session(book, writes)
                 if watcher := self._watchers.get(book.project.id):
                     watcher.postpone()
@@ -70,20 +90,23 @@ class Connection:
             yield begun
 
     def _own(self) -> Place:
-        """Its session's checkout, else the project that it was told, else that of its folder."""
+        """Where it began: its session's checkout, else the project it was told, else its folder's."""
         if self._own_place is None:
             place = projects.find(self._home, self._project, self._cwd)
             with Book.at(self._home, place) as book:
-                session = book.ledger.sessions.get(self._session or "")
+                if session := book.ledger.sessions.get(self._session or ""):
+                    book.actor = session.actor
+                    moves.follow_server(book, self._cwd)
             self._own_place = Place(place.project, session.checkout) if session else place
         return self._own_place
 
-    def _book(self, wanted: str, label: str) -> Book:
+    def _book(self, wanted: str, label: str, cwd: Path | None = None) -> Book:
         place = projects.find(self._home, wanted, self._cwd) if wanted else self._own()
+        is_own = not wanted
         with suppress(NoProject, NotFound):
-            is_by_name = wanted.casefold() in (place.project.name.casefold(), place.project.id)
+            is_by_name = wanted.casefold() in (place.project.name.casefold(), place.project.id, ".")
             if is_by_name and place.project.id == self._own().project.id:
-                place = self._own()
+                place, is_own = self._own(), True
         key = (place.project.id, place.checkout)
         book = self._books.get(key) or self._opened.enter_context(Book.at(self._home, place))
         self._books[key] = book
@@ -92,9 +115,12 @@ class Connection:
         started_inside = self._own_actor(book)
         if book.project.settings.private and not started_inside and not self._works_in(book):
             raise Private(book.project.name)
-        if not book.actor.is_agent:
-            actor = started_inside or self._new_session(book, label).actor
-            book.actor = replace(actor, checkout=place.checkout)
+        # Read at each call, because a hook in another process may have moved the session.
+        book.actor = started_inside or self._actor_begun_here(book, label)
+        if not is_own and place.checkout != book.actor.checkout:
+            book.actor = replace(book.actor, checkout=place.checkout, folder=None)
+        elif is_own and cwd:
+            moves.work_in(book, cwd)
         if not self._watchers:
             self.start_syncing()
         return book
@@ -104,8 +130,15 @@ class Connection:
         name = self._session or ""
         if session := book.ledger.sessions.get(name):
             return session.actor
-        actor = sessions.author_of(book, name)
+        actor = replace(sessions.author_of(book, name), checkout=book.actor.checkout)
         return actor if actor.session and book.layout.inbox(name).is_dir() else None
+
+    def _actor_begun_here(self, book: Book, label: str) -> Actor:
+        """The agent of the session that this connection has begun in the book, or begins now."""
+        if not book.actor.is_agent:
+            return self._new_session(book, label).actor
+        session = self._unrecorded.get(book.actor.session) or book.ledger.sessions.get(book.actor.session)
+        return session.actor if session else book.actor
 
     def _works_in(self, book: Book) -> bool:
         """Whether an agent without a session was started in the project's folders."""

@@ -11,7 +11,7 @@ from carnet.notebook import checks, other_hosts, trays
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import Actor, CheckedNote
-from carnet.serve import memory_md, view_files
+from carnet.serve import memory_md, view_files, view_links
 from carnet.serve.view_cache import ViewCache, ViewState
 from carnet.sources.outcome import Outcome
 from carnet.store import backups, disk, folder_cache
@@ -24,22 +24,27 @@ _CLOCK_TICK = 0.02
 
 
 def refresh(book: Book, outcome: Outcome | None = None) -> None:
-    """Bring every live view up to date, and remove the views of checkouts that are gone."""
+    """Bring every live view and each session's link up to date, and remove the views that nobody reads."""
+    since = book.clock() - KEPT_FOR
+    view_links.restore(book)
     checkouts = _live(book)
     present = {Path(entry.path).with_suffix("") for entry in disk.entries(book.layout.views)}
     present -= {book.layout.view(each) for each in other_hosts.checkouts(book)}
     _withdraw_out_of_sight(book)
     # Every checkout is looked at here, so that none has to be looked through under the lock.
     up_to_date = [_is_up_to_date(book, *each) for each in checkouts.items()]
-    if not present - checkouts.keys() and all(up_to_date):
+    if not present - checkouts.keys() and all(up_to_date) and not view_links.outdated(book, since):
         return
     try:
         with book.locked():
             checkouts = _live(book)
             disk.make_folder(book.layout.views)
-            for view in present | checkouts.keys():
-                if view not in checkouts or not _is_up_to_date(book, view, checkouts[view]):
-                    _rebuild(book, view, checkouts.get(view), outcome or Outcome())
+            for view, checkout in checkouts.items():
+                if not _is_up_to_date(book, view, checkout):
+                    _rebuild(book, view, checkout, outcome or Outcome())
+            view_links.switch(book, since)  # In between, so that a link never leads to half a view.
+            for view in present - checkouts.keys():
+                _rebuild(book, view, None, outcome or Outcome())
     except (Busy, DiskError):
         for view, checkout in checkouts.items():
             with suppress(OSError):

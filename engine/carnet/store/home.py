@@ -118,6 +118,7 @@ class Layout:
         self.inboxes = root / "inbox"
         self.claimed = root / "claimed"
         self.views = root / "views"
+        self.links = root / "links"
         self.checks = root / "checks"
         self.index = root / "index"
         self.vectors = root / "vectors"
@@ -138,6 +139,14 @@ class Layout:
 
         plain = "".join(c if c.isascii() and c.isalnum() else "-" for c in checkout.name)[:24].strip("-")
         return self.views / f"{plain or 'checkout'}-{crc32(os.fsencode(checkout)):08x}"
+
+    def link(self, session: str) -> Path:
+        """The symbolic link to the view of the checkout where that session works."""
+        return self.links / session
+
+    def link_target(self, checkout: Path) -> str:
+        """What such a link holds. It is relative, so that it also works where the home has another path."""
+        return f"../{self.views.name}/{self.view(checkout).name}"
 
     def check(self, checkout: Path) -> Path:
         """What is remembered of that checkout's anchored files, so that they are not hashed again."""

@@ -54,7 +54,7 @@ class Session:
     pid: int | None = None
     """The process whose end is the session's end. A session of `carnet env` has none."""
     folder: Path | None = field(default=None, compare=False)
-    """Where it was started."""
+    """Where it was started, or where it came into its checkout."""
     has_inbox: bool = True
     """An agent that only talks MCP has no inbox, and needs no view."""
     pane: str = ""

@@ -14,9 +14,10 @@ from typing import Any
 from carnet.agents.setup.config_file import SettingsFile, UnusableSettings
 from carnet.errors import PersonOnly
 from carnet.programs import PROGRAMS, command_line
-from carnet.programs.command_line import HOOK, SERVER
+from carnet.programs.command_line import HOOK, SERVER, TOOL_HOOK
+from carnet.programs.hook_events import HOOK_TOOL
 from carnet.programs.jsonc import Keys
-from carnet.programs.model import Change, Entry, Program
+from carnet.programs.model import NAME, Change, Entry, Program
 from carnet.skills import install
 from carnet.store.home import HOME_VARIABLE, Home, inbox_address
 
@@ -83,6 +84,8 @@ def serves(program: Program, home: Home, environ: Mapping[str, str], role: Seque
         commands = _registered(program, home, environ, [tuple(role)])
     except UnusableSettings:
         return False
+    if role == TOOL_HOOK:
+        return bool(commands)
     return any(_exists(each, environ) and _uses_home(each, home) for each in commands.values())
 
 
@@ -137,12 +140,22 @@ def _entries(program: Program, home: Home, environ: Mapping[str, str]) -> list[E
 
 
 def _present(file: SettingsFile, entry: Entry) -> list[tuple[Keys, dict[str, Any]]]:
-    """The tables at an entry's place that start Carnet, whoever wrote them."""
+    """The tables at an entry's place that start or call Carnet, whoever wrote them."""
     places = [entry.keys] if entry.role == SERVER else _hook_places(file, entry.keys)
     tables = ((place, file.get(place)) for place in places)
-    return [
-        (at, table) for at, table in tables if command_line.starts(command_line.command_in(table), entry.role)
-    ]
+    return [(at, table) for at, table in tables if _has_role(table, entry.role)]
+
+
+def _has_role(table: object, role: Sequence[str]) -> bool:
+    if role == TOOL_HOOK:
+        return isinstance(table, dict) and (table.get("server"), table.get("tool")) == (NAME, HOOK_TOOL)
+    return command_line.starts(command_line.command_in(table), role)
+
+
+def _own_table(entry: Entry) -> dict[str, Any]:
+    """The table of the entry's server, or of its hook."""
+    table: dict[str, Any] = entry.value if entry.role == SERVER else entry.value["hooks"][0]
+    return table
 
 
 def _hook_places(file: SettingsFile, event: Keys) -> Iterator[Keys]:
@@ -173,32 +186,34 @@ def _edit(
 
 
 def _add(file: SettingsFile, entry: Entry) -> Iterator[str]:
-    present = _present(file, entry)
+    present, own = _present(file, entry), _own_table(entry)
     for place, table in present:
         # What a person wrote stays as it is, and so does whatever they added to ours.
         command = command_line.command_in(table)
-        if command_line.made_by_carnet(command) and command != command_line.command_in(entry.value):
-            wanted = {key: entry.value[key] for key in _COMMAND if key in entry.value}
+        if command_line.made_by_carnet(command) and command != command_line.command_in(own):
+            wanted = {key: own[key] for key in _COMMAND if key in own}
             for key, value in wanted.items():
                 file.put((*place, key), value)
             yield _diff(entry, {key: table.get(key) for key in wanted}, wanted)
     if present:
         return
-    if entry.role == HOOK:
-        file.put((*entry.keys, _length(file.get(entry.keys))), {"hooks": [entry.value]})
+    if entry.role != SERVER:
+        file.put((*entry.keys, _length(file.get(entry.keys))), entry.value)
     elif file.get(entry.keys) is None:
         file.put(entry.keys, entry.value)
     else:
         raise UnusableSettings(file.path, f"{'.'.join(entry.keys)} is there already, and is not Carnet's")
-    yield _diff(entry, {}, entry.value)
+    matcher = {key: value for key, value in entry.value.items() if key == "matcher"}
+    yield _diff(entry, {}, matcher | own)
 
 
 def _remove(file: SettingsFile, entry: Entry) -> Iterator[str]:
+    own = _own_table(entry)
     for place, table in reversed(_present(file, entry)):
-        if command_line.made_by_carnet(command_line.command_in(table)):
-            alone = entry.role == HOOK and _length(file.get(place[:-1])) == 1
+        if entry.role == TOOL_HOOK or command_line.made_by_carnet(command_line.command_in(table)):
+            alone = entry.role != SERVER and _length(file.get(place[:-1])) == 1
             file.remove(place[:-2] if alone else place)
-            ours = {key for key in table if key in _COMMAND or table[key] == entry.value.get(key)}
+            ours = {key for key in table if key in _COMMAND or table[key] == own.get(key)}
             yield _diff(entry, {key: table[key] if key in ours else "(not shown)" for key in table}, {})
 
 

@@ -37,6 +37,11 @@ class SessionTable(Table):
         query = "SELECT DISTINCT checkout FROM session WHERE has_inbox AND (ended IS NULL OR ended > ?)"
         return [Path(os.fsdecode(path)) for (path,) in self._db.execute(query, (since,))]
 
+    def readers(self, since: float) -> dict[str, Path]:
+        """By id, the checkout of each of those sessions."""
+        query = "SELECT id, checkout FROM session WHERE has_inbox AND (ended IS NULL OR ended > ?)"
+        return {session: Path(os.fsdecode(path)) for session, path in self._db.execute(query, (since,))}
+
     def put(self, session: Session) -> None:
         values = dict(zip(_COLUMNS, astuple(session), strict=True), folder=session.folder or session.checkout)
         self._db.execute(

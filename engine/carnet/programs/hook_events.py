@@ -1,0 +1,98 @@
+"""A hook's event in a form that is the same for every agent, and the JSON that most agents' hooks share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+EventKind = Literal[
+    "start", "compacted", "subagent", "prompt", "file read", "file edit", "command", "failure", "other"
+]  # fmt: skip
+
+HOOK_TOOL = "hook"
+"""The MCP tool that an agent calls as a hook, with `agent` and `event`. It is not in the list of tools."""
+TOOL_TIMEOUT = 10
+"""How many seconds an agent waits for that tool."""
+
+_KINDS: dict[str, EventKind] = {
+    "SessionStart": "start",
+    "SubagentStart": "subagent",
+    "UserPromptSubmit": "prompt",
+}
+
+
+@dataclass(frozen=True)
+class HookEvent:
+    """Something that has happened in an agent's conversation. What the agent did not say is empty."""
+
+    kind: EventKind
+    """Files and commands are reported once the tool has run. Before that, the kind is `other`."""
+    name: str = ""
+    """The agent's own name for the event, which its reply repeats."""
+    conversation: str = ""
+    subagent: str = ""
+    """The id of the subagent that it happened in, or that has started."""
+    cwd: Path | None = None
+    next_call: str = ""
+    """The id of the tool call that is about to be made."""
+    prompt: str = ""
+    paths: tuple[str, ...] = ()
+    """The files that were read or edited, as the agent wrote them: absolute, or from `cwd`."""
+    command: str = ""
+    output: str = ""
+    """What a command printed, or why a tool failed."""
+
+
+def text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def common_event(data: Mapping[str, Any]) -> HookEvent:
+    """An event in Claude Code's format, which other agents share, without what depends on their tools."""
+    name, cwd = text(data.get("hook_event_name")), text(data.get("cwd"))
+    kind = _KINDS.get(name, "other")
+    if kind == "start" and data.get("source") == "compact":
+        kind = "compacted"
+    return HookEvent(
+        kind,
+        name,
+        conversation=text(data.get("session_id")),
+        subagent=text(data.get("agent_id")),
+        cwd=Path(cwd) if cwd.startswith("/") and "\0" not in cwd else None,
+        next_call=text(data.get("tool_use_id")) if name == "PreToolUse" else "",
+        prompt=text(data.get("prompt")),
+    )
+
+
+def common_reply(event: HookEvent, added: str) -> dict[str, Any]:
+    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": added}}
+
+
+def placeholders(*fields: str, within: str = "") -> dict[str, Any]:
+    """A table in which the agent replaces each value by that field of its event, or of one `within` it."""
+    prefix = f"{within}." if within else ""
+    return {field: f"${{{prefix}{field}}}" for field in fields}
+
+
+def tool_hook(server: str, agent: str, event: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings of a hook that calls the running MCP server, and so starts no process."""
+    return {
+        "type": "mcp_tool",
+        "server": server,
+        "tool": HOOK_TOOL,
+        "input": {"agent": agent, "event": event},
+        "timeout": TOOL_TIMEOUT,
+    }
+
+
+@dataclass(frozen=True)
+class HookFormat:
+    """How to read an agent's hook events, and how to answer them."""
+
+    event: Callable[[Mapping[str, Any]], HookEvent] = common_event
+    reply: Callable[[HookEvent, str], dict[str, Any]] = common_reply
+    """The JSON that adds a text to the conversation. It never blocks, allows or changes an action."""
+    call_id: str = ""
+    """The key, in the `_meta` of an MCP call, of the id that an event gives as `next_call`."""
