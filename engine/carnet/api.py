@@ -74,6 +74,7 @@ class Notebook:
         type: str = "",
         description: str = "",
         files: Sequence[str] = (),
+        triggers: Sequence[str] = (),
         base_revision: int | None = None,
     ) -> Note:
         """Write a note through the gate. The same name replaces, as a new revision.
@@ -81,12 +82,20 @@ class Notebook:
         Raises `Refused`: as `SecretFound` for a credential, and as `Conflict` if the note is no longer at
         `base_revision` (0 means that it must not exist yet). `files` anchors it, each entry
         as `PATH` or `PATH:10-20`. In review mode an agent's note is kept in Pending, and `Refused` says so.
+        `triggers` are the error texts, commands and path globs on which it is pushed to an agent.
         """
         files = [files] if isinstance(files, str) else files
+        triggers = [triggers] if isinstance(triggers, str) else triggers
         book = self._book
         with self._request(writes=True):
             draft = drafts.from_text(
-                text, book.actor, name=name, type_word=type, description=description, files=files
+                text,
+                book.actor,
+                name=name,
+                type_word=type,
+                description=description,
+                files=files,
+                triggers=triggers,
             )
             written = submit.add(book, draft, base_revision)
             return note_record(book, checks.check_note(book, written.note))

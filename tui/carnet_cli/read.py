@@ -9,6 +9,7 @@ import click
 
 from carnet.notebook import activity, checks, lookup
 from carnet.notebook.book import Book
+from carnet.notes import triggers
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
 from carnet.request.steps import Request
 from carnet.serve.records import note_record, page_record
@@ -116,6 +117,7 @@ def show_command(call: Invocation, name: str) -> None:
         output.say(*filter(None, [note.description]), "", content.body)
         states = {True: "holds", False: "changed", None: "not anchored"}
         lines = [f"Evidence  {each.spec} ({states[each.holds]})" for each in anchor_states]
+        lines += [f"Trigger   {each}" for each in triggers.of(content)]
         lines += [f"->  {link.name or f'{link.target} (missing)'}" for link in page.links_out]
         lines += [f"<-  {source}" for source in page.links_in]
         lines += [f"Chat      {chat.id} (`carnet chat show {chat.id}`)"] if chat else []

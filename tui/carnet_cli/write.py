@@ -46,6 +46,13 @@ def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
 @click.option(
     "--files", multiple=True, metavar="SPEC", help="The code it is about: PATH or PATH:10-20. Repeats."
 )
+@click.option(
+    "--trigger",
+    "triggers",
+    multiple=True,
+    metavar="TEXT",
+    help="An error, command or path glob to push it on. Repeats.",
+)
 @click.option("--base-revision", type=click.IntRange(0), metavar="N", help="Refuse unless the note is at N.")
 @global_option
 def add_command(
@@ -55,6 +62,7 @@ def add_command(
     type_: str,
     description: str,
     files: Sequence[str],
+    triggers: Sequence[str],
     base_revision: int | None,
 ) -> None:
     """Write a note. `-` reads it from standard input.
@@ -69,7 +77,13 @@ def add_command(
         else:
             data = os.fsencode(text)
         draft = drafts.from_text(
-            decode(data), book.actor, name=name, type_word=type_, description=description, files=files
+            decode(data),
+            book.actor,
+            name=name,
+            type_word=type_,
+            description=description,
+            files=files,
+            triggers=triggers,
         )
         try:
             report_written(call, submit.add(book, draft, base_revision))

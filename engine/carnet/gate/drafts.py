@@ -9,6 +9,7 @@ from pathlib import Path
 
 from carnet.errors import NotText, TooLarge
 from carnet.gate import limits
+from carnet.notes import triggers as note_triggers
 from carnet.notes.model import TYPES, Actor, Content
 from carnet.notes.names import MAX_NAME, clean_name, name_from
 from carnet.notes.parse import parse, tidy
@@ -58,9 +59,10 @@ def from_text(
     type_word: str = "",
     description: str = "",
     files: Sequence[str] = (),
+    triggers: Sequence[str] = (),
 ) -> Draft:
     """A direct write. The text may have frontmatter; what is given beside it wins."""
-    size = _bytes("".join((text, name[MAX_NAME:], description, type_word[MAX_NAME:], *files)))
+    size = _bytes("".join((text, name[MAX_NAME:], description, type_word[MAX_NAME:], *files, *triggers)))
     if size > limits.SCREENED_FILE:
         raise TooLarge(size, limit_for(author))
     parsed = parse(text, "")
@@ -75,10 +77,11 @@ def from_text(
         description=description or read.description,
         files=(*read.files, *files),
     )
-    content = tidy(content)
+    content = tidy(note_triggers.added(content, triggers))
     size = min(size, weight(content)) if parsed.stamp else size
     draft = Draft(content, author, text, size, limit_for(author), is_named=not unnamed)
-    return replace(draft, beside=(("name", name), ("description", description), ("type", type_word)))
+    beside = (("name", name), ("description", description), ("type", type_word))
+    return replace(draft, beside=(*beside, *_triggers_to_screen(content, triggers)))
 
 
 def from_content(content: Content, author: Actor) -> Draft:
@@ -97,6 +100,7 @@ def from_file(path: Path, author: Actor, *, name: str | None = None) -> Draft:
         content = replace(content, name=name_from(content.body))
     size = min(len(data), weight(content)) if parsed.stamp else len(data)
     draft = Draft(content, author, text, size, limit_for(author), name, parsed.named_by != "stem")
+    draft = replace(draft, beside=_triggers_to_screen(content))
     return replace(draft, stamp=Stamp.read(parsed.stamp), written=path.lstat().st_mtime)
 
 
@@ -115,6 +119,11 @@ def read(path: Path, limit: int = limits.SCREENED_FILE) -> bytes:
     if len(data) > limits.SCREENED_FILE:
         raise TooLarge(len(data), limit)
     return data
+
+
+def _triggers_to_screen(content: Content, given: Sequence[str] = ()) -> tuple[tuple[str, str], ...]:
+    """The triggers as they read, since quoting them may have hidden a secret behind escapes."""
+    return (("triggers", "\n".join(dict.fromkeys([*given, *note_triggers.of(content)]))),)
 
 
 def _bytes(text: str) -> int:

@@ -15,6 +15,7 @@ from carnet.gate import drafts, limits
 from carnet.notebook import lookup, rows, submit, trash
 from carnet.notebook.book import Book
 from carnet.notebook.search import Found
+from carnet.notes import triggers
 from carnet.notes.model import TYPES, CheckedNote
 from carnet.request.steps import Request
 from carnet.serve import recall
@@ -42,6 +43,7 @@ _OBJECTS = WithJsonSchema({"type": "array", "items": {"type": "object", "additio
 _FILES: Any = Field(
     [], description="Its code: path::name, path:10-20 or path. It is withheld once that code changes."
 )
+_TRIGGERS: Any = Field([], description="Error texts, commands or path globs on which agents are shown it.")
 _TYPE = Field("", description=", ".join(TYPES))
 
 
@@ -80,7 +82,8 @@ class ReadMemory(Tool):
             "links_out": list(map(vars, page.links_out[:_MOST_LINKS])),
             "links_in": page.links_in[:_MOST_LINKS],
         }
-        return _head(page.note) | {"description": page.note.description, "text": page.content.body} | links
+        whole = {"description": page.note.description, "text": page.content.body}
+        return _head(page.note) | whole | {"triggers": triggers.of(page.content)} | links
 
 
 class WriteMemory(Tool):
@@ -93,6 +96,7 @@ class WriteMemory(Tool):
     description: str = Field("", description="One line: when does this matter?")
     type: str = _TYPE
     files: _Strings = _FILES
+    triggers: _Strings = _TRIGGERS
     base_revision: Annotated[int, Field(ge=0)] | SkipJsonSchema[None] = Field(
         None, description="The revision you read. The write fails if the note has moved on."
     )
@@ -106,6 +110,7 @@ class WriteMemory(Tool):
             type_word=self.type,
             description=self.description,
             files=self.files,
+            triggers=self.triggers,
         )
         return _submit(book, draft, self.base_revision)
 
@@ -153,13 +158,16 @@ class SaveMemory(Tool):
 
     fact: str
     files: _Strings = _FILES
+    triggers: _Strings = _TRIGGERS
     type: str = _TYPE
 
     def run(self, request: Request) -> Reply:
         book = request.book
         if len(self.fact) > limits.FACT:
             raise TooLarge(len(self.fact), limits.FACT, "characters")
-        draft = drafts.from_text(self.fact, book.actor, type_word=self.type, files=self.files)
+        draft = drafts.from_text(
+            self.fact, book.actor, type_word=self.type, files=self.files, triggers=self.triggers
+        )
         return _submit(book, replace(draft, is_named=False))
 
 

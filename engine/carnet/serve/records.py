@@ -8,7 +8,7 @@ from pathlib import Path
 
 from carnet.notebook import lookup
 from carnet.notebook.book import Book
-from carnet.notes import model
+from carnet.notes import model, triggers
 from carnet.notes.graph import Link
 
 
@@ -52,6 +52,8 @@ class Page(Note):
     body: str
     links_out: tuple[Link, ...]
     links_in: tuple[str, ...]
+    triggers: tuple[str, ...] = field(default=(), kw_only=True)
+    """The error texts, commands and path globs on which it is pushed to an agent."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,13 @@ def note_record(book: Book, note: model.CheckedNote) -> Note:
 
 def page_record(book: Book, page: lookup.Page) -> Page:
     head = vars(note_record(book, page.note))
-    return Page(**head, body=page.content.body, links_out=page.links_out, links_in=page.links_in)
+    return Page(
+        **head,
+        body=page.content.body,
+        links_out=page.links_out,
+        links_in=page.links_in,
+        triggers=triggers.of(page.content),
+    )
 
 
 def revision_record(revision: model.Revision) -> Revision:

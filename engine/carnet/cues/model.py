@@ -1,0 +1,35 @@
+"""What an agent has just met, and a note that bears on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from carnet.notes.model import CheckedNote
+
+Kind = Literal["file", "command", "failure", "prompt"]
+LONGEST_PASSAGE = 450
+LONGEST_ON = 80
+
+
+@dataclass(frozen=True)
+class Cue:
+    kind: Kind
+    text: str
+    """A tree path, the command, the failed command's output, or the prompt."""
+    command: str = ""
+    """For a failure, the command that failed."""
+
+
+@dataclass(frozen=True)
+class Match:
+    note: CheckedNote
+    passage: str
+    """The part of the note that matched, with enough around it to act on, as one line."""
+    on: str
+    """What it matched on, such as "src/db.py", "just lint" or "SC2317". Empty for a prompt.
+
+    It is stored and shown, so it is the note's own text or a project path, and never the cue's text.
+    """
+    why: str
+    """A short plain sentence."""
