@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 from carnet.evidence import git, hashes
-from carnet.evidence.rename_cache import home_of
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Anchor, Evidence
 
@@ -62,7 +61,8 @@ class StoredFile(File):
 def holds_at(tree: Tree, evidence: Evidence, commit: str) -> bool:
     """Whether the anchors in the evidence's own repository all hold in that commit."""
     for anchor in evidence.anchors:
-        if (home := home_of(tree, anchor.path)) == evidence.scope and (folder := tree.abs_path(home)):
+        home = tree.scope_of(anchor.path) or tree.top_of(anchor.path)
+        if home == evidence.scope and (folder := tree.abs_path(home)):
             path = anchor.path.removeprefix(f"{home}/") if home else anchor.path
             data = git.file_at(Path(folder), commit, path, STORED_LIMIT)
             if data is None or StoredFile(tree, anchor.path, data).lines(anchor) is None:

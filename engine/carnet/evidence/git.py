@@ -125,11 +125,6 @@ def files(folder: Path) -> list[str]:
     return _paths(run(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
 
-def added_since(folder: Path, commit: str) -> list[str]:
-    options = ("-z", "--cached", "--name-only", "--relative", "--no-renames", "--diff-filter=A")
-    return _paths(run(folder, "diff-index", *options, commit, "--")) if is_commit(commit) else []
-
-
 def existed(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[bool | None]:
     """For each commit and path, whether the one held the other; None if the commit is unknown here."""
     asked = [pair for pair in dict.fromkeys(pairs) if is_commit(pair[0]) and pair[1].isprintable()]

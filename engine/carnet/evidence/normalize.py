@@ -19,7 +19,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 _SUFFIXES = {
     "p": "py pyi pyw pyx pxd bzl star gd mojo",
@@ -34,15 +34,21 @@ _WORD = rb"[\w$\x80-\xff]"
 _QUOTED = rb"""(?<!\\)"(?:\\.|[^"\\])*"|(?<![\w\\])[bfrtuBFRTU]{0,2}'(?:\\.|[^'\\])*'"""
 _CODE = _QUOTED + rb"|" + _WORD + rb"+|\+\+|--|&&|\|\||\*\*|//|==|\S"
 _WORDS = rb"(?:" + _QUOTED + rb"|\S)+"
+# The commonest tokens of `_CODE`, tried first for speed alone.
+_COMMON = rb"[(){}\[\],;.:]|" + _WORD + rb"""++(?!["'])|"""
 _TOKENS = {
-    "c": rb"(?P<comment>//+|#+(?!\S))|(?P<opener>/\*|`|\"\"\")|" + _CODE,
-    "p": rb"(?P<comment>#+)|(?P<opener>(?:(?<!\w)[bfrtuBFRTU]{1,2})?(?:\"\"\"|'''))|" + _CODE,
+    "c": _COMMON + rb"(?P<comment>//+|#+(?!\S))|(?P<opener>/\*|`|\"\"\")|" + _CODE,
+    "p": _COMMON + rb"(?P<comment>#+)|(?P<opener>(?:(?<!\w)[bfrtuBFRTU]{1,2})?(?:\"\"\"|'''))|" + _CODE,
     "y": rb"(?P<comment>#+(?!\S))|" + _WORDS,
     "s": rb"(?P<comment>#+(?!\S))|" + _WORDS,
     "t": _WORDS,
 }
 _KEYWORDS = frozenset((b"and", b"else", b"for", b"if", b"in", b"is", b"not", b"or", b"return", b"yield"))
 _COMMENT_END = b"\n#"
+_BACKSLASH = frozenset((b"\\",))
+_OPENING = frozenset((b"(", b"[", b"{"))
+_PUNCTUATION = _BACKSLASH | _OPENING | {b")", b"]", b"}", b","}
+_ENDS_OF_VALUES = frozenset(re.findall(_WORD + rb"|[)\]]", bytes(range(256))))
 
 
 def style_of(path: str) -> str:
@@ -60,8 +66,14 @@ def is_comment(line: bytes) -> bool:
 
 def normal_form(lines: Sequence[bytes], first: int, stop: int, style: str) -> bytes:
     """The normal form of `lines[first:stop]`, which holds no blank line."""
-    tokenizer = _Tokenizer(style, _enclosing(lines, first, stop) if style in "py" else [])
-    for line in lines[first:stop]:
+    levels = _enclosing(lines, first, stop) if style in "py" else []
+    return _normal_form(tuple(lines[first:stop]), tuple(levels), style)
+
+
+@lru_cache(maxsize=1)  # A write hashes its passage, looks for copies of it, and then checks the note.
+def _normal_form(lines: tuple[bytes, ...], levels: tuple[int, ...], style: str) -> bytes:
+    tokenizer = _Tokenizer(style, list(levels))
+    for line in lines:
         tokenizer.read(line)
     return b" ".join(tokenizer.tokens)
 
@@ -97,7 +109,7 @@ def _pattern(source: bytes) -> re.Pattern[bytes]:
     return re.compile(source)
 
 
-@dataclass
+@dataclass(slots=True)
 class _Bracket:
     may_be_tuple: bool
     commas: int = 0
@@ -124,7 +136,7 @@ class _Tokenizer:
             self._begin(line, text)
         self.continued = False
         while at < len(text):
-            at = self._literal(text, at) if self.closer else self._token(text, at)
+            at = self._literal(text, at) if self.closer else self._code(text, at)
 
     def _begin(self, line: bytes, text: bytes) -> None:
         self.tokens.append(b"\n" + (_step(self.levels, indent(line)) if self.style != "s" else b""))
@@ -156,37 +168,47 @@ class _Tokenizer:
         self.closer = b""
         return end.end()
 
-    def _token(self, text: bytes, at: int) -> int:
-        found = _pattern(_TOKENS[self.style]).search(text, at)
-        assert found  # The text is stripped, and any other character is a token.
-        token = found[0]
-        if found.lastgroup == "comment":
-            if not found.start() and self.tokens[-1:] == [_COMMENT_END] and token == self.leader:
-                self.tokens.pop()
-            else:
-                self.tokens.append(token)
-            self.tokens += [*text[found.end() :].split(), _COMMENT_END]
-            self.leader = token
-            return len(text)
-        if token == b"\\" and found.end() == len(text) and self.style != "t":
-            self.continued = True
-            return len(text)
-        if found.lastgroup == "opener":
-            self.closer, self.inner_levels = b"*/" if token == b"/*" else token[-3:], []
-        elif self.style in "cp":
-            self._punctuate(token)
-        self.tokens.append(token)
-        return found.end()
+    def _code(self, text: bytes, at: int) -> int:
+        """Read up to the end of the line, or into a long string or comment. Returns where it stopped."""
+        # A minified line has millions of tokens, so a plain one must cost as little as it can.
+        append = self.tokens.append
+        special = _PUNCTUATION if self.style in "cp" else _BACKSLASH
+        for found in _pattern(_TOKENS[self.style]).finditer(text, at):
+            token, kind = found[0], found.lastgroup
+            if kind == "comment":
+                self._comment(token, text[found.end() :], starts_line=not found.start())
+                break
+            if kind == "opener":
+                self.closer, self.inner_levels = b"*/" if token == b"/*" else token[-3:], []
+                append(token)
+                return found.end()
+            if token in special:
+                if token != b"\\":
+                    self._punctuate(token)
+                elif found.end() == len(text) and self.style != "t":
+                    self.continued = True
+                    break
+            append(token)
+        return len(text)
+
+    def _comment(self, leader: bytes, rest: bytes, *, starts_line: bool) -> None:
+        if starts_line and self.tokens[-1:] == [_COMMENT_END] and leader == self.leader:
+            self.tokens.pop()
+        else:
+            self.tokens.append(leader)
+        self.tokens += [*rest.split(), _COMMENT_END]
+        self.leader = leader
 
     def _punctuate(self, token: bytes) -> None:
         """Drop the last comma in brackets, which formatters add as they wrap, unless it makes a tuple."""
         last = self.tokens[-1] if self.tokens else b""
-        if token in (b"(", b"[", b"{"):
-            applied = last not in _KEYWORDS and bool(_pattern(_WORD + rb"|[)\]]").match(last[-1:]))
+        if token == b",":
+            if self.brackets:
+                self.brackets[-1].commas += 1
+        elif token in _OPENING:
+            applied = last[-1:] in _ENDS_OF_VALUES and last not in _KEYWORDS
             self.brackets.append(_Bracket(token == (b"[" if applied else b"(")))
-        elif token == b"," and self.brackets:
-            self.brackets[-1].commas += 1
-        elif token in (b")", b"]", b"}"):
+        else:
             bracket = self.brackets.pop() if self.brackets else _Bracket(False)
             if last == b"," and not (bracket.may_be_tuple and bracket.commas == 1):
                 self.tokens.pop()

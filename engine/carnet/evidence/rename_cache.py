@@ -1,7 +1,8 @@
 """Deciding when to search for the new name of a missing file, and caching the result.
 
-A search starts git, so it is not repeated on every read. One that found nothing is made again when a likely
-folder or file changes, or after a wait that doubles each time, from 2 seconds to 15 minutes.
+A search starts git, so it is not repeated on every read. One that found nothing is made again after a wait
+that doubles each time, from 2 seconds to 15 minutes. Until then, only a likely folder or file that changes
+is looked at.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from zlib import crc32
 
 from carnet.errors import BadAnchor
 from carnet.evidence.check_cache import CheckCache, StatSet
+from carnet.evidence.refs import Refs
 from carnet.evidence.tree import Tree
 from carnet.notes.model import Anchor
 
@@ -58,23 +60,34 @@ def _trace_in(
     state = _state(watched_paths)
     misses = {each: cache.get("lost", key_of(each)) for each in group}
     known = {each: miss for each, miss in misses.items() if miss and miss["state"] == state}
+    changed: list[str] = []
     if len(known) == len(misses) and all(miss["last"] <= now < _due(miss) for miss in known.values()):
-        seen = {path: stats.look(f"{folder}/{path}") for path in watched_paths}
-        if seen == watched_paths:
+        changed = [path for path, seen in watched_paths.items() if stats.look(f"{folder}/{path}") != seen]
+        if not changed:
             stats.expires = min(stats.expires, *map(_due, known.values()))
             return {}
 
-    from carnet.evidence.renames import Lost, Search
+    from carnet.evidence.renames import Earlier, Lost, Search
 
-    search = Search(tree, home, [Lost(*each) for each in misses])
+    repository = tree.repository(home)
+    head = Refs(repository).head if repository else ""
+    heads = {miss.get("head", "") for miss in known.values()}
+    searched_at = heads.pop() if len(heads) == 1 and len(known) == len(misses) else ""
+    last = min((miss["last"] for miss in known.values()), default=now)
+    earlier = Earlier(searched_at, last, list(watched_paths), changed)
+    search = Search(tree, home, [Lost(*each) for each in misses], earlier)
     now_watched = search.watched_paths()
     found = search.find([Lost(*each) for each in misses if each not in known])
     if known:
-        changed = search.changed_since(min(miss["last"] for miss in known.values()), watched_paths)
-        found |= search.find([Lost(*each) for each in known], changed)
+        found |= search.find([Lost(*each) for each in known], search.changed_since(last, watched_paths))
     moved = {(lost.anchor, lost.commit): path for lost, path in found.items()}
     for each, miss in misses.items():
-        record = {"state": _state(now_watched), "first": miss["first"] if miss else now, "last": now}
+        record = {
+            "state": _state(now_watched),
+            "first": miss["first"] if miss else now,
+            "last": miss["last"] if changed else now,  # A look at a few folders puts off no whole search.
+            "head": searched_at or head,
+        }
         cache.put("lost", key_of(each), None if each in moved else record)
         if each in moved:
             cache.put("moved", key_of(each), moved[each])

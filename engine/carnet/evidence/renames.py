@@ -34,34 +34,80 @@ class Lost:
     commit: str
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """An earlier search for the same anchors, which found nothing."""
+
+    head: str = ""
+    """The commit at which every file was looked at."""
+    time: float = 0.0
+    watched: Sequence[str] = ()
+    """Its `watched_paths`."""
+    changed: Sequence[str] = ()
+    """Those of them that have changed, if that is the only reason to search again."""
+
+
 class Search:
     """One listing of the repository, or plain folder, at tree path `home`."""
 
-    def __init__(self, tree: Tree, home: str, lost: Sequence[Lost]) -> None:
+    def __init__(self, tree: Tree, home: str, lost: Sequence[Lost], earlier: Earlier | None = None) -> None:
         self.tree = tree
         self.home = home
         self.folder = tree.real(home)
         self.in_git = tree.repository(home) is not None
-        paths = (git.files(self.folder) if self.in_git else []) or list(_walk(self.folder))
         self._gone = [PurePosixPath(each.anchor.path) for each in lost]
         self._names = {path.name for path in self._gone}
         self._stems = {path.stem for path in self._gone}
         self._suffixes = {path.suffix for path in self._gone}
         self._added: set[str] = set()
-        if self.in_git and len(paths) > MOST_READ:
-            for commit in sorted({each.commit for each in lost})[:_HINTED_COMMITS]:
-                self._added.update(git.added_since(self.folder, commit))
+        paths = self._listed(sorted({each.commit for each in lost}), earlier or Earlier())
         if len(paths) > MOST_LISTED:
             paths = sorted(paths, key=self._likelihood, reverse=True)[:MOST_LISTED]
         statuses = ((path, _regular(f"{self.folder}/{path}")) for path in paths)
         self.files = {path: status for path, status in statuses if status}
 
+    def _listed(self, commits: Sequence[str], earlier: Earlier) -> list[str]:
+        """A file that a note's commit had is no rename, so only newer ones are listed if git can tell."""
+        if not self.in_git:
+            return list(_walk(self.folder))
+        is_few = len(commits) <= _HINTED_COMMITS
+        asked = commits[:_HINTED_COMMITS] if is_few or not earlier.head else []
+        added = [_added_since(self.folder, commit) for commit in asked]
+        self._added = {path for paths in added for path in paths or ()}
+        is_complete = is_few and None not in added
+        if not is_complete and (newer := _added_since(self.folder, earlier.head)) is not None:
+            self._added.update(newer, earlier.watched)
+            is_complete = True
+        # A folder that git ignores has no tracked file, and has to be walked.
+        if not (is_complete and git.run(self.folder, "ls-tree", "--name-only", "HEAD")):
+            return git.files(self.folder) or list(_walk(self.folder))
+        return sorted(self._added.union(self._untracked(earlier)))
+
+    def _untracked(self, earlier: Earlier) -> list[str]:
+        """Git walks every folder to list them all, so after a small change it is told where to look."""
+        command = ("ls-files", "-z", "--others", "--exclude-standard", "--")
+        if earlier.changed:
+            entries = (
+                join(folder, entry.name)
+                for folder in earlier.changed
+                for entries in _children(self.folder / folder)
+                for entry in entries
+                if (status := status_of(entry.path)) and status.st_ctime > earlier.time - _SLACK
+            )
+            files = (path for path in earlier.watched if _regular(f"{self.folder}/{path}"))
+            if len(paths := [*entries, *files]) <= MOST_FOLDERS:
+                return (_git_paths(self.folder, *command, *paths) or []) if paths else []
+        return _git_paths(self.folder, *command) or []
+
     def watched_paths(self) -> dict[str, str]:
         """The signatures, by path from `home`, of the places where a file is likeliest to turn up."""
         near = {_parent(str(path)[len(self.home) :].lstrip("/")) for path in self._gone}
         folders = {"", *(above for path in (*self.files, *near) for above in _ancestors(path))}
-        for folder in sorted(folders, key=_depth)[:MOST_FOLDERS]:  # Git lists no empty folder.
-            folders.update(join(folder, entry.name) for entry in _children(self.folder / folder)[0])
+        queue = [""]  # Git lists no empty folder, and was not asked for the old files' folders.
+        for folder in queue:
+            if len(queue) < MOST_FOLDERS:
+                queue += sorted(join(folder, entry.name) for entry in _children(self.folder / folder)[0])
+        folders.update(queue)
         chosen = [*sorted(near), *sorted(folders - near, key=_depth)][:MOST_FOLDERS]
         # The newest files may be half written, or about to have an edit undone.
         newest = sorted(self.files, key=lambda path: self.files[path].st_ctime_ns)[-_NEWEST:]
@@ -154,6 +200,17 @@ def _certainty(file: File, anchor: Anchor) -> int:
 
 def within(home: str, path: str) -> str:
     return path.removeprefix(f"{home}/") if home else path
+
+
+def _added_since(folder: Path, commit: str) -> list[str] | None:
+    """The files in git's index that the commit lacks, or that are in conflict. None if git cannot say."""
+    options = ("-z", "--cached", "--name-only", "--relative", "--no-renames", "--diff-filter=ATU")
+    return _git_paths(folder, "diff-index", *options, commit, "--") if git.is_commit(commit) else None
+
+
+def _git_paths(folder: Path, *arguments: str) -> list[str] | None:
+    output = git.run(folder, *arguments)
+    return None if output is None else os.fsdecode(output).split("\0")[:-1]
 
 
 def _regular(abs_path: str) -> os.stat_result | None:
