@@ -15,12 +15,14 @@ class Invalid(CarnetError):
 
 
 class BadAnchor(Invalid):
-    """A `files` entry that names nothing that a note can rest on."""
+    """A `files` entry that names nothing that a note can rest on. `candidates` are entries that would do."""
 
-    def __init__(self, spec: str, cause: str) -> None:
-        super().__init__(f"Cannot anchor to {spec[:200]!r}: {cause}. Give PATH or PATH:10-20 in the project.")
+    def __init__(self, spec: str, cause: str, candidates: Sequence[str] = ()) -> None:
         self.spec = spec
-        self.cause = cause
+        self.short_cause = cause
+        self.cause = f"{cause}; choose from {', '.join(candidates)}" if candidates else cause
+        advice = "" if candidates else ". Give PATH::NAME, PATH:10-20 or PATH in the project."
+        super().__init__(f"Cannot anchor to {spec[:200]!r}: {self.cause}{advice}")
 
 
 class NotFound(CarnetError):

@@ -44,7 +44,10 @@ def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
 @click.option("--type", "type_", default="", metavar="TYPE", help=f"One of: {', '.join(TYPES)}.")
 @click.option("--description", default="", help="One line that says when the note matters.")
 @click.option(
-    "--files", multiple=True, metavar="SPEC", help="The code it is about: PATH or PATH:10-20. Repeats."
+    "--files",
+    multiple=True,
+    metavar="SPEC",
+    help="The code it is about: PATH::NAME, PATH:10-20 or PATH. Repeats.",
 )
 @click.option(
     "--trigger",

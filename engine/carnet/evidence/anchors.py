@@ -21,6 +21,8 @@ from carnet.evidence.tree import Tree
 from carnet.notes.model import Anchor, Evidence
 
 KEPT_LIMIT = 64 << 10
+KEPT_PASSAGE_LIMIT = 256 << 10
+"""Screening a longer passage for secrets would take seconds. Its diff comes from git instead."""
 DIFF_LINES = 400
 _DIFF_WIDTH = 500
 _MOST_COMPARED = 5_000
@@ -31,7 +33,7 @@ _MOST_GUESSED = 50
 class Made:
     anchor: Anchor
     text: str | None
-    """The passage, or a whole text file of up to 64 KiB. It has not been screened."""
+    """A passage of up to 256 KiB, or a whole text file of up to 64 KiB. It has not been screened."""
     modified: float
     tree: Tree = field(compare=False)
     """The checkout that it was read in: another than the author's, if the spec points into one."""
@@ -40,14 +42,12 @@ class Made:
 def anchor(tree: Tree, spec: str, bases: Sequence[Path]) -> Made:
     """Anchor to a file or a passage. A relative spec is tried from `bases`, then from the tree's root."""
     place = specs.resolve(tree, spec, bases)
-    path, lines = place.path, place.lines
-    if place.symbol:
-        raise BadAnchor(spec, "there is no such file")
+    path, is_passage = place.path, bool(place.lines or place.symbol)
     if not path.isprintable():
         raise BadAnchor(spec, "its name holds characters that cannot be shown")
     try:
         with place.tree.open(path) as file:
-            made, text = _passage(file, spec, path, *lines) if lines else _whole(file, spec, path)
+            made, text = _passage(file, spec, place) if is_passage else _whole(file, spec, path)
             return Made(made, text, os.fstat(file.fileno()).st_mtime, place.tree)
     except (FileNotFoundError, NotADirectoryError):
         raise BadAnchor(spec, "there is no such file") from None
@@ -67,7 +67,8 @@ def _whole(file: BinaryIO, spec: str, path: str) -> tuple[Anchor, str | None]:
     return Anchor(path, hashes.whole_mark(file)), None
 
 
-def _passage(file: BinaryIO, spec: str, path: str, start: int, end: int) -> tuple[Anchor, str]:
+def _passage(file: BinaryIO, spec: str, place: specs.Place) -> tuple[Anchor, str | None]:
+    path, (start, end) = place.path, place.lines or (0, 0)
     if end < start:
         raise BadAnchor(spec, f"the range is reversed (did you mean {end}-{start}?)")
     data = file.read(hashes.TEXT_LIMIT + 1)
@@ -76,6 +77,11 @@ def _passage(file: BinaryIO, spec: str, path: str, start: int, end: int) -> tupl
     if len(data) > hashes.TEXT_LIMIT:
         raise BadAnchor(spec, f"a file of over {hashes.TEXT_LIMIT >> 20} MiB can only be anchored whole")
     source = Source(data)
+    if place.symbol:
+        from carnet.evidence.symbols import lookup
+
+        definition = lookup.find(spec, place, source)
+        start, end = definition.first, definition.last
     count = len(source.lines)
     if start < 1 or end > count:
         has = f"the file has {count} {'line' if count == 1 else 'lines'}"
@@ -84,7 +90,9 @@ def _passage(file: BinaryIO, spec: str, path: str, start: int, end: int) -> tupl
     if not rows:
         raise BadAnchor(spec, "it holds only blank lines")
     span = range(rows[0], rows[-1] + 1)
-    return Anchor(path, source.mark(span, normalize.style_of(path)), start, end), source.text(start, end)
+    text = source.text(start, end)
+    mark = source.mark(span, normalize.style_of(path))
+    return Anchor(path, mark, start, end), text if len(text) <= KEPT_PASSAGE_LIMIT else None
 
 
 def vanished(tree: Tree, spec: str, bases: Sequence[Path]) -> Anchor | None:

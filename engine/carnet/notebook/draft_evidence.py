@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from carnet.errors import BadAnchor, Invalid
 from carnet.evidence import anchors
@@ -11,7 +13,7 @@ from carnet.gate.drafts import Draft
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
-from carnet.notes.model import Anchor, Content, Evidence, Note
+from carnet.notes.model import Actor, Anchor, Content, Evidence, Note
 from carnet.notes.stamp import MOST_ANCHORS, is_plain
 from carnet.notes.text import one_line, printable
 
@@ -51,6 +53,19 @@ def gather(book: Book, draft: Draft, intent: Intent, current: Note | None) -> An
     return _anchor_files(book, draft)
 
 
+def look_up_names(book: Book, draft: Draft) -> None:
+    """Find the draft's `path::name` entries before the lock is taken, so that under it they are cached."""
+    author = draft.author
+    for spec in draft.content.files[:MOST_ANCHORS]:
+        if "::" in spec and not book.is_global:
+            with suppress(BadAnchor):
+                anchors.anchor(book.tree(author.checkout), spec, _bases(author))
+
+
+def _bases(author: Actor) -> list[Path]:
+    return [author.folder or author.checkout, author.checkout]
+
+
 def keep_passages(book: Book, new: Anchored) -> None:
     """Code that trips the secret screen is anchored all the same, but not kept."""
     for mark, text in new.passages.items():
@@ -72,7 +87,7 @@ def _anchor_files(
     """
     author = draft.author
     tree, where = book.tree(author.checkout), author.folder or author.checkout
-    bases, learned_in = [where, author.checkout], tree
+    bases, learned_in = _bases(author), tree
     known = {each.spec: each for each in (followed.evidence if followed else stamped or Evidence()).anchors}
     entries: dict[str, Anchor | None] = {}
     faults, passages, caveat = [], {}, ""
@@ -98,7 +113,7 @@ def _anchor_files(
             entries[gone.spec if gone else spec] = gone
             faults.append(f"{spec}: {fault.cause}")
             if not (gone or caveat or verifies):
-                caveat = one_line(printable(f"{spec[:200]} could not be checked: {fault.cause}"))
+                caveat = one_line(printable(f"{spec[:200]} could not be checked: {fault.short_cause}"))
             continue
         entries[made.anchor.spec] = made.anchor
         if learned_in is tree:  # The first entry that points into another worktree decides.

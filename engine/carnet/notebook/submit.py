@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from carnet.errors import NeedsReview
 from carnet.gate.drafts import Draft
-from carnet.notebook import duplicates, trays
+from carnet.notebook import draft_evidence, duplicates, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
 from carnet.notebook.write import Written, write
+from carnet.notes.model import Actor
 from carnet.notes.names import file_name
 from carnet.notes.render import render
 from carnet.store import disk
@@ -24,6 +25,7 @@ def add(book: Book, draft: Draft, base_revision: int | None = None) -> Written:
 def submit(book: Book, draft: Draft, intent: Intent) -> Written:
     """Raises `NeedsReview` once the text is safe in Pending."""
     book.screen.ready()
+    draft_evidence.look_up_names(book, draft)
     with book.locked():
         try:
             written = write(book, draft, intent)
@@ -32,10 +34,19 @@ def submit(book: Book, draft: Draft, intent: Intent) -> Written:
             name = file_name(draft.content.name)
             trays.put(book, path, name, draft.author, "pending", waiting.reason, waiting.held)
             raise
-    return with_duplicates(book, written)
+    return with_duplicates(book, written, draft.author)
 
 
-def with_duplicates(book: Book, written: Written) -> Written:
+def with_duplicates(book: Book, written: Written, author: Actor | None = None) -> Written:
+    """Add what takes too long to find under the lock: near-duplicates, and a passage to anchor to.
+
+    The author is by default the agent of the note's session.
+    """
+    from carnet.notebook import anchor_hints
+
+    if written.outcome in ("added", "replaced"):
+        author = author or sessions.author_of(book, written.note.session)
+        written = replace(written, remarks=written.remarks + anchor_hints.remarks(book, written.note, author))
     if written.outcome != "added":
         return written
     return replace(
