@@ -11,6 +11,11 @@ _GC_THRESHOLD = 20_000
 
 
 def main() -> None:
+    if "hook" in sys.argv:
+        from carnet_cli.quick_hook import forward
+
+        if forward(sys.argv[1:]):
+            return
     if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         # Note files are named in UTF-8, whatever the locale of the process that reads them.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

@@ -59,20 +59,19 @@ def context_command(call: Invocation, session: str | None, limit: int, hook: boo
 def hook_command(call: Invocation, agent: str, session: str | None) -> None:
     """Answer one of an agent's hook events.
 
-    It reads the event on standard input, and follows the agent to the checkout where it works now. At a
-    start it gives the briefing. AGENT is claude, codex, gemini, opencode or pi. On any fault it prints
-    nothing and exits with 0.
+    It reads the event on standard input, and answers in that agent's format: with the briefing at a start,
+    and later with the notes that bear on a file, a command, an error or a prompt. AGENT is claude, codex,
+    gemini, opencode, pi, copilot or cursor. On any fault it prints nothing and exits with 0.
     """
     with suppress(Exception):  # Whatever is wrong here must not disturb the agent.
         data = _hook_input()
-        from carnet.hooks.answer import answer
+        from carnet.hooks.answer import reply
         from carnet.programs import PROGRAMS
 
-        hooks = PROGRAMS[agent].hooks
-        event = hooks.event(data)
+        event = PROGRAMS[agent].hooks.event(data)
         with call.open(session, event.cwd) as book:
-            if text := answer(book, event):
-                output.dump(hooks.reply(event, text), indent=None)
+            if text := reply(book, agent, event):
+                click.echo(text)
 
 
 def _answer_start(call: Invocation, session: str | None, limit: int) -> None:

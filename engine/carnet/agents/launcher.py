@@ -15,6 +15,7 @@ from carnet import programs
 from carnet.agents.chats import run_records
 from carnet.agents.setup import register
 from carnet.errors import Busy, CarnetError, DiskError
+from carnet.hooks.listener import Listener
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.programs import command_line
@@ -70,7 +71,11 @@ def run(
     environment = {**environ, **sessions.variables(book, session)}
     if HOME_VARIABLE in environment:
         environment[HOME_VARIABLE] = str(book.home.root)
-    with _signals_held(), _wired(book, session, command, environment) as (wiring, naming):
+    with (
+        _signals_held(),
+        _wired(book, session, command, environment) as (wiring, naming),
+        Listener(book, session),
+    ):
         if wiring.notice:
             tell(wiring.notice)
         try:

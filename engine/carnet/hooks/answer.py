@@ -2,30 +2,80 @@
 
 from __future__ import annotations
 
+import json
+import math
+import time
 from contextlib import suppress
+from dataclasses import replace
 
 from carnet.errors import Busy, DiskError
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
+from carnet.programs import PROGRAMS
 from carnet.programs.hook_events import HookEvent
 from carnet.request import moves
 from carnet.request.steps import Tell, request
 from carnet.serve.briefing import HOOK_LIMIT
 from carnet.store.disk import SHORT_LOCK_TIMEOUT
 
+_BRIEFED = ("start", "compacted", "subagent")
+_TIMEOUT, _BRIEFING_TIMEOUT = 1.5, 8.0
 
-def answer(book: Book, event: HookEvent, on_problem: Tell = lambda _: None, limit: int = HOOK_LIMIT) -> str:
-    """The text to add to the agent's conversation, in at most `limit` characters. Mostly there is none."""
+
+def timeout(event: HookEvent) -> float:
+    """After how many seconds a running server lets the agent go on without an answer."""
+    return _BRIEFING_TIMEOUT if event.kind in _BRIEFED else _TIMEOUT
+
+
+def reply(book: Book, agent: str, event: HookEvent, deadline: float | None = None) -> str:
+    """What the hook prints, in that agent's format. Mostly it is nothing.
+
+    A process that keeps the notebook in sync gives the `deadline`, on the monotonic clock.
+    """
+    if not book.actor.is_agent:  # Whoever runs a hook is an agent, with a session or without.
+        book.actor = replace(book.actor, label=agent, is_agent=True)
+    text = answer(book, event, deadline=deadline)
+    return json.dumps(PROGRAMS[agent].hooks.reply(event, text), ensure_ascii=False) if text else ""
+
+
+def answer(
+    book: Book,
+    event: HookEvent,
+    on_problem: Tell = lambda _: None,
+    limit: int = HOOK_LIMIT,
+    deadline: float | None = None,
+) -> str:
+    """The text to add to the agent's conversation. A briefing has at most `limit` characters."""
+    from carnet.hooks.push import Pusher
+
+    book.reload()
     if event.cwd:
         # A subagent may have a worktree of its own, while the session's agent works on where it was.
         if not event.subagent:
             moves.move_session(book, event.cwd, on_problem)
         moves.work_in(book, event.cwd)
-    if event.kind not in ("start", "compacted"):
+    if event.kind in _BRIEFED:
+        with request(book, on_problem) as asked:
+            pusher = Pusher(book, event)
+            pusher.start_again()
+            if event.conversation and not event.subagent and event.kind != "subagent":
+                with suppress(Busy, DiskError), book.lock_timeout(SHORT_LOCK_TIMEOUT):
+                    sessions.note_conversation(book, book.actor.session, event.conversation)
+            return asked.briefing(min(limit, HOOK_LIMIT), reader=pusher.reader) if event.takes_text else ""
+    if event.next_call or not book.project.settings.push:
         return ""
-    with request(book, on_problem) as asked:
-        text = asked.briefing(min(limit, HOOK_LIMIT))
-        if event.conversation:
-            with suppress(Busy, DiskError), book.lock_timeout(SHORT_LOCK_TIMEOUT):
-                sessions.note_conversation(book, book.actor.session, event.conversation)
-    return text
+    with (
+        book.lock_timeout(0),
+        book.without_looking_for_gone(),
+        request(book, on_problem, sync=deadline is None),
+    ):
+        return Pusher(book, event).text(lambda: time.monotonic() < (deadline or math.inf))
+
+
+def prepare(book: Book) -> None:
+    """Load what choosing notes needs, so that the first event does not wait for it."""
+    from carnet.cues import choice
+
+    if book.project.settings.push:
+        with book.without_looking_for_gone(), request(book, lambda _: None, sync=False):
+            choice.prepare(book)

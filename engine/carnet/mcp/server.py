@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import gc
 import json
+import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -17,7 +18,7 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from carnet.errors import CarnetError
-from carnet.hooks.answer import answer
+from carnet.hooks import answer
 from carnet.mcp.tools import TOOLS, Reply, Tool
 from carnet.mcp.transport import stdio
 from carnet.notebook import sessions
@@ -54,7 +55,7 @@ class _Handlers:
         self.worker = ThreadPoolExecutor(1, "notebook")
 
     def sync_after(self, seconds: float) -> None:
-        asyncio.get_running_loop().call_later(seconds, self.worker.submit, self._connection.start_syncing)
+        asyncio.get_running_loop().call_later(seconds, self.worker.submit, self._warm_up)
 
     async def list_tools(self, _: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         self.sync_after(_HANDSHAKE)
@@ -65,7 +66,7 @@ class _Handlers:
     ) -> types.CallToolResult:
         label = _label(context)
         if params.name == HOOK_TOOL:
-            text = await asyncio.wrap_future(self.worker.submit(self._hook, params.arguments or {}, label))
+            text = await self._hook(params.arguments or {}, label)
             return types.CallToolResult(content=[types.TextContent(type="text", text=text)])
         if (kind := TOOLS.get(params.name)) is None:
             return _refusal(f"There is no such tool. The tools are: {', '.join(TOOLS)}.")
@@ -89,16 +90,30 @@ class _Handlers:
         with self._connection.request(project, label, notices.append, writes=writes, call=call) as request:
             return tool.run(request)
 
-    def _hook(self, arguments: Mapping[str, Any], label: str) -> str:
+    async def _hook(self, arguments: Mapping[str, Any], label: str) -> str:
         """What `carnet hook` would print for the event."""
         with suppress(Exception):  # Whatever is wrong here must not disturb the agent.
-            hooks = PROGRAMS[arguments["agent"]].hooks
-            event = hooks.event(arguments["event"])
-            if event.next_call and event.cwd:
-                self._connection.expect(event.next_call, event.cwd)
-            if text := answer(self._connection.own_book(label), event):
-                return json.dumps(hooks.reply(event, text), ensure_ascii=False)
+            agent = arguments["agent"]
+            event = PROGRAMS[agent].hooks.event(arguments["event"])
+            seconds = answer.timeout(event)
+            deadline = time.monotonic() + seconds
+
+            def reply() -> str:
+                if event.next_call and event.cwd:
+                    self._connection.expect(event.next_call, event.cwd)
+                return answer.reply(self._connection.own_book(label), agent, event, deadline)
+
+            return await asyncio.wait_for(
+                asyncio.shield(asyncio.wrap_future(self.worker.submit(reply))), seconds
+            )
         return ""
+
+    def _warm_up(self) -> None:
+        """Start syncing. Under `carnet run` hooks will call, so load what they need too."""
+        self._connection.start_syncing()
+        if label := self._connection.run_label:
+            with suppress(CarnetError):
+                answer.prepare(self._connection.own_book(label))
 
 
 def serve(connection: Connection) -> None:

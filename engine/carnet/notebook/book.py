@@ -174,6 +174,14 @@ class Book:
         finally:
             self.timeout = before
 
+    @contextmanager
+    def without_looking_for_gone(self) -> Iterator[None]:
+        before, self.looks_for_gone = self.looks_for_gone, False
+        try:
+            yield
+        finally:
+            self.looks_for_gone = before
+
     def outdate_backups(self) -> None:
         """The backups would undo a deletion, so replace them when the lock is released. Needs the lock."""
         self._backups_outdated = True

@@ -12,22 +12,22 @@ from carnet.notes.model import Actor, Note
 from carnet.search.words import index
 from carnet.store import backups, disk, projects
 from carnet.store.home import Layout
+from carnet.store.push_log import PushLog
 
 _TRACE = 16
 
 
 @contextmanager
-def with_copies(
-    book: Book, in_receipt: Callable[[str], bool], traces: Collection[str] = ()
-) -> Iterator[None]:
+def with_copies(book: Book, is_doomed: Callable[[str], bool], traces: Collection[str] = ()) -> Iterator[None]:
     """Around a block that erases text from the ledger: erase the backups, indexes, caches and receipts too.
 
-    `in_receipt` picks the receipts' lines that go. A damaged ledger that was kept aside goes if it holds
-    any of `traces`. The copies go first, so that after a kill the text is still there to be erased again.
+    `is_doomed` picks the receipts and logged texts that go. A damaged ledger that was kept aside goes if
+    it holds any of `traces`. The copies go first, so that after a kill the text can be erased again.
     """
     with book.locked():
         backups.discard(book.layout, traces)
-        receipts.erase(book, in_receipt)
+        receipts.erase(book, is_doomed)
+        book.usage.erase_texts(is_doomed)
         _erase_derived(book)
         yield
         _erase_derived(book)  # A search may have built the index again meanwhile.
@@ -55,6 +55,7 @@ def purge(
                 book.ledger.notes.erase(note.id)
             book.ledger.notes.erase_revisions(list(revisions))
             book.ledger.passages.erase_unused()
+            PushLog(book.usage).erase_cues({*(note.id for note in notes), *(note for note, _ in revisions)})
             if notes:
                 book.record("purged", by, detail=str(len(notes)))
 

@@ -43,6 +43,12 @@ class HookEvent:
     command: str = ""
     output: str = ""
     """What a command printed, or why a tool failed."""
+    has_run: bool = True
+    """False for a command that is only about to run."""
+    takes_text: bool = True
+    """Whether the reply to this event can add text to the conversation."""
+    counts_bytes: bool = False
+    """Whether the agent limits that text by its bytes, and not by its characters."""
 
 
 def text(value: object) -> str:

@@ -58,6 +58,11 @@ class Connection:
                 with Book.at(self._home, place) as book:
                     self._watchers[place.project.id] = self._opened.enter_context(Watcher(book))
 
+    @property
+    def run_label(self) -> str:
+        """The agent's label, if the connection belongs to a session that began before it."""
+        return sessions.label_in(self._session) if self._session else ""
+
     def expect(self, call: str, cwd: Path) -> None:
         """Have the call of that id answered in the checkout around `cwd`, wherever the session is."""
         self._expected[call] = cwd

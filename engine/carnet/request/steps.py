@@ -55,13 +55,13 @@ class Request:
         self.served(found.notes)
         return found
 
-    def briefing(self, limit: int) -> str:
+    def briefing(self, limit: int, *, reader: str = "") -> str:
         """What an agent is given at its start, in at most `limit` characters."""
         from carnet.serve.briefing import briefing
 
         self.book.require_on()
         given = briefing(self.book, limit)
-        self.served(given.named)
+        usage.served(self.book, given.named, reader=reader)
         return given.text
 
 

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from carnet.errors import BadAnchor, NeedsReview, Refused
+from carnet.errors import BadAnchor, NeedsReview, Refused, ScreenUnavailable
 from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
+from carnet.notes.text import one_line, printable
 from carnet.store.model import Session
 from carnet.store.usage_log import Served
 
 _MOST_NOTICES = 10
+_QUERY = 200
 
 
 class _AllTold:
@@ -33,11 +35,22 @@ class Activity:
     refusals: int
 
 
-def served(book: Book, notes: Iterable[CheckedNote], *, whole: bool = False) -> None:
-    """Record what the book's agent has just been given. A person's reading is not counted."""
+def served(book: Book, notes: Iterable[CheckedNote], *, whole: bool = False, reader: str = "") -> None:
+    """Record what the book's agent has just been given. A person's reading is not counted.
+
+    `reader` stands in for the session where a subagent, or a conversation without a session, is given it.
+    """
     if book.actor.is_agent:
         given = [(note.id, note.revision) for note in notes if note.freshness != "stale"]
-        book.usage.serve(book.actor.session, given, book.clock(), whole=whole)
+        book.usage.serve(reader or book.actor.session, given, book.clock(), whole=whole)
+
+
+def missed(book: Book, query: str) -> None:
+    """Record that an agent's search found nothing, unless the query cannot be shown to hold no secret."""
+    if book.actor.is_agent and (shown := one_line(printable(query))[:_QUERY]):
+        with suppress(ScreenUnavailable):
+            if not book.screen.check(query[: 10 * _QUERY]):
+                book.usage.add_miss(book.actor.session, book.clock(), shown)
 
 
 @contextmanager
@@ -50,11 +63,11 @@ def counting_refusals(book: Book) -> Iterator[None]:
         raise
 
 
-def notices(book: Book) -> list[str]:
+def notices(book: Book, reader: str = "", most: int = _MOST_NOTICES) -> list[str]:
     """What has become of notes that this agent was given. It is told of each change once."""
     if not book.actor.is_agent:
         return []
-    session = book.actor.session
+    session = reader or book.actor.session
     all_told = book.cache(_AllTold, session)
     if all_told.state and all_told.state == (book.generation(), checks.checked_notes(book).token):
         return []
@@ -66,7 +79,7 @@ def notices(book: Book) -> list[str]:
     found = {
         each.note: said for each in given if (said := _notice(book, each, live.get(each.note))) is not None
     }
-    told = dict(list(found.items())[:_MOST_NOTICES])
+    told = dict(list(found.items())[:most])
     if told:
         book.usage.tell(session, told)
     if told == found:
@@ -98,7 +111,7 @@ def _notice(book: Book, given: Served, note: CheckedNote | None) -> str | None:
         )
         if not trashed:
             return "A note that you were given has since been erased."
-        if trashed.trashed_in == session or trashed.trashed is None:
+        if (session and trashed.trashed_in == session) or trashed.trashed is None:
             return ""
         return f'"{trashed.name}", which you were given, has been trashed by {trashed.trashed_by}.'
     if note.freshness == "stale":
@@ -108,6 +121,6 @@ def _notice(book: Book, given: Served, note: CheckedNote | None) -> str | None:
     then, now = book.owner_of(note).ledger.notes.revision(note.id, given.revision), book.content(note)
     if then and (then.content.body, then.content.description) == (now.body, now.description):
         return None
-    if note.session == session:
+    if session and note.session == session:
         return ""
     return f'"{note.name}", which you were given, has been corrected by {note.author}. Read it again.'

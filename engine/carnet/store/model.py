@@ -149,3 +149,17 @@ class Message:
     text: str
     withheld: str = ""
     """Why there is no text."""
+
+
+@dataclass(frozen=True)
+class Push:
+    """A note that a hook gave to an agent unasked."""
+
+    time: float
+    session: str
+    agent: str
+    note: str
+    kind: str
+    """The moment: file, command, failure, prompt or news."""
+    cue: str
+    """A path, or the words of the note that matched. Empty for a prompt."""

@@ -1,4 +1,4 @@
-"""What each session was served. It is kept apart from the ledger, and holds only ids and numbers.
+"""What each session was served and searched for in vain, kept apart from the ledger in `usage.sqlite`.
 
 Every read writes here, so it takes no project lock, waits for no disk and wakes no sync loop. It is
 dispensable: damaged, it starts again, and no fault of its own ever fails a read.
@@ -7,13 +7,15 @@ dispensable: damaged, it starts again, and no fault of its own ever fails a read
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from carnet.store.faults import is_damage
 
+_VERSION = 2
+_MISSES_KEPT = 1_000
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS served (
     session TEXT, note TEXT, revision INTEGER, time REAL, reads INTEGER, told INTEGER,
@@ -21,14 +23,28 @@ CREATE TABLE IF NOT EXISTS served (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS served_note ON served (note);
 CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, last_read REAL, refusals INTEGER) WITHOUT ROWID;
-PRAGMA user_version = 1;
+CREATE TABLE IF NOT EXISTS conversation (
+    id TEXT PRIMARY KEY, since REAL, last_event INTEGER, has_saved INTEGER, was_invited INTEGER
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS push (
+    conversation TEXT, size INTEGER, time REAL, session TEXT, agent TEXT, note TEXT, kind TEXT, cue TEXT
+);
+CREATE INDEX IF NOT EXISTS push_conversation ON push (conversation, time);
+CREATE TABLE IF NOT EXISTS touched (
+    conversation TEXT, path TEXT, PRIMARY KEY (conversation, path)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS failure (
+    conversation TEXT, command TEXT, times INTEGER, PRIMARY KEY (conversation, command)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS miss (session TEXT, time REAL, query TEXT);
+PRAGMA user_version = 2;
 """
 _SERVED = (
-    "INSERT INTO served VALUES (?, ?, ?, ?, ?, 0) ON CONFLICT DO UPDATE "
+    "INSERT INTO served VALUES (?, ?, ?, ?, ?, 0) ON CONFLICT (session, note) DO UPDATE "
     "SET revision = excluded.revision, time = excluded.time, reads = reads + excluded.reads, told = 0"
 )
 _ACTIVE = (
-    "INSERT INTO session VALUES (?, ?, ?) ON CONFLICT DO UPDATE "
+    "INSERT INTO session VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE "
     "SET last_read = coalesce(excluded.last_read, last_read), refusals = refusals + excluded.refusals"
 )
 
@@ -49,39 +65,55 @@ class Usage:
 
     def serve(self, session: str, notes: Iterable[tuple[str, int]], time: float, *, whole: bool) -> None:
         served = [(_SERVED, (session, note, revision, time, whole)) for note, revision in notes]
-        self._run([*served, (_ACTIVE, (session, time, 0))])
+        self.run([*served, (_ACTIVE, (session, time, 0))])
 
     def refuse(self, session: str) -> None:
-        self._run([(_ACTIVE, (session, None, 1))])
+        self.run([(_ACTIVE, (session, None, 1))])
 
     def tell(self, session: str, notes: Iterable[str]) -> None:
-        self._run(
-            [("UPDATE served SET told = 1 WHERE session = ? AND note = ?", (session, n)) for n in notes]
-        )
+        self.run([("UPDATE served SET told = 1 WHERE session = ? AND note = ?", (session, n)) for n in notes])
 
     def served(self, session: str) -> list[Served]:
         """The latest first."""
         query = "SELECT note, revision, time, reads, told FROM served WHERE session = ? ORDER BY time DESC"
-        return [Served(*row) for row in self._read(query, session)]
+        return [Served(*row) for row in self.read(query, session)]
 
     def reads(self, note: str) -> int:
-        return sum(reads for (reads,) in self._read("SELECT reads FROM served WHERE note = ?", note))
+        return sum(reads for (reads,) in self.read("SELECT reads FROM served WHERE note = ?", note))
 
     def sessions(self) -> dict[str, tuple[float | None, int]]:
         """By session: when it last read, and how many of its direct writes were refused."""
-        return {session: (last, refusals) for session, last, refusals in self._read("SELECT * FROM session")}
+        return {session: (last, refusals) for session, last, refusals in self.read("SELECT * FROM session")}
 
-    def _read(self, query: str, *values: object) -> list[Any]:
-        return self._run([(query, values)]) if self._path.exists() else []
+    def add_miss(self, session: str, time: float, query: str) -> None:
+        """Record a search that found nothing. The query must have passed the secret screen."""
+        trim = "DELETE FROM miss WHERE rowid <= (SELECT max(rowid) FROM miss) - ?"
+        self.run([("INSERT INTO miss VALUES (?, ?, ?)", (session, time, query)), (trim, (_MISSES_KEPT,))])
 
-    def _run(self, statements: Sequence[tuple[str, Sequence[object]]]) -> list[Any]:
+    def misses(self, session: str) -> list[tuple[float, str]]:
+        """The time and query of each search that found nothing, the latest first."""
+        return self.read("SELECT time, query FROM miss WHERE session = ? ORDER BY rowid DESC", session)
+
+    def erase_texts(self, is_doomed: Callable[[str], bool]) -> None:
+        """Delete every record whose query, cue or path is picked."""
+        for table, column in (("miss", "query"), ("push", "cue"), ("touched", "path")):
+            texts = (text for (text,) in self.read(f"SELECT DISTINCT {column} FROM {table}"))
+            if doomed := list(filter(is_doomed, texts)):
+                self.run([(f"DELETE FROM {table} WHERE {column} = ?", (text,)) for text in doomed])
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        return self.run([(query, values)]) if self._path.exists() else []
+
+    def run(self, statements: Sequence[tuple[str, Sequence[object]]]) -> list[Any]:
+        """Run the statements in one transaction, and return the last one's rows."""
         rows: list[Any] = []
         try:
             if not self._path.exists():
                 self._path.touch(mode=0o600)
             with closing(sqlite3.connect(self._path, timeout=2, isolation_level="IMMEDIATE")) as db, db:
                 db.execute("PRAGMA synchronous = OFF")
-                if not db.execute("PRAGMA user_version").fetchone()[0]:
+                db.execute("PRAGMA secure_delete = ON")
+                if db.execute("PRAGMA user_version").fetchone()[0] < _VERSION:
                     db.executescript(_SCHEMA)
                 for statement, values in statements:
                     rows = db.execute(statement, values).fetchall()

@@ -17,6 +17,7 @@ from carnet.store.home import GLOBAL
 from carnet.store.ledger import migrations
 from carnet.store.ledger.event_table import EventTable
 from carnet.store.ledger.intake_tables import ClaimTable, ImportTable, TrayTable
+from carnet.store.ledger.mute_table import MuteTable
 from carnet.store.ledger.note_table import NoteTable
 from carnet.store.ledger.passage_table import PassageTable
 from carnet.store.ledger.session_table import SessionTable
@@ -67,6 +68,7 @@ class Ledger:
         self.claims = ClaimTable(self._db)
         self.imports = ImportTable(self._db)
         self.events = EventTable(self._db)
+        self.mutes = MuteTable(self._db)
 
     # Imported on use, like everything that a status line can do without.
     @cached_property
@@ -159,6 +161,9 @@ class Ledger:
     def redact(self, redacted: Callable[[str], str]) -> None:
         """Pass all free text outside the notes through a function."""
         self.rows.redact(redacted)
+        for note, kind, cue in self.mutes.every():
+            if redacted(cue) != cue:
+                self.mutes.remove(note, kind, cue)
         self.advance_rows()
         self.chats.withhold(lambda text: redacted(text) != text)
         for table, columns in _FREE_TEXT.items():

@@ -131,6 +131,9 @@ STEPS: tuple[str, ...] = (
     """
     ALTER TABLE note ADD COLUMN alternates TEXT NOT NULL DEFAULT '';
     ALTER TABLE note ADD COLUMN imported REAL;
+    CREATE TABLE mute (
+        note TEXT NOT NULL, kind TEXT NOT NULL, cue TEXT NOT NULL, PRIMARY KEY (note, kind, cue)
+    );
     ALTER TABLE event ADD COLUMN branch TEXT NOT NULL DEFAULT '';
     ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT ''
     """,

@@ -151,6 +151,7 @@ class NoteTable:
         self._db.execute("DELETE FROM note WHERE id = ?", (note_id,))
         self._db.execute("DELETE FROM revision WHERE note = ?", (note_id,))
         self._db.execute("DELETE FROM event WHERE note = ?", (note_id,))
+        self._db.execute("DELETE FROM mute WHERE note = ?", (note_id,))
         self.intend(note_id)
 
     def put_revision(self, note_id: str, revision: Revision) -> None:
