@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
 from carnet.evidence import git, git_trees
 from carnet.evidence.git_trees import Change
-from carnet.store import disk
 
 _SEARCH_SECONDS = 20.0
-_USUAL_FILE, _LARGEST_READ = 64 << 10, 16 << 20
+_LARGEST_READ = 16 << 20
 _FEW_WORDS = 12
 _MOST_RENAMES = 5
 _MOST_COMPARED = 1_000
@@ -170,9 +170,12 @@ class CodeSearch:
         return {path: new for path, new in now.items() if new != path and self._is_there(new)}
 
     def _read(self, file: str) -> bytes:
-        """In two steps, because asking for much costs time even where there is little."""
-        data = disk.read_regular(self.folder / file, _USUAL_FILE)
-        return data if len(data) < _USUAL_FILE else disk.read_regular(self.folder / file, _LARGEST_READ)
+        """Like `disk.read_regular`, without the objects that would take most of a search's time."""
+        descriptor = os.open(f"{self.folder}/{file}", os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        try:  # What is not a regular file has no size, or cannot be read.
+            return os.read(descriptor, min(os.fstat(descriptor).st_size, _LARGEST_READ))
+        finally:
+            os.close(descriptor)
 
     def _is_there(self, path: str) -> bool:
         return os.path.lexists(self.folder / path) or path in self.left_out
@@ -195,8 +198,12 @@ class CodeSearch:
     def _likeliest_first(self, likely: Collection[str]) -> Iterator[str]:
         yield from likely
         suffixes = tuple({"." + file.rpartition(".")[2] for file in likely})
-        files = (file for file in (*self.files, *self._untracked) if not _NOT_CODE.search(file))
-        yield from sorted(files, key=lambda file: not file.endswith(suffixes))
+        folders = tuple({file.rpartition("/")[0] for file in likely})
+        files = sorted(
+            self.files, key=lambda file: (not file.endswith(suffixes), not file.startswith(folders))
+        )
+        yield from filterfalse(_NOT_CODE.search, files)
+        yield from self._untracked
 
     @cached_property
     def _untracked(self) -> list[str]:

@@ -128,7 +128,8 @@ class Look:
         before = set().union(*(held.get(each.old, ()) for each in changes))
         after = set().union(*(held.get(each.new, ()) for each in changes))
         is_back = (word for word in after if "" in self._known.answers[word].values())
-        self._forget([*paths, *is_back, *self._code.absent(before - after, [])])
+        left = [each.path for each in changes if held.get(each.old, set()) - after]
+        self._forget([*paths, *is_back, *self._code.absent(before - after, left)])
         return paths
 
     def _forget(self, names: Collection[str]) -> None:
