@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import time
 from unittest import mock
 
 import pytest
@@ -242,11 +243,26 @@ def test_after_a_commit_a_new_process_does_not_list_the_repository_again(book, r
     assert not [call for call in run.call_args_list if {"ls-tree", "ls-files", "log"} & set(call.args)]
 
 
+def test_a_mark_stays_and_a_deletion_is_seen_while_notes_that_name_nothing_are_written(book, repo):
+    add(book, "Tokens", "See src/old.ts and src/db.py.")
+    (repo / "src/old.ts").unlink()
+    time.sleep(0.2)  # A folder that has only just changed is always looked at again.
+    note(book)
+    add(book, "Tea", "Green")
+    assert note(book).gone == ("src/old.ts",)
+    (repo / "src/db.py").unlink()
+    add(book, "Coffee", "Black")
+    assert note(book).gone == ("src/old.ts", "src/db.py")
+
+
 def test_a_damaged_or_deleted_cache_is_rebuilt_and_erasing_leaves_no_name_in_it(book, repo):
     add(book, "Tokens", "See src/old.ts.")
+    for number in range(10):
+        add(book, f"Filler {number}", "Enough notes for their names to be saved.")
     erased = add(book, "Private", "See vault/quokka_key.pem and `quokkaPass`.")
     (repo / "src/old.ts").unlink()
     note(book)
+    assert holders(book.layout.checks, "quokka")
     for file in (book.layout.checks / "mentions").iterdir():
         file.write_bytes(file.read_bytes()[:-9])
     assert note(book).gone == ("src/old.ts",)
@@ -254,7 +270,8 @@ def test_a_damaged_or_deleted_cache_is_rebuilt_and_erasing_leaves_no_name_in_it(
     assert note(book).gone == ("src/old.ts",)
     with book.reopen() as other:
         erase.purge(other, [erased])
-    add(book, "Later", "See src/db.py.")
+    for number in range(10):
+        add(book, f"Later {number}", "See src/db.py.")
     assert note(book).gone == ("src/old.ts",)
     assert holders(book.layout.checks, "quokka") == []
 

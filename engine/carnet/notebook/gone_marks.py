@@ -59,6 +59,7 @@ class GoneMarks:
         self._marks = CacheFile(book, f"{stem}.marks", owner)
         self._known = CacheFile(book, f"{stem}.known", owner)
         self._generation = ""
+        self._notes: Sequence[Note] = ()
         self._rests_until = 0.0
 
     @property
@@ -76,12 +77,23 @@ class GoneMarks:
         began = time.monotonic()
         if generation != self._generation or min(began, since or began) >= self._rests_until:
             is_current = _is_current(self._marks.load(), generation)
-            if not is_current:
+            if not is_current and self._has_nothing_new(book, notes):
+                self._marks.save(book, self._marks.data | {"generation": generation}, generation)
+            elif not is_current:
                 self._look(book, notes, generation)
+            self._notes = notes
             folders = len(self._marks.data["seen"])
             rest = min(folders * _REST_PER_FOLDER, _LONGEST_REST) if folders > _FEW_FOLDERS else 0
             self._generation, self._rests_until = generation, began + (rest if is_current else 0)
         return cast("Marks", self._marks.data["marks"])
+
+    def _has_nothing_new(self, book: Book, notes: Sequence[Note]) -> bool:
+        """Whether the code is as this book last saw it, and the notes written since then name nothing."""
+        if not _is_current(self._marks.data, self._generation):
+            return False
+        earlier = {note.change_id for note in self._notes}
+        new = [note for note in notes if note.change_id not in earlier]
+        return not any(each.paths or each.identifiers for each in mention_cache.mentions_of(book, new))
 
     def _look(self, book: Book, notes: Sequence[Note], generation: str) -> None:
         stats, retry = StatSet(), None

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _FORMAT = 1
 """Raise it when the rules for mentions change, so that what was cached is worked out again."""
 _LIMIT = 64 << 20
+_MOST_UNSAVED = 8
+"""Reading so few notes again costs less than writing the whole file after each."""
 
 
 class CacheFile:
@@ -70,13 +72,14 @@ class _MentionCache:
     def __init__(self, book: Book) -> None:
         self._file = CacheFile(book, "names")
         self._found: dict[str, Mentions] = {}
+        self._unsaved = 0
 
     def over(self, book: Book, notes: Sequence[Note]) -> list[Mentions]:
         from carnet.notes.mentions import Mentions, PathMention, find
 
         if not (new := [note for note in notes if note.change_id not in self._found]):
             return [self._found[note.change_id] for note in notes]
-        generation, stored, is_changed = book.generation(), self._file.load(), False
+        generation, stored = book.generation(), self._file.load()
         for note in new:
             if note.change_id in stored:
                 paths, identifiers = stored[note.change_id]
@@ -88,9 +91,11 @@ class _MentionCache:
                 self._found[note.change_id] = find(book.content(note))
             except NotFound:
                 self._found[note.change_id] = Mentions()
-            is_changed = is_changed or not note.is_global
+            if not note.is_global:
+                self._unsaved += 1
         found = [self._found[note.change_id] for note in notes]
-        if is_changed:
+        if self._unsaved > _MOST_UNSAVED:
+            self._unsaved = 0
             # Global notes stay out of the file, because erasing one does not reach every project's.
             live = {note.change_id for note in book.notes()}
             self._found = {key: each for key, each in self._found.items() if key.partition("@")[0] in live}
