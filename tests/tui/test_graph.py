@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from carnet.notebook import trash
-from carnet.notes.model import CheckedNote
+from carnet.notes.model import Anchor, CheckedNote, Evidence
 from carnet_tui.views.graph.model import SIDES, Node, build_graph
 from carnet_tui.views.graph.placement import Place, Spot, layout
 from tui import crowds
@@ -29,7 +29,7 @@ def spots_of(picture):
     return [spot for column in picture.columns for spot in column]
 
 
-fresh = partial(CheckedNote, freshness="fresh")
+fresh = partial(CheckedNote, freshness="fresh", evidence=Evidence(anchors=(Anchor("cache.py", "mark"),)))
 
 
 def small_graph():
@@ -52,6 +52,11 @@ def test_the_diagram_has_links_in_on_the_left_links_out_on_the_right_and_writers
         "                           │ 2 out, 1 in     │  ╰─?> token todo  missing",
         "                           ╰─────────────────╯",
     ]
+
+
+def test_a_note_without_anchors_has_the_unchecked_sign():
+    graph = build_graph([CheckedNote("a", "cache flake", freshness="fresh")], {})
+    assert "[F] ◌ cache flake" in drawn(graph, Node("note", "a"), 34, 11)
 
 
 def test_without_the_room_it_is_a_tree():

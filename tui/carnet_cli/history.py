@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import click
 
-from carnet.notebook import history, lookup
+from carnet.notebook import checks, history, lookup
 from carnet.serve.records import revision_record
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
 from carnet_cli.write import report_written
+from carnet_tui import formats
 
 
 @command("history")
@@ -17,8 +18,24 @@ from carnet_cli.write import report_written
 def history_command(call: Invocation, name: str) -> None:
     """List a note's revisions, oldest first."""
     with call.notebook() as book:
-        revisions = history.revisions(book, lookup.live_or_trashed(book, name))
-    rows = [(str(r.number), output.when(r.time), r.author, r.action, r.content.name) for r in revisions]
+        note = lookup.live_or_trashed(book, name)
+        revisions, here = history.revisions(book, note), checks.revision_here(book, note)
+    with_branch = formats.several(each.evidence.branch for each in revisions)
+    rows = []
+    for each in revisions:
+        branch = [each.evidence.branch] if with_branch else []
+        given = "(given here)" if here.latest and each.number == here.revision else ""
+        rows.append(
+            (
+                str(each.number),
+                output.when(each.time),
+                each.author,
+                each.action,
+                *branch,
+                each.content.name,
+                given,
+            )
+        )
     call.report(list(map(revision_record, revisions)), *output.table(rows))
 
 
@@ -30,7 +47,7 @@ def history_command(call: Invocation, name: str) -> None:
 def diff_command(call: Invocation, name: str, old: int | None, new: int | None) -> None:
     """Show what changed between two revisions.
 
-    NEW is the current revision unless given, and OLD the one before it.
+    NEW is the latest revision on any branch unless given, and OLD the one before it.
     """
     with call.notebook() as book:
         note = lookup.live_or_trashed(book, name)

@@ -43,6 +43,7 @@ class _News:
     items: Sequence[FeedItem]
     problems: Sequence[str] = ()
     past: bool = False
+    with_branch: bool = False
 
 
 def print_feed(call: Invocation, book: Book, *, everywhere: bool) -> None:
@@ -86,7 +87,9 @@ def _read(book: Book, readings: dict[str, _Reading], problems: Sequence[str]) ->
     readings[project.id] = _Reading(last, notes, problems)
     changes = activity.freshness_changes(project, before.notes if before else (), notes, book.clock())
     untold = [each for each in problems if not before or each not in before.problems]
-    return _News(project.name, [*activity.of_events(project, new), *changes], untold, past=not before)
+    items = [*activity.of_events(project, new), *changes]
+    with_branch = formats.spans_branches([*notes, *(before.notes if before else ())], new)
+    return _News(project.name, items, untold, past=not before, with_branch=with_branch)
 
 
 def _print(call: Invocation, news: _News, everywhere: bool) -> None:
@@ -96,9 +99,10 @@ def _print(call: Invocation, news: _News, everywhere: bool) -> None:
         if call.json:
             agent, detail = (each.event.agent, each.event.detail) if each.event else (None, each.reason)
             what = {"event": each.kind, "agent": agent, "name": each.name or None, "detail": detail}
+            what["branch"] = each.branch or None
             output.dump({"time": moment(each.time), "project": news.project, **what}, indent=None)
             continue
-        sign, headline, detail = formats.feed_item(each)
+        sign, headline, detail = formats.feed_item(each, with_branch=news.with_branch)
         where = f" {news.project}:" if everywhere else ""
         line = f"{time.strftime('%H:%M:%S', time.localtime(each.time))}{where} {sign} {headline} ({detail})"
         output.say(output.safe(line).encode("ascii", "replace").decode() if call.ascii else line)

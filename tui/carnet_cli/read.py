@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from carnet.notebook import activity, checks, lookup
+from carnet.notebook import activity, checks, history, lookup
 from carnet.notebook.book import Book
 from carnet.notes import triggers
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
@@ -15,7 +15,10 @@ from carnet.request.steps import Request
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
+from carnet_tui import formats
 from carnet_tui.formats import age, ago, count
+
+_COLOURS = {"aging": "yellow", "stale": "red"}
 
 
 def _filters(function: Callable[..., None]) -> Callable[..., None]:
@@ -37,7 +40,7 @@ def _filters(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--trash", is_flag=True, help="List the trash instead.")
 @global_option
 def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> None:
-    """List the notes: pinned ones, then the newest."""
+    """List the notes: pinned ones, then the newest, then those from unmerged work."""
     if twins and trash:
         raise click.UsageError("--twins compares live notes, so it cannot go with --trash.")
     wanted = lookup.Filter(**filters)
@@ -110,12 +113,15 @@ def show_command(call: Invocation, name: str) -> None:
             return
         output.say(note.name, bold=True)
         output.say(_facts(book, page, reads))
-        if note.reason:
-            output.say(
-                f"{note.freshness}: {note.reason}", fg="red" if note.freshness == "stale" else "yellow"
-            )
+        if formats.state(note) != "fresh":
+            output.say(formats.state_and_reason(note), fg=_COLOURS.get(note.freshness))
+        output.say(*_marks(book, note), fg="yellow")
         output.say(*filter(None, [note.description]), "", content.body)
-        states = {True: "holds", False: "changed", None: "not anchored"}
+        states = {
+            True: "holds",
+            False: "not merged here" if note.unmerged else "changed",
+            None: "not anchored",
+        }
         lines = [f"Evidence  {each.spec} ({states[each.holds]})" for each in anchor_states]
         lines += [f"Trigger   {each}" for each in triggers.of(content)]
         lines += [f"->  {link.name or f'{link.target} (missing)'}" for link in page.links_out]
@@ -125,7 +131,15 @@ def show_command(call: Invocation, name: str) -> None:
             output.say("", *lines)
         if diff:
             output.diff(f"\n{diff}")
-            output.say("", "Agents are not given it. If it still holds, `carnet verify` says so.")
+            if note.unmerged:
+                output.say("", f"Agents are not given it here until {note.evidence.branch} is merged.")
+            else:
+                output.say("", "Agents are not given it. If it still holds, `carnet verify` says so.")
+
+
+def _marks(book: Book, note: CheckedNote) -> list[str]:
+    later = history.later(book, note)
+    return formats.marks(note) + ([formats.later_revision(later)] if later else [])
 
 
 def _facts(book: Book, page: lookup.Page, reads: int) -> str:
@@ -141,6 +155,8 @@ def _facts(book: Book, page: lookup.Page, reads: int) -> str:
         facts.append(f"read {count(reads, 'time')}")
     if note.evidence.commit:
         facts.append(f"at {note.evidence.commit[:7]}")
+    if note.evidence.branch:
+        facts.append(f"on {note.evidence.branch}")
     if note.pinned:
         facts.append("pinned")
     return ", ".join(facts)
@@ -179,14 +195,18 @@ def _report(call: Invocation, book: Book, notes: Sequence[CheckedNote], nothing:
 
 
 def _row(book: Book, note: CheckedNote) -> tuple[str, ...]:
-    said = {"stale": f"stale: {note.reason}", "aging": f"(aging) {note.summary}"}.get(
-        note.freshness, note.summary
-    )
+    marks = [f"({mark})" for mark in _marks(book, note)]
+    if note.freshness == "stale":
+        said = [f"stale: {note.reason}", *marks]
+    elif note.freshness == "aging":
+        said = ["(aging)", *marks, note.summary[:92]]
+    else:
+        said = [*marks, note.summary[:100]]
     name = f"^ {note.name}" if note.pinned else note.name
     return (
         f"{name} (global)" if note.is_global else name,
         note.type,
         note.author,
         age(book.clock() - note.updated),
-        said[:100],
+        " ".join(said),
     )

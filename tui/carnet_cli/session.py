@@ -10,7 +10,7 @@ from carnet.upkeep import undo
 from carnet.upkeep.session_report import Activity, every_session
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
-from carnet_tui.formats import count
+from carnet_tui.formats import count, several
 
 _WOULD = {
     "trashed": "would trash",
@@ -33,9 +33,11 @@ def _list(call: Invocation) -> None:
     """List the sessions, newest first."""
     with call.request() as request:
         found = sorted(every_session(request.book), key=lambda each: -each.session.started)
+    with_branch = several(each.session.branch for each in found)
+    rows = [_row(each, with_branch) for each in found]
     call.report(
         list(map(_record, found)),
-        *output.table(list(map(_row, found))) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
+        *output.table(rows) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
     )
 
 
@@ -70,13 +72,14 @@ def _record(activity: Activity) -> dict[str, object]:
         "id": session.id,
         "agent": session.agent,
         "checkout": session.checkout,
+        "branch": session.branch or None,
         "pane": session.pane or None,
     }
     counts = {"writes": activity.writes, "refusals": activity.refusals}
     return {**who, **{key: time and moment(time) for key, time in times.items()}, **counts}
 
 
-def _row(activity: Activity) -> tuple[str, ...]:
+def _row(activity: Activity, with_branch: bool) -> tuple[str, ...]:
     session = activity.session
     did = count(activity.writes, "write")
     if activity.refusals:
@@ -86,5 +89,6 @@ def _row(activity: Activity) -> tuple[str, ...]:
         output.when(session.started),
         "ended" if session.ended else "open",
         did,
+        *([session.branch] if with_branch else []),
         str(session.checkout),
     )

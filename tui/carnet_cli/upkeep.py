@@ -13,7 +13,7 @@ from carnet.upkeep.retention import Expired, Plan
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 from carnet_cli.write import report_written
-from carnet_tui.formats import count
+from carnet_tui.formats import count, paused
 
 
 @command("verify")
@@ -41,15 +41,16 @@ def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
 def gc_command(call: Invocation, dry_run: bool) -> None:
     """Move the stale notes to the trash.
 
-    It spares pinned notes, and those that still hold in any checkout.
+    It spares pinned notes, those that hold in any checkout, on the trunk or on a local branch with unmerged
+    work, and those about files outside a sparse checkout. It takes nothing during a rebase, merge,
+    cherry-pick or bisect.
     """
     with call.request(writes=not dry_run) as request:
         planned, spared = gc.collect(request.book, dry_run=dry_run)
     lines = plan_lines(planned, done=not dry_run) or ["Nothing to trash."]
-    lines += [
-        f'Spared "{n.name}": {"pinned" if n.pinned else "not known to be stale in every checkout"}.'
-        for n in spared
-    ]
+    lines += [f'Spared "{note.name}": {reason}.' for note, reason in spared]
+    if call.json and planned.paused:
+        output.warn(paused(planned))
     call.report(expired_records(planned.to_trash), *lines)
 
 
@@ -58,7 +59,7 @@ def expired_records(expired: Sequence[Expired]) -> list[dict[str, str]]:
 
 
 def plan_lines(planned: Plan, *, done: bool) -> list[str]:
-    lines = []
+    lines = [paused(planned)] if planned.paused else []
     for expired, did, would, where in (
         (planned.to_trash, "Moved", "Would move", "to the trash"),
         (planned.to_erase, "Erased", "Would erase", "for good"),

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from carnet.notebook.activity import FeedItem
+    from carnet.notes.model import CheckedNote, Note
     from carnet.store.model import Event
+    from carnet.upkeep.retention import Plan
 
 _UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
 _SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}
@@ -44,10 +47,57 @@ def ago(seconds: float) -> str:
     return "just now" if seconds < 60 else f"{age(seconds)} ago"
 
 
-def feed_item(item: FeedItem) -> tuple[str, str, str]:
+def state(note: CheckedNote) -> str:
+    """Its freshness, or "unchecked" if it is fresh only because it has no anchors."""
+    return "unchecked" if note.freshness == "fresh" and not note.evidence.anchors else note.freshness
+
+
+def state_and_reason(note: CheckedNote) -> str:
+    word = state(note)
+    reason = "it has no anchors" if word == "unchecked" else note.reason
+    return f"{word}: {reason}" if reason else word
+
+
+def marks(note: CheckedNote) -> list[str]:
+    """The warnings about a note that its freshness and its reason do not give."""
+    unmerged = "" if note.freshness == "stale" else note.unmerged_mark
+    return [mark for mark in (unmerged, note.gone_mark) if mark]
+
+
+def later_revision(latest: Note) -> str:
+    """For a note that is shown at an earlier revision."""
+    where = f"on {latest.evidence.branch}" if latest.evidence.branch else "for other code"
+    return f"a later revision ({latest.revision}) is {where}"
+
+
+def several(branches: Iterable[str]) -> bool:
+    """Whether they are worth showing: a list that is all from one branch does not name it."""
+    return len(set(branches) - {""}) > 1
+
+
+def spans_branches(notes: Iterable[CheckedNote], events: Iterable[Event] = ()) -> bool:
+    """Whether a notebook's notes and events are from more than the reader's one branch."""
+    branches = {event.branch for event in events}
+    for note in notes:
+        if note.unmerged or note.latest:
+            return True
+        branches.add(note.evidence.branch)
+    return several(branches)
+
+
+def paused(plan: Plan) -> str:
+    return f"Nothing is taken while {plan.paused}." if plan.paused else ""
+
+
+def feed_item(item: FeedItem, *, with_branch: bool = False) -> tuple[str, str, str]:
     """An item of the activity feed as a sign, a headline and a line of detail."""
     if item.event:
-        return _event(item.event)
+        sign, headline, detail = _event(item.event)
+        if with_branch and item.branch:  # Beside the agent, since a narrow pane cuts the end.
+            detail = detail.replace(item.event.agent, f"{item.event.agent} on {item.branch}", 1)
+        return sign, headline, detail
+    if item.is_unchecked:
+        return ".", item.name, "no longer stale, but unchecked"
     return ("o", item.name, item.reason) if item.kind == "stale" else ("*", item.name, "fresh again")
 
 

@@ -10,7 +10,7 @@ from textual.content import Content
 
 from carnet.notebook.sessions import label_in
 from carnet.upkeep.retention import Plan
-from carnet_tui.formats import count
+from carnet_tui.formats import count, paused
 from carnet_tui.sanitize import as_content, shown
 from carnet_tui.theme import SIGNS
 
@@ -44,6 +44,7 @@ def listed(title: str, entries: Iterable[tuple[str, str]]) -> Content:
 
 def planned(plan: Plan) -> Content:
     return paragraphs(
+        shown(paused(plan), "bold $warning"),
         listed(
             f"Moves {count(len(plan.to_trash), 'note')} to the trash:",
             ((each.note.name, each.reason) for each in plan.to_trash),

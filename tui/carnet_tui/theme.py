@@ -48,6 +48,9 @@ class Signs:
     fresh: str = "●"
     aging: str = "◐"
     stale: str = "○"
+    unchecked: str = "◌"
+    other_branch: str = "@"
+    gone: str = "!"
     new: str = "+"
     pin: str = "◆"
     cursor: str = "▌"
@@ -64,6 +67,7 @@ ASCII = {
     SIGNS.fresh: "*",
     SIGNS.aging: "~",
     SIGNS.stale: "o",
+    SIGNS.unchecked: ".",
     SIGNS.pin: "^",
     SIGNS.cursor: ">",
     SIGNS.mark: "x",
@@ -75,6 +79,7 @@ ASCII = {
 }
 FRESHNESS = {
     "fresh": (SIGNS.fresh, "$success"),
+    "unchecked": (SIGNS.unchecked, "$muted"),
     "aging": (SIGNS.aging, "$warning"),
     "stale": (SIGNS.stale, "$error"),
 }

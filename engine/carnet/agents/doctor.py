@@ -92,6 +92,13 @@ def _memory(book: Book) -> Iterator[_Result]:
     if documents:
         said += f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
     yield "ok", said
+    if notes:
+        holding = sum(bool(note.evidence.anchors) and note.freshness != "stale" for note in notes)
+        unchecked = sum(not note.evidence.anchors and note.freshness != "stale" for note in notes)
+        yield "ok", f"Anchored and holding: {holding:,}. Unchecked, for lack of anchors: {unchecked:,}."
+    if gone := sum(bool(note.gone) for note in notes):
+        mend = "`carnet list` marks them. Correct each with `carnet edit NAME`, or `carnet verify NAME`."
+        yield "advice", f"Naming something that is gone: {gone:,}.", mend
     if not book.project.on:
         yield "fault", "Carnet is off here, so agents get nothing.", "Run `carnet on`."
     if stale := sum(note.freshness == "stale" for note in notes):

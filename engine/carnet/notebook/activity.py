@@ -22,6 +22,12 @@ class FeedItem:
     """None for a change of freshness, which the ledger does not record."""
     name: str = ""
     reason: str = ""
+    is_unchecked: bool = False
+    """Whether a note that ceased to be stale did so by losing its anchors."""
+
+    @property
+    def branch(self) -> str:
+        return self.event.branch if self.event else ""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -59,5 +65,6 @@ def freshness_changes(
         stale = note.freshness == "stale"
         if was_stale.get(note.id, stale) != stale:
             kind, reason = ("stale", note.reason or "") if stale else ("fresh", "")
-            found.append(FeedItem(project.id, now, kind, note.id, None, note.name, reason))
+            is_unchecked = not (stale or note.evidence.anchors)
+            found.append(FeedItem(project.id, now, kind, note.id, None, note.name, reason, is_unchecked))
     return found

@@ -29,6 +29,11 @@ def revision(book: Book, note: Note, number: int) -> Revision:
     raise NotFound("revision", str(number), f"`carnet history` lists those of {note.name!r}.")
 
 
+def later(book: Book, note: Note) -> Note | None:
+    """The note at its latest revision, if this checkout is given an earlier one."""
+    return book.ledger.notes.get(note.id) if note.latest else None
+
+
 def diff(book: Book, note: Note, old: int | None = None, new: int | None = None) -> str:
     """A unified diff. `new` is the current revision unless given, and `old` the one before it."""
     after = revision(book, note, note.revision if new is None else new)
@@ -41,7 +46,8 @@ def diff(book: Book, note: Note, old: int | None = None, new: int | None = None)
         if reason := _withheld(book, each):
             raise Withheld(f"{note.name}, revision {each.number}", reason)
     lines = [render(each.content).split("\n")[:-1] if each else [] for each in (before, after)]
-    labels = [f"revision {each.number}, {each.author}" if each else "nothing" for each in (before, after)]
+    with_branch = before is not None and before.evidence.branch != after.evidence.branch
+    labels = [_label(each, with_branch) if each else "nothing" for each in (before, after)]
     return "\n".join(unified_diff(lines[0], lines[1], labels[0], labels[1], lineterm=""))
 
 
@@ -93,6 +99,11 @@ def trashed(book: Book) -> list[CheckedNote]:
     """The notes in the trash, with the global ones, the last to be trashed first."""
     notes = [note for each in filter(None, (book, book.globals)) for note in checks.trashed_notes(each)]
     return sorted(notes, key=lambda note: -(note.trashed or 0))
+
+
+def _label(revision: Revision, with_branch: bool) -> str:
+    label, branch = f"revision {revision.number}, {revision.author}", revision.evidence.branch
+    return f"{label}, on {branch}" if with_branch and branch else label
 
 
 def _withheld(book: Book, revision: Revision) -> str | None:

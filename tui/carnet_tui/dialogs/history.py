@@ -57,12 +57,16 @@ class HistoryDialog(Dialog, Generic[R]):
         self._side.border_title = title
         self.diff.show(diff)
 
+    def described(self, revision: R) -> Content:
+        """What follows the author in a revision's row."""
+        return shown(_VERBS.get(revision.action, revision.action), "$muted")
+
     def _row(self, revision: R, width: int) -> Content:
         left = Content.assemble(
             (f"{revision.number:>{self._number_width}} ", "bold $accent"),
             fitted(shown(revision.author), 9),
             " ",
-            shown(_VERBS.get(revision.action, revision.action), "$muted"),
+            self.described(revision),
         )
         age = formats.age(self.app.worker.clock() - revision.time)
         return spread(left, Content.styled(f" {age} ", "$muted"), width)

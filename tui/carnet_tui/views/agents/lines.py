@@ -42,7 +42,7 @@ def heading(width: int) -> Content:
     return _columns(Content("  session"), Content("checkout"), titles, width).stylize("bold $muted")
 
 
-def session_line(activity: Activity, width: int, now: float) -> Content:
+def session_line(activity: Activity, width: int, now: float, *, with_branch: bool) -> Content:
     session = activity.session
 
     def since(time: float | None) -> Content:
@@ -59,7 +59,10 @@ def session_line(activity: Activity, width: int, now: float) -> Content:
     ]
     name = shown(session_name(session.id), "" if session.ended else "bold")
     name = (_ENDED if session.ended else _RUNNING) + " " + name
-    line = _columns(name, shown(session.checkout.name, "$primary"), cells, width)
+    checkout = shown(session.checkout.name, "$primary")
+    if with_branch and session.branch:
+        checkout += " " + shown(f"on {session.branch}", "$secondary")
+    line = _columns(name, checkout, cells, width)
     return line.stylize("$muted") if session.ended else line
 
 

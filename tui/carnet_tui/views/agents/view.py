@@ -52,7 +52,7 @@ class AgentsView(View):
         super().__init__(id=id)
         self.rows: ItemList[Activity] = ItemList(
             lambda each: each.session.id,
-            lambda each, width: agent_lines.session_line(each, width, self.worker.clock()),
+            self._row,
             moved=self._show_current,
             opened=lambda _: self._focus_pane(self.activity),
         )
@@ -60,6 +60,7 @@ class AgentsView(View):
         self.activity.verb = self.left_out.verb = "read"
         self.briefing = TextPane(gutter=2)
         self._session_facts: SessionFacts | None = None
+        self._with_branch = False
         self._heading = Label(id="heading")
         self._panes: dict[Widget, Vertical] = {
             self.rows: Vertical(self._heading, self.rows, id="sessions", classes="pane"),
@@ -67,6 +68,9 @@ class AgentsView(View):
             self.briefing: Vertical(self.briefing, id="briefing", classes="pane"),
             self.left_out: Vertical(self.left_out, id="left-out", classes="pane"),
         }
+
+    def _row(self, activity: Activity, width: int) -> Content:
+        return agent_lines.session_line(activity, width, self.worker.clock(), with_branch=self._with_branch)
 
     def _facts(self, empty: Content) -> ItemList[Fact]:
         return ItemList(
@@ -93,7 +97,8 @@ class AgentsView(View):
     def remark(self) -> Content:
         if not (session := self._session):
             return Content()
-        return shown(f"{session.id} in {session.checkout.name}", "$muted")
+        branch = f" on {session.branch}" if self._with_branch and session.branch else ""
+        return shown(f"{session.id} in {session.checkout.name}{branch}", "$muted")
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._draw_heading)
@@ -108,6 +113,7 @@ class AgentsView(View):
 
     def _list(self, found: list[Activity]) -> None:
         self.set_class(not found, "-bare")
+        self._with_branch = formats.several(each.session.branch for each in found)
         if found != self.rows.items:
             self._panes[self.rows].styles.height = len(found) + 3
             self.rows.show(found)

@@ -12,6 +12,7 @@ from carnet_tui import formats
 from carnet_tui.sanitize import shown
 from carnet_tui.theme import FRESHNESS, SIGNS
 from carnet_tui.views.graph.model import GraphModel, Node
+from carnet_tui.views.note_row import state_lines
 
 _LETTERS = {each: each[0].upper() for each in TYPES} | {"feedback": "B", "project": "J"}
 _MOST_NAMED, _FOLDED = 12, 4
@@ -26,14 +27,15 @@ LEGEND = (
     (Content.styled("(a 1f)", "$secondary"), "A session"),
     (Content.styled("?>", "$warning"), "A link to no note"),
     (Content.styled("+3", "$muted"), "Its other links"),
-    *((Content.styled(*FRESHNESS[each]), each.capitalize()) for each in ("aging", "stale")),
+    *((Content.styled(*FRESHNESS[each]), each.capitalize()) for each in ("unchecked", "aging", "stale")),
 )
 
 
 def label(node: Node) -> Content:
     if note := node.note:
-        sign, colour = FRESHNESS[note.freshness]
-        warning = (f"{sign} " if note.freshness != "fresh" else "", colour)
+        state = formats.state(note)
+        sign, colour = FRESHNESS[state]
+        warning = (f"{sign} " if state != "fresh" else "", colour)
         return Content.assemble(tag(note.type), " ", warning, shown(note.name))
     if node.kind == "type":
         return tag(node.id) + f" {node.name}"
@@ -82,11 +84,10 @@ def folded(nodes: Sequence[Node]) -> list[Content]:
 def about(graph: GraphModel, node: Node, now: float) -> list[Content]:
     """Up to three lines that describe the node. The caller cuts them to the width."""
     if note := node.note:
-        sign, colour = FRESHNESS[note.freshness]
         first = Content.assemble(
             (note.type, f"$type-{note.type}"),
             shown(f"{SIGNS.dot} {note.author} {formats.ago(now - note.updated)}", "$muted").pad(1, 2),
-            shown(f"{sign} {note.freshness}: {note.reason}", colour) if note.reason else "",
+            Content("  ").join(state_lines(note)),
         )
         second = shown(note.summary)
     elif node.kind == "missing":

@@ -43,6 +43,7 @@ LEGEND = (
     (Content.styled("!", "$error"), "Did not get in"),
     (Content.styled(*FRESHNESS["stale"]), "Went stale"),
     (Content.styled(*FRESHNESS["fresh"]), "Fresh again"),
+    (Content.styled(*FRESHNESS["unchecked"]), "Now unchecked"),
 )
 
 
@@ -65,8 +66,10 @@ def lines(items: Sequence[FeedItem], unseen: Collection[object], *, wide: bool) 
     return found
 
 
-def detail(item: FeedItem, summary: str, project: str) -> Content:
-    text = formats.feed_item(item)[2] + (f": {summary}" if summary and item.kind == "added" else "")
+def detail(item: FeedItem, summary: str, project: str, *, with_branch: bool) -> Content:
+    text = formats.feed_item(item, with_branch=with_branch)[2]
+    if summary and item.kind == "added":
+        text += f": {summary}"
     return (shown(project, "$secondary") + " " if project else Content()) + shown(text, "$muted")
 
 
@@ -77,7 +80,8 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
         return more.pad_left(6)
     item, (sign, headline, _) = line.of, formats.feed_item(line.of)
     alarm = _ALARMS.get(item.kind, "")
-    sign, colour = FRESHNESS.get(item.kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
+    kind = "unchecked" if item.is_unchecked else item.kind
+    sign, colour = FRESHNESS.get(kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
     ago = now - item.time
     when = time.strftime("%H:%M", time.localtime(item.time)) if ago < _DAY else formats.age(ago)
     left = Content.assemble(

@@ -20,7 +20,7 @@ from carnet.notes.model import CheckedNote
 from carnet.request.steps import safe_errors
 from carnet.sources.outcome import Outcome
 from carnet.store.model import TRAYS
-from carnet_tui import feed
+from carnet_tui import feed, formats
 from carnet_tui.actions import Action, available_actions, declare
 from carnet_tui.feed import OtherProjects
 from carnet_tui.job_queue import JobQueue
@@ -74,6 +74,8 @@ class MonitorView(View):
         self._own = ""
         self._states: dict[str, State] = {}
         self._notes: dict[tuple[str, str], CheckedNote] = {}
+        self._branched: set[str] = set()
+        """The projects whose items name their branch."""
         self._other_projects = OtherProjects(self._after_pass)
         self.queue = JobQueue("other_projects")
         """Stopping a project's sync can take a second, which the worker must not wait for."""
@@ -144,6 +146,7 @@ class MonitorView(View):
     def _list(self) -> None:
         states, kept = self._states.values(), self._feed
         self._notes = {(state.project.id, note.id): note for state in states for note in state.notes}
+        self._branched = {s.project.id for s in states if formats.spans_branches(s.notes, s.events)}
         # Read from the states each time, so that what is erased or redacted goes from here too.
         found = [each for state in states for each in activity.of_events(state.project, state.events)]
         found += [
@@ -177,7 +180,8 @@ class MonitorView(View):
     def _line(self, line: Line, width: int) -> Content:
         note = self._notes.get((line.of.project, line.of.note))
         project = self._states[line.of.project].project.name if self._feed.everywhere else ""
-        more = monitor_lines.detail(line.of, note.summary if note and note.revision == 1 else "", project)
+        summary = note.summary if note and note.revision == 1 else ""
+        more = monitor_lines.detail(line.of, summary, project, with_branch=line.of.project in self._branched)
         unseen = line.of.key in self._feed.unseen
         return monitor_lines.draw(line, more, width, self.worker.clock(), unseen=unseen, wide=self._wide)
 

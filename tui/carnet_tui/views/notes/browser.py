@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from carnet.notes.model import CheckedNote
+from carnet_tui import formats
 from carnet_tui.sanitize import shown
 from carnet_tui.state import State
 from carnet_tui.theme import SIGNS
@@ -57,6 +58,7 @@ class Browser(View):
             self._open()
 
     def follow(self, state: State) -> None:
+        self.pane.shows_branch = formats.spans_branches(state.notes)
         self.listing.follow(state.notes)
         self.pane.read()
 
@@ -107,7 +109,7 @@ class Browser(View):
         """Refresh the footer, but only if something that it depends on has changed."""
         note, details = self.rows.current, self.pane.details
         facts = (
-            note and (note.freshness, note.pinned, bool(note.files)),
+            note and (note.freshness, note.pinned, bool(note.files), bool(note.gone), note.unmerged),
             (self.has_links, bool(details and details.duplicates), self.in_trash, bool(self.box.value)),
         )
         if facts != self._footer_facts:

@@ -105,8 +105,9 @@ def rename(note: Note, name: str, book: Book) -> Done:
 
 
 def roll_back(note: Note, number: int, book: Book) -> Done:
+    replaced = history.later(book, note) or note
     written = history.rollback(book, note, number)
-    return revised(note, written, f'"{note.name}" is back at the text of revision {number}.')
+    return revised(replaced, written, f'"{note.name}" is back at the text of revision {number}.')
 
 
 def verified(note: Note, written: Written) -> Done:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from carnet.notebook import activity, edits, lookup, verify
+from carnet.notebook import activity, edits, history, lookup, verify
 from carnet.notebook.book import Book
 from carnet.notebook.lookup import Page
 from carnet.notebook.verify import AnchorState
@@ -29,6 +29,8 @@ class NoteDetails:
     """What an editor opens."""
     reads: int
     anchor_states: Sequence[AnchorState]
+    later: Note | None
+    """The note at its latest revision, if this checkout is given an earlier one."""
     duplicates: Sequence[Note] = ()
 
     @property
@@ -56,7 +58,8 @@ class NoteDetails:
             for at, line in enumerate(group)
         ]
         changes = [Block(diffs.coloured(each.diff), 1) for each in self.anchor_states if each.diff]
-        parts = [_section("What changed in the code", changes), _section("", lines)]
+        title = "How its branch differs" if page.note.unmerged else "What changed in the code"
+        parts = [_section(title, changes), _section("", lines)]
         return [block for part in parts for block in part]
 
     def link_counts(self) -> Content:
@@ -72,7 +75,8 @@ def read(note: CheckedNote, book: Book) -> NoteDetails:
         anchored = {anchor.spec for anchor in note.evidence.anchors}
         places = zip(book.content(note).files, page.note.files, strict=False)
         anchor_states = [AnchorState(now, then in anchored or None) for then, now in places]
-    return NoteDetails(page, edits.text_of(book, note), activity.times_read(book, note), anchor_states)
+    text, reads = edits.text_of(book, note), activity.times_read(book, note)
+    return NoteDetails(page, text, reads, anchor_states, history.later(book, note))
 
 
 def body_of(page: Page) -> str:
@@ -91,7 +95,8 @@ def _anchor_line(anchor: AnchorState, note: CheckedNote) -> Content:
     if anchor.holds is None:
         return Content.assemble(("? ", "$muted"), shown(anchor.spec), (" not anchored", "$muted"))
     if not anchor.holds:
-        return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(anchor.spec), (" changed", "$error"))
+        why = " not merged here" if note.unmerged else " changed"
+        return Content.assemble((f"{SIGNS.stale} ", "$error"), shown(anchor.spec), (why, "$error"))
     sign, colour = FRESHNESS["aging" if note.freshness == "aging" else "fresh"]
     return Content.styled(f"{sign} ", colour) + shown(anchor.spec)
 

@@ -19,10 +19,11 @@ from carnet_tui.dialogs import Dialog
 from carnet_tui.formats import count
 from carnet_tui.sanitize import fitted, shown
 from carnet_tui.theme import SIGNS
+from carnet_tui.views.note_row import state_lines
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.commands import NoteCommands
 from carnet_tui.views.notes.details import body_of
-from carnet_tui.views.notes.pane import byline, freshness_line
+from carnet_tui.views.notes.pane import byline
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.text_pane import TextPane
 
@@ -116,7 +117,7 @@ def _text(page: Page, other: Page, now: float) -> Content:
     note, theirs = page.note, set(_WORD.findall(_said(other).casefold()))
     plain = shown(_said(page), lines=True).plain
     own = [word.span() for word in _WORD.finditer(plain) if word[0].casefold() not in theirs]
-    lines = [byline(note, now), *([freshness_line(note)] if note.freshness != "fresh" else [])]
+    lines = [byline(note, now), *state_lines(note)]
     if note.files:
         lines.append(shown(", ".join(note.files), "$muted"))
     if page.links_in:

@@ -10,9 +10,10 @@ from textual.content import Content
 from carnet.notebook import history
 from carnet.notebook.book import Book
 from carnet.notes.model import Note, Revision
-from carnet_tui import diffs
+from carnet_tui import diffs, formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs.history import HistoryDialog
+from carnet_tui.sanitize import shown
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.commands import NoteCommands
 
@@ -30,17 +31,28 @@ class History(HistoryDialog[Revision]):
     )
 
     def __init__(self, commands: NoteCommands, note: Note) -> None:
-        super().__init__(note.name, note.revision)
+        self._latest = note.latest or note.revision
+        super().__init__(note.name, self._latest)
         self._commands, self._note = commands, note
-        self._with_now = False
+        self._with_now = self._with_branch = False
 
     def on_mount(self) -> None:
         def take(revisions: Sequence[Revision]) -> None:
-            self.rows.show([each for each in reversed(revisions) if each.number <= self._note.revision])
+            self._with_branch = formats.several(each.evidence.branch for each in revisions)
+            self.rows.show([each for each in reversed(revisions) if each.number <= self._latest])
             self.rows.add_class(f"-of-{min(len(revisions), _MOST_IN_SIGHT)}")
             self.compare()
 
         self._commands.worker.ask(self, lambda book: history.revisions(book, self._note), take)
+
+    def described(self, revision: Revision) -> Content:
+        """Where revisions are from several branches, the branch comes first, since the end may be cut."""
+        parts = []
+        if self._note.latest and revision.number == self._note.revision:
+            parts.append(Content.styled("here", "bold $success"))
+        if self._with_branch and revision.evidence.branch:
+            parts.append(shown(revision.evidence.branch, "$secondary"))
+        return Content(" ").join([*parts, super().described(revision)])
 
     def compare(self) -> None:
         if revision := self.rows.current:
@@ -64,7 +76,12 @@ class History(HistoryDialog[Revision]):
         self.compare()
 
     def action_roll_back(self) -> None:
-        if (revision := self.rows.current) and revision.number == self._note.revision:
+        revision, note = self.rows.current, self._note
+        if revision and note.latest and revision.number == note.latest:
+            self.app.say("That is the latest text. This checkout is given it once it has that code.")
+        elif revision and note.latest and revision.number == note.revision:
+            self.app.say("That is the text that this checkout is given.")
+        elif revision and revision.number == note.revision:
             self.app.say("That is the present text. Move down to an earlier one.")
         elif revision:
             self.close()

@@ -177,7 +177,8 @@ class Listing(Vertical):
             return self.source
         if self.trash is None:
             by_id = {note.id: note for note in self.source}
-            return [by_id[each] for each in self._found[1] if each in by_id]
+            found = (by_id[each] for each in self._found[1] if each in by_id)
+            return sorted(found, key=lambda note: note.unmerged)
         wanted = query.words.casefold().split()  # The index holds nothing of the trash.
         texts = ((note, f"{note.name} {note.description} {note.excerpt}".casefold()) for note in self.trash)
         return [note for note, text in texts if all(word in text for word in wanted)]

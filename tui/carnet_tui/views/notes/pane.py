@@ -17,7 +17,8 @@ from carnet.notes.model import CheckedNote, Note
 from carnet_tui import formats
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.sanitize import DOT, shown
-from carnet_tui.theme import FRESHNESS
+from carnet_tui.theme import SIGNS
+from carnet_tui.views.note_row import state_lines
 from carnet_tui.widgets.document import Block, Document
 from carnet_tui.widgets.label import set_titles
 
@@ -38,6 +39,7 @@ class NotePane(Vertical):
         self.document = Document()
         self._details: NoteDetails | None = None
         self._worker, self._changed = worker, changed
+        self.shows_branch = False
         self._query = ""
         self._blanking: Timer | None = None
         self._painted = False
@@ -81,8 +83,8 @@ class NotePane(Vertical):
         self.read()
 
     def _head(self) -> None:
-        reads = self.details.reads if self.details else 0
-        self.document.head(_heading(self.note, reads, self._worker.clock(), self._query) if self.note else ())
+        note, now = self.note, self._worker.clock()
+        self.document.head(_heading(note, self.details, now, self._query, self.shows_branch) if note else ())
 
     def _take(self, details: NoteDetails | None) -> None:
         if self._blanking:
@@ -133,12 +135,14 @@ def _duplicates(note: CheckedNote, book: Book) -> list[Note]:
     return duplicates.duplicates_of(book, note)
 
 
-def byline(note: CheckedNote, now: float, reads: int = 0) -> Content:
+def byline(note: CheckedNote, now: float, reads: int = 0, *, with_branch: bool = False) -> Content:
     facts = [
         Content.styled(note.type, f"bold $type-{note.type}"),
         shown(note.author) + Content.styled(f" {formats.ago(now - note.updated)}", "$muted"),
     ]
-    if note.revision > 1:
+    if with_branch and note.evidence.branch and not note.unmerged:
+        facts.append(shown(f"on {note.evidence.branch}", "$muted"))
+    if note.revision > 1 or note.latest:
         facts.append(Content.styled(f"revision {note.revision}", "$muted"))
     if note.is_global:
         facts.append(Content.styled("global", "$secondary"))
@@ -149,19 +153,19 @@ def byline(note: CheckedNote, now: float, reads: int = 0) -> Content:
     return DOT.join(facts)
 
 
-def freshness_line(note: CheckedNote) -> Content:
-    sign, colour = FRESHNESS[note.freshness]
-    return shown(f"{sign} {': '.join(filter(None, (note.freshness, note.reason)))}", f"bold {colour}")
-
-
-def _heading(note: CheckedNote, reads: int, now: float, query: str) -> list[Block]:
-    lines = [Block(byline(note, now, reads))]
+def _heading(
+    note: CheckedNote, details: NoteDetails | None, now: float, query: str, with_branch: bool
+) -> list[Block]:
+    lines = [Block(byline(note, now, details.reads if details else 0, with_branch=with_branch))]
     if note.trashed is not None:
         lines.append(
             Block(shown(f"Trashed by {note.trashed_by} {formats.ago(now - note.trashed)}", "$warning"))
         )
-    elif note.freshness != "fresh":
-        lines.append(Block(freshness_line(note), 2))
+    else:
+        lines += [Block(line, 2) for line in state_lines(note)]
+    if details and details.later:
+        later = formats.later_revision(details.later)
+        lines.append(Block(shown(f"{SIGNS.other_branch} {later}", "$secondary"), 2))
     if description := note.description:
         if len(description) > _LONGEST_DESCRIPTION:
             description = description[:_LONGEST_DESCRIPTION] + "…"

@@ -17,11 +17,11 @@ from carnet_tui import diffs
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Dialog, Prompt
 from carnet_tui.sanitize import shown
+from carnet_tui.views.note_row import state_lines
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.changes import Done
 from carnet_tui.views.notes.commands import NoteCommands
 from carnet_tui.views.notes.details import body_of
-from carnet_tui.views.notes.pane import freshness_line
 from carnet_tui.widgets.label import Label
 from carnet_tui.widgets.text_pane import TextPane
 
@@ -60,10 +60,12 @@ class VerifyDialog(Dialog):
         self._text.show(text)
         self._text.refresh(layout=True)
         if gone := self._changes.gone:
-            said = Content.assemble("Gone: ", shown(", ".join(gone), "$error"), ". Verifying asks where to.")
+            lead = "Not in this checkout: " if self._note.unmerged else "Gone: "
+            said = Content.assemble(lead, shown(", ".join(gone), "$error"), ". Verifying asks where to.")
         else:
             places = ", ".join(self._changes.places) or "the present commit"
-            said = Content.assemble("Verifying anchors it to ", shown(places, "bold $success"))
+            lead = "Verifying clears the mark, and anchors" if self._note.gone else "Verifying anchors"
+            said = Content.assemble(f"{lead} it to ", shown(places, "bold $success"))
         self._outcome.show(said)
 
     def action_verify(self) -> None:
@@ -79,7 +81,7 @@ class VerifyDialog(Dialog):
 
     def action_trash(self) -> None:
         self.close()
-        self._commands.trash([self._note], self._note.reason or "")
+        self._commands.trash([self._note], self._note.reason or self._note.gone_mark)
 
     def action_anchor(self) -> None:
         if self._changes:
@@ -91,7 +93,8 @@ def _read(note: CheckedNote, book: Book) -> tuple[CodeChanges, Content]:
     page, code = lookup.page(book, note), shown_notes.code_changes(book, note)
     body = shown(body_of(page).strip() or note.description, lines=True)
     quoted = [Content(" ") + line for line in body.split("\n", allow_blank=True)]
-    parts = [freshness_line(page.note), *map(diffs.coloured, code.diffs)]
+    state = Content("\n").join(state_lines(page.note)) or Content.styled("Its anchors hold.", "$success")
+    parts = [state, *map(diffs.coloured, code.diffs)]
     parts.append(Content("\n").join([Content.styled("The note says", "bold $primary"), *quoted]))
     return code, Content("\n\n").join(parts)
 

@@ -43,7 +43,7 @@ class NotesView(Browser):
             case "retrace":
                 return bool(self.trail)
             case "verify":
-                return bool(note and (note.files or note.freshness != "fresh"))
+                return bool(note and (note.files or note.gone or note.freshness != "fresh"))
             case "filter" | "sort":
                 return bool(self.listing.source)
             case "new":
@@ -108,7 +108,8 @@ class NotesView(Browser):
         return self._single("history")
 
     def hint_verify(self) -> str:
-        return self._single("verify", self.rows.current and self.rows.current.freshness != "fresh")
+        note = self.rows.current
+        return self._single("verify", note and not note.unmerged and (note.gone or note.freshness != "fresh"))
 
     def hint_duplicates(self) -> str:
         return self._single("duplicates", self.pane.details and self.pane.details.duplicates)

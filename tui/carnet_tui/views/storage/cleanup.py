@@ -66,7 +66,8 @@ def cleanups(book: Book) -> list[Cleanup]:
             count(len(spare.stale.to_trash), "note") if spare.stale else "",
             paragraphs(
                 planned(spare.stale) or "There is no stale note to take.",
-                "Pinned notes are spared, and so are those that hold in any checkout.",
+                "Pinned notes are spared, and so are those that hold in any checkout, on the trunk or on "
+                "a branch with unmerged work, and those about files outside a sparse checkout.",
             ),
             lambda book: f"Moved {count(free_space.trash_stale(book, spare.stale), 'note')} to the trash.",
             "trash",
