@@ -81,7 +81,8 @@ class Notebook:
 
         Raises `Refused`: as `SecretFound` for a credential, and as `Conflict` if the note is no longer at
         `base_revision` (0 means that it must not exist yet). `files` anchors it, each entry
-        as `PATH` or `PATH:10-20`. In review mode an agent's note is kept in Pending, and `Refused` says so.
+        as `PATH::NAME`, `PATH:10-20` or `PATH`.
+        In review mode an agent's note is kept in Pending, and `Refused` says so.
         `triggers` are the error texts, commands and path globs on which it is pushed to an agent.
         """
         files = [files] if isinstance(files, str) else files

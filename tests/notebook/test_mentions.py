@@ -309,3 +309,12 @@ def test_recall_reads_a_path_in_every_way_that_writing_does(book, repo, tmp_path
     for spec in [*absolute, "@src/db.py", "src/db.py (lines 1-2)", "C#/Program.cs", "."]:
         assert recalled(book, spec) == ["Anchored", "Named"], spec
     assert recalled(book, tmp_path / "outside/src/db.py") == []
+
+
+def test_a_note_written_after_an_uncommitted_deletion_is_not_marked_by_it(book, repo):
+    (repo / "src/old.ts").unlink()
+    add(book, "Tokens", "I removed `src/old.ts`; its settings are in `src/db.py`.")
+    assert note(book).gone == ()
+    (repo / "src/db.py").unlink()
+    commit(repo)
+    assert note(book).gone == ("src/db.py",)

@@ -45,6 +45,7 @@ def _run_as_session(call: Invocation, arguments: Sequence[str], label: str | Non
     with ExitStack() as stack:
         try:
             book = stack.enter_context(call.open())
+            book.looks_for_gone = False  # The run's sync loop does, while the command is already working.
             sync_now(book)
         except CarnetError as error:
             if call.project:

@@ -200,7 +200,7 @@ def _old_text(tree: Tree, evidence: Evidence, anchor: Anchor) -> str | None:
     home = home_of(tree, anchor.path)
     if not tree.repository(home):
         return None
-    data = git.file_at(tree.real(home), evidence.commit, within(home, anchor.path), hashes.TEXT_LIMIT)
+    data = git.file_at(tree.real(home), evidence.anchored_at, within(home, anchor.path), hashes.TEXT_LIMIT)
     if data is None or hashes.is_binary(data):
         return None
     source = Source(data)
@@ -225,9 +225,9 @@ def _successor(tree: Tree, evidence: Evidence, anchor: Anchor, old: str | None) 
 
 
 def _renamed_and_changed(tree: Tree, evidence: Evidence, anchor: Anchor, old: str) -> Anchor | None:
-    search = Search(tree, home_of(tree, anchor.path), [Lost(anchor, evidence.commit)])
+    search = Search(tree, home_of(tree, anchor.path), [Lost(anchor, evidence.anchored_at)])
     files = list(search.candidates())
-    existed = search.existed([(evidence.commit, file.path) for file in files])
+    existed = search.existed([(evidence.anchored_at, file.path) for file in files])
     passage = Passage.read(anchor.mark)
     guesses: list[tuple[float, Anchor]] = []
     tried = 0

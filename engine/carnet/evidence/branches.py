@@ -32,7 +32,7 @@ class Branches:
         """By scope and commit, up to when the notes learned there are aging."""
         by_scope: dict[str, set[str]] = {}
         for evidence in evidences:
-            by_scope.setdefault(evidence.scope, set()).add(evidence.aging_from or evidence.commit)
+            by_scope.setdefault(evidence.scope, set()).add(evidence.anchored_at)
         aging: dict[tuple[str, str], float] = {}
         for scope, named in by_scope.items():
             if (commits := set(filter(git.is_commit, named))) and (history := self._history(scope)):

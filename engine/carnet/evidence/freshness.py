@@ -130,13 +130,13 @@ class _Round:
         verdicts = []
         for evidence in evidences:
             places = tuple(
-                self._place(anchor.path, anchor) or moved.get((anchor, evidence.commit))
+                self._place(anchor.path, anchor) or moved.get((anchor, evidence.anchored_at))
                 for anchor in evidence.anchors
             )
             is_other = evidence in apart
             unmerged = is_other and branches.is_unmerged(evidence, None in places, apart[evidence])
             is_left_out = bool(self.left_out) and any(each.path in self.left_out for each in evidence.anchors)
-            start = evidence.aging_from or evidence.commit
+            start = evidence.anchored_at
             until = aging.get((evidence.scope, start), math.inf)
             freshness: Freshness = "aging"
             reason: str | None
@@ -227,7 +227,7 @@ class _Round:
     def _moved(self, evidences: Sequence[Evidence]) -> dict[Missing, str | None]:
         """The present specs of anchors whose files are gone."""
         missing = dict.fromkeys(
-            (anchor, evidence.commit)
+            (anchor, evidence.anchored_at)
             for evidence in evidences
             for anchor in evidence.anchors
             if self.faults.get(anchor.path) == _GONE

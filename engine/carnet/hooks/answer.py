@@ -55,7 +55,7 @@ def answer(
             moves.move_session(book, event.cwd, on_problem)
         moves.work_in(book, event.cwd)
     if event.kind in _BRIEFED:
-        with request(book, on_problem) as asked:
+        with book.without_looking_for_gone(), request(book, on_problem) as asked:
             pusher = Pusher(book, event)
             pusher.start_again()
             if event.conversation and not event.subagent and event.kind != "subagent":

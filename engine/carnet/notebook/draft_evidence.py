@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from carnet.errors import BadAnchor, Invalid
-from carnet.evidence import anchors
+from carnet.evidence import anchors, git
 from carnet.evidence.tree import Tree
 from carnet.gate.drafts import Draft
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
+from carnet.notes import mentions
 from carnet.notes.model import Actor, Anchor, Content, Evidence, Note
 from carnet.notes.stamp import MOST_ANCHORS, is_plain
 from carnet.notes.text import one_line, printable
@@ -64,6 +66,18 @@ def look_up_names(book: Book, draft: Draft) -> None:
 
 def _bases(author: Actor) -> list[Path]:
     return [author.folder or author.checkout, author.checkout]
+
+
+def with_deleted_paths(book: Book, new: Anchored, author: Actor) -> Anchored:
+    """Note which of the files that the text names are deleted already, though its commit still has them."""
+    evidence, tree = new.evidence, book.tree(author.checkout)
+    named = (each.text for each in mentions.find(new.content).paths if "/" in each.text and "." in each.text)
+    missing = [path for path in named if (found := tree.abs_path(path)) and not os.path.lexists(found)]
+    if not (missing and evidence.commit and not evidence.scope):
+        return new
+    existed = git.existed(tree.real(""), [(evidence.commit, path) for path in missing])
+    deleted = [path for path, was_there in zip(missing, existed, strict=True) if was_there]
+    return replace(new, evidence=replace(evidence, absent=" ".join(deleted)))
 
 
 def keep_passages(book: Book, new: Anchored) -> None:

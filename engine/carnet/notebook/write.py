@@ -17,7 +17,7 @@ from carnet.notebook.derived import with_derived_fields
 from carnet.notebook.draft_evidence import Anchored
 from carnet.notebook.intent import Anchors, Intent, Origin, Target
 from carnet.notebook.review import PendingWrite
-from carnet.notes.model import DEFAULT_TYPE, Actor, Content, Note, Revision
+from carnet.notes.model import DEFAULT_TYPE, Actor, Content, Evidence, Note, Revision
 from carnet.notes.names import MAX_NAME, clean_name, free_name, name_key
 from carnet.notes.stamp import MOST_ALIASES, Stamp
 from carnet.store import disk
@@ -65,6 +65,10 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
         new = draft_evidence.gather(book, draft, intent, current)
         if intent.origin:
             new = replace(new, evidence=intent.origin.applied_to(new.evidence))
+        # Other texts were written at another time, or keep the evidence that they had.
+        is_learned_now = not (intent.replaces_latest or isinstance(intent.anchors, Evidence))
+        if is_learned_now and (current is None or new.evidence is not current.evidence):
+            new = draft_evidence.with_deleted_paths(book, new, draft.author)
         if intent.target is Target.NEW and (same := same_text_beside(book, new.content)):
             return Written(same, "unchanged")
         if intent.target is Target.RESTATED:

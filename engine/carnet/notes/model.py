@@ -90,7 +90,12 @@ class Evidence:
     aging_from: str = ""
     """The commit that aging counts from, if not `commit`: for an imported note, that of the import."""
     absent: str = ""
-    """The names that were gone when it was verified, though `commit` still has them. Spaces part them."""
+    """The names that were gone when it was written or verified, though `commit` has them. Split by spaces."""
+
+    @property
+    def anchored_at(self) -> str:
+        """The commit that was checked out when its anchors were made."""
+        return self.aging_from or self.commit
 
     def __hash__(self) -> int:
         return self._hash

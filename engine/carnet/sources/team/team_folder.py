@@ -171,7 +171,7 @@ def digest_of(content: Content, evidence: Evidence) -> str:
 
 def _shareable(evidence: Evidence) -> Evidence:
     """Without what means something only in this clone. Format 1 would also take those keys for an edit."""
-    return replace(evidence, branch="", aging_from="")
+    return replace(evidence, branch="", aging_from="", absent="")
 
 
 def is_id(text: object) -> bool:

@@ -114,7 +114,7 @@ def _ask_for_files(commands: NoteCommands, note: CheckedNote, typed: str, proble
 
     prompt = Prompt(
         "Where is the code now?",
-        "Give PATH or PATH:10-20, with commas between several.",
+        "Give PATH::NAME, PATH:10-20 or PATH, with commas between several.",
         then,
         value=typed,
         check=lambda answer: None if _specs(answer) else "Name at least one file.",
