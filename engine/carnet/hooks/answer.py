@@ -61,7 +61,11 @@ def answer(
             if event.conversation and not event.subagent and event.kind != "subagent":
                 with suppress(Busy, DiskError), book.lock_timeout(SHORT_LOCK_TIMEOUT):
                     sessions.note_conversation(book, book.actor.session, event.conversation)
-            return asked.briefing(min(limit, HOOK_LIMIT), reader=pusher.reader) if event.takes_text else ""
+            if not event.takes_text:
+                return ""
+            return asked.briefing(
+                min(limit, HOOK_LIMIT), reader=pusher.reader, counts_bytes=event.counts_bytes
+            )
     if event.next_call or not book.project.settings.push:
         return ""
     with (

@@ -55,12 +55,12 @@ class Request:
         self.served(found.notes)
         return found
 
-    def briefing(self, limit: int, *, reader: str = "") -> str:
-        """What an agent is given at its start, in at most `limit` characters."""
+    def briefing(self, limit: int, *, reader: str = "", counts_bytes: bool = False) -> str:
+        """What an agent is given at its start, in at most `limit` characters, or bytes."""
         from carnet.serve.briefing import briefing
 
         self.book.require_on()
-        given = briefing(self.book, limit)
+        given = briefing(self.book, limit, counts_bytes=counts_bytes)
         usage.served(self.book, given.named, reader=reader)
         return given.text
 

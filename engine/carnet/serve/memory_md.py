@@ -25,9 +25,9 @@ _PREAMBLE = (
 
 
 def index(
-    project: str, entries: Sequence[str], stale: Sequence[CheckedNote], *, has_rows: bool = False
+    project: str, entries: Sequence[str], served: int, stale: Sequence[CheckedNote], *, has_rows: bool = False
 ) -> str:
-    """The text of `MEMORY.md`. Entries and stale notes that do not fit are dropped from the end."""
+    """The text of `MEMORY.md`, for that many `served` notes. What does not fit is dropped from the end."""
     head = [f"# Memory of {plain(project)}", "", *_PREAMBLE, ""]
     if has_rows:
         head += [f"The open rows of the shared documents are in [{OPEN_ROWS}]({OPEN_ROWS}).", ""]
@@ -35,10 +35,10 @@ def index(
         return "\n".join([*head, "There are no notes yet.", ""])
     named = withheld(stale[:_MOST_WITHHELD])
     lines = fitting(entries, [*head, *named])
-    left_out = len(entries) - len(lines) + len(stale[_MOST_WITHHELD:])
+    left_out = served - len(lines) + len(stale[_MOST_WITHHELD:])
     lines += named
     if left_out:
-        lines += ["", f"{left_out:,} more: see [{FULL_LIST}]({FULL_LIST}), or grep this folder."]
+        head += [f"{left_out:,} more: see [{FULL_LIST}]({FULL_LIST}), or grep this folder.", ""]
     return "\n".join([*head, *lines, ""])
 
 
@@ -71,12 +71,17 @@ def entry(note: CheckedNote, *, linked: bool = True) -> str:
     return f"- {name} ({marks}){': ' if summary else ''}{plain(summary)}"
 
 
+def series(more: int) -> str:
+    """What follows the entry of a note that stands for `more` others."""
+    return f" (and {more:,} more in this series)" if more else ""
+
+
 def _in_code_span(text: str) -> str:
     return _cut(text).replace("<", "?").replace(">", "?")
 
 
 def fitting(entries: Sequence[str], others: Sequence[str]) -> list[str]:
-    """The first entries that fit the budget beside the other lines, a closing count and the seal."""
+    """The first entries that fit the budget beside the other lines, the count of the rest and the seal."""
     room = MOST_BYTES - sum(len(line.encode()) + 1 for line in others) - 150
     kept = []
     for line in entries[: MOST_LINES - len(others) - 3]:
