@@ -12,7 +12,7 @@ from pathlib import Path
 
 from carnet.agents.chats import chat_list, run_records
 from carnet.notebook import sessions
-from carnet.store.model import Run
+from carnet.store.chat_model import Run
 from support import settled
 
 BRIEFING = "# Memory of shop"

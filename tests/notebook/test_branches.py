@@ -6,8 +6,9 @@ from unittest import mock
 
 import pytest
 
-from carnet.errors import Conflict
-from carnet.notebook import edits, history, lookup, search, verify
+from carnet.errors import Conflict, NeedsReview
+from carnet.gate import drafts
+from carnet.notebook import edits, history, lookup, release, search, submit, trays, verify
 from carnet.notebook.book import Book
 from carnet.store import projects
 from carnet.store.settings import Settings
@@ -15,7 +16,7 @@ from carnet.sync import sync
 from carnet.upkeep import gc, retention, share, undo
 from commands import Carnet
 from mcp_client import connected
-from support import Agent, add, commit, configure, git, holders, store_secret
+from support import Agent, add, commit, configure, git, holders, settled, store_secret
 
 OLD, NEW = "def port():\n    return 5432\n", "def port():\n    return 6000\n"
 
@@ -293,3 +294,97 @@ def test_a_secret_in_a_branchs_name_is_not_kept(main, repo):
     Agent(main, "codex")
     add(main, "After", "Written afterwards.")
     assert not holders(main.home.root, "plum-harbour-lantern") and len(main.notes()) == 3
+
+
+def switch_and_change(repo, branch="feat/b"):
+    git(repo, "switch", "-qc", branch)
+    put(repo / "src/db.py", NEW)
+    commit(repo)
+
+
+def test_a_correction_that_is_released_on_another_branch_leaves_that_branch_its_revision(main, repo):
+    configure(main, review=True)
+    switch_and_change(repo)
+    agent = Agent(main, "claude")
+    with pytest.raises(NeedsReview):
+        submit.add(main, drafts.from_text("The bison port.", agent.actor, name="Ports", files=["src/db.py"]))
+    git(repo, "switch", "-q", "main")
+    release.release(main, trays.kept(main)[0])
+    assert given(main) == (1, "fresh", "alpaca")
+
+
+def test_an_edit_by_hand_takes_no_branchs_text_away(main, repo):
+    def edit(old, new):
+        path = main.path(main.notes()[0])
+        settled(path, path.read_text().replace(old, new))
+        sync(main)
+
+    switch_and_change(repo)
+    edit("alpaca", "bison")
+    git(repo, "switch", "-q", "main")
+    assert given(main) == (1, "fresh", "alpaca")
+    edit("bison", "camel")
+    assert given(main) == (1, "fresh", "alpaca")
+    git(repo, "switch", "-q", "feat/b")
+    assert given(main) == (3, "fresh", "camel")
+
+
+def test_a_correction_anchored_in_another_worktree_leaves_this_one_its_revision(main, branch):
+    add(main, "Ports", "The bison port.", files=[str(put(branch.actor.checkout / "src/db.py", NEW))])
+    assert (given(main)[2], given(branch)[2]) == ("alpaca", "bison")
+
+
+def test_a_verified_text_that_is_then_found_wrong_does_not_come_back(main, branch):
+    put(branch.actor.checkout / "src/db.py", NEW)
+    verify.verify(branch, lookup.named(branch, "Ports"))
+    add(branch, "Ports", "The bison port.", files=["src/db.py:1-2"])
+    assert given(main)[1:] == ("stale", "bison")
+
+
+def test_a_text_without_anchors_gives_way_to_one_whose_code_is_here(main, branch, repo):
+    correct(branch, files=())
+    git(repo, "worktree", "remove", branch.actor.checkout)
+    git(repo, "branch", "-D", "feat/a")
+    assert given(main)[2] == "alpaca"
+
+
+def test_a_busy_branch_does_not_push_out_the_trunks_revision(main, branch):
+    for number in range(14):
+        put(branch.actor.checkout / "src/db.py", f"def port():\n    return {number}\n")
+        add(branch, "Ports", f"The port{number} is new.", files=["src/db.py:1-2"])
+    assert given(main)[2] == "alpaca"
+
+
+def test_merged_work_is_not_marked_again_when_its_branch_goes_on_or_its_name_is_reused(main, repo):
+    switch_and_change(repo)
+    add(main, "Merged", "At the tip.")
+    git(repo, "switch", "-q", "main")
+    git(repo, "merge", "-q", "--no-ff", "--no-edit", "feat/b")
+    for step in (["switch", "-q", "feat/b"], ["switch", "-qc", "feat/b"]):
+        git(repo, *step)
+        put(repo / "more.txt", str(step))
+        commit(repo)
+        git(repo, "switch", "-q", "main")
+        assert not checked(main, "Merged").unmerged
+        git(repo, "branch", "-D", "feat/b")
+
+
+def test_a_note_written_before_its_branchs_first_commit_is_not_aged_by_a_rebase(main, branch, repo):
+    configure(branch, aging_commits=3)
+    commits_at(repo, 5, branch.clock() - 3_600)
+    add(branch, "Spike", "A minute old.")
+    git(branch.actor.checkout, "rebase", "-q", "main")
+    assert checked(branch, "Spike").freshness == "fresh"
+
+
+def test_in_one_checkout_no_rule_takes_what_the_trunk_or_unmerged_work_needs(main, repo):
+    git(repo, "switch", "-qc", "feat/b")
+    put(repo / "src/db.py", NEW)
+    assert trashed_by_gc(main) == []
+    commit(repo)
+    add(main, "Anchored", "On the branch.", files=["src/db.py"])
+    add(main, "Plain", "On the branch too.")
+    for name in ("feat/b", "main"):
+        git(repo, "switch", "-q", name)
+        plan = retention.plan(main, Settings(expire_days=1), main.clock() + 10**6)
+        assert [each.note.name for each in plan.to_trash] == ["Ports"]

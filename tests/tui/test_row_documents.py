@@ -1,6 +1,6 @@
 from carnet.gate import limits
 from carnet.notebook import rows
-from carnet.store.model import Document, Row
+from carnet.store.row_model import Document, Row
 from tui.driving import NOW, SIZES, burst, in_asyncio, press, running, sees, words_of
 
 TASKS = "Checkout tasks"

@@ -15,7 +15,7 @@ from carnet.errors import NotFound
 from carnet.notebook.book import Book
 from carnet.notebook.lookup import resolve
 from carnet.serve.records import moment
-from carnet.store.model import PERSON, Chat, Message
+from carnet.store.chat_model import PERSON, Chat, Message
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
 from carnet_tui.formats import count

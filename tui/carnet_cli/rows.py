@@ -8,7 +8,7 @@ from functools import partial
 import click
 
 from carnet.notebook import rows
-from carnet.store.model import COMPLETE
+from carnet.store.row_model import COMPLETE
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 from carnet_tui.formats import cell, count

@@ -23,9 +23,10 @@ from carnet.programs.model import Launch, Naming, Wiring
 from carnet.request.steps import request
 from carnet.skills import install
 from carnet.store import disk
+from carnet.store.chat_model import Run
 from carnet.store.faults import translated_errors
 from carnet.store.home import HOME_VARIABLE, INBOX_VARIABLE, VIEW_VARIABLE
-from carnet.store.model import Run, Session
+from carnet.store.model import Session
 from carnet.sync import sync
 from carnet.watch import Watcher
 

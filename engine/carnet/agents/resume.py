@@ -14,7 +14,7 @@ from carnet.errors import Invalid, NotFound
 from carnet.notebook.book import Book
 from carnet.programs import PROGRAMS
 from carnet.store import projects
-from carnet.store.model import Chat
+from carnet.store.chat_model import Chat
 
 if TYPE_CHECKING:
     from carnet.agents.launcher import Finished

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from carnet.evidence import git
@@ -28,17 +29,25 @@ class Branches:
             )
         return self._histories[scope]
 
-    def aging(self, evidences: Sequence[Evidence], window: int) -> dict[tuple[str, str], float]:
-        """By scope and commit, up to when the notes learned there are aging."""
-        by_scope: dict[str, set[str]] = {}
+    def aging(self, evidences: Sequence[Evidence], window: int) -> dict[Evidence, float]:
+        """For each evidence that the checkout has moved `window` commits past: up to when its notes age.
+
+        On the trunk the distance is all that counts. A branch may have been rebased or squashed, which makes
+        old commits look new. So its notes age only once that many commits have been authored after them.
+        """
+        by_scope: dict[str, list[Evidence]] = {}
         for evidence in evidences:
-            by_scope.setdefault(evidence.scope, set()).add(evidence.anchored_at)
-        aging: dict[tuple[str, str], float] = {}
-        for scope, named in by_scope.items():
-            if (commits := set(filter(git.is_commit, named))) and (history := self._history(scope)):
-                aging |= {
-                    (scope, each): until for each, until in history.aging_until(commits, window).items()
-                }
+            by_scope.setdefault(evidence.scope, []).append(evidence)
+        aging: dict[Evidence, float] = {}
+        for scope, found in by_scope.items():
+            commits = set(filter(git.is_commit, {each.anchored_at for each in found}))
+            history = self._history(scope) if commits else None
+            if not (history and (behind := history.left_behind(commits, window))):
+                continue
+            time, trunk = history.time_before(window), history.refs.trunk
+            for each in (each for each in found if each.anchored_at in behind):
+                is_of_trunk = behind[each.anchored_at] and (not trunk or each.branch in ("", trunk))
+                aging[each] = math.inf if is_of_trunk else time
         return aging
 
     def from_other_branches(self, evidences: Sequence[Evidence]) -> dict[Evidence, tuple[History, str]]:
@@ -56,6 +65,8 @@ class Branches:
         (history, tip), commit = where, evidence.commit
         if evidence.branch == history.refs.trunk:  # It is ahead of other branches, and not waiting for them.
             return is_stale and not history.has_merged(tip) and bool(history.fork_points([commit])[commit])
+        if (past := history.refs.past(evidence.branch)) and commit not in past:
+            return False  # It is from an earlier branch of that name.
         if history.has_merged(tip):
             return is_stale and commit == tip and self._was_uncommitted(evidence)
         if history.fork_points([commit])[commit]:
@@ -63,7 +74,7 @@ class Branches:
         # Its commit is here, but it may be about edits that were committed on its branch afterwards.
         if evidence.anchors:
             return is_stale and self._was_uncommitted(evidence)
-        return history.is_start_of(commit, tip)
+        return history.is_start_of(commit, evidence.branch, tip)
 
     def _was_uncommitted(self, evidence: Evidence) -> bool:
         """Whether the anchored code was not yet in the note's commit."""

@@ -137,14 +137,14 @@ class _Round:
             unmerged = is_other and branches.is_unmerged(evidence, None in places, apart[evidence])
             is_left_out = bool(self.left_out) and any(each.path in self.left_out for each in evidence.anchors)
             start = evidence.anchored_at
-            until = aging.get((evidence.scope, start), math.inf)
+            until = aging.get(evidence, math.inf)
             freshness: Freshness = "aging"
             reason: str | None
             if None in places:
                 freshness, reason = "stale", self._why(evidence, places, unmerged)
             elif evidence.caveat:
                 reason, until = evidence.caveat, math.inf
-            elif (evidence.scope, start) in aging:
+            elif evidence in aging:
                 last = f"among the last {window} commits" if window > 1 else "the last commit"
                 how = "imported" if evidence.aging_from else "learned"
                 reason = f"{how} at {start[:_SHORT]}, which is not {last}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
@@ -23,24 +22,19 @@ class History:
         self.refs = Refs(repository, stats.look)
         self._root, self._scope, self._cache, self._stats = repository.root, scope, cache, stats
 
-    def aging_until(self, commits: Collection[str], window: int) -> dict[str, float]:
-        """For each commit that the checkout has moved `window` commits past: up to when its notes are aging.
-
-        For a commit in this history that is for ever. One that a rebase or a squash has left behind, or
-        that is on another branch, has no distance. Its notes age once that many commits are newer than they.
-        """
+    def left_behind(self, commits: Collection[str], window: int) -> dict[str, bool]:
+        """The commits that this history has moved `window` commits past, each with whether it is in it."""
         head = self.refs.head
-        if not head or all(commit == head for commit in commits):
+        if not head or all(commit == head for commit in commits) or len(self._recent(window)) < window:
             return {}
-        recent = self._recent(window)
-        if len(recent) < window:
-            return {}
-        last = [commit for commit, _ in recent[:window]]
+        last = [commit for commit, _ in self._recent(window)[:window]]
         starts = {size: {each[:size] for each in last} for size in {len(each[:_SHORT]) for each in commits}}
         older = [each for each in commits if each[:_SHORT] not in starts[len(each[:_SHORT])]]
-        cutoff = sorted((time for _, time in recent), reverse=True)[window - 1] + 1
-        forks = self.fork_points(older)
-        return {each: cutoff if forks[each] else math.inf for each in older if forks[each] not in last}
+        return {each: not fork for each, fork in self.fork_points(older).items() if fork not in last}
+
+    def time_before(self, window: int) -> float:
+        """The latest time since which `window` commits of this history have been authored."""
+        return sorted((time for _, time in self._recent(window)), reverse=True)[window - 1] + 1
 
     def fork_points(self, commits: Collection[str]) -> dict[str, str]:
         """For each commit, "" if it is in this history, and else the start of the commit where it left it."""
@@ -65,8 +59,10 @@ class History:
             self._remembered("merged", merges.has_merged, self.refs.head, tip)
         )
 
-    def is_start_of(self, commit: str, tip: str) -> bool:
-        """Whether a branch left the trunk at this commit, and so had no commit of its own then."""
+    def is_start_of(self, commit: str, branch: str, tip: str) -> bool:
+        """Whether a branch began at this commit, and so had no commit of its own then."""
+        if past := self.refs.past(branch):
+            return past[0] == commit
         trunk = self.refs.tip(self.refs.trunk) or self.refs.head
         return bool(self._remembered("base", git.merge_base, trunk, tip) == commit)
 

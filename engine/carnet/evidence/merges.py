@@ -25,7 +25,9 @@ def has_merged(folder: Path, head: str, tip: str) -> bool | None:
         return None
     if not changed:  # Only empty commits, or a branch that has taken in its own squash.
         return _has_a_merge(folder, base, tip)
-    if set(git.changed_between(folder, head, tip) or ()).isdisjoint(changed):
+    if (different := git.changed_between(folder, head, tip)) is None:
+        return None
+    if set(different).isdisjoint(changed):
         return True
     paths = changed if len(changed) <= _MOST_PATHS else []
     here = _patch_ids(folder, git.run(folder, *_LOG, f"{base}..{head}", "--", *paths))

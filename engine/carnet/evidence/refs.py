@@ -31,6 +31,7 @@ class Refs:
     def __init__(self, repository: Repository, watch: Callable[[str], object] = str) -> None:
         self.repository = repository
         self._watch = watch
+        self._pasts: dict[str, list[str]] = {}
 
     @cached_property
     def head(self) -> str:
@@ -63,6 +64,14 @@ class Refs:
     def tip(self, branch: str) -> str:
         """The last commit of a local branch; "" if there is no such branch."""
         return self._reftable.get(branch, "") if self._is_reftable else self._resolve(_HEADS + branch)
+
+    def past(self, branch: str) -> list[str]:
+        """Each commit that a branch has been at since it was made. Empty unless git's reflog has them all."""
+        if branch not in self._pasts:
+            log = self._read(self.repository.common / "logs" / _HEADS / branch, _PACKED_LIMIT)
+            moves = [line.split(" ", 2) for line in log.split("\n") if " " in line]
+            self._pasts[branch] = [move[1] for move in moves] if moves and not moves[0][0].strip("0") else []
+        return self._pasts[branch]
 
     def branches(self) -> dict[str, str]:
         """Every local branch with its last commit. This one asks git."""

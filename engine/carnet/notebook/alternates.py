@@ -7,6 +7,7 @@ replaced. A revision that was replaced while its code was unchanged was wrong, a
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Evidence, Note
 from carnet.notes.note_cache import NoteCache
 
-_MOST = 8
+_MOST, _MOST_OF_A_BRANCH = 12, 3
 
 
 def of_live_notes(book: Book) -> list[Note]:
@@ -27,23 +28,36 @@ def of_live_notes(book: Book) -> list[Note]:
 def choose(revisions: Sequence[tuple[CheckedNote, Verdict]]) -> CheckedNote:
     """The revision that a checkout is given. They come newest first, each with its verdict there."""
 
-    def rank(revision: tuple[CheckedNote, Verdict]) -> tuple[bool, bool, bool]:
+    def rank(revision: tuple[CheckedNote, Verdict]) -> tuple[bool, ...]:
         note, verdict = revision
-        # A text without anchors holds everywhere, so only its branch says where it applies.
-        belongs_elsewhere = verdict.is_from_other_branch and not note.evidence.anchors
-        return note.freshness == "stale", note.unmerged, belongs_elsewhere
+        # A text without anchors holds everywhere, so one whose code is here wins. Else the branch tells.
+        is_bare = not note.evidence.anchors
+        return note.freshness == "stale", note.unmerged, is_bare, is_bare and verdict.is_from_other_branch
 
     return min(revisions, key=rank)[0]
 
 
-def to_keep(revisions: Sequence[CheckedNote], replaced: Note, new: Evidence) -> tuple[int, ...]:
-    """A note's alternates after a write. `revisions` are as checked in the writer's checkout."""
-    return tuple(
-        each.revision
-        for each in revisions
-        if (each.freshness == "stale" or each.revision > replaced.revision)
-        and not (each.evidence.anchors and each.evidence.anchors == new.anchors)
-    )[:_MOST]
+def to_keep(
+    book: Book, revisions: Sequence[CheckedNote], replaced: Note, body: str, new: Evidence
+) -> tuple[int, ...]:
+    """A note's alternates after a write. `revisions` are as checked where the new text was learned."""
+    bodies = {each.revision: book.content(each).body for each in revisions}
+    wrong = {
+        bodies[e.revision] for e in revisions if e.revision == replaced.revision and e.freshness != "stale"
+    }
+    kept, by_branch = [], Counter[str]()
+    for each in revisions:
+        is_for_elsewhere = each.revision != replaced.revision and (each.unmerged or not each.evidence.anchors)
+        has_same_code = each.evidence.anchors and each.evidence.anchors == new.anchors
+        if has_same_code or not (each.freshness == "stale" or is_for_elsewhere):
+            continue
+        by_branch[each.evidence.branch] += 1
+        if (
+            bodies[each.revision] not in wrong - {body}
+            and by_branch[each.evidence.branch] <= _MOST_OF_A_BRANCH
+        ):
+            kept.append(each.revision)
+    return tuple(kept[:_MOST])
 
 
 def _cache(book: Book) -> NoteCache[Note, list[Note]]:

@@ -30,6 +30,8 @@ class Anchored:
     faults: tuple[str, ...] = ()
     """The `files` entries that could not be anchored, and why."""
     passages: dict[str, str] = field(default_factory=dict)
+    checkout: Path | None = None
+    """Where the anchors were made, if they were made now."""
 
 
 def gather(book: Book, draft: Draft, intent: Intent, current: Note | None) -> Anchored:
@@ -144,7 +146,9 @@ def _anchor_files(
     else:
         evidence = anchors.evidence_for(learned_in, kept, where)
         evidence = replace(evidence, caveat=caveat, branch=sessions.screened_branch(book, evidence.branch))
-    return Anchored(replace(draft.content, files=tuple(entries)), evidence, tuple(faults), passages)
+    return Anchored(
+        replace(draft.content, files=tuple(entries)), evidence, tuple(faults), passages, learned_in.checkout
+    )
 
 
 def _present_place(book: Book, tree: Tree, note: Note, anchor: Anchor) -> str:

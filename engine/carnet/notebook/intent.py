@@ -65,6 +65,8 @@ class Intent:
     """Whose text it is, if not the writer's."""
     replaces_latest: bool = False
     """Replace the note's latest revision, even where the writer's checkout is given an earlier one."""
+    alternates: tuple[int, ...] | None = None
+    """The earlier revisions to keep for other branches, if that was decided when the text was written."""
     stamp: Stamp | None = None
     """A stamp that is trusted, so that the note keeps the id, author, dates and pin in it."""
     origin: Origin | None = None

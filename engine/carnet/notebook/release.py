@@ -9,7 +9,7 @@ from carnet.errors import Conflict, Invalid, Refused, SecretFound, TooLarge
 from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
 from carnet.gate.secrets.fingerprints import Fingerprints
-from carnet.notebook import receipts, trays
+from carnet.notebook import alternates, receipts, trays
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
 from carnet.notebook.review import PendingWrite
@@ -53,7 +53,17 @@ def preview(book: Book, item: TrayItem) -> str | None:
     text = trays.text_of(book, item)
     if text is None or not item.held or (current := _replaced_by(book, PendingWrite.read(item.held))) is None:
         return text
-    draft = PendingWrite.read(item.held).apply(drafts.from_text(text, book.actor))
+    held = PendingWrite.read(item.held)
+    if held.written_over in current.alternates:
+        current = next(
+            (
+                n
+                for n in alternates.of_live_notes(book)
+                if (n.id, n.revision) == (current.id, held.written_over)
+            ),
+            current,
+        )
+    draft = held.apply(drafts.from_text(text, book.actor))
     before, after = (render(each).splitlines() for each in (book.content(current), draft.content))
     labels = (f"revision {current.revision}, {current.author}", f"pending, {item.agent}")
     return "\n".join(unified_diff(before, after, *labels, lineterm="", n=1_000)) or text
@@ -78,7 +88,12 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Written
             other = PendingWrite.read(later.held)
             if other.revision == held.revision and _replaced_by(book, other) == written.note:
                 book.ledger.trays.put(
-                    replace(later, held=replace(other, revision=written.note.revision).text)
+                    replace(
+                        later,
+                        held=replace(
+                            other, revision=written.note.revision, alternates=written.note.alternates
+                        ).text,
+                    )
                 )
     return written
 

@@ -22,15 +22,26 @@ class PendingWrite:
     note: str | None
     revision: int
     """Of the note that it would have replaced then; 0 if there was none."""
+    alternates: tuple[int, ...] | None = None
+    """The earlier revisions that it would have kept for other branches."""
+    written_over: int = 0
+    """The revision that its writer's checkout was given, if that was not the latest."""
 
     @classmethod
-    def of(cls, new: Anchored, current: Note | None, *, replaces: bool) -> PendingWrite:
-        replacing = (current.id, current.latest or current.revision) if current else (None, 0)
-        return cls(new.evidence, new.content.files, new.content.name, replaces, *replacing)
+    def of(
+        cls, new: Anchored, current: Note | None, alternates: tuple[int, ...] | None, *, replaces: bool
+    ) -> PendingWrite:
+        note, revision = (current.id, current.latest or current.revision) if current else (None, 0)
+        over = current.revision if current and current.latest else 0
+        return cls(
+            new.evidence, new.content.files, new.content.name, replaces, note, revision, alternates, over
+        )
 
     @classmethod
     def read(cls, text: str) -> PendingWrite:
         kept = json.loads(text)
+        if kept.get("alternates") is not None:
+            kept["alternates"] = tuple(kept["alternates"])
         return cls(**kept | {"evidence": evidence_from(kept["evidence"]), "files": tuple(kept["files"])})
 
     @property
@@ -44,6 +55,6 @@ class PendingWrite:
 
     def intent(self, current: Note | None) -> Intent:
         """`current` is the note that it would replace now."""
-        return Intent(
-            current or (Target.SAME_NAME if self.replaces else Target.NEW), self.evidence, "release"
-        )
+        target = current or (Target.SAME_NAME if self.replaces else Target.NEW)
+        is_as_then = current and (current.id, current.revision) == (self.note, self.revision)
+        return Intent(target, self.evidence, "release", alternates=self.alternates if is_as_then else None)

@@ -13,7 +13,7 @@ from carnet.gate import limits
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.names import clean_name, name_key
-from carnet.store.model import COMPLETE, OPEN, Document, Row
+from carnet.store.row_model import COMPLETE, OPEN, Document, Row
 
 Cells = Mapping[str, Any]
 _LONGEST_NAME = 80

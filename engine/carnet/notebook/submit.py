@@ -9,7 +9,7 @@ from carnet.gate.drafts import Draft
 from carnet.notebook import draft_evidence, duplicates, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
-from carnet.notebook.write import Written, write
+from carnet.notebook.write import Written, check_ahead, write
 from carnet.notes.model import Actor
 from carnet.notes.names import file_name
 from carnet.notes.render import render
@@ -26,6 +26,7 @@ def submit(book: Book, draft: Draft, intent: Intent) -> Written:
     """Raises `NeedsReview` once the text is safe in Pending."""
     book.screen.ready()
     draft_evidence.look_up_names(book, draft)
+    check_ahead(book, draft, intent)
     with book.locked():
         try:
             written = write(book, draft, intent)

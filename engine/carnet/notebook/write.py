@@ -57,7 +57,7 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
     book.require_writer(draft.author)
     book.screen.ready()  # The slow part, done before others have to wait for the lock.
     if not (intent.replaces_latest or book.ledger.in_transaction):
-        _check_ahead(book, draft, intent)
+        check_ahead(book, draft, intent)
     with book.writing():
         # Screened under the lock, so that a secret stored meanwhile is either seen here or swept after.
         admit(draft, book.screen)
@@ -81,11 +81,14 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
         remarks = _remarks(book, intent, new, current)
         if current and (book.content(current), current.evidence) == (new.content, new.evidence):
             return Written(current, "unchanged", remarks=remarks)
+        kept = _alternates(book, draft, intent, new, current) if current else ()
         if draft.author.is_agent and book.project.settings.review:
             replaces = intent.target is Target.SAME_NAME or isinstance(intent.target, Note)
-            raise NeedsReview(PendingWrite.of(new, current, replaces=replaces).text)
+            raise NeedsReview(PendingWrite.of(new, current, kept, replaces=replaces).text)
         draft_evidence.keep_passages(book, new)
-        written = _replace(book, draft, intent, new, current) if current else _add(book, draft, intent, new)
+        written = (
+            _replace(book, draft, intent, new, current, kept) if current else _add(book, draft, intent, new)
+        )
         return replace(written, remarks=remarks)
 
 
@@ -130,7 +133,7 @@ def untaken_name(book: Book, name: str) -> str:
     return free_name(name, lambda candidate: book.ledger.notes.named(candidate) is not None)
 
 
-def _check_ahead(book: Book, draft: Draft, intent: Intent) -> None:
+def check_ahead(book: Book, draft: Draft, intent: Intent) -> None:
     """Look at the code before taking the lock, so that under it the answers come from the cache."""
     note = intent.target if isinstance(intent.target, Note) else book.ledger.notes.named(draft.content.name)
     if note and (note.evidence.anchors or note.alternates):
@@ -213,15 +216,27 @@ def _add(book: Book, draft: Draft, intent: Intent, new: Anchored) -> Written:
     return Written(note, "added")
 
 
-def _replace(book: Book, draft: Draft, intent: Intent, new: Anchored, current: Note) -> Written:
+def _alternates(book: Book, draft: Draft, intent: Intent, new: Anchored, current: Note) -> tuple[int, ...]:
+    """Which earlier revisions stay in use on other branches."""
+    if intent.alternates is not None:
+        return intent.alternates
+    latest = book.ledger.notes.get(current.id) or current
+    if intent.replaces_latest or not (latest.evidence.anchors or latest.alternates):
+        return latest.alternates
+    checkout = new.checkout or draft.author.checkout
+    revisions, replaced = (
+        checks.revisions_here(book, latest, checkout),
+        checks.revision_here(book, latest, checkout),
+    )
+    return alternates.to_keep(book, revisions, replaced, new.content.body, new.evidence)
+
+
+def _replace(
+    book: Book, draft: Draft, intent: Intent, new: Anchored, current: Note, kept: tuple[int, ...]
+) -> Written:
     before, content = book.content(current), new.content
     author = intent.credit or (current.author if content == before else draft.author.label)
     note = book.ledger.notes.get(current.id) or current
-    kept = note.alternates
-    if not intent.replaces_latest and (note.evidence.anchors or kept):
-        kept = alternates.to_keep(
-            checks.revisions_here(book, note, draft.author.checkout), current, new.evidence
-        )
     note = replace(note, revision=note.revision + 1, author=author, updated=round(book.clock(), 3))
     note = replace(note, alternates=kept, imported=None)
     if origin := intent.origin:

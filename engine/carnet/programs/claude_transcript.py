@@ -9,7 +9,7 @@ from pathlib import Path
 from carnet.programs.model import user_folder
 from carnet.programs.transcripts import NotUnderstood, key, moment, records, table, texts
 from carnet.sources.importers.claude_stores import encode
-from carnet.store.model import AGENT, PERSON, Message
+from carnet.store.chat_model import AGENT, PERSON, Message
 
 _ROLES = {"user": PERSON, "assistant": AGENT}
 _NOT_SAID = ("isSidechain", "isMeta", "isCompactSummary")

@@ -11,7 +11,7 @@ from typing import Any
 
 from carnet.programs.model import UUID, user_folder
 from carnet.programs.transcripts import NotUnderstood, key, moment, records, table, texts
-from carnet.store.model import AGENT, PERSON, Message
+from carnet.store.chat_model import AGENT, PERSON, Message
 
 _ROLES = {"UserMessage": PERSON, "AgentMessage": AGENT}
 _DAY = 86_400

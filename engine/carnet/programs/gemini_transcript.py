@@ -8,7 +8,7 @@ from pathlib import Path
 
 from carnet.programs.model import user_folder
 from carnet.programs.transcripts import NotUnderstood, key, moment, records, texts
-from carnet.store.model import AGENT, PERSON, Message
+from carnet.store.chat_model import AGENT, PERSON, Message
 
 _ROLES = {"user": PERSON, "gemini": AGENT}
 _MADE_BY_THE_PROGRAM = re.compile(r"\A\s*<(session_context|hook_context|state_snapshot)>.*?</\1>", re.DOTALL)

@@ -12,7 +12,7 @@ from typing import Any
 
 from carnet.programs.command_line import HOOK, hook_table
 from carnet.programs.hook_events import HookFormat
-from carnet.store.model import Message
+from carnet.store.chat_model import Message
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 NAME = "carnet"

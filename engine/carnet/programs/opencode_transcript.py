@@ -12,7 +12,7 @@ from typing import Any
 from carnet.notes.text import json_object
 from carnet.programs.model import user_folder
 from carnet.programs.transcripts import NotUnderstood, key, texts
-from carnet.store.model import AGENT, PERSON, Message
+from carnet.store.chat_model import AGENT, PERSON, Message
 
 _ROLES = {"user": PERSON, "assistant": AGENT}
 _PARTS = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from carnet.errors import CarnetError
@@ -88,16 +88,18 @@ def request(
             on_problem(problem)
 
     with safe_errors(book.home), checks.one_look(book):
-        synced = sync_now(book, waits_for_lock=writes) if sync else None
-        if writes and synced and synced.busy:  # The write would only wait for the lock a second time.
-            raise synced.busy
-        if book.actor.is_agent:
-            book.require_on()
-        for problem in synced.problems if synced else ():
-            report(problem)
-        if on_notice:
-            for notice in usage.notices(book):
-                on_notice(notice)
+        # A write does not wait for the search for what notes name. The next read or pass makes it.
+        with book.without_looking_for_gone() if writes else nullcontext():
+            synced = sync_now(book, waits_for_lock=writes) if sync else None
+            if writes and synced and synced.busy:  # The write would only wait for the lock a second time.
+                raise synced.busy
+            if book.actor.is_agent:
+                book.require_on()
+            for problem in synced.problems if synced else ():
+                report(problem)
+            if on_notice:
+                for notice in usage.notices(book):
+                    on_notice(notice)
         try:
             with usage.counting_refusals(book):
                 yield Request(book)
@@ -132,7 +134,7 @@ def _refresh_views(book: Book, report: Tell) -> None:
     from carnet.serve import views
 
     try:
-        with translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT):
+        with translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT), book.without_looking_for_gone():
             views.refresh(book)
     except CarnetError as error:
         report(masked(book.home, str(error)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from carnet.errors import NameTaken, Refused, ScreenUnavailable
-from carnet.notebook import trash, trays
+from carnet.notebook import checks, trash, trays
 from carnet.notebook.book import Book, person
 from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notes.model import Evidence, Note
@@ -109,13 +109,7 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
             draft = replace(draft, content=replace(draft.content, name=note.name))
         with book.writing():
             note = note or (trash.returned(book, draft.stamp.id) if draft.stamp else None)
-            intent = Intent(
-                note or Target.NEW,
-                _anchors(book, draft, note),
-                ACTION,
-                replaces_latest=True,
-                stamp=draft.stamp,
-            )
+            intent = _intent(book, draft, note)
             try:
                 written = write(book, draft, intent)
             except NameTaken:
@@ -133,6 +127,15 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
             with book.writing():
                 book.ledger.notes.intend(note.id)
     return True
+
+
+def _intent(book: Book, draft: Draft, note: Note | None) -> Intent:
+    """The file holds the note's latest revision, so that is what the edit replaces."""
+    anchors = _anchors(book, draft, note)
+    if note and anchors is Anchors.FOLLOW and checks.revision_here(book, note).latest:
+        anchors = note.evidence  # It is about another branch's code, which cannot be looked at from here.
+    is_edit_here = anchors is Anchors.FOLLOW
+    return Intent(note or Target.NEW, anchors, ACTION, replaces_latest=not is_edit_here, stamp=draft.stamp)
 
 
 def _anchors(book: Book, draft: Draft, note: Note | None) -> Evidence | Anchors:

@@ -1,11 +1,13 @@
-"""What the ledger records besides notes: events, sessions, tray items, rows and chats."""
+"""What the ledger records besides notes: events, sessions, tray items and pushes.
+
+Rows and chats have modules of their own, which most commands need not load.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from carnet.notes.model import Actor
 
@@ -16,14 +18,6 @@ Kind = Literal[
 
 Tray = Literal["pending", "refused", "quarantine"]
 TRAYS: tuple[Tray, ...] = ("pending", "refused", "quarantine")
-
-COMPLETE = "complete"
-"""The status of a row that is done."""
-OPEN = "open"
-"""As a filter on rows, every status but `complete`."""
-
-PERSON, AGENT = "person", "agent"
-"""The roles of a chat's messages."""
 
 
 @dataclass(frozen=True)
@@ -81,74 +75,6 @@ class TrayItem:
     """The name that it arrived under. Empty unless the name has passed the secret screen."""
     held: str = ""
     """For a note that waits for review, JSON of its evidence as it was on arrival."""
-
-
-@dataclass(frozen=True)
-class Document:
-    name: str
-    columns: tuple[str, ...] = ()
-    rows: int = 0
-    open: int = 0
-
-
-@dataclass(frozen=True)
-class Row:
-    id: int
-    document: str
-    """The key of its document's name."""
-    revision: int
-    author: str
-    session: str
-    updated: float
-    cells: Mapping[str, Any]
-    """Empty in the revision that removed it."""
-
-    @property
-    def status(self) -> str:
-        found = (value for column, value in self.cells.items() if column.casefold() == "status")
-        return str(next(found, "")).strip().casefold()
-
-
-@dataclass(frozen=True)
-class Run:
-    """How a known agent was started, for a session."""
-
-    session: str
-    program: str
-    command: str
-    """Only the program. Its arguments may hold a prompt or a key."""
-    folder: Path
-    variables: Mapping[str, str]
-    """Those that choose the agent's own folder, and so the account that has the conversation."""
-
-
-@dataclass(frozen=True)
-class Chat:
-    id: str
-    program: str
-    conversation: str
-    """The agent's own id for it."""
-    agent: str
-    first_session: str
-    started: float
-    updated: float
-    problem: str = ""
-    """Why its messages could not be copied."""
-    dropped: int = 0
-    """How many messages were left out, after the first, to stay within the limit."""
-    messages: int = 0
-    title: str = ""
-    """The start of the person's first message. It is never stored, so it is withheld with that message."""
-
-
-@dataclass(frozen=True)
-class Message:
-    key: str
-    role: str
-    time: float | None
-    text: str
-    withheld: str = ""
-    """Why there is no text."""
 
 
 @dataclass(frozen=True)

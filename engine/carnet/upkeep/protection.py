@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from carnet.evidence import merges
@@ -22,26 +21,29 @@ def operation_under_way(book: Book, checkouts: Sequence[Path]) -> str:
     return next(filter(None, (Refs(each).operation() for each in repositories)), "")
 
 
-def protected(book: Book, views: Sequence[CheckedNotes], unfresh: Iterable[Note]) -> set[str]:
+def protected(book: Book, views: Sequence[CheckedNotes], stale: Iterable[Note]) -> set[str]:
     """The ids of the notes that lie outside a sparse checkout, or that a branch may still need.
 
-    `views` are the notes in each checkout. Those of `unfresh` that are stale are looked for on the branches.
+    `views` are the notes in each checkout. The `stale` ones are looked for on the branches. Any other note
+    is needed by a branch only if it was written there.
     """
-    ids, stale = set(), {note.id for note in unfresh}
-    for view in views:
-        for note in view.notes:
-            revisions = view.revisions.get(note.id, [note])
-            if any(view.verdicts[each.evidence].is_outside_sparse_checkout for each in revisions):
-                ids.add(note.id)
-            elif note.freshness != "stale":
-                stale.discard(note.id)
-                if any(each.unmerged for each in revisions):
-                    ids.add(note.id)
-    holds = _on_a_branch(book)
-    stale -= ids
-    return ids | {
-        n.id for n in (*book.notes(), *alternates.of_live_notes(book)) if n.id in stale and holds(n)
-    }
+    branches, stale_ids = _Branches(book), {note.id for note in stale}
+    ids = set()
+    for note in (*book.notes(), *alternates.of_live_notes(book)):
+        verdicts = [view.verdicts[note.evidence] for view in views if note.evidence in view.verdicts]
+        holds_in_a_checkout = any(each.freshness != "stale" for each in verdicts)
+        is_from_unmerged = branches.has_unmerged_work(note) or any(each.unmerged for each in verdicts)
+        if (
+            any(each.is_outside_sparse_checkout for each in verdicts)
+            or (is_from_unmerged and holds_in_a_checkout)
+            or (
+                not holds_in_a_checkout
+                and (is_from_unmerged or note.id in stale_ids)
+                and branches.holds(note)
+            )
+        ):
+            ids.add(note.id)
+    return ids
 
 
 def needed_alternates(book: Book) -> set[tuple[str, int]]:
@@ -50,31 +52,42 @@ def needed_alternates(book: Book) -> set[tuple[str, int]]:
         return set()
     views = [checks.checked_notes(book, checkout) for checkout in checks.checkouts(book)]
     given = {(note.id, note.revision) for view in views for note in view.notes if note.latest}
-    holds = _on_a_branch(book)
-    return given | {(each.id, each.revision) for each in earlier if holds(each)}
+    branches = _Branches(book)
+    return given | {(each.id, each.revision) for each in earlier if branches.holds(each)}
 
 
-def _on_a_branch(book: Book) -> Callable[[Note], bool]:
-    """Tells whether a note's anchors hold on the trunk, or on a local branch with unmerged work."""
-    from carnet.evidence.code_file import holds_at
+class _Branches:
+    """The trunk and the local branches with unmerged work, in each of the project's repositories."""
 
-    tree = book.tree()
+    def __init__(self, book: Book) -> None:
+        self._book, self._tree = book, book.tree()
+        self._known: dict[str, tuple[set[str], set[str]]] = {}
 
-    @cache
-    def tips(scope: str) -> set[str]:
-        if (repository := tree.repository(scope)) is None:
-            return set()
-        refs = Refs(repository)
-        branches = refs.branches()
-        trunk = branches.get(refs.trunk) or refs.head
-        found = {tip for tip in branches.values() if not merges.has_merged(repository.root, trunk, tip)}
-        # Where a branch is checked out, its files speak for it, uncommitted edits included.
-        open_here = (repository_around(each) for each in checks.checkouts(book))
-        checked_out = {Refs(each).head for each in open_here if each and each.common == repository.common}
-        return {*found, trunk} - checked_out - {""}
+    def has_unmerged_work(self, note: Note) -> bool:
+        """Whether the branch that the note was written on has."""
+        return bool(note.evidence.branch) and note.evidence.branch in self._read(note.evidence.scope)[0]
 
-    def holds(note: Note) -> bool:
-        evidence = note.evidence
-        return bool(evidence.anchors) and any(holds_at(tree, evidence, tip) for tip in tips(evidence.scope))
+    def holds(self, note: Note) -> bool:
+        """Whether the note's anchors hold on one that is not checked out."""
+        from carnet.evidence.code_file import holds_at
 
-    return holds
+        tips = self._read(note.evidence.scope)[1] if note.evidence.anchors else ()
+        return any(holds_at(self._tree, note.evidence, tip) for tip in tips)
+
+    def _read(self, scope: str) -> tuple[set[str], set[str]]:
+        """The names of the unmerged branches, and the last commits of those to look in."""
+        if scope not in self._known and (repository := self._tree.repository(scope)):
+            refs = Refs(repository)
+            tips = refs.branches()
+            trunk = tips.get(refs.trunk) or refs.head
+            unmerged = {
+                name for name, tip in tips.items() if not merges.has_merged(repository.root, trunk, tip)
+            }
+            # Where a branch is checked out, its files speak for it, uncommitted edits included.
+            open_here = (repository_around(each) for each in checks.checkouts(self._book))
+            checked_out = {
+                Refs(each).branch for each in open_here if each and each.common == repository.common
+            }
+            wanted = {*unmerged, refs.trunk} - checked_out
+            self._known[scope] = unmerged, {tip for name, tip in tips.items() if name in wanted}
+        return self._known.get(scope, (set(), set()))

@@ -10,7 +10,8 @@ from carnet.notebook import rows, trash, trays, write
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent
 from carnet.notes.model import Note, Revision
-from carnet.store.model import Row, Session, TrayItem
+from carnet.store.model import Session, TrayItem
+from carnet.store.row_model import Row
 
 _ACTION = "undo"
 

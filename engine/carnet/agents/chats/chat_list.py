@@ -12,7 +12,7 @@ from carnet.errors import Invalid, NotFound
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.store import backups
-from carnet.store.model import Chat, Message
+from carnet.store.chat_model import Chat, Message
 
 _ACT = "read chats"
 _ACCENTS = re.compile("[\u0300-\u036f]")

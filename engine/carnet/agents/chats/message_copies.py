@@ -12,8 +12,8 @@ from carnet.notes.text import storable
 from carnet.programs import PROGRAMS
 from carnet.programs.transcripts import NotUnderstood
 from carnet.store import disk
+from carnet.store.chat_model import Chat, Message
 from carnet.store.ledger.chat_table import SECRET
-from carnet.store.model import Chat, Message
 
 MESSAGE_CHARACTERS = 16_000
 SCREENED_CHARACTERS = 250_000

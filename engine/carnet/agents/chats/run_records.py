@@ -9,7 +9,8 @@ from carnet.errors import ScreenUnavailable
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.store import disk
-from carnet.store.model import Chat, Run, Session
+from carnet.store.chat_model import Chat, Run
+from carnet.store.model import Session
 
 
 def begin(book: Book, run: Run, conversation: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
-from carnet.store.model import AGENT, PERSON, Chat, Message, Run
+from carnet.store.chat_model import AGENT, PERSON, Chat, Message, Run
 
 
 def add_chat(book: Book, session_id: str, chat_id: str, turns: Sequence[str]) -> None:

@@ -150,5 +150,5 @@ def _ask(book: Book, draft: Draft, anchors: Evidence | Anchors, note: Note | Non
     """This side's text stays, and the teammate's waits in Pending."""
     new = draft_evidence.gather(book, draft, Intent(anchors=anchors, stamp=draft.stamp), None)
     path = disk.stage(disk.make_folder(book.layout.scratch), render(new.content).encode())
-    held = PendingWrite.of(new, note, replaces=False).text
+    held = PendingWrite.of(new, note, None, replaces=False).text
     outcome.kept.append(trays.put(book, path, draft.file, draft.author, "pending", RIVAL, held))

@@ -10,8 +10,8 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from carnet.store.chat_model import Chat, Message, Run
 from carnet.store.ledger import Table, read_only
-from carnet.store.model import Chat, Message, Run
 
 SECRET = "possible secret"
 

@@ -10,7 +10,7 @@ from typing import Any
 from carnet.notes.names import name_key
 from carnet.notes.text import storable
 from carnet.store.ledger import Table
-from carnet.store.model import OPEN, Document, Row
+from carnet.store.row_model import OPEN, Document, Row
 
 _ROW = "id, document, revision, author, session, updated, cells"
 

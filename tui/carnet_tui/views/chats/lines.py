@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from textual.content import Content
 
 from carnet.agents.chats.chat_list import Listed, Page
-from carnet.store.model import PERSON, Message
+from carnet.store.chat_model import PERSON, Message
 from carnet_tui import formats
 from carnet_tui.rich_formats import short_path
 from carnet_tui.sanitize import fitted, shown, spread

@@ -20,7 +20,7 @@ from carnet.agents.chats import chat_list, run_records
 from carnet.agents.chats.chat_list import Listed, Page
 from carnet.notebook.book import Book
 from carnet.programs import command_line
-from carnet.store.model import Chat
+from carnet.store.chat_model import Chat
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Choice, Confirm, Menu

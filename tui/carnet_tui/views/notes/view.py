@@ -15,7 +15,7 @@ from carnet_tui.views.notes.browser import Browser
 from carnet_tui.views.notes.keys import IN_THE_TRASH, KEYS, ON_LIVE_NOTES, ON_NOTES
 
 if TYPE_CHECKING:
-    from carnet.store.model import Chat
+    from carnet.store.chat_model import Chat
     from carnet_tui.views.notes.commands import NoteCommands
 
 

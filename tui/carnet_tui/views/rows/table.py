@@ -10,7 +10,7 @@ from textual.content import Content
 
 from carnet.notebook import rows
 from carnet.notebook.book import Book
-from carnet.store.model import COMPLETE, OPEN, Document, Row
+from carnet.store.row_model import COMPLETE, OPEN, Document, Row
 from carnet_tui import formats
 from carnet_tui.sanitize import fitted, shown
 from carnet_tui.theme import SIGNS

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from carnet.notebook import rows
-from carnet.store.model import COMPLETE, Document, Row
+from carnet.store.row_model import COMPLETE, Document, Row
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
