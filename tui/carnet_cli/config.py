@@ -22,13 +22,14 @@ from carnet_tui import formats
 def config_command(call: Invocation, key: str | None, value: str | None, dry_run: bool) -> None:
     """Show or change this project's settings.
 
-    A retention rule first shows what it would take, and runs when it is saved.
+    A retention rule first shows what it would take, and runs when it is saved. `push` takes `all`, `off`,
+    or moments with commas between them, as in `carnet config push file,failure`.
     """
     with call.notebook(writes=value is not None) as book:
         current = vars(book.project.settings)
         if key is None:
             rows = [
-                (name, formats.setting(current[name]), meaning) for name, meaning in settings.MEANINGS.items()
+                (name, _brief(name, current[name]), meaning) for name, meaning in settings.MEANINGS.items()
             ]
             call.report(current, *output.table(rows))
             return
@@ -37,6 +38,10 @@ def config_command(call: Invocation, key: str | None, value: str | None, dry_run
             call.report({key: current[key]}, formats.setting(current[key]))
             return
         _change(call, book, key, settings.parse(key, value), dry_run)
+
+
+def _brief(key: str, value: Any) -> str:
+    return formats.moments(value) if key == "push" else formats.setting(value)
 
 
 def _change(call: Invocation, book: Book, key: str, value: Any, dry_run: bool) -> None:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import click
 
 from carnet.notebook import sessions
+from carnet.notebook.pushes import Pushed
 from carnet.serve.records import moment
 from carnet.upkeep import undo
-from carnet.upkeep.session_report import Activity, every_session
+from carnet.upkeep.session_report import Activity, every_session, misses, pushed_to
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
-from carnet_tui.formats import count, several
+from carnet_tui.formats import count, cue, several
 
 _WOULD = {
     "trashed": "would trash",
@@ -24,7 +27,7 @@ _WOULD = {
 
 @group("session")
 def session_command(call: Invocation) -> None:
-    """List sessions, or undo one."""
+    """List sessions, show one, or undo one."""
     click.get_current_context().invoke(_list)
 
 
@@ -38,6 +41,27 @@ def _list(call: Invocation) -> None:
     call.report(
         list(map(_record, found)),
         *output.table(rows) or ["No sessions yet. `carnet run -- COMMAND` starts one."],
+    )
+
+
+@command("show", under=session_command)
+@click.argument("session_id", metavar="ID")
+def _show(call: Invocation, session_id: str) -> None:
+    """Show the notes that were pushed to a session, and its searches that found nothing."""
+    with call.request() as request:
+        book = request.book
+        session = sessions.find(book, session_id)
+        activity = next(each for each in every_session(book) if each.session.id == session.id)
+        pushed, missed = pushed_to(book, session), misses(book, session)
+    record = {
+        "pushes": list(map(_push_record, pushed)),
+        "misses": [{"time": moment(each.time), "query": each.query} for each in missed],
+    }
+    call.report(
+        _record(activity) | record,
+        *output.table([_row(activity, bool(session.branch))]),
+        *_section("Was pushed", list(map(_push_row, pushed))),
+        *_section("Searches that found nothing", [(output.when(each.time), each.query) for each in missed]),
     )
 
 
@@ -58,6 +82,23 @@ def _undo(call: Invocation, session_id: str, dry_run: bool) -> None:
         [{"name": name, "action": action, "reason": reason} for name, action, reason in said],
         *output.table(rows) or [f"{session.id} has left nothing to undo."],
     )
+
+
+def _section(title: str, rows: Sequence[Sequence[str]]) -> list[str]:
+    if not rows:
+        return ["", f"{title}: none"]
+    return ["", f"{title}:", *output.table([("", *row) for row in rows])]
+
+
+def _push_record(pushed: Pushed) -> dict[str, object]:
+    push = pushed.push
+    what = {"name": pushed.name or None, "moment": push.kind, "cue": push.cue or None}
+    return {"time": moment(push.time), **what, "muted": pushed.is_muted}
+
+
+def _push_row(pushed: Pushed) -> tuple[str, ...]:
+    name = pushed.name or "(no longer in the notebook)"
+    return output.when(pushed.push.time), f"{name} (muted)" if pushed.is_muted else name, cue(pushed.push)
 
 
 def _record(activity: Activity) -> dict[str, object]:

@@ -37,8 +37,8 @@ def open_notebook(call: Invocation) -> None:
 def demo_command(call: Invocation) -> None:
     """Try Carnet on a throwaway project.
 
-    Scripted writers drop notes, a secret and an oversized file into real inboxes. Nothing of yours is read
-    or changed.
+    Scripted agents drop notes, a secret and an oversized file into real inboxes, and one agent's pitfall is
+    pushed to another whose command fails. Nothing of yours is read or changed.
     """
     _require_terminal("Run it in one.")
     with fewer_collections():

@@ -17,6 +17,7 @@ from textual.notifications import SeverityLevel
 
 import carnet_themes
 from carnet.notebook.book import Book
+from carnet.notebook.pushes import Pushed
 from carnet.store.home import Home
 from carnet.store.model import Event
 from carnet_tui import formats, preferences
@@ -189,11 +190,13 @@ class CarnetApp(NotebookApp):
             return
         if self.state is None:
             self.call_after_refresh(self._offer_import, self.worker)
-        news, self.state = state.events_since(self.state), state
+        news, pushed = state.events_since(self.state), state.pushes_since(self.state)
+        self.state = state
         for view in self.views.values():
             view.follow(state)
         if self.view.ALERTS:
             self._alert(news)
+            self._announce(pushed, state)
         self._draw_bars()
 
     def _offer_import(self, worker: NotebookWorker) -> None:
@@ -206,6 +209,15 @@ class CarnetApp(NotebookApp):
             if kept := [event for event in news if event.kind == kind]:
                 more = f" (and {formats.count(len(kept) - 1, 'other file')})" if kept[1:] else ""
                 self.say(f"From {kept[-1].agent}: {kept[-1].detail}{more}", title=title, severity=severity)
+
+    def _announce(self, pushed: Sequence[Pushed], state: State) -> None:
+        """A toast for the latest note that answered a failure. Other pushes are too frequent for one."""
+        push = next((each.push for each in pushed if each.push.kind == "failure"), None)
+        if push and (note := next((each for each in state.notes if each.id == push.note), None)):
+            error = f": {push.cue}" if push.cue else "."
+            said = f"A command of {formats.recipient(push)} failed{error}\n"
+            said += f'It was given {note.author}\'s {note.type} "{note.name}".'
+            self.say(said, title="Pushed to an agent", lasting=True)
 
     @on(View.Remarked)
     def _draw_bars(self) -> None:

@@ -75,13 +75,19 @@ class BaseApp(PatchedApp):
     async def before_typing(self) -> None:
         self.remove_toasts([each for each in self.toasts if _was_seen(each)])
 
-    def say(self, message: str, *, title: str = "", severity: SeverityLevel = "information") -> None:
-        """A toast. Use this and not `notify`, which reads markup. The title must be our own words."""
+    def say(
+        self, message: str, *, title: str = "", severity: SeverityLevel = "information", lasting: bool = False
+    ) -> None:
+        """A toast. Use this and not `notify`, which reads markup. The title must be our own words.
+
+        A `lasting` one stays as long as a warning does.
+        """
+        seconds = _SECONDS["warning" if lasting else severity]
         text = shown(message, lines=True).plain
         spare = [each for each in self.toasts if each.severity == "information" or _was_seen(each)]
         too_many = len(self.toasts) + 1 - max(1, self.size.height // _LINES_A_TOAST)
         self.remove_toasts(spare[: max(0, too_many)])
-        self.add_toast(Notification(text, title, severity, _SECONDS[severity], markup=False))
+        self.add_toast(Notification(text, title, severity, seconds, markup=False))
 
     def complain(self, problem: str) -> None:
         self.say(problem, severity="error")

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from carnet.notebook.activity import FeedItem
+    from carnet.notebook.pushes import Mute, Pushed
     from carnet.notes.model import CheckedNote, Note
-    from carnet.store.model import Event
+    from carnet.store.model import Event, Push
     from carnet.upkeep.retention import Plan
 
 _UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
 _SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}
 _SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?", "verified": "~", "rows": "="}
+_MOMENTS = {"file": "a file", "command": "a command", "failure": "a failure", "prompt": "a prompt"}
 
 
 def count(number: int, noun: str) -> str:
@@ -24,6 +26,39 @@ def count(number: int, noun: str) -> str:
 
 def setting(value: object) -> str:
     return "on" if value is True else str(value or "off")
+
+
+def moments(chosen: str) -> str:
+    """The setting `push`, in brief."""
+    from carnet.store.settings import MOMENTS
+
+    return "all" if chosen == ",".join(MOMENTS) else setting(chosen.replace(",", ", "))
+
+
+def session_name(session_id: str) -> str:
+    """Its agent, and as much of its id as `carnet session undo` needs to find it."""
+    from carnet.notebook.sessions import label_in
+
+    return f"{label_in(session_id)} {session_id.rpartition('-')[2][:4]}"
+
+
+def recipient(push: Push) -> str:
+    return session_name(push.session) if push.session else push.agent
+
+
+def cue(push: Push | Mute, *, with_text: bool = True) -> str:
+    """Such as `on a file: src/db.py`."""
+    moment = f"on {_MOMENTS.get(push.kind, push.kind)}"
+    return f"{moment}: {push.cue}" if push.cue and with_text else moment
+
+
+def push_detail(pushed: Pushed, *, with_text: bool = True) -> str:
+    """To whom a note was pushed, and on which cue."""
+    return f"to {recipient(pushed.push)} {cue(pushed.push, with_text=with_text)}"
+
+
+def mute_outcome(name: str, push: Push | Mute, is_muted: bool) -> str:
+    return f'"{name}" {"is no longer pushed" if is_muted else "may be pushed again"} {cue(push)}'
 
 
 def cell(value: object) -> str:
@@ -91,6 +126,8 @@ def paused(plan: Plan) -> str:
 
 def feed_item(item: FeedItem, *, with_branch: bool = False) -> tuple[str, str, str]:
     """An item of the activity feed as a sign, a headline and a line of detail."""
+    if item.pushed:
+        return ">", item.name, push_detail(item.pushed)
     if item.event:
         sign, headline, detail = _event(item.event)
         if with_branch and item.branch:  # Beside the agent, since a narrow pane cuts the end.

@@ -37,7 +37,7 @@ class NotebookWorker:
         self.actor = book.actor
         self.layout = book.layout
         self.passes = 0
-        """How many sync passes have ended."""
+        """How many sync passes have ended. A push counts as one."""
         self._app = app
         self._original = book
         self._book: Book | None = None
@@ -69,9 +69,9 @@ class NotebookWorker:
 
     def _watch(self) -> None:
         def start(book: Book) -> None:
-            from carnet.watch import Watcher
+            from carnet_tui.feed import FeedWatcher
 
-            self._opened.enter_context(Watcher(book, self._after_pass))
+            self._opened.enter_context(FeedWatcher(book, self._after_pass))
 
         if not self._muted:
             self.ask(self._app, start)

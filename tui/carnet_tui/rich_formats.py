@@ -1,4 +1,4 @@
-"""Wording paths, sessions, paragraphs and lists for the screen."""
+"""Wording paths, paragraphs and lists for the screen."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from pathlib import Path
 
 from textual.content import Content
 
-from carnet.notebook.sessions import label_in
 from carnet.upkeep.retention import Plan
 from carnet_tui.formats import count, paused
 from carnet_tui.sanitize import as_content, shown
@@ -22,11 +21,6 @@ def short_path(path: Path) -> str:
 
 def typed_path(typed: str, start: Path) -> Path:
     return start / os.path.expanduser(typed.strip())  # noqa: PTH111 (pathlib raises for an unknown user)
-
-
-def session_name(session_id: str) -> str:
-    """Its agent, and as much of its id as `carnet session undo` needs to find it."""
-    return f"{label_in(session_id)} {session_id.rpartition('-')[2][:4]}"
 
 
 def paragraphs(*parts: str | Content) -> Content:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from carnet.notebook import activity, lookup
+from carnet.notebook import activity, lookup, pushes
 from carnet.notebook.book import Book
+from carnet.notebook.pushes import Pushed
 from carnet.notes.model import CheckedNote
-from carnet.store.model import Event
+from carnet.store.model import Event, Session
 from carnet.store.projects import Project
 from carnet.upkeep.status import Status, status
 
-_RECENT = 200
+_RECENT, _RECENT_PUSHES = 200, 100
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,24 @@ class State:
     """Pinned ones first, then the newest."""
     events: tuple[Event, ...]
     """The latest of the activity feed, oldest first."""
+    pushes: tuple[Pushed, ...]
+    """The latest first."""
+    running: tuple[Session, ...]
 
     def events_since(self, before: State | None) -> list[Event]:
         """The events that `before` did not have. Empty if there is no earlier state."""
         known = set((before or self).events)
         return [event for event in self.events if event not in known]
 
+    def pushes_since(self, before: State | None) -> list[Pushed]:
+        """The pushes that `before` did not have. Empty if there is no earlier state."""
+        known = {each.key for each in (before or self).pushes}
+        return [each for each in self.pushes if each.key not in known]
+
 
 def read_state(book: Book) -> State:
     book.reload()
     notes = tuple(lookup.notes(book))
-    return State(book.project, status(book), notes, tuple(activity.latest_events(book, _RECENT)))
+    events, pushed = activity.latest_events(book, _RECENT), pushes.latest(book, _RECENT_PUSHES)
+    running = activity.running(book)
+    return State(book.project, status(book), notes, tuple(events), tuple(pushed), tuple(running))

@@ -1,4 +1,4 @@
-"""The activity feed: the ledger's events, and notes that were seen to go stale or fresh."""
+"""The activity feed: the ledger's events, pushes, and notes that were seen to go stale or fresh."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from carnet.notebook.book import Book
+from carnet.notebook.pushes import Pushed
 from carnet.notes.model import CheckedNote, Note
-from carnet.store.model import Event
+from carnet.store.model import Event, Session
 from carnet.store.projects import Project
 
 
@@ -16,14 +17,15 @@ class FeedItem:
     project: str
     time: float
     kind: str
-    """The event's kind, or else "stale" or "fresh"."""
+    """The event's kind, or else "pushed", "stale" or "fresh"."""
     note: str
     event: Event | None = None
-    """None for a change of freshness, which the ledger does not record."""
+    """None for a push or a change of freshness, which the ledger does not record."""
     name: str = ""
     reason: str = ""
     is_unchecked: bool = False
     """Whether a note that ceased to be stale did so by losing its anchors."""
+    pushed: Pushed | None = None
 
     @property
     def branch(self) -> str:
@@ -31,6 +33,8 @@ class FeedItem:
 
     @property
     def key(self) -> tuple[object, ...]:
+        if self.pushed:
+            return self.project, self.pushed.key
         return self.project, self.time, self.kind, self.event.id if self.event else self.note
 
 
@@ -46,6 +50,11 @@ def events_after(book: Book, last_id: int) -> tuple[list[Event], int]:
     return events, events[-1].id if events else last_id
 
 
+def running(book: Book) -> list[Session]:
+    """The sessions that have not ended, oldest first."""
+    return sorted(book.ledger.sessions.live(), key=lambda session: session.started)
+
+
 def times_read(book: Book, note: Note) -> int:
     """How often agents have been given its whole text."""
     return book.usage.reads(note.id)
@@ -53,6 +62,15 @@ def times_read(book: Book, note: Note) -> int:
 
 def of_events(project: Project, events: Sequence[Event]) -> list[FeedItem]:
     return [FeedItem(project.id, each.time, each.kind, each.note, each, each.name) for each in events]
+
+
+def of_pushes(project: Project, pushes: Sequence[Pushed]) -> list[FeedItem]:
+    """Oldest first, from pushes that come latest first. Those of notes no longer live are left out."""
+    return [
+        FeedItem(project.id, each.push.time, "pushed", each.push.note, name=each.name, pushed=each)
+        for each in reversed(pushes)
+        if each.name
+    ]
 
 
 def freshness_changes(

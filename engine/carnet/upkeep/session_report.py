@@ -1,4 +1,4 @@
-"""What one session wrote and was served, and what it would be given now. Nothing here counts as a read."""
+"""What one session wrote, was given and did not find, and its briefing now. Nothing here counts as a read."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from carnet.notebook import checks
+from carnet.notebook import checks, pushes
 from carnet.notebook.book import Book
+from carnet.notebook.pushes import Pushed
 from carnet.notes.model import CheckedNote
 from carnet.notes.names import name_key
 from carnet.serve import usage
@@ -17,7 +18,20 @@ from carnet.serve.usage import Activity
 from carnet.store.model import Session
 from carnet.store.usage_log import Served
 
-__all__ = ["Activity", "NoteChange", "SessionReport", "document_names", "every_session", "report"]
+__all__ = [
+    "Activity", "Miss", "NoteChange", "SessionReport", "document_names", "every_session", "misses",
+    "pushed_to", "report",
+]  # fmt: skip
+
+_MOST_PUSHES = 1_000
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A search that found nothing."""
+
+    time: float
+    query: str
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,9 @@ class SessionReport:
     """How many rows it wrote, by the name of their document."""
     served: list[tuple[Served, CheckedNote]]
     """Each with the note as it is now, perhaps in the trash."""
+    pushes: list[tuple[Pushed, CheckedNote]]
+    """The latest first, each with the note as it is now, perhaps in the trash."""
+    misses: list[Miss]
     briefing: Briefing | None
     """None while the project is off."""
 
@@ -57,12 +74,25 @@ def report(book: Book, session: Session) -> SessionReport:
     names = document_names(book)
     rows = filter(None, map(ledger.rows.get, ledger.rows.touched_in(session.id)))
     served = [(each, as_it_is(each.note)) for each in book.usage.served(session.id)]
+    pushed = [(each, as_it_is(each.push.note)) for each in pushed_to(book, session)]
     return SessionReport(
         sorted(filter(None, changes), key=lambda change: -change.time),
         Counter(names.get(row.document, row.document) for row in rows),
         [(each, note) for each, note in served if note],
+        [(each, note) for each, note in pushed if note],
+        misses(book, session),
         _briefing_for(book, session) if book.project.on else None,
     )
+
+
+def pushed_to(book: Book, session: Session) -> list[Pushed]:
+    """The latest first."""
+    return pushes.latest(book, _MOST_PUSHES, session.id)
+
+
+def misses(book: Book, session: Session) -> list[Miss]:
+    """The latest first."""
+    return [Miss(*each) for each in book.usage.misses(session.id)]
 
 
 def document_names(book: Book) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Setting up and running the demo. Its notes pass the same inboxes and the same gate as any agent's."""
+"""Setting up and running the demo. Its agents use the same inboxes, gate and hooks as any other."""
 
 from __future__ import annotations
 
@@ -15,12 +15,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from carnet.agents.chats.scripted import add_chat
-from carnet.errors import Invalid, NeedsReview
+from carnet.errors import CarnetError, Invalid, NeedsReview
 from carnet.gate import drafts
+from carnet.hooks.answer import answer
 from carnet.notebook import checks, edits, lookup, rows, sessions, submit
 from carnet.notebook.book import Book, Clock
 from carnet.notes.model import Actor
-from carnet.request.steps import request
+from carnet.programs.hook_events import HookEvent
+from carnet.request.steps import request, safe_errors
 from carnet.serve.briefing import briefing
 from carnet.skills import changes
 from carnet.skills.library import Library
@@ -32,6 +34,7 @@ from carnet_tui.launch import on_termination, open_tui
 
 # Only these are kept, so that no variable leads to the user's notebooks, agents or git settings.
 _KEPT = ("PATH", "TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_", "TZ", "TMUX", "EDITOR", "VISUAL", "TEXTUAL")
+_TRIES, _BETWEEN_TRIES = 10, 0.5
 
 
 def run_demo(*, ascii: bool = False) -> None:
@@ -40,7 +43,7 @@ def run_demo(*, ascii: bool = False) -> None:
         sandbox() as root,
         set_stage(root) as book,
         chdir(book.actor.checkout),
-        writers(book, (*story.drops(), *story.EDITS)),
+        writers(book, (*story.drops(), *story.EDITS, *story.FAILURES)),
     ):
         open_tui(book, ascii=ascii)
 
@@ -152,18 +155,37 @@ def _git(folder: Path, when: float, *arguments: str) -> None:
         raise Invalid(f"The demo needs git, which failed: {error}") from error
 
 
+def report_failure(book: Book, session_id: str, failure: story.Failure) -> str:
+    """Hand the failure to the hooks' engine as that session, and return the text that its agent is given."""
+    with book.reopen() as own:
+        own.actor = sessions.find(own, session_id).actor
+        event = HookEvent("failure", cwd=own.actor.checkout, command=failure.command, output=failure.output)
+        return answer(own, event)
+
+
 @contextmanager
-def writers(book: Book, script: Sequence[story.Drop | story.Edit]) -> Iterator[threading.Thread]:
-    """While the block runs, write each file of the script at its time, to an inbox or to the code."""
-    inboxes = {
-        sessions.label_in(run.id): book.layout.inbox(run.id) for run in story.RUNS if run.ended is None
-    }
+def writers(book: Book, script: Sequence[story.Step]) -> Iterator[threading.Thread]:
+    """While the block runs, play each step of the script at its time."""
+    running = {sessions.label_in(run.id): run.id for run in story.RUNS if run.ended is None}
+    inboxes = {agent: book.layout.inbox(session_id) for agent, session_id in running.items()}
     checkout, stop, began = book.actor.checkout, threading.Event(), time.monotonic()
+
+    def fail(step: story.Failure) -> None:
+        """On a slow machine the note may not be in yet, so the agent runs its command again."""
+        for _ in range(_TRIES):
+            with suppress(CarnetError), safe_errors(book.home):
+                if report_failure(book, running[step.agent], step):
+                    return
+            if stop.wait(_BETWEEN_TRIES):
+                return
 
     def play() -> None:
         for step in sorted(script, key=lambda step: step.at):
             if stop.wait(max(0, began + step.at - time.monotonic())):
                 return
+            if isinstance(step, story.Failure):
+                fail(step)
+                continue
             path = checkout / step.path if isinstance(step, story.Edit) else inboxes[step.agent] / step.file
             with suppress(OSError):  # The person may have deleted the project by now.
                 path.write_text(step.text, encoding="utf-8")

@@ -100,12 +100,24 @@ class Drop:
     text: str
 
 
+@dataclass(frozen=True)
+class Failure:
+    """An agent's command fails, `at` seconds after the start, and its hook reports that."""
+
+    at: float
+    agent: str
+    command: str
+    output: str
+
+
+Step = Drop | Edit | Failure
 Act = Seed | Reading | Table | Talk | Skill
 
 
-def _note(name: str, kind: str, description: str, body: str, file: str = "") -> str:
+def _note(name: str, kind: str, description: str, body: str, file: str = "", trigger: str = "") -> str:
     files = f"files: [{file}]\n" if file else ""
-    return f"---\nname: {name}\ntype: {kind}\ndescription: {description}\n{files}---\n{body}\n"
+    triggers = f"triggers: [{trigger}]\n" if trigger else ""
+    return f"---\nname: {name}\ntype: {kind}\ndescription: {description}\n{files}{triggers}---\n{body}\n"
 
 
 _PAYMENTS = """\
@@ -279,17 +291,24 @@ PAST: tuple[Commit | Act, ...] = (
 
 EDITS = (Edit(6, "src/search.py", _SEARCH.replace(":\n    if", ":\n    query = fold(query)\n    if")),)
 
+FAILURES = (
+    Failure(3, "claude", "make e2e",
+            "FAILED tests/e2e/test_checkout.py::test_basket - TimeoutError: test hook not found after 30s\n"
+            "make: *** [Makefile:5: e2e] Error 1"),
+)
+
 
 def drops() -> tuple[Drop, ...]:
     """Made anew for each run, so that the source holds nothing that looks like a credential."""
     key = "-".join(("sk", "ant", "api03", f"{secrets.token_urlsafe(70)[:93]}AA"))
     log = "".join(f"tests/e2e/test_checkout.py::test_basket[{n}] passed\n" for n in range(200))
     return (
-        Drop(2, "codex", "e2e.md", _note(
+        Drop(1, "codex", "e2e.md", _note(
             "e2e needs a debug build", "pitfall", "Run it after make debug",
             "The release build strips the test hooks, so every step times out.\n\n"
-            "```sh\nmake debug && make e2e\n```\n\nMind that [[Postgres is on port 5433]].", "Makefile")),
-        Drop(4.5, "claude", "refresh.md", _note(
+            "```sh\nmake debug && make e2e\n```\n\nMind that [[Postgres is on port 5433]].", "Makefile",
+            trigger="test hook not found")),
+        Drop(5, "claude", "refresh.md", _note(
             "Token refresh races", "finding", "Two tabs can log each other out",
             "Both tabs call `refresh()` with the same token, and the slower one is rejected. "
             "It needs the approach of [[Payment retries]].", "src/auth.py")),

@@ -26,7 +26,7 @@ class View(Widget):
     """The signs that help explains."""
 
     ALERTS: ClassVar[bool] = True
-    """Whether files that did not get in raise a toast while this view is in sight."""
+    """Whether files that did not get in, and pushes on a failure, raise a toast over this view."""
 
     wanted: str | None = None
     """What `reveal` was given. A view goes there once its list has been read, and clears this."""

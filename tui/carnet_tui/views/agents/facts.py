@@ -7,20 +7,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from carnet.notebook.book import Book
+from carnet.notebook.pushes import Pushed
 from carnet.notes.model import CheckedNote
 from carnet.serve.briefing import Briefing
 from carnet.store.model import Session
 from carnet.store.usage_log import Served
 from carnet.upkeep import session_report, undo
-from carnet.upkeep.session_report import NoteChange
+from carnet.upkeep.session_report import Miss, NoteChange
 from carnet_tui import formats
 
 Steps = Sequence[undo.Step | undo.RowStep | undo.TrayStep]
+FOUND_NOTHING = "Searches that found nothing"
 
 
 @dataclass(frozen=True)
 class Fact:
-    """One line of a list: a note or a row document with a remark, or a heading."""
+    """One line of a list: a note, a row document or a search with a remark, or a heading."""
 
     heading: str
     name: str = ""
@@ -31,9 +33,12 @@ class Fact:
     warns: bool = False
     continues: bool = False
     """Whether it is only a remark, on the line below what it is about."""
+    pushed: Pushed | None = None
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> tuple[str, object]:
+        if self.pushed:
+            return self.heading, self.pushed.key
         return self.heading, self.note.id if self.note else self.name
 
 
@@ -50,11 +55,13 @@ def session_facts(book: Book, session: Session) -> SessionFacts:
     report = session_report.report(book, session)
     wrote = [_wrote(session, change) for change in report.changes]
     wrote += [Fact("Wrote", name, formats.count(number, "row")) for name, number in report.rows.items()]
+    pushed = [fact for each in report.pushes for fact in _pushed(*each)]
+    pushed_ids = {note.id for _, note in report.pushes}
     served = sorted(
-        (_served(*each) for each in report.served),
+        (_served(each, note, was_pushed=note.id in pushed_ids) for each, note in report.served),
         key=lambda fact: (not fact.warns, fact.remark == "named", -(fact.time or 0), fact.name),
     )
-    activity = [*_headed(wrote), *_headed(served)]
+    activity = [*_headed(pushed), *_headed(_missed(report.misses)), *_headed(wrote), *_headed(served)]
     if report.briefing is None:
         return SessionFacts(session, activity, "", [])
     return SessionFacts(session, activity, report.briefing.text, _left_out(report.briefing))
@@ -73,7 +80,25 @@ def plan_lines(book: Book, steps: Steps) -> list[tuple[str, str, str]]:
 
 
 def _headed(facts: list[Fact]) -> list[Fact]:
-    return [Fact(facts[0].heading, remark=f"{len(facts):,}"), *facts] if facts else []
+    number = sum(not fact.continues for fact in facts)
+    return [Fact(facts[0].heading, remark=f"{number:,}"), *facts] if facts else []
+
+
+def _pushed(pushed: Pushed, note: CheckedNote) -> list[Fact]:
+    push, is_muted = pushed.push, pushed.is_muted
+    return [
+        Fact("Was pushed", note.name, "muted" if is_muted else "", note, push.time, is_muted, pushed=pushed),
+        Fact("Was pushed", remark=formats.cue(push), continues=True),
+    ]
+
+
+def _missed(misses: Sequence[Miss]) -> list[Fact]:
+    """A search that was repeated makes one line."""
+    latest = {miss.query: miss.time for miss in reversed(misses)}
+    return [
+        Fact(FOUND_NOTHING, query, f"{times}×" if times > 1 else "", time=latest[query])
+        for query, times in Counter(miss.query for miss in misses).items()
+    ]
 
 
 def _wrote(session: Session, change: NoteChange) -> Fact:
@@ -85,8 +110,11 @@ def _wrote(session: Session, change: NoteChange) -> Fact:
     return Fact("Wrote", note.name, remark, note, change.time)
 
 
-def _served(served: Served, note: CheckedNote) -> Fact:
-    how = f"read {served.reads}×" if served.reads > 1 else "read" if served.reads else "named"
+def _served(served: Served, note: CheckedNote, *, was_pushed: bool) -> Fact:
+    if served.reads:
+        how = f"read {served.reads}×" if served.reads > 1 else "read"
+    else:
+        how = "pushed" if was_pushed else "named"
     if note.trashed is not None:
         remark = "trashed since"
     elif note.freshness == "stale":

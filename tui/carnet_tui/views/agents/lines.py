@@ -8,10 +8,10 @@ from textual.content import Content
 
 from carnet.upkeep.session_report import Activity
 from carnet_tui import formats
-from carnet_tui.rich_formats import session_name
+from carnet_tui.formats import session_name
 from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import SIGNS
-from carnet_tui.views.agents.facts import Fact
+from carnet_tui.views.agents.facts import FOUND_NOTHING, Fact
 from carnet_tui.views.graph.labels import label
 from carnet_tui.views.graph.model import Node
 
@@ -84,12 +84,11 @@ def fact_line(fact: Fact, width: int, now: float) -> Content:
     if not fact.name:
         title = Content.assemble((fact.heading, "bold $primary"), (f" {fact.remark} ", "$muted"))
         return title + Content.styled("─" * (width - title.cell_length - 1), "$frame")
-    note = fact.note
-    name = (
-        label(Node("note", note.id, note=note))
-        if note
-        else Content.styled("[=] ", "$secondary") + shown(fact.name)
-    )
+    if note := fact.note:
+        name = label(Node("note", note.id, note=note))
+    else:
+        sign = "[/] " if fact.heading == FOUND_NOTHING else "[=] "
+        name = Content.styled(sign, "$secondary") + shown(fact.name)
     age = Content.styled(f" {'' if fact.time is None else formats.age(now - fact.time):>3} ", "$muted")
     age = Content(" ") if fact.heading == "Left out" else age
     remark = shown(fact.remark, "$warning" if fact.warns else "$muted")

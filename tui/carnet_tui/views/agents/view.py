@@ -9,16 +9,17 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widget import Widget
 
+from carnet.notebook import pushes
 from carnet.store.model import Session
 from carnet.upkeep import session_report, undo
 from carnet.upkeep.session_report import Activity
 from carnet_tui import formats
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm
-from carnet_tui.rich_formats import session_name
+from carnet_tui.formats import session_name
 from carnet_tui.sanitize import shown
 from carnet_tui.views.agents import lines as agent_lines
-from carnet_tui.views.agents.facts import Fact, SessionFacts, Steps, plan_lines, session_facts
+from carnet_tui.views.agents.facts import FOUND_NOTHING, Fact, SessionFacts, Steps, plan_lines, session_facts
 from carnet_tui.views.base import View
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label, set_titles
@@ -41,6 +42,7 @@ class AgentsView(View):
         "agents",
         "Agents",
         Action("briefing", "b", "What it would be given now", "briefing", rank=15),
+        Action("mute", "m", "Stop pushing this note on this cue, or undo that", "mute", rank=12),
         Action("undo", "u", "Undo the session, after showing the plan", "undo session", rank=20),
         Action("next_pane", "tab", "Next pane", "pane", rank=40, call="turn(1)"),
         Action("previous_pane", "shift+tab", "Previous pane", call="turn(-1)"),
@@ -76,6 +78,7 @@ class AgentsView(View):
         return ItemList(
             lambda fact: fact.key,
             lambda fact, width: agent_lines.fact_line(fact, width, self.worker.clock()),
+            moved=self.refresh_bindings,
             opened=self._open,
             inert=lambda fact: not fact.name,
             empty=empty,
@@ -155,6 +158,8 @@ class AgentsView(View):
     def _open(self, fact: Fact) -> None:
         if fact.note:
             self.app.show_note(fact.note.id)
+        elif fact.heading == FOUND_NOTHING:
+            self.app.say(f"Nothing was found for: {fact.name}")
         else:
             self.app.show_view("rows", fact.name)
 
@@ -168,11 +173,28 @@ class AgentsView(View):
         match action:
             case "back":
                 return focused is not self.rows
+            case "mute":
+                fact = self.activity.current
+                return focused is self.activity and bool(fact and fact.pushed)
             case "briefing":
                 return bool(self._session_facts) and focused is not self.briefing
             case "copy":
                 return bool(self._session_facts and self._session_facts.briefing) and focused is self.briefing
         return self._session is not None
+
+    def hint_mute(self) -> str:
+        pushed = self.activity.current and self.activity.current.pushed
+        return "unmute" if pushed and pushed.is_muted else "mute"
+
+    def action_mute(self) -> None:
+        if (fact := self.activity.current) and fact.pushed:
+            name, push = fact.name, fact.pushed.push
+            self.worker.change(
+                self,
+                partial(pushes.toggle_mute, push=push),
+                lambda is_muted: self.app.say(formats.mute_outcome(name, push, is_muted)),
+            )
+            self._show_current()
 
     def action_turn(self, steps: int) -> None:
         order = [widget for widget, pane in self._panes.items() if pane.display]

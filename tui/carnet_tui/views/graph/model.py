@@ -12,7 +12,7 @@ from carnet.notebook.book import Book
 from carnet.notes.graph import Graph
 from carnet.notes.model import CheckedNote
 from carnet.notes.names import name_key
-from carnet_tui.rich_formats import session_name
+from carnet_tui.formats import session_name
 
 Kind = Literal["note", "session", "type", "missing"]
 Side = Literal["by", "out", "in"]

@@ -1,4 +1,4 @@
-"""The monitor's lines: made for 40 columns, where an item takes two."""
+"""The monitor's lines: made for 40 columns, where an item takes two, and a push three."""
 
 from __future__ import annotations
 
@@ -26,9 +26,11 @@ _COLOURS = {
     "^": "$accent",
     "?": "$primary",
     "=": "$secondary",
+    ">": "$accent",
 }
 _ALARMS = {"quarantine": "$error", "refused": "$warning"}
 _DAY, _HEADLINE = 86_400, 48
+_LINES_OF_SESSIONS = 2
 
 LEGEND = (
     (_UNSEEN, "Not seen yet"),
@@ -40,6 +42,7 @@ LEGEND = (
             strict=True,
         )
     ),
+    (Content.styled(">", _COLOURS[">"]), "Pushed to an agent"),
     (Content.styled("!", "$error"), "Did not get in"),
     (Content.styled(*FRESHNESS["stale"]), "Went stale"),
     (Content.styled(*FRESHNESS["fresh"]), "Fresh again"),
@@ -49,7 +52,7 @@ LEGEND = (
 
 @dataclass(frozen=True)
 class Line:
-    part: Literal["headline", "detail", "rule"]
+    part: Literal["headline", "detail", "cue", "rule"]
     of: FeedItem
     """For the rule, the last item above it."""
 
@@ -61,13 +64,18 @@ def lines(items: Sequence[FeedItem], unseen: Collection[object], *, wide: bool) 
         found.append(Line("headline", each))
         if not wide:
             found.append(Line("detail", each))
+            if each.pushed and each.pushed.push.cue:
+                found.append(Line("cue", each))
         if each is last:
             found.append(Line("rule", each))
     return found
 
 
-def detail(item: FeedItem, summary: str, project: str, *, with_branch: bool) -> Content:
-    text = formats.feed_item(item, with_branch=with_branch)[2]
+def detail(item: FeedItem, summary: str, project: str, *, with_branch: bool, wide: bool) -> Content:
+    if item.pushed:
+        text = formats.push_detail(item.pushed, with_text=wide)
+    else:
+        text = formats.feed_item(item, with_branch=with_branch)[2]
     if summary and item.kind == "added":
         text += f": {summary}"
     return (shown(project, "$secondary") + " " if project else Content()) + shown(text, "$muted")
@@ -79,6 +87,8 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
     if line.part == "detail":
         return more.pad_left(6)
     item, (sign, headline, _) = line.of, formats.feed_item(line.of)
+    if line.part == "cue" and item.pushed:
+        return shown(item.pushed.push.cue, "italic $muted").pad_left(6)
     alarm = _ALARMS.get(item.kind, "")
     kind = "unchecked" if item.is_unchecked else item.kind
     sign, colour = FRESHNESS.get(kind, (sign, alarm or _COLOURS.get(sign, "$warning")))
@@ -87,6 +97,7 @@ def draw(line: Line, more: Content, width: int, now: float, *, unseen: bool, wid
     left = Content.assemble(
         (f"{when:>5} ", "$accent" if unseen else "$muted"),
         (f"{sign} ", f"bold {colour}"),
+        ("muted ", "$warning") if item.pushed and item.pushed.is_muted else "",
         shown(headline, f"bold {alarm}".strip() if unseen else alarm),
     )
     if wide:
@@ -105,6 +116,23 @@ def title(states: Sequence[State], width: int, *, everywhere: bool, unseen: int)
     right = Content.styled(f" {unseen} new  " if unseen else " ", "bold $accent") + right
     left = shown(name).truncate(max(3, width - right.cell_length - 2), ellipsis=True).pad(1, 1)
     return spread(left.stylize("bold reverse $primary"), right, width)
+
+
+def running(states: Sequence[State], width: int) -> Content:
+    """The sessions that are running, wrapped to the width. Those that do not fit are counted."""
+    names = [formats.session_name(session.id) for state in states for session in state.running]
+    if not names:
+        return Content.styled(" No agent is running.", "$muted")
+    found = [Content()]
+    for at, name in enumerate(names):
+        entry = Content.styled(f" {SIGNS.fresh} ", "$success") + shown(name) + " "
+        if found[-1] and found[-1].cell_length + entry.cell_length > width:
+            if len(found) == _LINES_OF_SESSIONS:
+                found[-1] = spread(found[-1], Content.styled(f"+{len(names) - at} ", "$muted"), width)
+                break
+            found.append(Content())
+        found[-1] += entry
+    return Content("\n").join(fitted(line, width) for line in found)
 
 
 def alerts(states: Sequence[State], width: int, key: str) -> Content:

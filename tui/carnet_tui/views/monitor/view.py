@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.events import Callback
 
 from carnet.errors import CarnetError
-from carnet.notebook import activity
+from carnet.notebook import activity, pushes
 from carnet.notebook.activity import FeedItem
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
@@ -55,6 +55,7 @@ class MonitorView(View):
         "Monitor",
         Action("seen", "s", "Mark all as seen", "seen", rank=15),
         Action("follow", "f", "Keep the cursor on the newest", "follow", rank=12),
+        Action("mute", "m", "Stop pushing this note on this cue, or undo that", "mute", rank=11),
         Action("everywhere", "a", "All projects, or this one", "all", rank=20),
         Action("trays", "t", "Open the trays", "trays", rank=30),
     )
@@ -80,9 +81,10 @@ class MonitorView(View):
         self.queue = JobQueue("other_projects")
         """Stopping a project's sync can take a second, which the worker must not wait for."""
         self._title, self._alerts = Label(id="title"), Label(id="alerts")
+        self._running_line = Label(id="running")
 
     def compose(self) -> ComposeResult:
-        yield from (self._title, self._alerts, self.rows)
+        yield from (self._title, self._running_line, self._alerts, self.rows)
 
     def on_mount(self) -> None:
         self.queue.start()
@@ -134,6 +136,7 @@ class MonitorView(View):
             project, before.notes if before else (), state.notes, self.worker.clock()
         )
         news = activity.of_events(project, state.events_since(before))
+        news += activity.of_pushes(project, state.pushes_since(before))
         kept.freshness_changes = [*kept.freshness_changes, *freshness_changes][-_KEPT:]
         # What a person did, they have seen.
         kept.unseen |= {
@@ -149,6 +152,7 @@ class MonitorView(View):
         self._branched = {s.project.id for s in states if formats.spans_branches(s.notes, s.events)}
         # Read from the states each time, so that what is erased or redacted goes from here too.
         found = [each for state in states for each in activity.of_events(state.project, state.events)]
+        found += [each for state in states for each in activity.of_pushes(state.project, state.pushes)]
         found += [
             replace(change, name=note.name)
             for change in kept.freshness_changes
@@ -174,6 +178,7 @@ class MonitorView(View):
                 "",
             )
             self._title.show(monitor_lines.title(states, width, everywhere=everywhere, unseen=self._unseen))
+            self._running_line.show(monitor_lines.running(states, width))
             self._alerts.show(monitor_lines.alerts(states, width, key))
         self.rows.redraw()
 
@@ -181,7 +186,8 @@ class MonitorView(View):
         note = self._notes.get((line.of.project, line.of.note))
         project = self._states[line.of.project].project.name if self._feed.everywhere else ""
         summary = note.summary if note and note.revision == 1 else ""
-        more = monitor_lines.detail(line.of, summary, project, with_branch=line.of.project in self._branched)
+        with_branch = line.of.project in self._branched
+        more = monitor_lines.detail(line.of, summary, project, with_branch=with_branch, wide=self._wide)
         unseen = line.of.key in self._feed.unseen
         return monitor_lines.draw(line, more, width, self.worker.clock(), unseen=unseen, wide=self._wide)
 
@@ -191,8 +197,9 @@ class MonitorView(View):
         if (line := rows.current) and line.of.key in self._feed.unseen:
             self._feed.unseen.remove(line.of.key)
             self._list()
-        if not self._wide and rows.index + 1 >= rows.scroll_offset.y + rows.size.height:
-            rows.scroll_to(y=rows.index + 2 - rows.size.height, animate=False, immediate=True)
+        end = rows.index + (len(monitor_lines.lines([line.of], (), wide=self._wide)) if line else 0)
+        if end > rows.scroll_offset.y + rows.size.height:
+            rows.scroll_to(y=end - rows.size.height, animate=False, immediate=True)
         self.refresh_bindings()
 
     def _open(self, line: Line) -> None:
@@ -232,7 +239,32 @@ class MonitorView(View):
             app.attempt(self, other_book, switch)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "mute":
+            return bool(self.rows.current and self.rows.current.of.pushed)
         return {"seen": bool(self._unseen), "follow": not self._following}.get(action, True)
+
+    def hint_mute(self) -> str:
+        pushed = self.rows.current and self.rows.current.of.pushed
+        return "unmute" if pushed and pushed.is_muted else "mute"
+
+    def action_mute(self) -> None:
+        if not ((line := self.rows.current) and (pushed := line.of.pushed)):
+            return
+        app, project, clock = self.app, self._states[line.of.project].project, self.worker.clock
+        toggle = partial(pushes.toggle_mute, push=pushed.push)
+
+        def toggle_elsewhere() -> bool:
+            with feed.book_of(app.home, project, clock) as book:
+                return toggle(book)
+
+        def tell(is_muted: bool) -> None:
+            app.say(formats.mute_outcome(pushed.name, pushed.push, is_muted))
+
+        self._show_current()  # The cursor stays, so that the same key undoes it whatever arrives.
+        if project.id == self._own:
+            self.worker.change(self, toggle, tell)
+        else:
+            app.attempt(self, toggle_elsewhere, tell)
 
     def hint_everywhere(self) -> str:
         return "one" if self._feed.everywhere else "all"

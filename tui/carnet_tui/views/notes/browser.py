@@ -111,6 +111,7 @@ class Browser(View):
         facts = (
             note and (note.freshness, note.pinned, bool(note.files), bool(note.gone), note.unmerged),
             (self.has_links, bool(details and details.duplicates), self.in_trash, bool(self.box.value)),
+            bool(details and details.mutes),
         )
         if facts != self._footer_facts:
             self._footer_facts = facts

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from carnet.errors import CarnetError, Invalid
-from carnet.notebook import edits
+from carnet.notebook import edits, pushes
 from carnet.notebook.book import Book
+from carnet.notebook.pushes import Mute
 from carnet.notes.model import CheckedNote
-from carnet_tui.dialogs import Confirm, Prompt
-from carnet_tui.formats import count
+from carnet_tui.dialogs import Choice, Confirm, Menu, Prompt
+from carnet_tui.formats import count, cue, mute_outcome
 from carnet_tui.notebook_worker import Failed
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.browser import Browser
@@ -69,6 +70,23 @@ class NoteCommands:
         value = note.name if typed is None else typed
         body = "Links to the old name keep working."
         self.app.open_dialog(Prompt("Rename", body, then, value=value, problem=problem, verb="rename"))
+
+    def unmute(self, note: CheckedNote) -> None:
+        """Ask on which of its muted cues the note may be pushed again."""
+
+        def allow(mute: Mute) -> None:
+            said = mute_outcome(note.name, mute, is_muted=False)
+            job = partial(pushes.mute, push=mute, muted=False)
+            self.worker.change(self.view, job, lambda _: self.app.say(said))
+            self.view.pane.read()
+
+        def offer(mutes: Sequence[Mute]) -> None:
+            if mutes:
+                self.app.open_dialog(Menu("Unmute", [Choice(each, cue(each)) for each in mutes], allow))
+            else:
+                self.app.say("This note is not muted on any cue.")
+
+        self.worker.ask(self.view, partial(pushes.mutes_of, note_id=note.id), offer, key="mutes")
 
     def copy(self, notes: Sequence[CheckedNote]) -> None:
         self.worker.ask(

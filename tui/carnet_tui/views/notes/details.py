@@ -1,4 +1,4 @@
-"""What the pane reads of a note, and the evidence and links that it shows under the text."""
+"""What the pane reads of a note, and the evidence, cues and links that it shows under the text."""
 
 from __future__ import annotations
 
@@ -7,13 +7,15 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from carnet.notebook import activity, edits, history, lookup, verify
+from carnet.notebook import activity, edits, history, lookup, pushes, verify
 from carnet.notebook.book import Book
 from carnet.notebook.lookup import Page
+from carnet.notebook.pushes import Mute
 from carnet.notebook.verify import AnchorState
+from carnet.notes import triggers
 from carnet.notes.model import CheckedNote, Note
 from carnet.notes.names import name_key
-from carnet_tui import diffs
+from carnet_tui import diffs, formats
 from carnet_tui.sanitize import DOT, shown
 from carnet_tui.theme import FRESHNESS, SIGNS
 from carnet_tui.widgets.document import Block
@@ -31,6 +33,7 @@ class NoteDetails:
     anchor_states: Sequence[AnchorState]
     later: Note | None
     """The note at its latest revision, if this checkout is given an earlier one."""
+    mutes: Sequence[Mute]
     duplicates: Sequence[Note] = ()
 
     @property
@@ -46,6 +49,8 @@ class NoteDetails:
         links = ((SIGNS.link_out, out), (SIGNS.link_in, [shown(name, "$primary") for name in page.links_in]))
         groups = {
             "Evidence": [_anchor_line(each, page.note) for each in self.anchor_states],
+            "Triggers": [Content.styled("> ", "$accent") + shown(each) for each in triggers.of(page.content)],
+            "Muted": [Content.styled("x ", "$warning") + shown(formats.cue(each)) for each in self.mutes],
             "Links": [Content.styled(f"{sign} ", "$muted") + _some(names) for sign, names in links if names],
             "Duplicates": [
                 Content.styled("= ", "$muted") + shown(duplicate.name, "$warning")
@@ -76,7 +81,9 @@ def read(note: CheckedNote, book: Book) -> NoteDetails:
         places = zip(book.content(note).files, page.note.files, strict=False)
         anchor_states = [AnchorState(now, then in anchored or None) for then, now in places]
     text, reads = edits.text_of(book, note), activity.times_read(book, note)
-    return NoteDetails(page, text, reads, anchor_states, history.later(book, note))
+    return NoteDetails(
+        page, text, reads, anchor_states, history.later(book, note), pushes.mutes_of(book, note.id)
+    )
 
 
 def body_of(page: Page) -> str:

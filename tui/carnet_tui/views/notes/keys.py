@@ -32,6 +32,7 @@ KEYS = [
         Action("links", "l,enter", "Follow one of its links", "links", rank=18),
         Action("retrace", "b,backspace", "Back along the link", "previous", rank=14),
         Action("graph", "m", "Show it in the graph", "graph", rank=65),
+        Action("unmute", "M", "Let it be pushed again on a muted cue", "unmute", rank=27),
         Action("chat", "C", "Show the chat that wrote it"),
     ),
     *declare(
@@ -46,7 +47,18 @@ KEYS = [
         Action("copy_name", "Y", "Copy the name"),
     ),
 ]
-ON_LIVE_NOTES = {"edit", "rename", "verify", "duplicates", "graph", "chat", "trash", "pin", "export"}
+ON_LIVE_NOTES = {
+    "edit",
+    "rename",
+    "verify",
+    "duplicates",
+    "graph",
+    "chat",
+    "unmute",
+    "trash",
+    "pin",
+    "export",
+}
 IN_THE_TRASH = {"restore", "erase"}
 ON_NOTES = ON_LIVE_NOTES | IN_THE_TRASH | {"history", "links", "copy", "copy_name"}
 

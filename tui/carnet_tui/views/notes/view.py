@@ -114,6 +114,9 @@ class NotesView(Browser):
     def hint_duplicates(self) -> str:
         return self._single("duplicates", self.pane.details and self.pane.details.duplicates)
 
+    def hint_unmute(self) -> str:
+        return self._single("unmute", self.pane.details and self.pane.details.mutes)
+
     def hint_links(self) -> str:
         return self._single("links", self.reading and self.has_links)
 
@@ -249,6 +252,10 @@ class NotesView(Browser):
             self.refresh_bindings()
         else:
             self.app.say("That note is no longer in the notebook.", severity="warning")
+
+    def action_unmute(self) -> None:
+        if note := self._chosen_one():
+            self.commands.unmute(note)
 
     def action_chat(self) -> None:
         from carnet.agents.chats.chat_list import of_note

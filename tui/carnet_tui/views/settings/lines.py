@@ -15,15 +15,17 @@ from carnet.store import settings
 from carnet.upkeep import configure
 from carnet.upkeep.retention import Plan
 from carnet_tui.dialogs import Confirm, Prompt
-from carnet_tui.formats import count, setting
-from carnet_tui.rich_formats import paragraphs, planned
+from carnet_tui.formats import count, moments, setting
+from carnet_tui.rich_formats import listed, paragraphs, planned
 from carnet_tui.sanitize import shown
+from carnet_tui.views.settings.moments import MEANINGS, MomentsDialog
 
 if TYPE_CHECKING:
     from carnet_tui.views.settings.view import SettingsView
 
 _LABELS = {
     "review": "Review mode",
+    "push": "Push notes to agents",
     "aging_commits": "Aging after (commits)",
     "expire_days": "Trash after (days)",
     "expire_stale": "Trash the stale",
@@ -63,6 +65,8 @@ def _label(key: str) -> str:
 
 def _line(book: Book, key: str) -> Line:
     value, default = getattr(book.project.settings, key), getattr(settings.Settings(), key)
+    if key == "push":
+        return _push_line(value, default)
     about = paragraphs(
         settings.MEANINGS[key],
         _RETENTION if key in settings.RETENTION else "",
@@ -72,6 +76,22 @@ def _line(book: Book, key: str) -> Line:
         act = partial(_propose, key, not value)
         return Line(key, _label(key), value, about, act, f"switch {setting(not value)}")
     return Line(key, _label(key), str(value) if value else False, about, partial(_ask, key, value))
+
+
+def _push_line(chosen: str, default: str) -> Line:
+    def ask(view: SettingsView) -> None:
+        view.app.open_dialog(MomentsDialog("Push notes when", chosen, partial(_propose, "push", view=view)))
+
+    about = paragraphs(
+        "When an agent is given a note that it did not ask for. Its briefing is given in any case.",
+        listed("Now:", ((MEANINGS[each], each) for each in chosen.split(",") if each)),
+        shown(
+            f"Default: {moments(default)}\nFrom a shell: carnet config push file,failure",
+            "$muted",
+            lines=True,
+        ),
+    )
+    return Line("push", _label("push"), moments(chosen) if chosen else False, about, ask)
 
 
 def _ask(key: str, value: object, view: SettingsView) -> None:
