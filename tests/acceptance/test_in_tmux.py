@@ -76,7 +76,7 @@ def test_the_demo_fills_every_view_and_leaves_nothing_behind(user_home, tmp_path
     (user_home / ".gitconfig").write_text("[commit]\ngpgsign = true\n[gpg]\nprogram = false\n")
     with Tmux(user_home, TMPDIR=str(scratch), CARNET_HOME=str(user_home / "mine")) as tmux:
         demo = tmux.open("carnet demo", tmp_path)
-        demo.wait_for("Pushed to an agent", "A command of claude 6ed1 failed", "codex's pitfall")
+        demo.wait_for("Pushed to an agent", "A command of opencode 2f84 failed", "codex's pitfall")
         demo.wait_for("shop-api", "Token refresh races", "quarantine 1", "refused 1", "14/1000")
         assert len(list(scratch.glob("carnet-demo-*"))) == 1
         for tab in (*TABS[1:], TABS[0]):

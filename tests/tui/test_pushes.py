@@ -16,7 +16,7 @@ from carnet_tui.feed import book_of
 from commands import Carnet
 from tui.driving import NOW, SIZES, in_asyncio, paints, press, running, sees, until, words_of
 
-CLAUDE, CODEX = "claude-6ed1a4", "codex-b3907c"
+OPENCODE, CODEX = "opencode-2f84e9", "codex-b3907c"
 NAME, CUE = "e2e needs a debug build", "test hook not found"
 [FAILURE] = story.FAILURES
 
@@ -35,7 +35,7 @@ def shop(shop):
     return shop
 
 
-def fail(book, session_id=CLAUDE):
+def fail(book, session_id=OPENCODE):
     return stage.report_failure(book, session_id, FAILURE)
 
 
@@ -44,9 +44,9 @@ def is_pushed_to_a_new_session(book):
 
 
 def miss(book, *queries):
-    with as_agent(book, CLAUDE) as claude:
+    with as_agent(book, OPENCODE) as agent:
         for query in queries:
-            usage.missed(claude, query)
+            usage.missed(agent, query)
 
 
 def command_line(book):
@@ -65,7 +65,7 @@ async def test_the_monitor_shows_who_runs_and_a_push_and_one_key_mutes_it_and_un
         fail(shop)
         screen = words_of(await sees(pilot, f"> {NAME}"))
         assert "● claude 6ed1 ● opencode 2f84 ● codex b390" in screen and "41c9" not in screen
-        assert "to claude 6ed1 on a failure" in screen and CUE in screen
+        assert "to opencode 2f84 on a failure" in screen and CUE in screen
         screen = await press(pilot, "m")
         assert f"> muted {NAME}" in screen and "m unmute" in screen and not is_pushed_to_a_new_session(shop)
         assert "> muted" not in await press(pilot, "m") and is_pushed_to_a_new_session(shop)
@@ -88,7 +88,7 @@ async def test_a_push_in_another_project_is_shown_and_muted_there(shop, tmp_path
         async with running(blog, view="everywhere") as pilot:
             await sees(pilot, "2 projects")
             fail(shop)
-            await sees(pilot, "shop-api to claude 6ed1")
+            await sees(pilot, "shop-api to opencode 2f84")
             await press(pilot, "m")
             await sees(pilot, f"> muted {NAME}")
     assert not is_pushed_to_a_new_session(shop)
@@ -121,7 +121,7 @@ async def test_agents_shows_pushes_and_searches_that_found_nothing_and_mutes(sho
     fail(shop)
     miss(shop, "[b]kafka lag", "dark mode", "[b]kafka lag")
     async with running(shop, view="agents") as pilot:
-        screen = words_of(await press(pilot, "j", "j", "enter"))
+        screen = words_of(await press(pilot, "j", "enter"))
         assert "Was pushed 1" in screen and f"on a failure: {CUE}" in screen
         assert "found nothing 2" in screen and "[b]kafka lag 2×" in screen
         assert f"{NAME} muted" in words_of(await press(pilot, "m")) and not is_pushed_to_a_new_session(shop)
@@ -164,11 +164,11 @@ def test_session_show_gives_the_pushes_and_the_searches_that_found_nothing(shop)
     miss(shop, "kafka lag")
     pushes.toggle_mute(shop, pushes.latest(shop, 1)[0].push)
     carnet = command_line(shop)
-    shown = carnet.json("session", "show", "6ed1")
+    shown = carnet.json("session", "show", "2f84")
     time = shown["misses"][0]["time"]
     assert shown["pushes"] == [{"time": time, "name": NAME, "moment": "failure", "cue": CUE, "muted": True}]
-    assert shown["id"] == CLAUDE and shown["misses"] == [{"time": time, "query": "kafka lag"}]
-    assert f"{NAME} (muted)  on a failure: {CUE}" in carnet("session", "show", "6ed1")
+    assert shown["id"] == OPENCODE and shown["misses"] == [{"time": time, "query": "kafka lag"}]
+    assert f"{NAME} (muted)  on a failure: {CUE}" in carnet("session", "show", "2f84")
     assert "Was pushed: none" in carnet("session", "show", CODEX)
 
 
@@ -180,9 +180,9 @@ def test_the_plain_feed_has_a_line_for_each_push(shop):
     with command_line(shop).start("watch", "--json", stderr=subprocess.DEVNULL) as watch:
         try:
             past = next_push(watch)
-            stage.report_failure(shop, "opencode-2f84e9", replace(FAILURE, command="pytest"))
+            stage.report_failure(shop, "claude-6ed1a4", replace(FAILURE, command="pytest"))
             new = next_push(watch)
         finally:
             watch.terminate()
-    assert (past["agent"], past["session"], past["name"]) == ("claude", CLAUDE, NAME)
-    assert (new["agent"], new["moment"], new["cue"]) == ("opencode", "failure", CUE)
+    assert (past["agent"], past["session"], past["name"]) == ("opencode", OPENCODE, NAME)
+    assert (new["agent"], new["moment"], new["cue"]) == ("claude", "failure", CUE)

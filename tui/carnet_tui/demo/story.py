@@ -292,7 +292,7 @@ PAST: tuple[Commit | Act, ...] = (
 EDITS = (Edit(6, "src/search.py", _SEARCH.replace(":\n    if", ":\n    query = fold(query)\n    if")),)
 
 FAILURES = (
-    Failure(3, "claude", "make e2e",
+    Failure(3, "opencode", "make e2e",
             "FAILED tests/e2e/test_checkout.py::test_basket - TimeoutError: test hook not found after 30s\n"
             "make: *** [Makefile:5: e2e] Error 1"),
 )
@@ -305,9 +305,8 @@ def drops() -> tuple[Drop, ...]:
     return (
         Drop(1, "codex", "e2e.md", _note(
             "e2e needs a debug build", "pitfall", "Run it after make debug",
-            "The release build strips the test hooks, so every step times out.\n\n"
-            "```sh\nmake debug && make e2e\n```\n\nMind that [[Postgres is on port 5433]].", "Makefile",
-            trigger="test hook not found")),
+            "The release build strips the test hooks, so every step times out. Run `make debug` first.",
+            "Makefile", trigger="test hook not found")),
         Drop(5, "claude", "refresh.md", _note(
             "Token refresh races", "finding", "Two tabs can log each other out",
             "Both tabs call `refresh()` with the same token, and the slower one is rejected. "

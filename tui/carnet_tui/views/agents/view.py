@@ -42,7 +42,7 @@ class AgentsView(View):
         "agents",
         "Agents",
         Action("briefing", "b", "What it would be given now", "briefing", rank=15),
-        Action("mute", "m", "Stop pushing this note on this cue, or undo that", "mute", rank=12),
+        Action("mute", "m", "Stop pushing this note on this cue, or undo that", "mute", rank=8),
         Action("undo", "u", "Undo the session, after showing the plan", "undo session", rank=20),
         Action("next_pane", "tab", "Next pane", "pane", rank=40, call="turn(1)"),
         Action("previous_pane", "shift+tab", "Previous pane", call="turn(-1)"),
