@@ -6,6 +6,8 @@ Usage: python benchmarks/search_quality.py [--words] [--speed] [--model FOLDER] 
 import argparse
 import json
 import os
+import random
+import re
 import statistics
 import time
 from functools import partial
@@ -16,6 +18,7 @@ from carnet.errors import Refused
 from carnet.gate import drafts
 from carnet.notebook import search, vectors, write
 from carnet.search.meaning import switch
+from carnet.serve.recall import recall
 from carnet.sources.importers import folder
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -53,23 +56,55 @@ def real_notes(book, path):
         wanted = case["relevant"] and names.get(case["relevant"], NOT_TAKEN)
         for label in (case["half"], f"{case['half']}, {case['kind']}"):
             sets.setdefault(label, []).append((case["query"], wanted))
+        if case["kind"] == "short":
+            sets.setdefault(f"{case['half']}, short, mistyped", []).append((mistyped(case["query"]), wanted))
     return dict(sorted(sets.items()))
 
 
+def mistyped(query):
+    """The query with one typing error in its longest word: a swap, a dropped letter or a doubled one."""
+    word = max(re.findall(r"[A-Za-z]+", query), key=len, default="")
+    if len(word) < 6:
+        return query
+    chance = random.Random(query)
+    at = chance.randrange(1, len(word) - 1)
+    middle = chance.choice([word[at + 1] + word[at], word[at + 1], word[at] * 2 + word[at + 1]])
+    return query.replace(word, word[:at] + middle + word[at + 2 :], 1)
+
+
 def quality(book, label, cases):
-    found = [([note.name for note in search.search(book, query)], wanted) for query, wanted in cases]
-    answerable = [(names, wanted) for names, wanted in found if wanted]
-    unrelated = [names for names, wanted in found if not wanted]
-    ranks = [names.index(wanted) + 1 for names, wanted in answerable if wanted in names]
+    found = [(search.with_stale(book, query, None, None), wanted) for query, wanted in cases]
+    answerable = [(each, wanted) for each, wanted in found if wanted]
+    unrelated = [each.weak for each, wanted in found if not wanted]
+    named = [([note.name for note in each.notes], wanted) for each, wanted in answerable]
+    ranks = [names.index(wanted) + 1 for names, wanted in named if wanted in names]
     hits, asked = sum(rank <= 5 for rank in ranks), len(answerable)
     said = f"  {label:<40}"
     if asked:
         said += (
             f"  hit@5 {hits / asked:.3f} ({hits} of {asked})"
             f"  MRR {sum(1 / rank for rank in ranks) / asked:.3f}"
-            f"  left unanswered {sum(not names for names, _ in answerable)}"
+            f"  empty {sum(not names for names, _ in named)}"
+            f"  called weak {sum(each.weak for each, _ in answerable)}"
         )
-    print(said + f"  rightly empty {unrelated.count([])} of {len(unrelated)}" * bool(unrelated))
+    if unrelated:
+        said += f"  rightly weak or empty {sum(unrelated)} of {len(unrelated)}"
+    print(said)
+
+
+def recalled(book, label, cases):
+    """How often recall gives the right note, and how often it gives nothing when there is none."""
+    given = named = silent = 0
+    for query, wanted in cases:
+        found = recall(book, query, [])
+        given += wanted in [note.name for note in found.notes]
+        named += wanted in [note.name for note in found.weaker]
+        silent += not (wanted or found.notes)
+    asked = sum(bool(wanted) for _, wanted in cases)
+    print(
+        f"  {label:<40}  given {given} of {asked}  only named {named}"
+        f"  rightly empty {silent} of {len(cases) - asked}"
+    )
 
 
 def speed(book, label, queries):
@@ -95,6 +130,8 @@ def measure(book, sets, options):
             print(f"  embedded in {time.perf_counter() - started:.0f} s")
         for label, cases in sets.items():
             quality(book, f"{mode}: {label}", cases)
+            if "," not in label:
+                recalled(book, f"{mode}: {label}, recall", cases)
         if options.speed:
             speed(book, mode, sorted({query for cases in sets.values() for query, _ in cases}))
     switch.off(book.home)

@@ -34,6 +34,10 @@ def found(book, query, prefix=False):
     return [note.name for note in search.search(book, query)]
 
 
+def is_weak(book, query):
+    return search.servable(book, query, 10).weak
+
+
 def stored(book):
     return {entry.name for entry in disk.entries(book.layout.vectors)}
 
@@ -78,17 +82,17 @@ def windows(meant, monkeypatch):
 
 
 def test_a_note_is_found_by_other_words_while_meaning_is_on(meant):
-    assert found(meant, PARAPHRASE) == ["Thumbnails"]
+    assert found(meant, PARAPHRASE) == ["Thumbnails"] and not is_weak(meant, PARAPHRASE)
     assert found(meant, "database has too many sessions")[0] == "Pool size"
     switch.off(meant.home)
     assert found(meant, PARAPHRASE) == []
 
 
 @pytest.mark.parametrize("mode", ["worded", "meant"])
-def test_a_question_about_something_else_finds_nothing_despite_a_common_word(request, mode):
+def test_a_question_about_something_else_is_a_weak_match_for_a_common_word(request, mode):
     book = request.getfixturevalue(mode)
     assert found(book, "time")[0] == "Thumbnails"
-    assert found(book, UNRELATED) == []
+    assert found(book, UNRELATED) == ["Thumbnails"] and is_weak(book, UNRELATED)
     assert found(book, "how do I make the thumbnails of my gallery smaller?")[0] == "Thumbnails"
 
 
@@ -101,10 +105,11 @@ def test_a_note_that_says_little_is_not_near_to_every_short_query(meant, query):
 
 
 @pytest.mark.parametrize("prefix", [False, True])
-def test_two_words_about_something_else_find_nothing_though_a_note_has_one(meant, prefix):
+def test_two_words_about_something_else_find_the_note_that_has_one(meant, prefix):
     add(meant, "Builds", "We cross-compile the daemon for Arm, and link it statically against musl.")
     vectors.embed_all(meant)
-    assert found(meant, "zebra crossing", prefix=prefix) == []
+    assert found(meant, "zebra crossing", prefix=prefix) == ["Builds"]
+    assert is_weak(meant, "zebra crossing")
     assert found(meant, "cross", prefix=prefix) == ["Builds"]
     assert found(meant, "musl tolchain", prefix=prefix) == ["Builds"]
     switch.off(meant.home)

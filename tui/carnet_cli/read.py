@@ -84,6 +84,8 @@ def search_command(
             search.prepare(book, progress)
         found = request.search(query, limit, wanted, stale=include_stale)
         _report(call, book, found.notes, "No note matches.")
+    if found.weak and found.notes:
+        output.warn("No note matches well. These are the nearest.")
     for note in found.withheld:
         output.warn(f'Withheld as stale: "{note.name}" ({note.reason})')
 

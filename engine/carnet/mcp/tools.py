@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -18,7 +19,8 @@ from carnet.notebook.search import Found
 from carnet.notes import triggers
 from carnet.notes.model import TYPES, CheckedNote
 from carnet.request.steps import Request
-from carnet.serve import recall
+from carnet.search.words import passages
+from carnet.serve.recall import Recalled
 
 Reply = dict[str, Any]
 
@@ -27,6 +29,9 @@ _SNIPPET = 300
 _DESCRIPTION = 300
 _MOST_LINKS = 30
 _RECALL_BUDGET = 8_000
+_PART = 1_200
+_MOST_MORE = 10
+_SUMMARY = 160
 _PAGE = 20_000
 
 
@@ -68,7 +73,7 @@ class SearchMemory(Tool):
         book = request.book
         found = request.search(self.query, min(self.limit, _MOST_FOUND), lookup.Filter(self.type or None))
         notes = [_head(note) | {"text": _cut(book.content(note).body, _SNIPPET)} for note in found.notes]
-        return {"notes": notes, "withheld": _withheld(found)}
+        return {"notes": notes, "weak": found.weak, "withheld": _withheld(found)}
 
 
 class ReadMemory(Tool):
@@ -130,25 +135,30 @@ class ForgetMemory(Tool):
 
 
 class RecallMemory(Tool):
-    """Get whole short notes on a topic, or about some files. Call it when starting a task."""
+    """Get the notes on a topic, or about some files. Call it when starting a task."""
 
     topic: str = ""
     files: _Strings = Field([], description="Files or folders that you are about to work on.")
 
     def run(self, request: Request) -> Reply:
-        book = request.book
-        found = recall.recall(book, self.topic, self.files[:50])
-        room, given, notes, more = _RECALL_BUDGET, [], [], []
+        files = self.files[:50]
+        found = request.recall(self.topic, files)
+        sought = " ".join([self.topic, *(spec.rstrip("/").rpartition("/")[2] for spec in files)])
+        room, notes, left_out = _RECALL_BUDGET, [], []
+        whole: list[CheckedNote] = []
+        in_part: list[CheckedNote] = []
         for note in found.notes:
-            whole = _head(note) | {"text": book.content(note).body} if note.size <= room else None
-            if whole and (size := len(json.dumps(whole, ensure_ascii=False))) <= room:
-                room -= size
-                given.append(note)
-                notes.append(whole)
+            if record := _recalled(request.book, note, sought, room):
+                room -= _size(record)
+                notes.append(record)
+                (in_part if "partial" in record else whole).append(note)
             else:
-                more.append(note.name)
-        request.served(given, whole=True)
-        return {"notes": notes, "more": more[:10], "withheld": _withheld(found)}
+                left_out.append(note)
+        more = {note.name: _cut(note.summary, _SUMMARY) for note in [*left_out, *found.weaker][:_MOST_MORE]}
+        request.served(whole, whole=True)
+        if in_part:
+            request.served(in_part)
+        return {"notes": notes, "more": list(more), "more_descriptions": more, "withheld": _withheld(found)}
 
 
 class SaveMemory(Tool):
@@ -246,6 +256,22 @@ def _submit(book: Book, draft: drafts.Draft, base_revision: int | None = None) -
     return submit.record(written) | {"message": str(written)}
 
 
+def _recalled(book: Book, note: CheckedNote, sought: str, room: int) -> Reply | None:
+    """The whole note if it fits in `room` characters, else the part that matches, else None."""
+    text = book.content(note).body
+    head = _head(note) | {"updated": datetime.fromtimestamp(note.updated, UTC).date().isoformat()}
+    if _size(whole := head | {"text": text}) <= room:
+        return whole
+    if _size(head) + _PART > room:
+        return None
+    part = head | {"partial": True, "text": passages.best(text, sought, _PART)}
+    return part if _size(part) <= room else None
+
+
+def _size(record: Reply) -> int:
+    return len(json.dumps(record, ensure_ascii=False))
+
+
 def _head(note: CheckedNote) -> Reply:
     return {
         "name": note.name,
@@ -270,7 +296,7 @@ def _gone_details(note: CheckedNote) -> Reply:
     return {"renamed": renamed, "warning": note.gone_mark} if note.gone else {}
 
 
-def _withheld(found: Found) -> list[Reply]:
+def _withheld(found: Found | Recalled) -> list[Reply]:
     return [{"name": note.name, "reason": note.reason} for note in found.withheld]
 
 

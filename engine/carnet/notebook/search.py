@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import islice
 
@@ -24,6 +24,13 @@ class Found:
     notes: list[CheckedNote]
     withheld: list[CheckedNote]
     """The stale notes that would have been among them, by name and reason only."""
+    strong: Set[str]
+    """The ids of the notes that match better than they would by chance."""
+
+    @property
+    def weak(self) -> bool:
+        """Whether none of the notes matches well, or there are none."""
+        return not any(note.id in self.strong for note in self.notes)
 
 
 @dataclass(frozen=True)
@@ -37,71 +44,79 @@ def search(
     book: Book, query: str, *, limit: int | None = None, wanted: Filter | None = None
 ) -> list[CheckedNote]:
     """Best first, stale notes included: for a person."""
+    return with_stale(book, query, limit, wanted).notes
+
+
+def with_stale(book: Book, query: str, limit: int | None, wanted: Filter | None) -> Found:
+    """Like `search`, and says whether the matches are weak."""
     book.require_person("read stale notes")
-    return _merged_first(islice(_matches(book, query, wanted), limit))
+    matches, strong = _matches(book, query, wanted)
+    return Found(_merged_first(islice(matches, limit)), [], strong)
 
 
 def as_typed(book: Book, query: str) -> Typed:
     """The same search at a keystroke: the last word may be unfinished."""
     book.require_person("read stale notes")
-    matches = book.cache(_index).match(query, prefix=True)
+    matches = book.cache(_index).match(query, prefix=True, forgive=True)
     meant = _meant(book, query, matches)
     provisional = bool(meant) and vectors.is_behind(book)  # Asked first: vectors may come meanwhile.
     # Someone who types has a loop running, and a keystroke must not wait for what the loop will do.
-    return Typed(_ranked(book, matches, meant, catch_up=False), provisional)
+    return Typed(_ranked(book, matches, meant, catch_up=False)[0], provisional)
 
 
 def servable(book: Book, query: str, limit: int, wanted: Filter | None = None) -> Found:
     """The best notes that still hold."""
-    found = Found([], [])
-    for note in _matches(book, query, wanted):
+    matches, strong = _matches(book, query, wanted)
+    found = Found([], [], strong)
+    for note in matches:
         if len(found.notes) >= limit:
             break
         if note.freshness != "stale":
             found.notes.append(note)
         elif len(found.withheld) < limit:
             found.withheld.append(checks.name_only(note))
-    return Found(_merged_first(found.notes), found.withheld)
+    return Found(_merged_first(found.notes), found.withheld, strong)
 
 
 def _merged_first(notes: Iterable[CheckedNote]) -> list[CheckedNote]:
     return sorted(notes, key=lambda note: note.unmerged)
 
 
-def _matches(book: Book, query: str, wanted: Filter | None) -> Iterator[CheckedNote]:
+def _matches(book: Book, query: str, wanted: Filter | None) -> tuple[Iterator[CheckedNote], Set[str]]:
+    """The notes, best first, and the ids of the strong matches."""
     if len(query) > _LONGEST_QUERY:
         raise Invalid(
             f"The query has {len(query):,} characters, and the limit is {_LONGEST_QUERY:,}. "
             "Search for its key words."
         )
-    matches = book.cache(_index).match(query)
-    ranked = _ranked(book, matches, _meant(book, query, matches), catch_up=True)
+    matches = book.cache(_index).match(query, forgive=True)
+    ranked, strong = _ranked(book, matches, _meant(book, query, matches), catch_up=True)
     notes = checks.checked_notes(book).by_id
     found = (notes[note_id] for note_id in ranked if note_id in notes)
-    return (note for note in found if wanted is None or wanted.admits(note))
+    return (note for note in found if wanted is None or wanted.admits(note)), strong
 
 
 def _meant(book: Book, query: str, matches: Matches) -> str:
     return blend.to_embed(query, matches) if switch.chosen(book.home) else ""
 
 
-def _ranked(book: Book, matches: Matches, meant: str, *, catch_up: bool) -> list[str]:
+def _ranked(book: Book, matches: Matches, meant: str, *, catch_up: bool) -> tuple[list[str], Set[str]]:
+    """The ids of the matches, best first, and those of the strong ones."""
     nearness = vectors.nearness(book, meant, catch_up=catch_up) if meant else {}
-    in_doubt = nearness and matches.on_topic and not matches.certain
-    model = vectors.chosen_model(book) if in_doubt else None
-    jargon = model is not None and blend.is_jargon(meant, matches, model.knows)
     checked = checks.checked_notes(book)
-    if not checked.revisions:
-        return blend.rank(matches, nearness, jargon=jargon)
     # An alternate is indexed beside its note, and has no vectors of its own.
     given = {_document_id(checked.by_id[each]): each for each in checked.revisions}
-    nearness = nearness | {key: nearness[each] for key, each in given.items() if each in nearness}
-    ranked = blend.rank(matches, nearness, jargon=jargon)
-    return [
-        given.get(key, key)
+    nearness |= {key: nearness[each] for key, each in given.items() if each in nearness}
+    scores = blend.scores(matches, nearness)
+    ranked, strong = blend.rank(matches, scores), blend.strong(matches, scores, nearness)
+    if not given:
+        return ranked, strong
+    ids = {
+        key: given.get(key, key)
         for key in ranked
         if key in given or key.partition("@")[0] not in checked.revisions
-    ]
+    }
+    return list(ids.values()), {ids[key] for key in strong if key in ids}
 
 
 def _document_id(note: Note) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from carnet.notebook.lookup import Filter, Page
     from carnet.notebook.search import Found
     from carnet.notes.model import CheckedNote
+    from carnet.serve.recall import Recalled
     from carnet.sources.outcome import Outcome
 
 Tell = Callable[[str], object]
@@ -50,9 +51,20 @@ class Request:
         from carnet.notebook import search
 
         if stale or (wanted and wanted.freshness == "stale"):
-            return search.Found(search.search(self.book, query, limit=limit, wanted=wanted), [])
+            return search.with_stale(self.book, query, limit, wanted)
         found = search.servable(self.book, query, limit, wanted)
         self.served(found.notes)
+        if found.weak:
+            usage.missed(self.book, query)
+        return found
+
+    def recall(self, topic: str, files: Sequence[str]) -> Recalled:
+        """The notes that bear on a topic or on files. The caller records which of them it has `served`."""
+        from carnet.serve.recall import recall
+
+        found = recall(self.book, topic, files)
+        if not found.notes:
+            usage.missed(self.book, topic.strip() or " ".join(files))
         return found
 
     def briefing(self, limit: int, *, reader: str = "", counts_bytes: bool = False) -> str:

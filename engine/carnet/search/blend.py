@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Set
 
 from carnet.search.words import tokens
 from carnet.search.words.bm25 import Matches
 
 # A cosine and a share of the highest possible word score both run up to 1, whatever the other notes score.
 _MEANING_WEIGHT = 2 / 3
-# The lowest scores that count: for the best note, or else the query is off topic, and for any other note.
+# The lowest score of a strong match, and of a note that shares no word with the query.
 # Both grow with the logarithm of the number of notes, since chance gives higher scores among more notes.
-_MIN_BEST, _MIN_BEST_GROWTH = 0.14, 0.026
+_MIN_STRONG, _MIN_STRONG_GROWTH = 0.14, 0.026
 _MIN_OTHER, _MIN_OTHER_GROWTH = 0.17, 0.012
 _FEWEST_LETTERS = 3
 _LAST_LATIN = "\u024f"
@@ -32,39 +32,36 @@ def to_embed(query: str, matches: Matches) -> str:
     return "" if len(chunks) == 1 and tokens.is_identifier(text) else text
 
 
-def is_jargon(text: str, matches: Matches, knows: Callable[[str], bool]) -> bool:
-    """Whether half the query's words are unknown to the model, such as names of tools, and a note has one.
+def scores(matches: Matches, nearness: Mapping[str, float]) -> dict[str, float]:
+    """The score of each note that shares a word with the query or is near to it. Empty without meaning.
 
-    A low cosine then does not show that the query is off topic.
+    A note without vectors is judged by its words alone.
     """
-    words = {word for word in tokens.words(text) if tokens.term(word)}
-    unknown = [word for word in words if not knows(word)]
-    return 2 * len(unknown) >= len(words) and any(
-        tokens.term(word) in matches.known_terms for word in unknown
-    )
-
-
-def rank(matches: Matches, nearness: Mapping[str, float], *, jargon: bool = False) -> list[str]:
-    """The ids of the notes to show, best first. A note without vectors is judged by its words alone."""
-    word_scores = dict(matches.ranked)
     if not nearness:
-        return list(word_scores) if matches.on_topic else []
-    log_notes = math.log(len(nearness))
-    floor = _MIN_OTHER + _MIN_OTHER_GROWTH * log_notes
-    scores = {}
-    for note, score in word_scores.items():
+        return {}
+    found = {}
+    for note, score in matches.ranked:
         share = min(1, score / matches.max_score) if matches.max_score else 0
-        scores[note] = _MEANING_WEIGHT * nearness.get(note, share) + (1 - _MEANING_WEIGHT) * share
+        found[note] = _MEANING_WEIGHT * nearness.get(note, share) + (1 - _MEANING_WEIGHT) * share
+    floor = _MIN_OTHER + _MIN_OTHER_GROWTH * math.log(len(nearness))
     for note, cosine in nearness.items():
-        if _MEANING_WEIGHT * cosine >= floor and note not in scores:
-            scores[note] = _MEANING_WEIGHT * cosine
-    convincing = {note for note, score in scores.items() if score >= floor and note in nearness}
-    if all(scores[note] < _MIN_BEST + _MIN_BEST_GROWTH * log_notes for note in convincing):
-        convincing = set()
-    if matches.certain or (matches.on_topic and (convincing or jargon)):
-        shown = list(scores)
-    else:
-        shown = [note for note in scores if note in convincing or (matches.on_topic and note not in nearness)]
-    shown.sort(key=lambda note: (note not in matches.exact, -scores[note]))
-    named = [note for note in word_scores if note in matches.named] if matches.named else []
-    return [*named, *(note for note in shown if note not in matches.named)]
+        if _MEANING_WEIGHT * cosine >= floor and note not in found:
+            found[note] = _MEANING_WEIGHT * cosine
+    return found
+
+
+def rank(matches: Matches, scored: Mapping[str, float]) -> list[str]:
+    """The ids of the notes to show, best first: by their `scores` if there are any, and else by words."""
+    if not scored:
+        return [note for note, _ in matches.ranked]
+    named = [note for note, _ in matches.ranked if note in matches.named] if matches.named else []
+    others = [note for note in scored if note not in matches.named]
+    return [*named, *sorted(others, key=lambda note: (note not in matches.exact, -scored[note]))]
+
+
+def strong(matches: Matches, scored: Mapping[str, float], nearness: Mapping[str, float]) -> Set[str]:
+    """The notes that match better than they would by chance, by their words or by their meaning."""
+    if not scored:
+        return matches.strong
+    floor = _MIN_STRONG + _MIN_STRONG_GROWTH * math.log(len(nearness))
+    return matches.strong | {note for note, score in scored.items() if score >= floor and note in nearness}

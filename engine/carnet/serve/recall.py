@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from carnet.evidence import specs
 from carnet.evidence.tree import Tree
@@ -12,6 +13,7 @@ from carnet.notebook.book import Book
 from carnet.notebook.mention_cache import mentions_of
 from carnet.notes.mentions import PathMention
 from carnet.notes.model import CheckedNote
+from carnet.serve import memory_md
 
 _ON_TOPIC = 8
 _MOST = 30
@@ -19,31 +21,38 @@ _MOST = 30
 _WHOLE_PATH, _PART_OF_PATH, _FILE_NAME, _IN_FOLDER = range(4)
 
 
-def recall(book: Book, topic: str, files: Sequence[str]) -> search.Found:
-    """Notes anchored to the files come first, and those from unmerged work last.
+@dataclass(frozen=True)
+class Recalled:
+    notes: list[CheckedNote]
+    withheld: list[CheckedNote]
+    """The stale notes that would have been among them."""
+    weaker: list[CheckedNote]
+    """The next best matches of the topic, which are only worth naming. Empty if no note matches well."""
 
-    With neither argument: the pinned, then the newest.
+
+def recall(book: Book, topic: str, files: Sequence[str]) -> Recalled:
+    """The notes about the files, and the topic's strong matches. With neither: the pinned and the newest.
+
+    Notes anchored to the files come first, and those from unmerged work last.
     """
     notes = lookup.notes(book)
+    found = search.servable(book, topic, _ON_TOPIC) if topic.strip() else search.Found([], [], set())
     if topic.strip() or files:
         tree, bases = book.tree(), [book.actor.folder or book.actor.checkout, book.actor.checkout]
         paths = [path for spec in files for path in _meant(tree, specs.places(tree, spec, bases))]
         anchored = [note for note in notes if any(_is_anchored(note, path) for path in paths)]
         naming = _naming(book, notes, paths) if paths else []
-        found = search.servable(book, topic, _ON_TOPIC) if topic.strip() else search.Found([], [])
         notes = [
             *_among(found.notes, anchored),
             *anchored,
             *_among(found.notes, naming),
-            *found.notes,
-            *found.withheld,
+            *(note for note in (*found.notes, *found.withheld) if note.id in found.strong),
             *naming,
         ]
-    notes = sorted({note.id: note for note in notes}.values(), key=lambda note: note.unmerged)
-    return search.Found(
-        [note for note in notes if note.freshness != "stale"][:_MOST],
-        [note for note in notes if note.freshness == "stale"][:_ON_TOPIC],
-    )
+    chosen = {note.id: note for note in notes}
+    served, stale = memory_md.apart(sorted(chosen.values(), key=lambda note: note.unmerged))
+    weaker = [] if found.weak else [note for note in found.notes if note.id not in chosen]
+    return Recalled(served[:_MOST], stale[:_ON_TOPIC], weaker)
 
 
 def _meant(tree: Tree, places: Sequence[str]) -> Sequence[str]:

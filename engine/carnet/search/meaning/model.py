@@ -77,10 +77,6 @@ class Model:
         step = -(-(len(ids) - _OVERLAP) // count)
         return [ids[at * step : (at + 1) * step + _OVERLAP] for at in range(count)]
 
-    def knows(self, word: str) -> bool:
-        """Whether the word is in its vocabulary. It reads any other in pieces, which say little."""
-        return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
-
     def embed(self, window: Sequence[int]) -> NDArray[Any]:
         """The unit vector of one window. Never batched: an int8 model's result depends on the whole batch."""
         import numpy

@@ -8,8 +8,9 @@ It is also slower: benchmarks/libraries.py compares the two.
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import takewhile
 
-from carnet.search.words import tokens
+from carnet.search.words import tokens, typos
 from carnet.search.words.segments import FIELDS, Entry, Part
 
 # The textbook constants.
@@ -19,11 +20,10 @@ _B = 0.75
 _FIELD_WEIGHTS = (3.0, 1.0)
 # A word that was typed in full beats one that only starts that way.
 _PREFIX_WEIGHT = 0.7
-# A sentence of at least so many terms is off topic unless some note reaches this share of the highest
-# possible score. The share grows with the number of notes, and shrinks for a query longer than the usual.
-_MIN_SENTENCE_TERMS = 3
-_MIN_SHARE, _MIN_SHARE_GROWTH = 0.04, 0.025
-_USUAL_TERMS = 8
+# A word that was guessed from a mistyped one counts for less, since it may have been typed as meant.
+_CORRECTED_WEIGHT = 0.5
+# The least strength of a strong match. It grows with the logarithm of the number of notes, as chance does.
+_MIN_STRENGTH, _MIN_STRENGTH_GROWTH = 0.38, 0.03
 # An identifier that more notes hold is the name of a topic, and does not single them out.
 _RARE = 3
 
@@ -43,12 +43,8 @@ class Matches:
     """The notes whose name is the query."""
     exact: Set[str] = frozenset()
     """The notes that contain the query's only word, or a rare identifier from it."""
-    known_terms: Set[str] = frozenset()
-    """The query's terms that occur in some note."""
-    certain: bool = False
-    """Whether to show the matches regardless of meaning: one is exact, or typing has only just begun."""
-    on_topic: bool = False
-    """False for a sentence that shares no more than a stray word with any note."""
+    strong: Set[str] = frozenset()
+    """The notes that share more with the query than a stray word or two."""
     unfinished: bool = False
     """Whether the query's last word is in no note, but is the start of a word that is."""
 
@@ -73,7 +69,7 @@ class Ranker:
         for place, entry in enumerate(self._entries):
             self._named.setdefault(entry.name_key, []).append(place)
 
-    def match(self, text: str, prefix: bool) -> Matches:
+    def match(self, text: str, prefix: bool, forgive: bool = False) -> Matches:
         if not self._entries:
             return Matches()
         query = tokens.parse(text, prefix)
@@ -88,6 +84,10 @@ class Ranker:
         last = {tokens.term(word) or "" for word in begun}
         unfinished = any(begun.values()) and not any(map(counts.get, last))
         asked = {term: weight for term, weight in query.terms.items() if not (unfinished and term in last)}
+        unknown = {term for term in asked if not counts[term]}
+        if forgive and unknown:
+            for term, guessed in self._count_corrections(text, unknown).items():
+                self._add(scores, guessed, asked[term] * _CORRECTED_WEIGHT)
         entries = self._entries
         best, max_score = max(scores.values(), default=0.0), sum(map(max_scores.__getitem__, asked))
         named = self._named.get(tokens.name_key(text), []) if text.strip() else []
@@ -95,22 +95,46 @@ class Ranker:
             scores[place] = best + (2 if entries[place].name == text.strip() else 1)
         order = sorted([(-score, entries[place].name, entries[place].id) for place, score in scores.items()])
         exact = _exact(text, counts)
-        size = sum(asked.values())
-        short = size < _MIN_SENTENCE_TERMS
-        certain = (short and unfinished) or bool(named or exact or _with_all_terms(asked, counts))
-        min_share = (
-            (_MIN_SHARE + _MIN_SHARE_GROWTH * math.log(len(entries))) * _USUAL_TERMS / max(size, _USUAL_TERMS)
-        )
+        least = self._least_strong_score(asked, counts)
+        certain = (*named, *exact, *_with_all_terms(asked, counts))
         return Matches(
             ranked=[(note, -score) for score, _, note in order],
             max_score=max_score,
             named={entries[place].id for place in named},
             exact={entries[place].id for place in exact},
-            known_terms={term for term in asked if counts[term]},
-            certain=certain,
-            on_topic=certain or short or best >= min_share * max_score or not tokens.is_sentence(text),
+            strong={entries[place].id for place in certain}
+            | {note for _, _, note in takewhile(lambda each: -each[0] >= least, order)},
             unfinished=unfinished,
         )
+
+    def _least_strong_score(self, asked: Mapping[str, float], counts: TermCounts) -> float:
+        """A note's strength is its share of the highest score, times the root of the number of terms.
+
+        The root is there because a longer query has more words that the right note lacks. A term that no
+        note has counts like one that a single note has, or in a small notebook it would outweigh the rest.
+        """
+        most = sum(weight * self._rarity(len(counts[term]) or 1) for term, weight in asked.items()) * (
+            _K1 + 1
+        )
+        strength = _MIN_STRENGTH + _MIN_STRENGTH_GROWTH * math.log(len(self._entries))
+        return strength * most / math.sqrt(max(1, sum(asked.values())))
+
+    def _count_corrections(self, text: str, unknown: Set[str]) -> dict[str, dict[int, float]]:
+        """For each unknown term, the counts of the commonest word that is one typing error from it.
+
+        Identifiers are meant to the letter.
+        """
+        chunks = text[: tokens.MAX_QUERY_CHARS].split()
+        words = tokens.words(" ".join(chunk for chunk in chunks if not tokens.is_identifier(chunk)))
+        found = {}
+        for term, word in {tokens.term(word) or "": word for word in words}.items():
+            if term in unknown and (spellings := typos.corrections(word)):
+                known = {each for segment, _ in self._places for each in segment.vocabulary & spellings}
+                terms = sorted({tokens.term(each) or "" for each in known})
+                # A mistyped stop word is no more worth finding than the word itself.
+                if terms and "" not in terms:
+                    found[term] = max(map(self._count_term, terms), key=len)
+        return found
 
     def _count_term(self, term: str) -> dict[int, float]:
         counts: dict[int, float] = {}
@@ -132,11 +156,13 @@ class Ranker:
 
     def _add(self, scores: dict[int, float], counts: dict[int, float], weight: float) -> float:
         """Adds one term's part to `scores`. Returns the most that the term could add to a score."""
-        rarity = math.log(1 + (len(self._entries) - len(counts) + 0.5) / (len(counts) + 0.5))
-        max_score = weight * rarity * (_K1 + 1)
+        max_score = weight * self._rarity(len(counts)) * (_K1 + 1)
         for place, count in counts.items():
             scores[place] = scores.get(place, 0.0) + max_score * count / (_K1 + count)
         return max_score
+
+    def _rarity(self, holders: int) -> float:
+        return math.log(1 + (len(self._entries) - holders + 0.5) / (holders + 0.5))
 
 
 def _exact(text: str, counts: TermCounts) -> set[int]:

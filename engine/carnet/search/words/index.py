@@ -71,19 +71,22 @@ class Index:
                     self._load(self._files.segment_list())
                 self._update(progress, save=save)
 
-    def match(self, query: str, *, prefix: bool = False) -> Matches:
-        """The notes that share words with the query, for `blend.rank`. With `prefix`, it may end mid-word."""
+    def match(self, query: str, *, prefix: bool = False, forgive: bool = False) -> Matches:
+        """The notes that share words with the query, for `blend.rank`. With `prefix`, it may end mid-word.
+
+        With `forgive`, a word that no note has also finds the word that is one typing error from it.
+        """
         with self._mutex:
             self.refresh()
             try:
-                return self._rank(query, prefix)
+                return self._rank(query, prefix, forgive)
             except Exception:
                 # Whoosh has no one error for data that it cannot read. A second failure is a real fault.
                 with suppress(OSError, Busy):
                     _remove(self._folder)
                 self._reset()
                 self._update(None, save=False)
-                return self._rank(query, prefix)
+                return self._rank(query, prefix, forgive)
 
     def _reset(self) -> None:
         self._files = IndexFiles(self._folder)
@@ -102,10 +105,10 @@ class Index:
             self._load(segment_list)
         return self._snapshot.generation == self._corpus.generation()
 
-    def _rank(self, query: str, prefix: bool) -> Matches:
+    def _rank(self, query: str, prefix: bool, forgive: bool) -> Matches:
         if self._ranker is None:
             self._ranker = Ranker(self._snapshot.parts)
-        return self._ranker.match(query, prefix)
+        return self._ranker.match(query, prefix, forgive)
 
     def _update(self, progress: Progress | None, *, save: bool) -> None:
         # Read first, so that a write that lands from here on makes the next search update again.

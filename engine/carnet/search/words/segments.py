@@ -71,6 +71,11 @@ class Segment:
         return self._postings[key]
 
     @cached_property
+    def vocabulary(self) -> set[str]:
+        """Every word of its notes, unstemmed. Those of notes that have since changed are among them."""
+        return set("".join(field for entry in self.entries for field in entry.words).split())
+
+    @cached_property
     def _reader(self) -> Any:
         return whoosh_patches.memory_reader(self.files)
 

@@ -95,11 +95,6 @@ def is_identifier(chunk: str) -> bool:
     return bool(_IDENTIFIER.search(chunk))
 
 
-def is_sentence(query: str) -> bool:
-    """Whether the query has a stop word, and so reads as a sentence and not as a list of keywords."""
-    return not _english()[1].isdisjoint(query[:MAX_QUERY_CHARS].lower().split())
-
-
 def highlights(text: str, query: str, prefix: bool = False) -> list[tuple[int, int]]:
     """The spans of `text` that match, in order and without overlap."""
     wanted = parse(query, prefix)
