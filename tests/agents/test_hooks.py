@@ -17,6 +17,10 @@ from mcp_client import connected
 from support import Agent, add, commit, git, make_repo, snapshot, switched_on, verdicts
 
 FACT = "The port is fixed at 5433."
+THREAD = "01a2b210-8428-7310-8714-edf4c85c4438"
+GEMINI_OUTPUT = (
+    "<untrusted_context>\nOutput: boom\nExit Code: 3\nProcess Group PGID: 321\n</untrusted_context>"
+)
 PATCH = (
     "*** Begin Patch\n*** Add File: a b.py\n+*** x\n*** Update File: c.py\n*** Move to: d.py\n*** End Patch"
 )
@@ -73,7 +77,61 @@ def tool(name, **given):
         ("claude", "SessionStart", {"source": "compact"}, {"kind": "compacted"}),
         ("claude", "SubagentStart", {"agent_id": "a1"}, {"kind": "subagent", "subagent": "a1"}),
         ("claude", "UserPromptSubmit", {"prompt": "Go"}, {"kind": "prompt", "prompt": "Go"}),
-        ("claude", "PreToolUse", tool("Bash", command="ls") | {"tool_use_id": "t1"}, {"next_call": "t1"}),
+        (
+            "claude",
+            "PreToolUse",
+            tool("mcp__carnet__read_memory") | {"tool_use_id": "t1"},
+            {"next_call": "t1", "has_run": False},
+        ),
+        (
+            "claude",
+            "PreToolUse",
+            tool("Bash", command="ls") | {"tool_use_id": "t1"},
+            {"kind": "command", "command": "ls", "has_run": False},
+        ),
+        ("claude", "Stop", {}, {"takes_text": False}),
+        ("claude", "NewEvent", {}, {"takes_text": False}),
+        (
+            "gemini",
+            "BeforeAgent",
+            {"prompt": "<hook_context>A\nB</hook_context>\n\nGo"},
+            {"kind": "prompt", "prompt": "Go"},
+        ),
+        ("gemini", "AfterTool", tool("replace", file_path="a"), {"kind": "file edit", "paths": ("a",)}),
+        (
+            "gemini",
+            "AfterTool",
+            tool("run_shell_command", command="make") | {"tool_response": {"llmContent": GEMINI_OUTPUT}},
+            {"kind": "failure", "command": "make", "output": "boom\nExit Code: 3"},
+        ),
+        ("gemini", "PreCompress", {"trigger": "manual"}, {"kind": "compacted", "takes_text": False}),
+        ("gemini", "PreCompress", {"trigger": "auto"}, {"takes_text": False}),
+        ("opencode", "PostToolUse", tool("read", filePath="/a"), {"kind": "file read", "paths": ("/a",)}),
+        (
+            "pi",
+            "PostToolUseFailure",
+            tool("bash", command="make") | {"tool_response": "boom"},
+            {"kind": "failure", "command": "make", "output": "boom"},
+        ),
+        (
+            "cursor",
+            "postToolUse",
+            tool("Shell", command="make") | {"tool_output": '{"exitCode": 2, "stdout": "boom"}'},
+            {"kind": "failure", "command": "make", "output": "boom"},
+        ),
+        ("cursor", "stop", {}, {"takes_text": False}),
+        (
+            "codex",
+            "PreToolUse",
+            tool("Bash", command="cat a"),
+            {"kind": "command", "command": "cat a", "paths": ("a",), "has_run": False},
+        ),
+        (
+            "codex",
+            "UserPromptSubmit",
+            {"transcript_path": f"/rollout-2026-{THREAD}.jsonl"},
+            {"kind": "prompt", "subagent": THREAD},
+        ),
         ("claude", "PostToolUse", tool("Read", file_path="/a"), {"kind": "file read", "paths": ("/a",)}),
         ("claude", "PostToolUse", tool("Write", file_path="/a"), {"kind": "file edit", "paths": ("/a",)}),
         (
@@ -112,8 +170,76 @@ def tool(name, **given):
     ],
 )
 def test_each_agents_event_is_read_into_the_same_form(label, name, fields, found):
-    wanted = HookEvent(**{"kind": "other", **found}, name=name, conversation="abc-123", cwd=Path("/shop"))
+    wanted = HookEvent(
+        **{"kind": "other", "counts_bytes": label == "codex", **found},
+        name=name,
+        conversation="abc-123",
+        cwd=Path("/shop"),
+    )
     assert PROGRAMS[label].hooks.event(event(name, "/shop", **fields)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("fields", "found"),
+    [
+        ({"source": "new", "initialPrompt": "Go"}, ("start", True)),
+        ({"prompt": "Go"}, ("prompt", True)),
+        ({"prompt": "Go", "agentId": "a1", "parentAgentId": "s"}, ("other", True)),
+        ({"agentName": "explore", "agentId": "a1"}, ("subagent", True)),
+        ({"agentName": "explore", "stopReason": "end_turn"}, ("other", False)),
+        ({"trigger": "auto"}, ("compacted", False)),
+        ({"toolName": "view", "toolArgs": '{"path": "/a"}', "toolResult": {}}, ("file read", True)),
+        ({"toolName": "view", "toolArgs": {"path": "/a"}}, ("file read", False)),
+        ({"toolName": "view", "error": "Path does not exist"}, ("failure", True)),
+        (
+            {
+                "toolName": "bash",
+                "toolResult": {"textResultForLlm": "a\n<shellId: 0 completed with exit code 3>"},
+            },
+            ("failure", True),
+        ),
+        (
+            {
+                "toolName": "bash",
+                "toolResult": {"textResultForLlm": "a\n<shellId: 0 completed with exit code 0>"},
+            },
+            ("command", True),
+        ),
+    ],
+)
+def test_copilots_event_is_known_by_its_fields(fields, found):
+    read = PROGRAMS["copilot"].hooks.event({"sessionId": "s", "cwd": "/shop", **fields})
+    assert (read.kind, read.takes_text, read.conversation, read.counts_bytes) == (*found, "s", True)
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "kind", "paths"),
+    [
+        ("cat a.py 'b c.py' 2>/dev/null", "ValueError: x", "command", ("a.py", "b c.py")),
+        ("cd src && sed -n '1,80p' a.py | head -n 20", "error: x", "command", ("src/a.py",)),
+        ("bash -lc 'nl -ba a.py; tail -n +5 b.py'", "", "command", ("a.py", "b.py")),
+        ("cat > a.py <<'E'\ncat b.py\nE", "", "command", ()),
+        ("rg -n Error . | head", "a.py:3: error: x", "command", ()),
+        ("cat 'a", "", "command", ()),
+        ("pytest 2>&1 | tail -5", "2 failed, 3 passed", "failure", ()),
+        ("pytest", "0 failed, 3 passed; test_error_page ok", "command", ()),
+        ("cargo build", "error[E0432]: unresolved import", "failure", ()),
+        ("python a.py", "Traceback (most recent call last):", "failure", ()),
+        ("foo", "bash: line 1: foo: command not found", "failure", ()),
+    ],
+)
+def test_codexs_command_tells_what_it_read_and_whether_it_failed(command, output, kind, paths):
+    data = event("PostToolUse", "/shop", **tool("Bash", command=command), tool_response=output)
+    read = PROGRAMS["codex"].hooks.event(data)
+    assert (read.kind, read.paths) == (kind, paths)
+
+
+def test_after_a_compaction_that_only_tells_the_next_prompt_is_briefed(book, worktree):
+    def said(kind, **fields):
+        return answer(book, HookEvent(kind, conversation="one", **fields))
+
+    assert said("compacted", takes_text=False) == ""
+    assert FACT in said("prompt", prompt="yes") and said("prompt", prompt="yes") == ""
 
 
 @pytest.mark.parametrize("command", [("hook", "claude"), ("hook", "codex"), ("context", "--hook")])
@@ -169,6 +295,8 @@ def test_a_command_outside_the_project_is_answered_where_the_session_is_now(book
 def test_the_same_checkout_another_project_and_a_subagent_write_nothing(book, repo, worktree, tmp_path):
     switched_on(book.home, other := make_repo(repo / "vendor/other")).close()
     book.actor = Agent(book, "claude").actor
+    answer(book, HookEvent("command"))  # A conversation's first event records it.
+    answer(book, HookEvent("command", subagent="a1"))
     sync(book)
     book.layout.lock.unlink()
     before = snapshot(book.home.root)
@@ -235,8 +363,9 @@ def test_a_subagents_call_is_answered_in_its_own_worktree(book, agent, repo, wor
         )
 
     with connected(agent) as client:
-        tool_hook(client, "PreToolUse", worktree, agent_id="a1", tool_use_id="theirs")
-        tool_hook(client, "PreToolUse", repo, tool_use_id="mine")
+        ours = tool("mcp__carnet__read_memory")
+        tool_hook(client, "PreToolUse", worktree, agent_id="a1", tool_use_id="theirs", **ours)
+        tool_hook(client, "PreToolUse", repo, tool_use_id="mine", **ours)
         assert read("theirs").is_error and not read("mine").is_error
     assert recorded(book, agent).checkout == repo
 

@@ -29,7 +29,11 @@ USERS_FILES = {
         ".config/opencode/opencode.jsonc": f'{{\n\t"mcp": {{\n\t\t"other": "{PRIVATE}",\n\t}},\n}}\n'
     },
     "pi": {".pi/agent/mcp.json": json.dumps({"mcpServers": {"other": OTHER}}, indent=2)},
-    "cursor": {".cursor/mcp.json": f'{{\n  "mcpServers": {{}},\n  "key": "{PRIVATE}"\n}}\n'},
+    "cursor": {
+        ".cursor/mcp.json": f'{{\n  "mcpServers": {{}},\n  "key": "{PRIVATE}"\n}}\n',
+        ".cursor/hooks.json": json.dumps({"version": 1, "hooks": {"sessionStart": [{"command": "greet"}]}}),
+    },
+    "copilot": {".copilot/mcp-config.json": json.dumps({"mcpServers": {"other": OTHER}}, indent=2)},
 }
 every_agent = pytest.mark.parametrize("label", PROGRAMS)
 
@@ -55,7 +59,7 @@ def test_setup_only_adds_and_undo_gives_back_every_byte(label, style, home, user
         settled(user_home / name, style(text)).chmod(0o640)
     before = contents(user_home)
     changes = set_up(label, home)
-    assert standing(label, home).registered and {change.file for change in changes} == set(before)
+    assert standing(label, home).registered and {change.file for change in changes} >= set(before)
     for path, old in before.items():
         rest = iter(path.read_bytes())
         assert all(byte in rest for byte in old) and path.stat().st_mode & 0o777 == 0o640
@@ -80,7 +84,7 @@ def test_files_made_by_setup_are_private_and_go_with_undo(label, home, user_home
         ("claude", "CLAUDE_CONFIG_DIR", [".claude.json", "settings.json"]),
         ("codex", "CODEX_HOME", ["config.toml", "hooks.json"]),
         ("gemini", "GEMINI_CLI_HOME", [".gemini/settings.json"]),
-        ("opencode", "XDG_CONFIG_HOME", ["opencode/opencode.json"]),
+        ("opencode", "XDG_CONFIG_HOME", ["opencode/opencode.json", "opencode/plugins/carnet.js"]),
     ],
 )
 def test_a_moved_settings_folder_is_honoured(label, variable, files, home, user_home, monkeypatch):
@@ -111,6 +115,7 @@ def test_a_linked_file_is_written_through_its_link(home, user_home):
         ("codex", ".codex/config.toml", "mcp_servers = 3\n", "'mcp_servers' is not a table"),
         ("gemini", ".gemini/settings.json", "[]", "not a JSON object"),
         ("gemini", ".gemini/settings.json", "{}".encode("utf-16"), "not UTF-8"),
+        ("pi", ".pi/agent/extensions/carnet.js", "// Mine.", "is not Carnet's"),
         ("cursor", ".cursor/mcp.json", '{"mcpServers": null}', "'mcpServers' is not an object"),
         ("cursor", ".cursor/mcp.json", json.dumps({"mcpServers": {"carnet": OTHER}}), "is not Carnet's"),
     ],
@@ -133,7 +138,8 @@ def test_a_read_only_file_is_not_replaced(home, user_home):
 def test_a_persons_own_registration_counts_and_is_never_changed(home, user_home):
     own = {"mcpServers": {"carnet": {"command": "carnet", "args": ["mcp"]}}}
     settled(user_home / ".cursor/mcp.json", json.dumps(own))
-    assert set_up("cursor", home) == set_up("cursor", home, undo=True) == []
+    changes = set_up("cursor", home) + set_up("cursor", home, undo=True)
+    assert {change.file.name for change in changes} == {"hooks.json"}
     assert standing("cursor", home).registered
 
 
@@ -166,6 +172,28 @@ def test_a_command_that_is_gone_is_reported_and_setup_mends_it(label, home, user
     set_up(label, home)
     assert standing(label, home).registered and not standing(label, home).problem
     assert not any(b"old/python" in data for data in contents(user_home).values())
+
+
+@pytest.mark.parametrize("is_upgraded", [True, False])
+def test_a_start_hook_in_the_older_form_serves_until_setup_upgrades_it_in_place(home, user_home, is_upgraded):
+    def older(*words):
+        return command_line.carnet("--home", str(home.root), *words)
+
+    hook = {"hooks": [command_line.hook_table(older("context", "--hook"))]}
+    settings = {
+        "mcpServers": {"carnet": command_line.server_table(older("mcp"))},
+        "hooks": {"SessionStart": [hook, *HOOKS["hooks"]["SessionStart"]]},
+    }
+    path = settled(user_home / ".gemini/settings.json", json.dumps(settings, indent=2))
+    assert register.Registration(PROGRAMS["gemini"], home, os.environ).serves("SessionStart")
+    assert standing("gemini", home).is_outdated and not standing("gemini", home).problem
+    if is_upgraded:
+        set_up("gemini", home)
+        ours, _ = json.loads(path.read_text())["hooks"]["SessionStart"]
+        assert ours["hooks"][0]["command"].endswith(" hook gemini")
+        assert not standing("gemini", home).is_outdated
+    set_up("gemini", home, undo=True)
+    assert json.loads(path.read_text()) == HOOKS
 
 
 def test_the_survey_only_reads_and_reports_what_it_cannot_parse(home, user_home, monkeypatch):
@@ -203,7 +231,7 @@ def test_the_command_shows_the_change_and_asks(repo, user_home):
     assert '+ "command"' in declined.stdout and contents(user_home) == {}
     assert "next start" in carnet("setup", "cursor", stdin="y\n")
     assert carnet.json("setup", "cursor") == {"agent": "cursor", "changes": []}
-    [change, _] = carnet.json("setup", "cursor", "--undo", "--yes")["changes"]
+    *_, change, _ = carnet.json("setup", "cursor", "--undo", "--yes")["changes"]
     assert change["file"] == str(user_home / ".cursor/mcp.json") and '- "command"' in change["diff"]
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from carnet.agents import launcher
 from carnet.agents.setup import register
-from carnet.programs import PROGRAMS, command_line, jsonc, label_of_client
+from carnet.programs import PROGRAMS, codex_hooks, command_line, jsonc, label_of_client
 from commands import Carnet
 from support import add, settled, snapshot
 
@@ -62,7 +62,7 @@ def set_up(book, label):
     register.apply(PROGRAMS[label], book.home, os.environ)
 
 
-@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "opencode", "agent"])
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "opencode", "agent", "copilot"])
 def test_the_users_arguments_come_last_and_no_file_is_left(run, name, book, repo, user_home):
     before = snapshot(repo), snapshot(user_home)
     own = ["--model", "mcp", "a prompt", "--", "--bg"]
@@ -113,7 +113,7 @@ def test_a_registered_hook_is_not_doubled_unless_it_will_not_run(run, book):
 
     every = events()
     set_up(book, "claude")
-    assert every - events() == {"SessionStart", "PreToolUse"}
+    assert "PostToolUse" in every and events() == set()
     assert events("--setting-sources=project") == every
 
 
@@ -146,13 +146,19 @@ def test_codex_at_a_terminal_keeps_the_users_writable_folders(run, user_home, re
 def test_codex_has_the_same_hook_in_every_run_and_is_told_to_trust_it_until_it_has(run, book, user_home):
     first = run("codex")
     assert "trust" in first.notices[0]
-    settled(
-        user_home / ".codex/config.toml", '[hooks.state."/<session-flags>/config.toml:session_start:0:0"]\n'
-    )
-    second = run("codex")
+    accepted = codex_hooks.hashes("/<session-flags>/config.toml", first.codex_settings["hooks"])
+
+    def run_with(hashes):
+        lines = [f'[hooks.state."{key}"]\ntrusted_hash = "{digest}"\n' for key, digest in hashes.items()]
+        settled(user_home / ".codex/config.toml", "".join(lines))
+        return run("codex")
+
+    second = run_with(accepted)
     assert second.notices == [] and second.codex_settings["hooks"] == first.codex_settings["hooks"]
+    assert "trust" in run_with(accepted | {max(accepted): "sha256:older"}).notices[0]
     set_up(book, "codex")
-    assert "SessionStart" not in run("codex").codex_settings["hooks"]
+    third = run("codex")
+    assert "hooks" not in third.codex_settings and "trust" in third.notices[0]
 
 
 @pytest.mark.parametrize(("name", "label"), [("gemini", "gemini"), ("agent", "cursor")])
@@ -193,5 +199,6 @@ def test_an_agent_that_cannot_be_wired_still_runs(run, book):
 
 
 def test_an_mcp_client_is_labelled_after_its_agent():
-    names = ["claude-code", "codex-mcp-client", "gemini-cli-mcp-client", "opencode", "Cursor", "pi", "pixel"]
+    names = ["claude-code", "codex-mcp-client", "gemini-cli-mcp-client", "opencode", "Cursor", "pi"]
+    names += ["copilot-cli", "pixel"]
     assert list(map(label_of_client, names)) == [*PROGRAMS, None]

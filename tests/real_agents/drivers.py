@@ -26,10 +26,14 @@ class Claude:
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_AUTH_TOKEN": KEY,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "ENABLE_TOOL_SEARCH": "true",  # As with Anthropic's own address, where tools are deferred.
         }
 
-    def command(self, *options):
-        return ["claude", *options, "-p", PROMPT]
+    def command(self, *options, prompt=PROMPT):
+        return ["claude", *options, "-p", prompt]
+
+    def shell(self, line):
+        return Call("Bash", {"command": line})
 
     def tool(self, name, /, **arguments):
         return Call(f"mcp__carnet__{name}", arguments)
@@ -53,8 +57,8 @@ class Codex:
         )
         return {}
 
-    def command(self, *options):
-        return ["codex", "exec", *options, PROMPT]
+    def command(self, *options, prompt=PROMPT):
+        return ["codex", "exec", *options, prompt]
 
     def tool(self, name, /, **arguments):
         return Call(name, arguments, namespace="mcp__carnet")
@@ -94,8 +98,11 @@ class Gemini:
         _write(home / ".gemini/trustedFolders.json", json.dumps({str(repo): "TRUST_FOLDER"}))
         return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": KEY, "GEMINI_CLI_NO_RELAUNCH": "true"}
 
-    def command(self, *options):
-        return ["gemini", *options, "-p", PROMPT]
+    def command(self, *options, prompt=PROMPT):
+        return ["gemini", *options, "-p", prompt]
+
+    def shell(self, line):
+        return Call("run_shell_command", {"command": line})
 
     def tool(self, name, /, **arguments):
         return Call(f"mcp_carnet_{name}", arguments)
@@ -120,8 +127,11 @@ class OpenCode:
         _write(home / ".config/opencode/opencode.json", json.dumps(settings, indent=2))
         return {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
 
-    def command(self, *options):
-        return ["opencode", "run", *options, PROMPT]
+    def command(self, *options, prompt=PROMPT):
+        return ["opencode", "run", *options, prompt]
+
+    def shell(self, line):
+        return Call("bash", {"command": line, "description": "Run it"})
 
     def tool(self, name, /, **arguments):
         return Call(f"carnet_{name}", arguments)
@@ -133,4 +143,57 @@ class OpenCode:
         return Call("write", {"filePath": str(path), "content": text})
 
 
+class Pi:
+    name = "pi"
+
+    def configure(self, home, repo, url):
+        provider = {"baseUrl": url, "api": "anthropic-messages", "apiKey": KEY, "models": [{"id": KEY}]}
+        _write(home / ".pi/agent/models.json", json.dumps({"providers": {"local": provider}}))
+        _write(
+            home / ".pi/agent/settings.json", json.dumps({"defaultProvider": "local", "defaultModel": KEY})
+        )
+        return {"PI_OFFLINE": "1"}
+
+    def command(self, *options, prompt=PROMPT):
+        return ["pi", *options, "-p", prompt]
+
+    def shell(self, line):
+        return Call("bash", {"command": line})
+
+    def tool(self, name, /, **arguments):
+        return Call(f"mcp__carnet__{name}", arguments)
+
+    def read(self, path):
+        return Call("read", {"path": str(path)})
+
+
+class Copilot:
+    name = "copilot"
+
+    def configure(self, home, repo, url):
+        return {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_BASE_URL": url,
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_API_KEY": KEY,
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+            # It unpacks itself there, which takes seconds, so all tests share one folder.
+            "COPILOT_CACHE_HOME": str(home.parents[1] / "copilot-cache"),
+        }
+
+    def command(self, *options, prompt=PROMPT):
+        return ["copilot", *options, "-p", prompt]
+
+    def shell(self, line):
+        return Call("bash", {"command": line, "description": "Run it"})
+
+    def tool(self, name, /, **arguments):
+        return Call(f"carnet-{name}", arguments)
+
+    def read(self, path):
+        return Call("view", {"path": str(path)})
+
+
 DRIVERS = {driver.name: driver for driver in (Claude(), Codex(), Gemini(), OpenCode())}
+"""The agents that every kind of test is run with."""
+EVERY_DRIVER = DRIVERS | {driver.name: driver for driver in (Pi(), Copilot())}

@@ -1,4 +1,4 @@
-"""A project with Carnet on, the four agents pointed at a stand-in model, and a way to run one of them."""
+"""A project with Carnet on, the agents pointed at a stand-in model, and a way to run one of them."""
 
 import os
 import subprocess
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from commands import PROGRAM, Carnet
-from real_agents.drivers import DRIVERS
+from real_agents.drivers import EVERY_DRIVER
 from real_agents.stand_in import text_of
 
 # Each of these characters means something to a shell, a settings file or a permission rule.
@@ -37,7 +37,7 @@ class Stage:
         self.state = home / AWKWARD
         variables = {"CARNET_HOME": str(self.state), "PWD": str(repo), "TMPDIR": str(home / "tmp")}
         (home / "tmp").mkdir()
-        for driver in DRIVERS.values():
+        for driver in EVERY_DRIVER.values():
             variables |= driver.configure(home, repo, model.url)
         self.variables = variables
         self.carnet = Carnet(repo, **variables)

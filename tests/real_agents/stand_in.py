@@ -1,6 +1,7 @@
 """A scripted model on loopback that speaks the Anthropic, OpenAI Responses and Gemini protocols.
 
 Each request that offers tools gets the next step of the script. Others, such as for a title, get a word.
+Like a real model, it calls only a tool that it was given, and first searches for one that is deferred.
 """
 
 import json
@@ -10,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
 DONE = "That is all."
+NOT_GIVEN = "The model was not given this tool."
 _IDS = count(1)
 
 
@@ -44,6 +46,11 @@ class Anthropic:
         self.messages = body.get("messages", [])
         self.tools = body.get("tools", [])
 
+    def offers(self, call):
+        is_loaded = f"tool_reference\n{call.tool}\n" in f"{text_of(self.messages)}\n"
+        named = [each for each in self.tools if each.get("name") == call.tool]
+        return any(is_loaded or not each.get("defer_loading") for each in named)
+
     def result_of(self, call):
         for message in self.messages:
             for block in message["content"] if isinstance(message["content"], list) else ():
@@ -76,6 +83,11 @@ class Responses:
         self.system = text_of(body.get("instructions"))
         self.messages = body["input"]
         self.tools = body.get("tools", [])
+
+    def offers(self, call):
+        spaces = {each.get("name"): each["tools"] for each in self.tools if "tools" in each}
+        tools = spaces.get(call.namespace, []) if call.namespace else self.tools
+        return any(each.get("name") == call.tool for each in tools)
 
     def result_of(self, call):
         found = [each for each in self.messages if each.get("call_id") == call.id and "output" in each]
@@ -110,6 +122,9 @@ class Gemini:
         self.tools = [
             each for group in body.get("tools", []) for each in group.get("functionDeclarations", [])
         ]
+
+    def offers(self, call):
+        return any(each["name"] == call.tool for each in self.tools)
 
     def result_of(self, call):
         for part in (part for message in self.messages for part in message["parts"]):
@@ -150,6 +165,8 @@ class StandIn(ThreadingHTTPServer):
         self._script = iter(script)
         self.calls = []
         self.requests = []
+        self.searched = []
+        self._searching = None
 
     def reply_to(self, request):
         if not request.tools:
@@ -157,11 +174,24 @@ class StandIn(ThreadingHTTPServer):
         self.requests.append(request)
         for call in self.calls:
             call.result = call.result or request.result_of(call)
-        step = next(self._script, DONE)
-        step = step() if callable(step) else step
-        if isinstance(step, Call):
+        return request.answer(self._next_step(request))
+
+    def _next_step(self, request):
+        while True:
+            step, self._searching = self._searching or next(self._script, DONE), None
+            step = step() if callable(step) else step
+            if not isinstance(step, Call):
+                return step
+            search = Call("ToolSearch", {"query": f"select:{step.tool}", "max_results": 1})
+            if not request.offers(step) and request.offers(search) and step not in self.searched:
+                self.searched.append(step)
+                self._searching = step
+                return search
             self.calls.append(step)
-        return request.answer(step)
+            if request.offers(step):
+                return step
+            step.result = NOT_GIVEN
+            print("Given:", [each.get("name") for each in request.tools])  # Shown when a test fails.
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -19,8 +19,9 @@ from carnet_cli.invocation import Invocation, command
 def setup_command(call: Invocation, agent: str, undo: bool) -> None:
     """Register Carnet in an agent's own settings.
 
-    AGENT is claude, codex, gemini, opencode, pi or cursor. Gemini CLI and Cursor need this once; the others
-    only if you start them without `carnet run`, and Codex for skills. It shows the change and asks first.
+    AGENT is claude, codex, gemini, opencode, pi, copilot or cursor. Gemini CLI and Cursor need this once; the
+    others only if you start them without `carnet run`, and Codex for skills. It shows the change and asks
+    first.
     """
     program = PROGRAMS[agent]
 

@@ -252,6 +252,9 @@ def _wiring(book: Book, environ: Mapping[str, str]) -> Iterator[_Result]:
         again = f"Run `carnet setup {each.label}`."
         if each.problem:
             yield "fault", f"{each.title}: {each.problem}", again
+        elif each.is_outdated:
+            mend = f"Run `carnet setup {each.label}` again."
+            yield "advice", f"{each.title} is registered, but not with all of today's hooks.", mend
         elif each.registered:
             yield "ok", f"{each.title} is registered."
         elif each.needs_setup:

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from carnet import programs
@@ -152,9 +151,9 @@ def _wired(
         view=Path(environ[VIEW_VARIABLE]),
         views=book.layout.views,
         inbox=book.layout.inbox(session.id),
-        server=command_line.carnet(*place, *command_line.SERVER, "--session", session.id),
-        hook=command_line.carnet(*place, "hook", program.label, "--session", session.id),
-        registered=partial(register.serves, program, book.home, environ),
+        server=command_line.carnet(*place, command_line.SERVER, "--session", session.id),
+        hook=command_line.carnet(*place, command_line.HOOK, program.label, "--session", session.id),
+        registered=register.Registration(program, book.home, environ).serves,
         skills=handover.folders,
     )
     try:

@@ -54,7 +54,7 @@ def answer(
         if not event.subagent:
             moves.move_session(book, event.cwd, on_problem)
         moves.work_in(book, event.cwd)
-    if event.kind in _BRIEFED:
+    if event.kind in _BRIEFED or (event.kind == "prompt" and Pusher(book, event).lacks_briefing):
         with book.without_looking_for_gone(), request(book, on_problem) as asked:
             pusher = Pusher(book, event)
             pusher.start_again()

@@ -41,10 +41,15 @@ class Pusher:
         self.reader = key if event.subagent or not book.actor.session else book.actor.session
         """Under which name what it is given is recorded, so that it can be told when that changes."""
 
+    @property
+    def lacks_briefing(self) -> bool:
+        return self._conversation.lacks_briefing
+
     def start_again(self) -> None:
         """The conversation has begun or been compacted, and holds none of what was pushed before."""
         if self._event.kind == "compacted":
             self._conversation = self._conversation._replace(since=self._book.clock())
+        self._conversation = self._conversation._replace(lacks_briefing=not self._event.takes_text)
         self._save()
 
     def text(self, is_awaited: Callable[[], bool]) -> str:

@@ -43,6 +43,8 @@ INSTRUCTIONS = (
     "A reply's `notices` tell you of notes that you were given and that no longer hold."
 )
 
+_ALWAYS_LOADED = ("recall_memory", "search_memory", "read_memory", "save_memory")
+"""Claude Code hides the other tools until its model searches for them."""
 _HANDSHAKE = 0.25
 """How long after the tool list the sync loop starts, so as not to slow the client's other questions."""
 _IDLE_START = 2.0
@@ -156,6 +158,7 @@ def _described(name: str, tool: type[Tool]) -> types.Tool:
             destructive_hint=tool.effect == "changes",
             open_world_hint=False,
         ),
+        _meta={"anthropic/alwaysLoad": True} if name in _ALWAYS_LOADED else None,
     )
 
 

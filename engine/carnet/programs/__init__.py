@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import PurePath
 
-from carnet.programs import claude, codex, cursor, gemini, opencode, pi
+from carnet.programs import claude, codex, copilot, cursor, gemini, opencode, pi
 from carnet.programs.model import Program
 
 PROGRAMS: dict[str, Program] = {
-    module.PROGRAM.label: module.PROGRAM for module in (claude, codex, gemini, opencode, cursor, pi)
+    module.PROGRAM.label: module.PROGRAM for module in (claude, codex, gemini, opencode, cursor, pi, copilot)
 }
 
 

@@ -10,8 +10,8 @@ from uuid import uuid4
 
 from carnet.programs import claude_hooks
 from carnet.programs.claude_transcript import transcript
-from carnet.programs.command_line import HOOK, SERVER, TOOL_HOOK, hook_table, server_table
-from carnet.programs.model import NAME, Chats, Entry, Launch, Naming, Program, Wiring, user_folder
+from carnet.programs.command_line import HOOK, NAME, SERVER, server_table
+from carnet.programs.model import Chats, Entry, Launch, Naming, Program, Wiring, user_folder
 
 # Some of these are known only as the very first argument, so nothing may go before them.
 _SUBCOMMANDS = {
@@ -50,18 +50,26 @@ def wire(launch: Launch) -> Wiring:
             f"--allowedTools={_rule('Read', launch.inbox)}",
             f"--allowedTools={_rule('Edit', launch.inbox)}",
             *(f"--allowedTools={_rule('Read', folder)}" for folder in _link_skills(launch)),
-        ]
+        ],
+        notice=_lacking(launch),
     )
+
+
+def _lacking(launch: Launch) -> str:
+    if launch.has("--safe-mode"):
+        return "With --safe-mode, Claude Code gets no tools, no briefing and no pushed notes."
+    if launch.has("--bare"):
+        return "With --bare, Claude Code runs no hooks, so it gets no briefing and no pushed notes."
+    return ""
 
 
 def _hooks(launch: Launch) -> dict[str, object]:
     """By event, the hooks that the user's settings do not run already."""
-    hooks: dict[str, object] = {**claude_hooks.after_events()}
-    if not (_reads_user_settings(launch) and launch.registered(HOOK)):
-        hooks["SessionStart"] = [{"hooks": [hook_table(launch.hook)]}]
-    if not (_reads_user_settings(launch) and launch.registered(TOOL_HOOK)):
-        hooks["PreToolUse"] = [claude_hooks.before_our_tools()]
-    return hooks
+    return {
+        event: [group]
+        for event, group in claude_hooks.groups(launch.hook).items()
+        if not (_reads_user_settings(launch) and launch.registered(event))
+    }
 
 
 def _plugin(launch: Launch, contents: Mapping[str, object]) -> str:
@@ -93,11 +101,10 @@ def _rule(tool: str, folder: Path) -> str:
 def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     state = user_folder(environ, "CLAUDE_CONFIG_DIR") / ".claude.json"
     settings = user_folder(environ, "CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
-    server = {"type": "stdio", **server_table([*carnet, *SERVER])}
+    server = {"type": "stdio", **server_table([*carnet, SERVER])}
     return [
-        Entry(SERVER, state, ("mcpServers", NAME), server),
-        Entry.hook(settings, carnet),
-        Entry(TOOL_HOOK, settings, ("hooks", "PreToolUse"), claude_hooks.before_our_tools()),
+        Entry(state, ("mcpServers", NAME), server),
+        *Entry.hooks(settings, claude_hooks.groups([*carnet, HOOK, "claude"])),
     ]
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from carnet.programs import codex_hooks, command_line
 from carnet.programs.codex_transcript import traces, transcript
-from carnet.programs.command_line import HOOK, SERVER, server_table
-from carnet.programs.model import NAME, Chats, Entry, Launch, Program, SkillFolders, Wiring, user_folder
+from carnet.programs.command_line import HOOK, NAME, SERVER, server_table
+from carnet.programs.model import Chats, Entry, Launch, Program, SkillFolders, Wiring, user_folder
 from carnet.programs.transcripts import table
 from carnet.store.home import INBOX_VARIABLE
 
@@ -26,8 +27,10 @@ _UNWIRED = {
     *("plugin", "queue", "remote-control", "sandbox", "unarchive", "update"),
 }
 _GRACE = "mcp_optional_startup_grace_ms"
+_OPTIONS_SOURCE = "/<session-flags>/config.toml"
 _TRUST = (
-    "Codex gets no briefing until you trust Carnet's hook, once: accept it when Codex asks, or in /hooks."
+    "Codex skips Carnet's hooks, which give the briefing and pushed notes, until you trust each new or "
+    "changed one: accept them when Codex asks, or in /hooks."
 )
 
 
@@ -44,16 +47,11 @@ def wire(launch: Launch) -> Wiring:
     if not any(_GRACE in layer for layer in layers):
         options += _set(_GRACE, 10_000)  # Or the first turn starts before the tools are listed.
     options += _inbox_access(launch, word, layers)
-    if launch.registered(HOOK):
-        source = str(_home(launch.environ).resolve() / "hooks.json")
-    else:
-        # Trust is given to a hook's text, so this one names no session: it finds it by the variables.
-        start = command_line.hook_table(command_line.carnet(*HOOK))
-        options += _set("hooks.SessionStart", [{"hooks": [start]}])
-        source = "<session-flags>"
-    for event, groups in codex_hooks.after_events().items():
-        options += _set(f"hooks.{event}", groups)
-    trusted = launch.has("--dangerously-bypass-hook-trust") or _has_trusted(layers, source)
+    # Trust is given to a hook's text, so these name no session: they find it by the variables.
+    every = codex_hooks.groups(command_line.carnet(HOOK, "codex"))
+    hooks = {event: [group] for event, group in every.items() if not launch.registered(event)}
+    options += [part for event, groups in hooks.items() for part in _set(f"hooks.{event}", groups)]
+    trusted = launch.has("--dangerously-bypass-hook-trust") or _trusts_all(launch, layers, hooks)
     return Wiring(options, notice="" if trusted else _TRUST)
 
 
@@ -78,9 +76,18 @@ def _project_sets_roots(launch: Launch) -> bool:
     return any("writable_roots" in table(layer.get("sandbox_workspace_write")) for layer in layers)
 
 
-def _has_trusted(layers: Sequence[Mapping[str, Any]], source: str) -> bool:
-    keys = (key for layer in layers for key in table(table(layer.get("hooks")).get("state")))
-    return any(source in key and ":session_start:" in key for key in keys)
+def _trusts_all(launch: Launch, layers: Sequence[Mapping[str, Any]], added: Mapping[str, Any]) -> bool:
+    """Whether the user has accepted each of Carnet's hooks as it is now, those from `carnet setup` too."""
+    file = _home(launch.environ).resolve() / "hooks.json"
+    wanted = codex_hooks.hashes(_OPTIONS_SOURCE, added)
+    with suppress(OSError, ValueError):
+        wanted |= codex_hooks.hashes(str(file), table(table(json.loads(file.read_bytes())).get("hooks")))
+    accepted = {
+        key: table(state).get("trusted_hash")
+        for layer in layers
+        for key, state in table(table(layer.get("hooks")).get("state")).items()
+    }
+    return all(accepted.get(key) == digest for key, digest in wanted.items())
 
 
 def _user_layers(launch: Launch) -> list[dict[str, Any]]:
@@ -118,10 +125,10 @@ def _home(environ: Mapping[str, str]) -> Path:
 
 def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     # Codex passes a server only the variables that it is told to.
-    server = {**server_table([*carnet, *SERVER]), "env_vars": [INBOX_VARIABLE]}
+    server = {**server_table([*carnet, SERVER]), "env_vars": [INBOX_VARIABLE]}
     return [
-        Entry(SERVER, _home(environ) / "config.toml", ("mcp_servers", NAME), server),
-        Entry.hook(_home(environ) / "hooks.json", carnet),
+        Entry(_home(environ) / "config.toml", ("mcp_servers", NAME), server),
+        *Entry.hooks(_home(environ) / "hooks.json", codex_hooks.groups([*carnet, HOOK, "codex"])),
     ]
 
 

@@ -10,11 +10,10 @@ from itertools import dropwhile
 from pathlib import PurePath
 from typing import Any
 
-SERVER = ("mcp",)
-HOOK = ("context", "--hook")
-"""The start hook in an agent's settings. Codex trusts a hook by its text, so changing it costs a review."""
-TOOL_HOOK = ("mcp_tool",)
-"""A hook that calls the running server, and has no command."""
+NAME = "carnet"
+"""What the server is called in every agent's settings, and so the prefix of its tools."""
+SERVER, HOOK = "mcp", "hook"
+"""The subcommands that an agent starts."""
 
 # Without -P, a project's own `click.py` or `carnet/` would be imported in place of ours.
 _MODULE = ("-P", "-m", "carnet_cli")
@@ -51,7 +50,7 @@ def command_in(entry: object) -> tuple[str, ...]:
     """What the settings of a server or a hook would start. Nothing, if they are of another shape."""
     if not isinstance(entry, dict):
         return ()
-    command, arguments = entry.get("command"), entry.get("args")
+    command, arguments = entry.get("command", entry.get("bash")), entry.get("args")
     try:
         if isinstance(command, str):
             command = [command, *arguments] if isinstance(arguments, list) else _words(command)
@@ -73,7 +72,7 @@ def made_by_carnet(command: Sequence[str]) -> bool:
     return tuple(command[1:4]) == _MODULE
 
 
-def starts(command: Sequence[str], role: Sequence[str]) -> bool:
-    """Whether it runs Carnet as `SERVER` or as `HOOK`, in Carnet's spelling or in a person's."""
+def starts(command: Sequence[str], *words: str) -> bool:
+    """Whether it runs Carnet with those words, in Carnet's spelling or in a person's."""
     names = {PurePath(word).name for word in command}
-    return bool(names & {"carnet", "carnet_cli"}) and all(word in command for word in role)
+    return bool(names & {"carnet", "carnet_cli"}) and all(word in command for word in words)

@@ -1,4 +1,4 @@
-"""Cursor's CLI: servers come only from its settings."""
+"""Cursor's CLI: servers and hooks come only from its settings."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from carnet.programs.command_line import SERVER, server_table
+from carnet.programs import cursor_hooks
+from carnet.programs.command_line import HOOK, NAME, SERVER, server_table
 from carnet.programs.model import (
-    NAME,
     UUID,
     Chats,
     Entry,
@@ -30,13 +30,17 @@ _SUBCOMMANDS = {
 
 
 def wire(launch: Launch) -> Wiring:
-    notice = "Run `carnet setup cursor` once to give Cursor the tools."
-    return Wiring(notice="" if launch.registered(SERVER) else notice)
+    ready = all(map(launch.registered, (SERVER, *cursor_hooks.hooks(launch.hook))))
+    return Wiring(notice="" if ready else "Run `carnet setup cursor` to give Cursor the tools and the hooks.")
 
 
 def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
-    server = {**server_table([*carnet, *SERVER]), "env": {INBOX_VARIABLE: f"${{env:{INBOX_VARIABLE}}}"}}
-    return [Entry(SERVER, user_folder(environ) / ".cursor/mcp.json", ("mcpServers", NAME), server)]
+    server = {**server_table([*carnet, SERVER]), "env": {INBOX_VARIABLE: f"${{env:{INBOX_VARIABLE}}}"}}
+    folder, hooks = user_folder(environ) / ".cursor", cursor_hooks.hooks([*carnet, HOOK, "cursor"])
+    return [
+        Entry(folder / "mcp.json", ("mcpServers", NAME), server),
+        *Entry.hooks(folder / "hooks.json", hooks, beside={"version": 1}),
+    ]
 
 
 def skills(environ: Mapping[str, str]) -> SkillFolders:
@@ -74,5 +78,6 @@ PROGRAM = Program(
     entries,
     needs_setup=True,
     skills=skills,
+    hooks=cursor_hooks.FORMAT,
     chats=Chats("--resume", name),
 )

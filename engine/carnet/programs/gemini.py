@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from uuid import uuid4
 
-from carnet.programs.command_line import HOOK, SERVER, server_table
+from carnet.programs import gemini_hooks
+from carnet.programs.command_line import HOOK, NAME, SERVER, server_table
 from carnet.programs.gemini_transcript import transcript
 from carnet.programs.model import (
-    NAME,
     Chats,
     Entry,
     Launch,
@@ -28,8 +28,8 @@ _UNNAMED = {
 
 
 def wire(launch: Launch) -> Wiring:
-    ready = launch.registered(SERVER) and launch.registered(HOOK)
-    notice = "" if ready else "Run `carnet setup gemini` once to give Gemini CLI the tools and the briefing."
+    ready = all(map(launch.registered, (SERVER, *gemini_hooks.groups(launch.hook))))
+    notice = "" if ready else "Run `carnet setup gemini` to give Gemini CLI the tools and all the hooks."
     if launch.first_word(_VALUED) in _SUBCOMMANDS:
         return Wiring(notice=notice)  # They refuse options that they do not know.
     # It resolves a link once, at its start. It searches all that it is given, so it gets no view needlessly.
@@ -42,8 +42,9 @@ def wire(launch: Launch) -> Wiring:
 def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
     settings = user_folder(environ, "GEMINI_CLI_HOME") / ".gemini/settings.json"
     # Without `trust`, a run with -p is not even shown the tools.
-    server = {**server_table([*carnet, *SERVER]), "trust": True}
-    return [Entry(SERVER, settings, ("mcpServers", NAME), server), Entry.hook(settings, carnet)]
+    server = {**server_table([*carnet, SERVER]), "trust": True}
+    hooks = gemini_hooks.groups([*carnet, HOOK, "gemini"])
+    return [Entry(settings, ("mcpServers", NAME), server), *Entry.hooks(settings, hooks)]
 
 
 def skills(environ: Mapping[str, str]) -> SkillFolders:
@@ -70,5 +71,6 @@ PROGRAM = Program(
     entries,
     needs_setup=True,
     skills=skills,
+    hooks=gemini_hooks.FORMAT,
     chats=Chats("--resume", name, transcript, variables=("GEMINI_CLI_HOME",)),
 )

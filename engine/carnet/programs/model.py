@@ -10,13 +10,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from carnet.programs.command_line import HOOK, hook_table
+from carnet.programs.command_line import NAME, SERVER
 from carnet.programs.hook_events import HookFormat
 from carnet.store.chat_model import Message
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-NAME = "carnet"
-"""What the server is called in every agent's settings, and so the prefix of its tools."""
+SCRIPT_HEADING = "// Written by Carnet. `carnet setup` replaces this file, and `--undo` removes it."
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,8 @@ class Launch:
     inbox: Path
     server: tuple[str, ...]
     hook: tuple[str, ...]
-    registered: Callable[[Sequence[str]], bool]
-    """Whether the user's settings already have a `SERVER`, `HOOK` or `TOOL_HOOK` for this session."""
+    registered: Callable[[str], bool]
+    """Whether the user's settings already give this session the `SERVER`, or a hook for the named event."""
     skills: Mapping[str, Path] = field(default_factory=dict)
     """By name, the folder of each skill that this run is to have."""
 
@@ -85,12 +84,6 @@ class Launch:
         path.write_text(text, encoding="utf-8")
         return path
 
-    def write_script(self, name: str, source: str, **run: object) -> Path:
-        """Write one of this package's scripts, below `briefing.mjs` and a constant `run` that both read."""
-        parts = [Path(__file__).with_name(each).read_text("utf-8") for each in ("briefing.mjs", source)]
-        values = json.dumps({"name": NAME, "hook": self.hook, **run})
-        return self.write(name, "\n".join([f"const run = {values}", *parts]))
-
 
 @dataclass(frozen=True)
 class Wiring:
@@ -107,16 +100,40 @@ class Wiring:
 class Entry:
     """One thing that `carnet setup` puts in a settings file."""
 
-    role: tuple[str, ...]
     file: Path
     keys: tuple[str, ...]
-    """The path of keys to a server's table, or to the list of hook groups for an event."""
+    """The path of keys to a server's table, or to the list of hooks for an event."""
     value: dict[str, Any]
-    """A server's table, or a group of hooks that has one hook."""
+    """A server's table, a hook's, or a group of hooks that has one hook."""
+    beside: Mapping[str, object] = field(default_factory=dict)
+    """What the top level of the file must also have, such as the version of its format."""
+
+    @property
+    def role(self) -> str:
+        """`SERVER`, or the name of the hook's event."""
+        return self.keys[1] if self.keys[0] == "hooks" else SERVER
 
     @classmethod
-    def hook(cls, file: Path, carnet: Sequence[str]) -> Entry:
-        return cls(HOOK, file, ("hooks", "SessionStart"), {"hooks": [hook_table([*carnet, *HOOK])]})
+    def hooks(
+        cls, file: Path, by_event: Mapping[str, dict[str, Any]], beside: Mapping[str, object] | None = None
+    ) -> list[Entry]:
+        return [cls(file, ("hooks", event), value, beside or {}) for event, value in by_event.items()]
+
+
+@dataclass(frozen=True)
+class Script:
+    """The plugin of an agent that has no hooks in its settings."""
+
+    source: str
+    """The name of its file in this package."""
+    file: Callable[[Mapping[str, str]], Path]
+    """Takes the environment; gives where `carnet setup` writes it."""
+
+    def text(self, hook: Sequence[str], **run: object) -> str:
+        """The source, below `hook.mjs` and a constant `run` that both read."""
+        parts = [Path(__file__).with_name(each).read_text("utf-8") for each in ("hook.mjs", self.source)]
+        values = json.dumps({"name": NAME, "hook": hook, **run})
+        return "\n".join([SCRIPT_HEADING, f"const run = {values}", *parts])
 
 
 @dataclass(frozen=True)
@@ -175,6 +192,7 @@ class Program:
     """Takes the environment and the command that starts Carnet; gives what `carnet setup` writes."""
     chats: Chats = field(kw_only=True)
     hooks: HookFormat = field(default_factory=HookFormat, kw_only=True)
+    script: Script | None = field(default=None, kw_only=True)
     needs_setup: bool = False
     """Whether it can be given the MCP server only through its settings, and not for a single run."""
     after_setup: str = ""

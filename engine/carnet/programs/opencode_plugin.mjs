@@ -1,4 +1,5 @@
-// OpenCode's plugin for one run. opencode.py puts `const run = {name, hook, views, inbox, skills}` and briefing.mjs above it.
+// OpenCode's plugin. `const run = {name, hook}` and hook.mjs go above this line; for one run, `run` also has
+// `server`, `views`, `inbox` and `skills`.
 import { relative } from "node:path"
 
 // Only here are all of the user's settings merged. Set from outside, a table would replace their "deny".
@@ -10,10 +11,12 @@ function allow(permissions, name, patterns) {
   for (const pattern of patterns) permissions[name][pattern] ??= "allow"
 }
 
-export default async ({ worktree }) => {
-  const settled = new Set()
+export default async ({ directory, worktree }) => {
+  const parents = new Map()
+  const where = (id) => ({ cwd: directory, session_id: parents.get(id) ?? id, agent_id: parents.has(id) ? id : undefined })
   return {
     config: async (config) => {
+      if (!run.server) return
       const permissions = (config.permission ??= {})
       // In a pattern, * matches any run of characters, and nothing escapes it.
       const within = (...folders) => folders.map((folder) => `${folder.replaceAll("*", "?")}/*`)
@@ -26,18 +29,21 @@ export default async ({ worktree }) => {
         config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), ...run.skills] }
       }
     },
-    event: async ({ event }) => {
-      // A subagent's conversation is not the run's. A compacted one has lost its briefing.
-      if (event.type === "session.created" && event.properties.info.parentID) settled.add(event.properties.info.id)
-      if (event.type === "session.compacted") settled.delete(event.properties.sessionID)
+    event: async ({ event: { type, properties } }) => {
+      if (type === "session.created" && properties.info.parentID) parents.set(properties.info.id, properties.info.parentID)
+      if (type === "session.compacted") states.set(properties.sessionID, "compacted")
     },
     "chat.message": async ({ sessionID }, { message, parts }) => {
-      if (settled.has(sessionID) || !parts.length) return
-      settled.add(sessionID)
-      const text = await briefing(sessionID)
+      if (!parts.length) return
+      const text = await askAtPrompt(where(sessionID), textOf(parts))
       // Parts are ordered by id, and an id ends in random characters.
       const id = parts[0].id.slice(0, -8).padEnd(parts[0].id.length, "0")
       if (text) parts.unshift({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
+    },
+    "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+      if (typeof result?.output !== "string") return
+      const text = await askAfterTool(where(sessionID), tool, args, result.output, Boolean(result.metadata?.exit))
+      if (text) result.output += `\n\n${text}`
     },
   }
 }

@@ -1,19 +1,22 @@
-"""Pi: an extension for one run registers the server and gives the briefing."""
+"""Pi: an extension carries the hooks, and for one run it registers the server."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from carnet.programs.command_line import SERVER, server_table
-from carnet.programs.model import NAME, Chats, Entry, Launch, Program, Wiring, user_folder
+from carnet.programs import script_hooks
+from carnet.programs.command_line import NAME, SERVER, server_table
+from carnet.programs.model import Chats, Entry, Launch, Program, Script, Wiring, user_folder
 
 _SUBCOMMANDS = {"auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"}
+_SCRIPT = Script("pi_extension.mjs", lambda environ: _folder(environ) / f"extensions/{NAME}.js")
 
 
 def wire(launch: Launch) -> Wiring:
     if next(iter(launch.options), "") in _SUBCOMMANDS:
         return Wiring()
-    extension = launch.write_script("carnet.mjs", "pi_extension.mjs", server=_server(launch.server))
+    extension = launch.write("carnet.mjs", _SCRIPT.text(launch.hook, server=_server(launch.server)))
     return Wiring(["--extension", str(extension)])
 
 
@@ -22,9 +25,12 @@ def _server(command: Sequence[str]) -> dict[str, object]:
     return {**server_table(command), "exposure": "direct"}
 
 
+def _folder(environ: Mapping[str, str]) -> Path:
+    return user_folder(environ, "PI_CODING_AGENT_DIR", ".pi/agent")
+
+
 def entries(environ: Mapping[str, str], carnet: Sequence[str]) -> list[Entry]:
-    file = user_folder(environ, "PI_CODING_AGENT_DIR", ".pi/agent") / "mcp.json"
-    return [Entry(SERVER, file, ("mcpServers", NAME), _server([*carnet, *SERVER]))]
+    return [Entry(_folder(environ) / "mcp.json", ("mcpServers", NAME), _server([*carnet, SERVER]))]
 
 
 PROGRAM = Program(
@@ -34,6 +40,7 @@ PROGRAM = Program(
     "pi",
     wire,
     entries,
-    after_setup="It gets the briefing only from `carnet run -- pi`.",
+    hooks=script_hooks.FORMAT,
+    script=_SCRIPT,
     chats=Chats("--session", variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR")),
 )

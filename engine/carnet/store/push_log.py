@@ -22,6 +22,8 @@ class Conversation(NamedTuple):
     """The id of the last event of the ledger that has been looked at for news."""
     has_saved: bool = False
     was_invited: bool = False
+    lacks_briefing: bool = False
+    """It was compacted at an event that could add no text."""
 
 
 class PushLog:
@@ -33,7 +35,7 @@ class PushLog:
         return Conversation(*rows[0]) if rows else None
 
     def put(self, conversation: Conversation) -> None:
-        self._usage.run([("INSERT OR REPLACE INTO conversation VALUES (?, ?, ?, ?, ?)", conversation)])
+        self._usage.run([("INSERT OR REPLACE INTO conversation VALUES (?, ?, ?, ?, ?, ?)", conversation)])
 
     def drop_old(self, now: float) -> None:
         old, before = "SELECT id FROM conversation WHERE since < ?", (now - _KEPT_FOR,)

@@ -24,7 +24,8 @@ CREATE TABLE IF NOT EXISTS served (
 CREATE INDEX IF NOT EXISTS served_note ON served (note);
 CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, last_read REAL, refusals INTEGER) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS conversation (
-    id TEXT PRIMARY KEY, since REAL, last_event INTEGER, has_saved INTEGER, was_invited INTEGER
+    id TEXT PRIMARY KEY, since REAL, last_event INTEGER, has_saved INTEGER, was_invited INTEGER,
+    lacks_briefing INTEGER
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS push (
     conversation TEXT, size INTEGER, time REAL, session TEXT, agent TEXT, note TEXT, kind TEXT, cue TEXT

@@ -29,37 +29,23 @@ class UnusableSettings(CarnetError):
         )
 
 
-class SettingsFile:
+class TextFile:
+    """A file that is saved only when asked. With no text, it is removed."""
+
+    _empty = ""
+    """What a file that is a symbolic link holds in place of being removed."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._format = toml if path.suffix == ".toml" else jsonc
         with self._errors_as_unusable():
             text = settings_files.text(path, _LARGEST) if path.exists() else ""
-            self._bom = _BOM if text.startswith(_BOM) else ""
-            self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
-            self._text = self._original = text.removeprefix(_BOM).replace(self._newline, "\n")
-            self._data = self._format.load(self._text)
-
-    def get(self, keys: Keys) -> Any:
-        value: Any = self._data
-        try:
-            for key in keys:
-                value = value[key]
-        except (LookupError, TypeError):
-            return None
-        return value
-
-    def put(self, keys: Keys, value: object) -> None:
-        with self._errors_as_unusable():
-            self._set_text(self._format.put(self._text, keys, value))
-
-    def remove(self, keys: Keys) -> None:
-        with self._errors_as_unusable():
-            self._set_text(self._format.remove(self._text, keys))
+        self._bom = _BOM if text.startswith(_BOM) else ""
+        self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
+        self.text = self._original = text.removeprefix(_BOM).replace(self._newline, "\n")
 
     @property
     def changed(self) -> bool:
-        return self._text != self._original
+        return self.text != self._original
 
     def require_writable(self) -> None:
         """Refuse a read-only file. Saving by a rename would replace it against its owner's wish."""
@@ -70,10 +56,10 @@ class SettingsFile:
         """Write through a symbolic link, in one step, keeping the mode and the owner."""
         target = Path(os.path.realpath(self.path))
         with self._errors_as_unusable():
-            if not self._text and not self.path.is_symlink():
+            if not self.text and not self.path.is_symlink():
                 target.unlink(missing_ok=True)
                 return
-            text = self._text or ("{}\n" if self._format is jsonc else "")
+            text = self.text or self._empty
             target.parent.mkdir(parents=True, exist_ok=True)
             staged = disk.stage(target.parent, (self._bom + text.replace("\n", self._newline)).encode())
             try:
@@ -87,9 +73,6 @@ class SettingsFile:
                 staged.unlink(missing_ok=True)
             disk.sync_folder(target.parent)
 
-    def _set_text(self, text: str) -> None:
-        self._data, self._text = self._format.load(text), text
-
     @contextmanager
     def _errors_as_unusable(self) -> Iterator[None]:
         try:
@@ -102,3 +85,33 @@ class SettingsFile:
             raise UnusableSettings(self.path, str(error)) from None
         except OSError as error:
             raise UnusableSettings(self.path, error.strerror or "it cannot be reached") from None
+
+
+class SettingsFile(TextFile):
+    """A file of JSON or TOML."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._format, self._empty = (toml, "") if path.suffix == ".toml" else (jsonc, "{}\n")
+        with self._errors_as_unusable():
+            self._set_text(self.text)
+
+    def get(self, keys: Keys) -> Any:
+        value: Any = self._data
+        try:
+            for key in keys:
+                value = value[key]
+        except (LookupError, TypeError):
+            return None
+        return value
+
+    def put(self, keys: Keys, value: object) -> None:
+        with self._errors_as_unusable():
+            self._set_text(self._format.put(self.text, keys, value))
+
+    def remove(self, keys: Keys) -> None:
+        with self._errors_as_unusable():
+            self._set_text(self._format.remove(self.text, keys))
+
+    def _set_text(self, text: str) -> None:
+        self._data, self.text = self._format.load(text), text
