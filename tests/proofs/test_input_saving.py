@@ -126,7 +126,7 @@ def test_an_agents_settings_come_back_byte_for_byte(home, user_home, label, file
             register.apply(PROGRAMS[label], home, os.environ)
     else:
         register.apply(PROGRAMS[label], home, os.environ)
-        assert register.serves(PROGRAMS[label], home, os.environ, register.SERVER)
+        assert register.Registration(PROGRAMS[label], home, os.environ).serves(register.SERVER)
         register.apply(PROGRAMS[label], home, os.environ, undo=True)
     assert path.read_bytes() == save(text)
 

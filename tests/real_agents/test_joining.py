@@ -8,11 +8,11 @@ import pytest
 from carnet.notebook.book import Book
 from carnet.store import projects
 from carnet.store.home import Home
-from real_agents.drivers import DRIVERS, PROMPT
+from real_agents.drivers import DRIVERS, EVERY_DRIVER, PROMPT
 from real_agents.stand_in import DONE
 from terminal import Tmux
 
-claude, codex, gemini, opencode = DRIVERS.values()
+claude, codex, gemini, opencode, pi, copilot = EVERY_DRIVER.values()
 BRIEFED = "Refunds settle overnight"
 FACT = "The staging queue drops messages over 64 KiB."
 # What a person who has reviewed Carnet's hook would pass to `codex exec`. One test below reviews it.
@@ -42,15 +42,19 @@ def test_what_one_agent_saves_the_others_recall(stage):
         assert all(session.conversation for session in book.ledger.sessions.every())
 
 
-@pytest.mark.parametrize("agent", [claude, codex, opencode], ids=lambda agent: agent.name)
+@pytest.mark.parametrize("agent", [claude, codex, opencode, pi, copilot], ids=lambda agent: agent.name)
 def test_setup_serves_an_agent_started_directly_and_is_not_doubled_by_run(stage, agent):
     stage.carnet("setup", agent.name, "--yes")
     command = agent.command(*OPTIONS.get(agent.name, ()))
-    # Codex's first turn does not wait for a server, and Claude Code asks before it uses a tool.
-    own = {"claude": ["--allowedTools=mcp__carnet"], "codex": ["-c", "mcp_optional_startup_grace_ms=30000"]}
+    # Codex's first turn does not wait for a server, and Claude Code and Copilot ask before they use a tool.
+    own = {
+        "claude": ["--allowedTools=mcp__carnet"],
+        "codex": ["-c", "mcp_optional_startup_grace_ms=30000"],
+        "copilot": ["--allow-tool=carnet"],
+    }
     direct = [command[0], *own.get(agent.name, ()), *command[1:]]
     run = stage.directly(direct, [agent.tool("write_memory", name="Direct", text="Started directly.")])
-    assert run.opening.count(BRIEFED) == (agent is not opencode)
+    assert_briefed_once(run)
     before = stage.sessions()
     servers = []
     write = agent.tool("write_memory", name="Wired", text="Started by Carnet.")

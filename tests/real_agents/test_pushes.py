@@ -18,12 +18,6 @@ OPTIONS = {
     "gemini": ["--approval-mode=yolo"],
     "copilot": ["--allow-tool=shell"],
 }
-# What `carnet run` would have added, for an agent that is started without it.
-DIRECT = {
-    "claude": ["--allowedTools=mcp__carnet"],
-    "codex": ["-c", "mcp_optional_startup_grace_ms=30000"],
-    "copilot": ["--allow-tool=carnet"],
-}
 
 
 @pytest.fixture(autouse=True)
@@ -48,21 +42,16 @@ def counts(request):
     return [seen.count(word) for word in (BRIEFING, FOR_PROMPT, FOR_FILE, FOR_FAILURE)]
 
 
-# Gemini CLI has hooks only from `setup`.
-WAYS = [(name, way) for name in EVERY_DRIVER for way in ("run", "setup", "both")]
-WAYS.remove(("gemini", "run"))
-
-
-@pytest.mark.parametrize(("name", "way"), WAYS)
-def test_the_model_is_given_each_note_once_at_its_moment(stage, name, way):
+@pytest.mark.parametrize("name", EVERY_DRIVER)
+def test_the_model_is_given_each_note_once_at_its_moment(stage, name):
     agent = EVERY_DRIVER[name]
-    if way != "run":
+    if name == "gemini":
         stage.carnet("setup", name, "--yes")
     save = agent.tool("save_memory", fact="The staging queue drops messages over 64 KiB.")
     script = [agent.read(stage.repo / "db.py"), agent.shell("sh migrate.sh"), save]
-    options = [*OPTIONS.get(name, ()), *(DIRECT.get(name, ()) if way == "setup" else ())]
-    run = (stage.directly if way == "setup" else stage.run)(agent.command(*options, prompt=ASKED), script)
+    run = stage.run(agent.command(*OPTIONS.get(name, ()), prompt=ASKED), script)
     assert list(map(counts, run.requests)) == [[1, 1, 0, 0], [1, 1, 1, 0], [1, 1, 1, 1], [1, 1, 1, 1]]
+    assert stage.model.searched == []
     assert name in stage.authors().values() and "carnet:" not in run.stderr
     assert not any(word in run.system for word in (FOR_PROMPT, FOR_FILE, FOR_FAILURE))
 
