@@ -23,6 +23,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     },
     "Notes": {
         **dict.fromkeys(("list", "search", "show"), "read"),
+        "recall": "recall",
         **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "write"),
         **dict.fromkeys(("history", "diff", "rollback"), "history"),
         **dict.fromkeys(("verify", "gc"), "upkeep"),

@@ -2,58 +2,94 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
-from carnet.cues import globs
-from carnet.cues.model import LONGEST_ON, LONGEST_PASSAGE, Cue, Match
-from carnet.notebook import checks
+from carnet.cues import (
+    by_command,
+    by_failure,
+    by_file,
+    by_prompt,
+    by_trigger,
+    by_words,
+    index,
+    passage,
+    profile,
+    shell,
+)
+from carnet.cues.index import Index
+from carnet.cues.model import LONGEST_ON, Cue, Hit, Match
+from carnet.errors import NotFound
 from carnet.notebook.book import Book
-from carnet.notebook.mention_cache import mentions_of
-from carnet.notes import triggers
 from carnet.notes.model import CheckedNote
-from carnet.notes.text import one_line
+from carnet.notes.text import printable
 
 
 def choose(book: Book, cue: Cue) -> list[Match]:
-    """Every strong match, best first and unmerged ones last. Never a stale note, and mostly none at all."""
-    found = []
-    for note in checks.checked_notes(book).notes:
-        if note.freshness == "stale":
-            continue
-        for trigger in triggers.of(book.content(note)):
-            if globs.matches(trigger, cue.text) if cue.kind == "file" else trigger in cue.text:
-                on = "" if cue.kind == "prompt" else trigger
-                found.append(_match(book, note, on, f"It has the trigger `{trigger}`."))
-                break
-        else:
-            if cue.kind == "file" and _is_anchored(note, cue.text):
-                found.append(_match(book, note, cue.text, f"It is anchored to {cue.text}."))
-    return sorted(found, key=lambda match: match.note.unmerged)
+    """Every strong match, best first and unmerged ones last. Never a stale note, and mostly none at all.
+
+    It takes no lock, embeds no note, and uses the model only if that is loaded already.
+    """
+    indexed = index.of(book)
+    notes, best = indexed.notes, dict[str, Hit]()
+    found = _hits(book, indexed, cue) if notes else ()
+    for hit in sorted(
+        found, key=lambda hit: (-hit.score, -notes[hit.note].updated, notes[hit.note].name, hit.on)
+    ):
+        best.setdefault(hit.note, hit)
+    matches = _matches(book, ((notes[note], hit) for note, hit in best.items()))
+    return sorted(matches, key=lambda match: match.note.unmerged)
 
 
 def prepare(book: Book) -> None:
-    """Build the caches now, so that the next choice need not."""
-    checks.checked_notes(book)
+    """Build every cache now, and load the model if meaning is on, so that no later choice need do so."""
+    indexed = index.of(book)
+    for rules in (by_trigger, by_file, by_command, by_failure, by_words):
+        rules.prepare(indexed)
+    by_prompt.prepare(book)
 
 
 def is_about(book: Book, notes: Sequence[CheckedNote], paths: Sequence[str]) -> list[Match]:
     """Those of the notes that are anchored to one of the tree paths, or name it. Never a stale note."""
-    found = []
-    for note, mentions in zip(notes, mentions_of(book, notes), strict=True):
-        for path in paths if note.freshness != "stale" else ():
-            if _is_anchored(note, path) or any(
-                f"/{path}".endswith(f"/{each.text}") for each in mentions.paths
-            ):
-                found.append(_match(book, note, path, f"It is about {path}."))
-                break
-    return found
+    tree, found = book.tree(), []
+    for note in notes if paths else ():
+        if note.freshness == "stale":
+            continue
+        if path := next(filter(index.anchored_paths(note).__contains__, paths), None):
+            found.append((note, by_file.anchored(note.change_id, path)))
+            continue
+        with suppress(NotFound):
+            read = profile.of(book.content(note))
+            for path in paths:
+                if named := by_file.named(read, tree, path):
+                    found.append((note, Hit(note.change_id, 0, path, f"It names {path}.", named[0])))
+                    break
+    return list(_matches(book, found))
 
 
-def _is_anchored(note: CheckedNote, path: str) -> bool:
-    return any(spec.partition(":")[0] == path for spec in note.files)
+def _hits(book: Book, indexed: Index, cue: Cue) -> Iterator[Hit]:
+    if cue.kind == "file":
+        yield from by_trigger.for_file(indexed, cue.text)
+        yield from by_file.hits(indexed, book.tree(), cue.text)
+    elif cue.kind == "command":
+        commands = shell.commands(cue.text)
+        yield from by_trigger.for_commands(indexed, commands)
+        yield from by_command.hits(indexed, commands)
+    elif cue.kind == "failure":
+        output = by_failure.excerpt(cue.text)
+        yield from by_trigger.for_text(indexed, output)
+        yield from by_trigger.for_commands(indexed, shell.commands(cue.command))
+        yield from by_failure.hits(indexed, output, cue.command)
+    else:
+        prompt = by_failure.excerpt(cue.text)
+        yield from (
+            hit._replace(on="", sought=hit.on) for hit in by_trigger.for_text(indexed, prompt, is_prompt=True)
+        )
+        yield from by_prompt.hits(book, indexed, prompt)
 
 
-def _match(book: Book, note: CheckedNote, on: str, why: str) -> Match:
-    return Match(
-        note, one_line(book.content(note).body or note.description)[:LONGEST_PASSAGE], on[:LONGEST_ON], why
-    )
+def _matches(book: Book, found: Iterable[tuple[CheckedNote, Hit]]) -> Iterator[Match]:
+    for note, hit in found:
+        with suppress(NotFound):  # It has just been erased.
+            text = passage.around(book.content(note), hit.sought or hit.on)
+            yield Match(note, text, passage.cut(printable(hit.on), LONGEST_ON), printable(hit.why))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from carnet.notes.model import CheckedNote
 
@@ -33,3 +33,15 @@ class Match:
     """
     why: str
     """A short plain sentence."""
+
+
+class Hit(NamedTuple):
+    """A match before its note has been read for the passage."""
+
+    note: str
+    """The note's `change_id`."""
+    score: float
+    on: str
+    why: str
+    sought: str = ""
+    """The words to find the passage by, if not `on`."""

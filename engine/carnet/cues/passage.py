@@ -1,0 +1,60 @@
+"""The part of a note to show for a match."""
+
+from __future__ import annotations
+
+import re
+
+from carnet.cues import words
+from carnet.cues.model import LONGEST_PASSAGE
+from carnet.notes.model import Content
+from carnet.notes.text import one_line, printable
+
+_LONGEST_DESCRIPTION = 170
+_BEFORE = 110
+_SENTENCE_START = re.compile(r"[.!?:][*_)]* (?=[^a-z])|[。！？]")
+
+
+def around(content: Content, sought: str) -> str:
+    """The text from the sentence that has the sought words, as one line.
+
+    A short note is given whole. Otherwise the description leads, since it usually says what to do.
+    """
+    body, description = _flat(content.body), _flat(content.description)
+    if not body:
+        return cut(description, LONGEST_PASSAGE)
+    lead = (
+        f"{cut(description, _LONGEST_DESCRIPTION)} — "
+        if description and description not in body[:LONGEST_PASSAGE]
+        else ""
+    )
+    if len(body) <= LONGEST_PASSAGE:
+        return lead + body if len(lead + body) <= LONGEST_PASSAGE else body
+    room = LONGEST_PASSAGE - len(lead)
+    at = _place(body, sought, room)
+    if at < room // 2:
+        return lead + cut(body, room)
+    starts = [found.end() for found in _SENTENCE_START.finditer(body, max(0, at - _BEFORE), at + 1)]
+    start = starts[-1] if starts else body.find(" ", max(0, at - _BEFORE), at) + 1 or at
+    return f"{lead}…{cut(body[start:], room - 1)}"
+
+
+def cut(text: str, room: int) -> str:
+    """The text in at most that many characters, ended at a word if it can be."""
+    if len(text) <= room:
+        return text
+    end = text.rfind(" ", room // 2, room)
+    return f"{text[: end if end > 0 else room - 1]}…"
+
+
+def _flat(text: str) -> str:
+    return printable(one_line(text.replace("**", "") if "/**" not in text and "**/" not in text else text))
+
+
+def _place(body: str, sought: str, room: int) -> int:
+    """Where the sought text stands, or else the start of the stretch that has most of its words."""
+    if (at := body.find(sought)) >= 0:
+        return at
+    lowered = body.lower()
+    wanted = [word for word in dict.fromkeys(words.fixed_words(sought.lower())) if not words.is_common(word)]
+    places = sorted(at for word in wanted[:40] if len(word) > 2 and (at := lowered.find(word)) >= 0)
+    return max(places, key=lambda start: sum(start <= at < start + room // 2 for at in places), default=0)
