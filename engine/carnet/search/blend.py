@@ -1,4 +1,4 @@
-"""One ranking from words and meaning. docs/search.md says on which data the constants were chosen."""
+"""One ranking from words and meaning. docs/search.md explains the constants."""
 
 from __future__ import annotations
 

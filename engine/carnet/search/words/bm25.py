@@ -22,6 +22,8 @@ _FIELD_WEIGHTS = (3.0, 1.0)
 _PREFIX_WEIGHT = 0.7
 # A word that was guessed from a mistyped one counts for less, since it may have been typed as meant.
 _CORRECTED_WEIGHT = 0.5
+# With more terms, a strong match by the others is enough, and saves looking for corrections.
+_FEW_TERMS = 4
 # The least strength of a strong match. It grows with the logarithm of the number of notes, as chance does.
 _MIN_STRENGTH, _MIN_STRENGTH_GROWTH = 0.38, 0.03
 # An identifier that more notes hold is the name of a topic, and does not single them out.
@@ -85,7 +87,8 @@ class Ranker:
         unfinished = any(begun.values()) and not any(map(counts.get, last))
         asked = {term: weight for term, weight in query.terms.items() if not (unfinished and term in last)}
         unknown = {term for term in asked if not counts[term]}
-        if forgive and unknown:
+        least = self._least_strong_score(asked, counts)
+        if forgive and unknown and (len(asked) <= _FEW_TERMS or max(scores.values(), default=0) < least):
             for term, guessed in self._count_corrections(text, unknown).items():
                 self._add(scores, guessed, asked[term] * _CORRECTED_WEIGHT)
         entries = self._entries
@@ -95,7 +98,6 @@ class Ranker:
             scores[place] = best + (2 if entries[place].name == text.strip() else 1)
         order = sorted([(-score, entries[place].name, entries[place].id) for place, score in scores.items()])
         exact = _exact(text, counts)
-        least = self._least_strong_score(asked, counts)
         certain = (*named, *exact, *_with_all_terms(asked, counts))
         return Matches(
             ranked=[(note, -score) for score, _, note in order],
