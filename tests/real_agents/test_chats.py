@@ -1,15 +1,14 @@
 """The real agents' conversations are recorded, copied and resumed."""
 
 import json
-import shutil
 
 import pytest
 
 from commands import PROGRAM
 from fake_secrets import fake_key
-from real_agents.drivers import DRIVERS, KEY, PROMPT
+from real_agents.drivers import DRIVERS, PROMPT
 from real_agents.stand_in import DONE, Call
-from support import holders, settled
+from support import holders
 from terminal import Tmux
 
 HEADLESS = {"claude": ["-p"], "codex": ["exec"], "gemini": ["-p"], "opencode": ["run"]}
@@ -76,15 +75,7 @@ def test_codex_at_a_terminal_is_found_without_its_hook_among_others_and_resumed(
     assert [text for _, text in said(stage, chat)] == ["Ours.", "First.", "Again.", "Second."]
 
 
-@pytest.mark.skipif(not shutil.which("pi"), reason="Pi needs Node.js 22, so it is run only if it is on PATH")
 def test_pi_is_briefed_and_resumed_with_the_tools(stage):
-    provider = {
-        "baseUrl": stage.model.url,
-        "api": "anthropic-messages",
-        "apiKey": KEY,
-        "models": [{"id": "stand-in"}],
-    }
-    settled(stage.home / ".pi/agent/models.json", json.dumps({"providers": {"local": provider}}))
     options = ["--offline", "--model", "local/stand-in", "-p"]
     run = stage.run(["pi", *options, PROMPT])
     assert run.opening.count(BRIEFED) == 1 and BRIEFED not in run.system
