@@ -7,6 +7,7 @@ Run it once for each new format. The archive of a released format is never made 
 
 from __future__ import annotations
 
+
 import json
 import os
 import shutil
@@ -18,7 +19,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from carnet.store.home import FORMAT
+from carnet.notebook import pushes
+from carnet.notebook.book import Book
+from carnet.store import projects
+from carnet.store.home import FORMAT, Home
 from chatting import program
 from commands import Carnet
 from formats.stored import ARCHIVES, MADE_IN, STORED_SECRET, answers, false_alarm, make_shop
@@ -53,6 +57,22 @@ def write_notes(carnet: Carnet) -> None:
     carnet("import", MADE_IN / "imports")
     carnet("share", "--yes")
     carnet("add", "Not shared yet.", "--name", "Later")
+
+
+def write_branch_notes(carnet: Carnet) -> None:
+    """A note whose earlier revision is the one that holds, and a note that is muted on one of its triggers."""
+    carnet("add", "The pool has 8.", "--name", "Pool", "--files", "src/db.py:5")
+    path = carnet.cwd / "src/db.py"
+    code = path.read_text()
+    path.write_text(code.replace("POOL = 8", "POOL = 16"))
+    carnet("add", "The pool has 16.", "--name", "Pool", "--files", "src/db.py:5")
+    path.write_text(code)
+    carnet("add", "-", stdin="---\nname: Deploys\ntriggers: [make deploy]\n---\nWarm the cache first.")
+    ran = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "make deploy"}}
+    carnet("hook", "claude", stdin=json.dumps(ran | {"session_id": "one"}))
+    home = Home(MADE_IN / "home")
+    with Book.at(home, projects.find(home, None, carnet.cwd)) as book:
+        pushes.mute(book, pushes.latest(book, 1)[0].push)
 
 
 def run_agents(carnet: Carnet) -> None:
@@ -103,6 +123,7 @@ def main() -> None:
         carnet = Carnet(make_shop(MADE_IN / "shop"), CARNET_HOME=str(MADE_IN / "home"))
         carnet("on")
         write_notes(carnet)
+        write_branch_notes(carnet)
         run_agents(carnet)
         add_skill(carnet)
         carnet("search", "ports")

@@ -316,8 +316,8 @@ def test_a_correction_that_is_released_on_another_branch_leaves_that_branch_its_
 def test_an_edit_by_hand_takes_no_branchs_text_away(main, repo):
     def edit(old, new):
         path = main.path(main.notes()[0])
-        settled(path, path.read_text().replace(old, new))
-        sync(main)
+        put(path, path.read_text().replace(old, new))
+        sync(main, wait=5)
 
     switch_and_change(repo)
     edit("alpaca", "bison")
