@@ -7,7 +7,6 @@ Run it once for each new format. The archive of a released format is never made 
 
 from __future__ import annotations
 
-
 import json
 import os
 import shutil
@@ -60,7 +59,7 @@ def write_notes(carnet: Carnet) -> None:
 
 
 def write_branch_notes(carnet: Carnet) -> None:
-    """A note whose earlier revision is the one that holds, and a note that is muted on one of its triggers."""
+    """A note whose earlier revision is the one that holds, and one that is muted on its trigger."""
     carnet("add", "The pool has 8.", "--name", "Pool", "--files", "src/db.py:5")
     path = carnet.cwd / "src/db.py"
     code = path.read_text()
@@ -102,6 +101,9 @@ def add_skill(carnet: Carnet) -> None:
 
 
 def forget_machine(home: Path) -> None:
+    for path in home.rglob("project.json"):
+        record = json.loads(path.read_text())
+        path.write_text(json.dumps(record | {"hosts": dict.fromkeys(record["hosts"], "elsewhere")}, indent=2))
     for ledger in home.rglob("ledger*.sqlite"):
         with closing(sqlite3.connect(ledger, isolation_level=None)) as db:
             db.executescript("UPDATE session SET host = 'elsewhere'; VACUUM")

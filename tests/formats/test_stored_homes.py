@@ -67,6 +67,14 @@ def test_work_goes_on_where_it_stopped(carnet):
     assert carnet.json("show", "Ports")["body"] == "The database is on 5432."
 
 
-def test_the_team_folder_is_known_and_not_taken_for_new(carnet):
-    assert carnet.json("status")["unshared"] == 2
+def test_the_team_folder_is_known_and_not_taken_for_new(carnet, version):
+    assert carnet.json("status")["unshared"] == {1: 2, 2: 4}[version]
     assert [each["revision"] for each in carnet.json("history", "Cache")] == [1]
+
+
+@pytest.mark.parametrize("version", [2])
+def test_an_earlier_revision_and_a_mute_still_apply(carnet):
+    assert carnet.json("show", "Pool")["body"] == "The pool has 8."
+    ran = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "make deploy"}}
+    assert carnet.names("recall", "--command", "make deploy") == ["Deploys"]
+    assert carnet("hook", "claude", stdin=json.dumps(ran | {"session_id": "two"})) == ""

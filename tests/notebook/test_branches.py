@@ -16,7 +16,7 @@ from carnet.sync import sync
 from carnet.upkeep import gc, retention, share, undo
 from commands import Carnet
 from mcp_client import connected
-from support import Agent, add, commit, configure, git, holders, settled, store_secret
+from support import Agent, add, commit, configure, git, holders, store_secret
 
 OLD, NEW = "def port():\n    return 5432\n", "def port():\n    return 6000\n"
 

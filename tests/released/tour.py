@@ -38,6 +38,7 @@ class Tour:
             self.tools,
             self.stale_notes,
             self.trays,
+            self.pushes,
             self.imports,
             self.skills,
             self.chats,
@@ -131,6 +132,19 @@ class Tour:
         self("secret")
         self("secret list")
         self("secret allow", stdin="a-harmless-value-4821")
+
+    def pushes(self):
+        self("add", "Warm the cache first.", "--name", "Warm", "--trigger", "make release")
+        agent = self.carnet.session("claude")
+        ran = {
+            "hook_event_name": "PostToolUse",
+            "tool_name": "Bash",
+            "tool_input": {"command": "make release"},
+        }
+        self.note("json carnet hook claude", json.loads(agent("hook", "claude", stdin=json.dumps(ran))))
+        agent("search", "zyzzyva")
+        self("session show", agent.inbox.name)
+        self("recall", "--command", "make release")
 
     def imports(self):
         store = Path.home() / ".claude/projects" / re.sub(r"[^a-zA-Z0-9]", "-", str(self.repo)) / "memory"
