@@ -65,6 +65,24 @@ def test_notes_about_what_the_branch_has_changed_come_before_the_recent(book, re
     assert listed(book) == ["Paying", "Cart", "Newest", "Mail"]
 
 
+def test_the_index_takes_the_briefings_order_when_a_session_starts_and_not_at_each_edit(book, repo, session):
+    add(book, "Tabs", "Indent with tabs.", type_word="rule")
+    add(book, "Cart", "Totals are in `lib/cart.py`.")
+    add(book, "Newest", "Text.")
+    (repo / "lib").mkdir()
+    (repo / "lib/cart.py").write_text("total = 1\n")
+    commit(repo)
+    sync(book)
+    before = (session.view / "MEMORY.md").stat()
+    (repo / "lib/cart.py").write_text("total = 2\n")
+    assert listed(book) == ["Tabs", "Cart", "Newest"]
+    sync(book)
+    assert (session.view / "MEMORY.md").stat().st_ino == before.st_ino
+    Agent(book, "codex")
+    sync(book)
+    assert in_index(session) == ["Tabs", "Cart", "Newest"]
+
+
 def test_many_rules_leave_room_for_the_recent(book):
     with book.writing():
         for number in range(70):

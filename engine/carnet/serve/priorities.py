@@ -6,16 +6,18 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from carnet.errors import NotFound
 from carnet.evidence import git
 from carnet.evidence.check_cache import status_of
 from carnet.evidence.refs import Refs
+from carnet.notebook import checks
 from carnet.notebook.book import Book
-from carnet.notebook.mention_cache import mentions_of
+from carnet.notebook.mention_cache import CacheFile, mentions_of
 from carnet.notes.model import DEFAULT_TYPE, CheckedNote
 from carnet.notes.note_cache import NoteCache
 from carnet.store.repositories import Repository
@@ -23,6 +25,7 @@ from carnet.store.repositories import Repository
 RULE_WORD = re.compile(
     r"(?<![a-z])(?:rules?|policy|policies|conventions?|guidelines?|principles?|tenets?)(?![a-z])"
 )
+_FILE = "priorities"
 _LATEST_SESSIONS = 20
 _FEWEST_READERS = 2
 _LARGEST_INDEX = 4 << 20
@@ -49,6 +52,33 @@ def find(book: Book, notes: Sequence[CheckedNote], checkout: Path) -> Priorities
         _about(book, notes, set(changed)) if changed else [],
         _much_used(book),
     )
+
+
+def of_view(book: Book, view: Path) -> Priorities:
+    """As `renew` last found them. This only reads a file, so a write can afford it."""
+    return Priorities(*book.cache(CacheFile, _FILE).load().get(view.name, [0])[1:])
+
+
+def renew(book: Book, checkouts: Mapping[Path, Path], since: float) -> None:
+    """Find them again for each view, given with its checkout, whose sessions have changed.
+
+    An agent reads `MEMORY.md` as it starts. Following every read and edit would keep rewriting the views.
+    """
+    if not (checkouts and book.may_look_for_gone):  # Nor is git run under the lock, or for a hook.
+        return
+    sessions: dict[Path, list[str]] = {}
+    for session, checkout in book.ledger.sessions.readers(since).items():
+        sessions.setdefault(checkout, []).append(session)
+    keys = {book.layout.view(each).name: crc32(ascii(sorted(ids)).encode()) for each, ids in sessions.items()}
+    file, generation, found = book.cache(CacheFile, _FILE), book.generation(), {}
+    for view, checkout in checkouts.items():
+        if view.name in keys and file.load().get(view.name, [None])[0] != keys[view.name]:
+            notes = checks.checked_notes(book, checkout).notes
+            found[view.name] = [keys[view.name], *find(book, notes, checkout)]
+    if found:
+        file.save(
+            book, {name: each for name, each in file.load().items() if name in keys} | found, generation
+        )
 
 
 def _type_words(book: Book) -> NoteCache[CheckedNote, str]:

@@ -45,7 +45,7 @@ def _cache(_: Book) -> NoteCache[CheckedNote, _Made]:
     return NoteCache(_made, "reason", "files", "unmerged", "gone", "renamed")
 
 
-def wanted(book: Book, checked: CheckedNotes, priorities: Priorities | None = None) -> dict[str, File]:
+def wanted(book: Book, checked: CheckedNotes, priorities: Priorities) -> dict[str, File]:
     """The files that the view should have, by name. The index comes last, after the files that it names."""
     served, stale = memory_md.apart(sorted(checked.notes, key=lookup.order))
     made = book.cache(_cache).over(served)
@@ -60,7 +60,7 @@ def wanted(book: Book, checked: CheckedNotes, priorities: Priorities | None = No
     if has_rows := book.ledger.rows.any_open():
         files[memory_md.OPEN_ROWS] = File(book.ledger.rows_generation(), _open_rows)
     project, entries = book.project.name, {each.note.id: each.entry for each in made}
-    lines = order.lines(book, served, priorities or Priorities(), memory_md.MOST_LINES)
+    lines = order.lines(book, served, priorities, memory_md.MOST_LINES)
     chosen = [entries[note.id] + memory_md.series(more) for note, more in lines]
     files[memory_md.FULL_LIST] = _fixed(memory_md.full_list(project, list(entries.values()), stale))
     files[memory_md.INDEX] = _fixed(memory_md.index(project, chosen, len(served), stale, has_rows=has_rows))

@@ -11,7 +11,7 @@ from carnet.notebook import checks, other_hosts, trays
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
 from carnet.notes.model import Actor, CheckedNote
-from carnet.serve import memory_md, view_files, view_links
+from carnet.serve import memory_md, priorities, view_files, view_links
 from carnet.serve.view_cache import ViewCache, ViewState
 from carnet.sources.outcome import Outcome
 from carnet.store import backups, disk, folder_cache
@@ -32,6 +32,7 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
     present -= {book.layout.view(each) for each in other_hosts.checkouts(book)}
     _withdraw_out_of_sight(book)
     # Every checkout is looked at here, so that none has to be looked through under the lock.
+    priorities.renew(book, checkouts, since)
     up_to_date = [_is_up_to_date(book, *each) for each in checkouts.items()]
     if not present - checkouts.keys() and all(up_to_date) and not view_links.outdated(book, since):
         return
@@ -84,7 +85,7 @@ def _withdraw(book: Book, view: Path, checked: CheckedNotes) -> None:
 
     The lists of notes are deleted too, and written again if there is room.
     """
-    wanted = view_files.wanted(book, checked)
+    wanted = view_files.wanted(book, checked, priorities.of_view(book, view))
     if not (withdrawn := book.cache(ViewCache, view).load().tags.keys() - wanted.keys()):
         return
     lists = {
@@ -128,14 +129,15 @@ def _generations(book: Book) -> str:
     return f"{book.generation()} {book.ledger.rows_generation()} "
 
 
-def _state(book: Book, checked: CheckedNotes) -> str:
+def _state(book: Book, view: Path, checked: CheckedNotes) -> str:
     name = crc32(book.project.name.encode(errors="replace"))  # Earlier states stay on disk, and no text may.
-    return f"{_generations(book)}{checked.token} {name}"
+    order = crc32(ascii(priorities.of_view(book, view)).encode())
+    return f"{_generations(book)}{checked.token} {name} {order}"
 
 
 def _is_up_to_date(book: Book, view: Path, checkout: Path) -> bool:
     known = book.cache(ViewCache, view).load()
-    if known.state != _state(book, checks.checked_notes(book, checkout)):
+    if known.state != _state(book, view, checks.checked_notes(book, checkout)):
         return False
     # In another checkout's view, a file changed in place waits for a pass there, or for the next write.
     if checkout != book.actor.checkout and view.is_dir() and disk.signature_of(view) == known.folder:
@@ -149,7 +151,8 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
         view.unlink()
     disk.make_folder(view).chmod(0o700)
     checked = checks.checked_notes(book, checkout) if checkout else CheckedNotes([])
-    known, wanted = book.cache(ViewCache, view).load(), view_files.wanted(book, checked) if checkout else {}
+    known = book.cache(ViewCache, view).load()
+    wanted = view_files.wanted(book, checked, priorities.of_view(book, view)) if checkout else {}
     tags = {name: file.tag for name, file in wanted.items()}
     seen, blocked = dict(book.folders.signatures(view)), set()
     touched = folder_cache.differing(seen, known.seen)
@@ -168,7 +171,7 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
         view.chmod(0o500)
         folder = disk.signature_of(view)
         is_exact = book.folders.names(view) == seen.keys()
-        made = ViewState(_state(book, checked), folder if is_exact else "", tags, seen)
+        made = ViewState(_state(book, view, checked), folder if is_exact else "", tags, seen)
         # The name of a note that has gone must not stay behind in an earlier line.
         book.cache(ViewCache, view).save(made, None if touched or not due <= tags.keys() else due)
     else:
