@@ -1,6 +1,7 @@
 """What a hook adds to a conversation, and what it remembers of it."""
 
 import json
+import math
 import sys
 
 import pytest
@@ -194,3 +195,11 @@ def test_under_a_run_the_command_loads_no_engine_and_the_run_answers(shop, repo,
     assert "alpaca" in added(reply) and loaded == "no engine"
     assert [each.push.session for each in pushes.latest(shop, 5)] == [shop.ledger.sessions.every()[0].id]
     assert not list(shop.layout.scratch.iterdir())
+
+
+def test_a_server_reads_new_notes_a_few_at_a_time_and_answers_meanwhile(shop, talk, monkeypatch):
+    monkeypatch.setattr(answer, "_STEP", -1)
+    event = HookEvent("file read", conversation="one", paths=("db.py",))
+    assert not answer.prepare(talk.book) and answer.answer(talk.book, event, deadline=math.inf) == ""
+    monkeypatch.setattr(answer, "_STEP", 60)
+    assert answer.prepare(talk.book) and "alpaca" in answer.answer(talk.book, event, deadline=math.inf)

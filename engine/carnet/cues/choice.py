@@ -41,12 +41,20 @@ def choose(book: Book, cue: Cue) -> list[Match]:
     return sorted(matches, key=lambda match: match.note.unmerged)
 
 
-def prepare(book: Book) -> None:
-    """Build every cache now, and load the model if meaning is on, so that no later choice need do so."""
+def prepare(book: Book) -> bool:
+    """Build the caches, and load the model if meaning is on. False if the time limit has left some to do."""
     indexed = index.of(book)
+    if not indexed.is_complete:
+        return False
     for rules in (by_trigger, by_file, by_command, by_failure, by_words):
         rules.prepare(indexed)
     by_prompt.prepare(book)
+    return True
+
+
+def limit_time(book: Book, seconds: float) -> None:
+    """From now on, no call spends longer on notes that it has not read yet. It leaves the rest out."""
+    book.cache(Index).seconds = seconds
 
 
 def is_about(book: Book, notes: Sequence[CheckedNote], paths: Sequence[str]) -> list[Match]:

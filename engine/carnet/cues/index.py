@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Iterable, Mapping, Set
 
 from carnet.cues import profile
@@ -20,6 +22,7 @@ _RULES = 1
 """Raise it when a text's profile changes, so that the stored ones are worked out again."""
 _WORTH_SAVING = 8
 """For fewer profiles than this, working them out again costs less than writing the whole file."""
+_WORTH_SAVING_EARLY = 250
 
 
 def of(book: Book) -> Index:
@@ -37,6 +40,9 @@ class Index:
         self.profiles: dict[str, Profile] = {}
         self.anchored: dict[str, list[str]] = {}
         """For each tree path, the notes that are anchored there."""
+        self.seconds = math.inf
+        """How long one update may spend on reading notes. Those that it does not reach wait for the next."""
+        self.is_complete = False
         self._file = CacheFile(book, "cues", _RULES)
         self._checked: checks.CheckedNotes | None = None
         self._tables: dict[Keys, dict[str, set[str]]] = {}
@@ -53,21 +59,26 @@ class Index:
     def update(self, book: Book) -> None:
         if (checked := checks.checked_notes(book)) is self._checked:
             return
-        self.notes = {note.change_id: note for note in checked.notes if note.freshness != "stale"}
-        self.anchored = {}
-        for key, note in self.notes.items():
-            for path in anchored_paths(note):
-                self.anchored.setdefault(path, []).append(key)
-        for key in self.profiles.keys() - self.notes.keys():
+        wanted = {note.change_id: note for note in checked.notes if note.freshness != "stale"}
+        for key in self.profiles.keys() - wanted.keys():
             self._remove(key)
-        new = self.notes.keys() - self.profiles.keys()
+        new = [key for key in wanted if key not in self.profiles]
         stored = self._file.load() if len(new) >= _WORTH_SAVING else {}
+        deadline = time.monotonic() + self.seconds
         for key in new:
-            self.profiles[key] = Profile(*stored[key]) if key in stored else self._read(book, self.notes[key])
+            if key not in stored and time.monotonic() > deadline:
+                del wanted[key]
+                continue
+            self.profiles[key] = Profile(*stored[key]) if key in stored else self._read(book, wanted[key])
             for keys, table in self._tables.items():
                 _enter(table, key, keys(self.profiles[key]))
-        self._checked = checked
-        if self._unsaved >= _WORTH_SAVING:
+        self.notes, self.anchored = wanted, {}
+        for key, note in wanted.items():
+            for path in anchored_paths(note):
+                self.anchored.setdefault(path, []).append(key)
+        self.is_complete = all(key in wanted for key in new)
+        self._checked = checked if self.is_complete else None
+        if self._unsaved >= (_WORTH_SAVING if self.is_complete else _WORTH_SAVING_EARLY):
             self._save(book)
 
     def _read(self, book: Book, note: CheckedNote) -> Profile:

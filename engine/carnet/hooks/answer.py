@@ -20,6 +20,8 @@ from carnet.store.disk import SHORT_LOCK_TIMEOUT
 
 _BRIEFED = ("start", "compacted", "subagent")
 _TIMEOUT, _BRIEFING_TIMEOUT = 1.5, 8.0
+_STEP = 0.25
+"""For how many seconds at a time a running server reads notes that are new to it."""
 
 
 def timeout(event: HookEvent) -> float:
@@ -46,6 +48,7 @@ def answer(
     deadline: float | None = None,
 ) -> str:
     """The text to add to the agent's conversation. A briefing has at most `limit` characters."""
+    from carnet.cues import choice
     from carnet.hooks.push import Pusher
 
     book.reload()
@@ -68,6 +71,8 @@ def answer(
             )
     if event.next_call or not book.project.settings.push:
         return ""
+    if deadline is not None:
+        choice.limit_time(book, _STEP)
     with (
         book.lock_timeout(0),
         book.without_looking_for_gone(),
@@ -76,10 +81,12 @@ def answer(
         return Pusher(book, event).text(lambda: time.monotonic() < (deadline or math.inf))
 
 
-def prepare(book: Book) -> None:
-    """Load what choosing notes needs, so that the first event does not wait for it."""
+def prepare(book: Book) -> bool:
+    """Load a little of what choosing notes needs. Call it until it returns True, answering events between."""
     from carnet.cues import choice
 
-    if book.project.settings.push:
-        with book.without_looking_for_gone(), request(book, lambda _: None, sync=False):
-            choice.prepare(book)
+    if not book.project.settings.push:
+        return True
+    with book.without_looking_for_gone(), request(book, lambda _: None, sync=False):
+        choice.limit_time(book, _STEP)
+        return choice.prepare(book)

@@ -79,7 +79,8 @@ class Listener:
         return answer.reply(self._as_agent(), agent, event, deadline)
 
     def _prepare(self) -> None:
-        answer.prepare(self._as_agent())
+        if not answer.prepare(self._as_agent()):
+            self._worker.submit(self._prepare)
 
     def _as_agent(self) -> Book:
         """The session is read each time, because a hook that went to the MCP server may have moved it."""

@@ -113,9 +113,13 @@ class _Handlers:
     def _warm_up(self) -> None:
         """Start syncing. Under `carnet run` hooks will call, so load what they need too."""
         self._connection.start_syncing()
-        if label := self._connection.run_label:
-            with suppress(CarnetError):
-                answer.prepare(self._connection.own_book(label))
+        if self._connection.run_label:
+            self._prepare_for_hooks()
+
+    def _prepare_for_hooks(self) -> None:
+        with suppress(CarnetError):
+            if not answer.prepare(self._connection.own_book(self._connection.run_label)):
+                self.worker.submit(self._prepare_for_hooks)
 
 
 def serve(connection: Connection) -> None:
