@@ -39,11 +39,6 @@ def of(content: Content) -> tuple[str, ...]:
     return _cleaned(values.read_text(item.split("\n"))[0] for item in items)
 
 
-def are_listed(content: Content) -> bool:
-    """Whether the frontmatter has the key, even with an empty list."""
-    return _entry(content) is not None
-
-
 def added(content: Content, triggers: Iterable[str]) -> Content:
     """The content with these triggers after its own."""
     if not (new := _cleaned(triggers)):
