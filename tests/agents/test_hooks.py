@@ -159,7 +159,7 @@ def tool(name, **given):
             "codex",
             "PostToolUse",
             tool("Bash", command="make") | {"tool_response": "a\n"},
-            {"kind": "command", "command": "make", "output": "a\n"},
+            {"kind": "command", "command": "make", "output": "a\n", "may_have_failed": True},
         ),
         (
             "codex",

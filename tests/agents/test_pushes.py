@@ -8,6 +8,7 @@ import pytest
 
 from carnet.hooks import answer, hint, push
 from carnet.notebook import erase, pushes, trash
+from carnet.programs import PROGRAMS
 from carnet.programs.hook_events import HookEvent
 from carnet.serve import usage
 from carnet.store import disk
@@ -203,3 +204,41 @@ def test_a_server_reads_new_notes_a_few_at_a_time_and_answers_meanwhile(shop, ta
     assert not answer.prepare(talk.book) and answer.answer(talk.book, event, deadline=math.inf) == ""
     monkeypatch.setattr(answer, "_STEP", 60)
     assert answer.prepare(talk.book) and "alpaca" in answer.answer(talk.book, event, deadline=math.inf)
+
+
+def test_a_corrected_note_is_pushed_again_and_still_watched(shop, talk, repo):
+    talk("file read", "db.py")
+    add(shop, "Ports", "The camel port is 5434.", files=["db.py"])
+    assert "has been corrected" in (said := talk("other")) and "camel" in said
+    (repo / "db.py").write_text("PORT = 2\n")
+    assert "has gone stale" in talk("other")
+
+
+def test_news_waits_while_notices_take_its_room(shop, talk, repo):
+    add(shop, "Pool", "The pool.", files=["db.py"])
+    talk("file read", "db.py"), talk("file edit", "queue.py")
+    add(shop, "Theirs", "The dingo retries twice.", files=["queue.py"])
+    (repo / "db.py").write_text("PORT = 2\n")
+    assert talk("other").count("has gone stale") == 2 and "dingo" in talk("other")
+
+
+def test_a_briefing_that_a_compaction_could_not_give_comes_with_the_next_events_notes(talk):
+    assert talk("compacted", takes_text=False) == ""
+    assert "# Memory of" in (said := talk("file read", "db.py")) and "<carnet_hints>" in said
+    assert talk("other") == ""
+
+
+@pytest.mark.parametrize(
+    ("agent", "command", "output", "kind", "is_pushed"),
+    [
+        ("claude", "make x 2>&1 | tail -5", f"make: *** [x] Error 1\n{ERROR}", "failure", True),
+        ("claude", "cat log | tail -5", f"make: *** [x] Error 1\n{ERROR}", "command", False),
+        ("claude", "make x", f"make: *** [x] Error 1 (ignored)\n{ERROR}", "command", False),
+        ("codex", "psql", ERROR, "command", True),
+    ],
+)
+def test_where_the_exit_status_says_nothing_the_output_decides(talk, agent, command, output, kind, is_pushed):
+    response = output if agent == "codex" else {"stdout": output}
+    ran = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_response": response}
+    event = PROGRAMS[agent].hooks.event(ran | {"tool_input": {"command": command}})
+    assert (event.kind, "bison" in answer.answer(talk.book, event)) == (kind, is_pushed)

@@ -86,6 +86,8 @@ def _hits(book: Book, indexed: Index, cue: Cue) -> Iterator[Hit]:
     elif cue.kind == "failure":
         output = by_failure.excerpt(cue.text)
         yield from by_trigger.for_text(indexed, output)
+        if cue.only_triggers:
+            return
         yield from by_trigger.for_commands(indexed, shell.commands(cue.command))
         yield from by_failure.hits(indexed, output, cue.command)
     else:

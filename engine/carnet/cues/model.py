@@ -19,6 +19,8 @@ class Cue:
     """A tree path, the command, the failed command's output, or the prompt."""
     command: str = ""
     """For a failure, the command that failed."""
+    only_triggers: bool = False
+    """For output that may or may not be a failure's."""
 
 
 @dataclass(frozen=True)

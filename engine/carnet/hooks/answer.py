@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from carnet.errors import Busy, DiskError
+from carnet.hooks.push import Pusher
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.programs import PROGRAMS
@@ -20,6 +21,7 @@ from carnet.store.disk import SHORT_LOCK_TIMEOUT
 
 _BRIEFED = ("start", "compacted", "subagent")
 _TIMEOUT, _BRIEFING_TIMEOUT = 1.5, 8.0
+_ROOM_FOR_HINTS = 2_000
 _STEP = 0.25
 """For how many seconds at a time a running server reads notes that are new to it."""
 
@@ -48,37 +50,39 @@ def answer(
     deadline: float | None = None,
 ) -> str:
     """The text to add to the agent's conversation. A briefing has at most `limit` characters."""
-    from carnet.cues import choice
-    from carnet.hooks.push import Pusher
-
     book.reload()
     if event.cwd:
         # A subagent may have a worktree of its own, while the session's agent works on where it was.
         if not event.subagent:
             moves.move_session(book, event.cwd, on_problem)
         moves.work_in(book, event.cwd)
-    if event.kind in _BRIEFED or (event.kind == "prompt" and Pusher(book, event).lacks_briefing):
-        with book.without_looking_for_gone(), request(book, on_problem) as asked:
-            pusher = Pusher(book, event)
-            pusher.start_again()
-            if event.conversation and not event.subagent and event.kind != "subagent":
-                with suppress(Busy, DiskError), book.lock_timeout(SHORT_LOCK_TIMEOUT):
-                    sessions.note_conversation(book, book.actor.session, event.conversation)
-            if not event.takes_text:
-                return ""
-            return asked.briefing(
-                min(limit, HOOK_LIMIT), reader=pusher.reader, counts_bytes=event.counts_bytes
-            )
-    if event.next_call or not book.project.settings.push:
+    if event.next_call:
         return ""
-    if deadline is not None:
-        choice.limit_time(book, _STEP)
-    with (
-        book.lock_timeout(0),
-        book.without_looking_for_gone(),
-        request(book, on_problem, sync=deadline is None),
-    ):
-        return Pusher(book, event).text(lambda: time.monotonic() < (deadline or math.inf))
+    pusher, limit, parts = Pusher(book, event), min(limit, HOOK_LIMIT), []
+    with book.without_looking_for_gone():
+        if event.kind in _BRIEFED:
+            return _briefing(book, event, pusher, on_problem, limit)
+        if pusher.lacks_briefing and event.takes_text:  # The compaction's own event could add no text.
+            parts.append(_briefing(book, event, pusher, on_problem, limit - _ROOM_FOR_HINTS))
+        if book.project.settings.push:
+            from carnet.cues import choice
+
+            if deadline is not None:
+                choice.limit_time(book, _STEP)
+            with book.lock_timeout(0), request(book, on_problem, sync=deadline is None):
+                parts.append(pusher.text(lambda: time.monotonic() < (deadline or math.inf)))
+    return "\n\n".join(filter(None, parts))
+
+
+def _briefing(book: Book, event: HookEvent, pusher: Pusher, on_problem: Tell, limit: int) -> str:
+    with request(book, on_problem) as asked:
+        pusher.start_again()
+        if event.conversation and not event.subagent and event.kind != "subagent":
+            with suppress(Busy, DiskError), book.lock_timeout(SHORT_LOCK_TIMEOUT):
+                sessions.note_conversation(book, book.actor.session, event.conversation)
+        if not event.takes_text:
+            return ""
+        return asked.briefing(limit, reader=pusher.reader, counts_bytes=event.counts_bytes)
 
 
 def prepare(book: Book) -> bool:

@@ -9,9 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from hashlib import sha256
 
-from carnet.cues import choice
 from carnet.cues.model import Cue, Match
-from carnet.evidence import specs
 from carnet.hooks import hint
 from carnet.notebook import checks
 from carnet.notebook.book import Book
@@ -25,6 +23,7 @@ BUDGET = 12_000
 """The most characters of notes that one conversation is pushed between two compactions."""
 _MOST_PATHS = 20
 _KEPT_FAILING = 2
+_ROUNDING = 0.001
 # What an agent adds to a command only to see more or less of its output.
 _OUTPUT_HANDLING = re.compile(r"2>&1|\| ?(?:head|tail)\b[^|;&]*")
 
@@ -67,8 +66,9 @@ class Pusher:
             return ""
         lines = usage.notices(book, self.reader, NOTES_AN_EVENT) if "news" in self._moments else []
         fresh = self._not_yet_given(found)
-        lines += self._push(fresh[: NOTES_AN_EVENT - len(lines)])
-        if self._stored and any(kind == "news" for kind, _ in fresh[len(lines) :]):  # It waits for room.
+        room = NOTES_AN_EVENT - len(lines)
+        lines += self._push(fresh[:room])
+        if self._stored and any(kind == "news" for kind, _ in fresh[room:]):  # It waits for room.
             self._conversation = self._conversation._replace(last_event=self._stored.last_event)
         if is_mended and not (self._conversation.has_saved or self._conversation.was_invited):
             self._conversation = self._conversation._replace(was_invited=True)
@@ -78,15 +78,21 @@ class Pusher:
 
     def _paths(self) -> list[str]:
         """The project's files that the event is about."""
+        from carnet.evidence import specs
+
         book, event = self._book, self._event
         tree, bases = book.tree(), [event.cwd or book.actor.checkout]
         places = (specs.places(tree, path, bases) for path in event.paths[:_MOST_PATHS])
         return [found[0] for found in places if found and found[0] and found[0].isprintable()]
 
     def _matches(self, paths: list[str]) -> Iterator[tuple[str, Match]]:
+        from carnet.cues import choice
+
         event, cues = self._event, []
         if event.kind == "failure" and event.output:
             cues.append(Cue("failure", event.output, event.command))
+        elif event.output and event.may_have_failed:
+            cues.append(Cue("failure", event.output, event.command, only_triggers=True))
         if event.command:
             cues.append(Cue("command", event.command))
         if event.kind == "prompt":
@@ -106,6 +112,8 @@ class Pusher:
         others = {each.note for each in writes if not (each.session and each.session == book.actor.session)}
         if not (others and "news" in self._moments and (touched := self._log.touched(self._conversation))):
             return []
+        from carnet.cues import choice
+
         notes = [note for note in checks.checked_notes(book).notes if note.id in others and not note.imported]
         return choice.is_about(book, [note for note in notes if note.freshness != "stale"], touched)
 
@@ -126,19 +134,19 @@ class Pusher:
         return self._log.take_failures(self._conversation, command) >= _KEPT_FAILING
 
     def _not_yet_given(self, found: list[tuple[str, Match]]) -> list[tuple[str, Match]]:
-        """Those that are not muted, that the conversation does not have, and that fit its budget."""
+        """Those that are not muted, whose present text the conversation lacks, and that fit its budget."""
         if not found:
             return []
         book, since = self._book, self._conversation.since
-        held, muted = self._log.held_by(self._conversation), book.ledger.mutes.every()
-        read = {each.note for each in book.usage.served(self.reader) if each.reads and each.time >= since}
+        pushed, muted = self._log.pushed_to(self._conversation), book.ledger.mutes.every()
         fresh: dict[str, tuple[str, Match]] = {}
         for kind, match in found:
             note = match.note
             is_own = note.session == self.reader and note.updated >= since
-            if not (is_own or note.id in held or note.id in read or (note.id, kind, match.on) in muted):
+            is_held = any(each == note.id and time >= note.arrived - _ROUNDING for each, time, _ in pushed)
+            if not (is_own or is_held or (note.id, kind, match.on) in muted):
                 fresh.setdefault(note.id, (kind, match))
-        return list(fresh.values())[: max(0, BUDGET - sum(held.values())) // hint.ROOM]
+        return list(fresh.values())[: max(0, BUDGET - sum(size for _, _, size in pushed)) // hint.ROOM]
 
     def _push(self, chosen: list[tuple[str, Match]]) -> list[str]:
         book, now = self._book, self._book.clock()
@@ -156,6 +164,7 @@ class Pusher:
             self._log.drop_old(self._book.clock())
         if self._conversation != self._stored:
             self._log.put(self._conversation)
+        self._stored = self._conversation
 
 
 def _hashed(*parts: str) -> str:

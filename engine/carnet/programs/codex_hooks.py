@@ -22,7 +22,6 @@ from carnet.programs.hook_events import (
     tool_hook,
 )
 from carnet.programs.model import UUID
-from carnet.programs.shell_commands import seems_to_have_failed
 from carnet.programs.transcripts import table
 
 _COMMAND_DEFAULTS = {"timeout": 600, "async": False}
@@ -39,7 +38,7 @@ def event(data: Mapping[str, Any]) -> HookEvent:
     if tool == "apply_patch":
         return replace(found, kind="file edit", paths=patched_files(command))
     if tool == "Bash":
-        return tool_event(found, "command", given, output, has_failed=seems_to_have_failed(command, output))
+        return tool_event(found, "command", given, output, has_failed=None)
     return found
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from carnet.programs.command_line import HOOK, NAME, command_in, starts
-from carnet.programs.shell_commands import files_read
+from carnet.programs.shell_commands import files_read, looks_like_failure, only_prints
 
 EventKind = Literal[
     "start", "compacted", "subagent", "prompt", "file read", "file edit", "command", "failure", "other"
@@ -51,6 +51,8 @@ class HookEvent:
     command: str = ""
     output: str = ""
     """What a command printed, or why a tool failed."""
+    may_have_failed: bool = False
+    """Whether a command's exit status is not known, or says nothing."""
     has_run: bool = True
     """False for a tool that is only about to run."""
     takes_text: bool = True
@@ -87,12 +89,21 @@ def common_event(data: Mapping[str, Any]) -> HookEvent:
 
 
 def tool_event(
-    event: HookEvent, kind: EventKind, given: Mapping[str, Any], output: str, *, has_failed: bool = False
+    event: HookEvent,
+    kind: EventKind,
+    given: Mapping[str, Any],
+    output: str,
+    *,
+    has_failed: bool | None = False,
 ) -> HookEvent:
-    """The event of a tool of that kind, which was `given` those arguments."""
+    """The event of a tool of that kind, which was `given` those arguments. None is an unknown outcome."""
     if kind == "command":
         command = text(given.get("command"))
         event = replace(event, command=command, paths=files_read(command), output=output)
+        # A pipe's status is that of its last command, as in `make | tail`.
+        is_unknown = has_failed is None or (not has_failed and "|" in command)
+        if is_unknown and not only_prints(command):
+            event, has_failed = replace(event, may_have_failed=True), looks_like_failure(output)
     elif kind != "other":
         event = replace(event, paths=tuple(filter(None, (text(given.get(key)) for key in _PATH_KEYS))))
     return replace(event, kind="failure", output=output) if has_failed else replace(event, kind=kind)

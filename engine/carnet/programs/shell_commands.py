@@ -50,11 +50,13 @@ def files_read(line: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(paths))
 
 
-def seems_to_have_failed(line: str, output: str) -> bool:
-    """For an agent that gives no exit status. An error in a file that is only printed is no failure."""
-    if all(map(_only_prints, _commands(line))):
-        return False
+def looks_like_failure(output: str) -> bool:
     return bool(_FAILURE.search(output[:_LONGEST]) or _FAILURE.search(output[-_LONGEST:]))
+
+
+def only_prints(line: str) -> bool:
+    """Whether it only prints files and the like, so that an error in its output is no failure of its own."""
+    return all(map(_only_prints, _commands(line)))
 
 
 def _only_prints(command: list[str]) -> bool:

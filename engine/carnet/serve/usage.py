@@ -80,8 +80,10 @@ def notices(book: Book, reader: str = "", most: int = _MOST_NOTICES) -> list[str
         each.note: said for each in given if (said := _notice(book, each, live.get(each.note))) is not None
     }
     told = dict(list(found.items())[:most])
+    # A note that was only corrected is still watched, from its new revision on.
+    corrected = {key: live[key].revision for key in told if key in live and live[key].freshness != "stale"}
     if told:
-        book.usage.tell(session, told)
+        book.usage.tell(session, told.keys() - corrected.keys(), corrected)
     if told == found:
         all_told.state = (generation, checked.token)
     return list(filter(None, told.values()))

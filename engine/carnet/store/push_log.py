@@ -43,10 +43,10 @@ class PushLog:
         deletions += ["DELETE FROM push WHERE time < ?", "DELETE FROM conversation WHERE since < ?"]
         self._usage.run([(each, before) for each in deletions])
 
-    def held_by(self, conversation: Conversation) -> dict[str, int]:
-        """By id, the notes pushed since it was last compacted, each with the characters that it took."""
-        query = "SELECT note, size FROM push WHERE conversation = ? AND time >= ?"
-        return dict(self._usage.read(query, conversation.id, conversation.since))
+    def pushed_to(self, conversation: Conversation) -> list[tuple[str, float, int]]:
+        """The pushes since it was last compacted: each note's id, the time, and the characters it took."""
+        query = "SELECT note, time, size FROM push WHERE conversation = ? AND time >= ?"
+        return self._usage.read(query, conversation.id, conversation.since)
 
     def add(self, conversation: Conversation, pushes: Iterable[tuple[Push, int]]) -> None:
         insert = "INSERT INTO push VALUES (?, ?, ?, ?, ?, ?, ?, ?)"

@@ -7,7 +7,7 @@ dispensable: damaged, it starts again, and no fault of its own ever fails a read
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -71,8 +71,13 @@ class Usage:
     def refuse(self, session: str) -> None:
         self.run([(_ACTIVE, (session, None, 1))])
 
-    def tell(self, session: str, notes: Iterable[str]) -> None:
-        self.run([("UPDATE served SET told = 1 WHERE session = ? AND note = ?", (session, n)) for n in notes])
+    def tell(self, session: str, ended: Iterable[str], corrected: Mapping[str, int]) -> None:
+        """Record that the session knows which notes no longer hold, and which have these new revisions."""
+        update = "UPDATE served SET {} WHERE session = ? AND note = ?"
+        self.run(
+            [(update.format("told = 1"), (session, note)) for note in ended]
+            + [(update.format("revision = ?"), (number, session, note)) for note, number in corrected.items()]
+        )
 
     def served(self, session: str) -> list[Served]:
         """The latest first."""
