@@ -2,7 +2,7 @@
 
 import pytest
 
-from carnet.cues import choice, index
+from carnet.cues import by_words, choice, index
 from carnet.cues.model import Cue
 from carnet.notebook import erase, lookup, trash
 from carnet.store import disk
@@ -44,6 +44,15 @@ def test_a_class_in_a_notes_name_stands_for_its_file(book):
     assert chosen(book, "file", "app/RetryQueue.kt") == [
         ("RetryQueue drops the oldest job", "app/RetryQueue.kt")
     ]
+
+
+def test_the_only_note_on_a_file_needs_to_name_it_less_often(book):
+    text = "Mail goes out at night.\n\nSee src/a.py. src/outbox.py holds it, and src/outbox.py retries."
+    add(book, "Night mail", text)
+    assert chosen(book, "file", "src/outbox.py") == [("Night mail", "src/outbox.py")]
+    assert chosen(book, "file", "src/a.py") == []
+    add(book, "Tidying", "We renamed things.\n\nAmong them were src/outbox.py and src/d.py.")
+    assert chosen(book, "file", "src/outbox.py") == []
 
 
 def test_an_anchored_note_comes_first_until_it_is_stale(book, repo):
@@ -140,6 +149,37 @@ def test_a_prompt_brings_only_a_note_that_clearly_bears_on_it(notes):
         "add a dark mode toggle to the invoice page",
     ):
         assert chosen(notes, "prompt", prompt) == []
+
+
+def test_a_note_far_ahead_of_the_others_needs_fewer_of_a_prompts_words(book):
+    prompt = "customers in Lisbon report blurry thumbnails after uploading portrait photos from tablets"
+    add(book, "Thumbnails", "They are made at night.\n\nPortrait ones come out blurry.")
+    assert chosen(book, "prompt", prompt) == [("Thumbnails", "")]
+    add(book, "Tablets", "They get the wide layout.\n\nCustomers in Lisbon asked for it.")
+    assert chosen(book, "prompt", prompt) == []
+
+
+def test_a_prompt_must_share_a_word_with_the_notes_heading(book):
+    text = "Portrait thumbnails come out blurry."
+    add(book, "Tuesday", text, description="A diary")
+    add(book, "Thumbnails", text, description="A diary")
+    assert chosen(book, "prompt", "blurry portrait thumbnails") == [("Thumbnails", "")]
+    trash.remove(book, [lookup.named(book, "Thumbnails")])
+    assert chosen(book, "prompt", "blurry portrait thumbnails") == []
+
+
+def test_an_identifier_in_a_prompt_brings_the_note_that_opens_with_it(book):
+    add(book, "Two clocks", "`paid_at` is the bank's time, in TypeScript too.", description="A ruling")
+    assert chosen(book, "prompt", "can we drop paid_at from the bank table?") == [("Two clocks", "")]
+    assert chosen(book, "prompt", "port it to TypeScript") == []
+
+
+def test_a_note_of_two_hundred_different_words_counts_like_a_short_one(book):
+    filler = " ".join(f"item{number}x" for number in range(200))
+    for name, more in (("Short", ""), ("Long", filler)):
+        add(book, name, f"On pictures.\n\nPortrait thumbnails come out blurry. {more}")
+    short, long = by_words.overlaps(index.of(book), "blurry portrait thumbnails").values()
+    assert short.score == long.score > 0
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,8 @@ from carnet.similarity.stems import word_set
 
 _ANCHORED = 100
 _BY_PLACE = {BODY: 0.0, OPENING: 2.0, HEADING: 3.0}
+_ONLY_NOTE = 0.5
+"""For the only note that names the file, unless it does so once and under another heading."""
 _ENOUGH = 2.0
 # Many folders have a file of such a name, so the name alone does not say which.
 _USUAL_NAMES = word_set(
@@ -53,9 +55,13 @@ def hits(index: Index, tree: Tree, path: str) -> Iterator[Hit]:
         others = sum(each[2] for each in profile.paths if "." in each[0][-6:]) - times
         share = times / (times + max(0, others))
         score = _BY_PLACE[place] + min(times - 1, 3) / 2 + share + ("/" in text) / 2 - crowd
-        score += _name_in_heading(profile, path)
+        in_heading = _name_in_heading(profile, path)
+        score += in_heading
+        if len(naming) == 1 and (times > 1 or in_heading):
+            score += _ONLY_NOTE
         if score >= _ENOUGH:
-            yield Hit(note, score, path, _WHY[place].format(path), text)
+            why = "It names {}." if place == BODY and times == 1 else _WHY[place]
+            yield Hit(note, score, path, why.format(path), text)
 
 
 def anchored(note: str, path: str) -> Hit:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from carnet.cues import words
 from carnet.cues.index import Index
-from carnet.cues.profile import Profile
+from carnet.cues.profile import BODY, Profile
 
 _MOST_TERMS = 100
 _CHUNK = re.compile(r"[^\s,;:()\[\]{}\"'`]{1,200}")
@@ -18,7 +18,7 @@ _COMMON_WORTH = 0.3
 _FEWEST_NOTES = 20
 """A smaller notebook counts as this large, or a word in two notes of three would be worth nothing."""
 _IN_OPENING, _IN_BODY = 0.75, 0.5
-_USUAL_TERMS = 120
+_USUAL_TERMS = 250
 """A body with more terms than this has more by chance, so each counts for less."""
 _SHORTLIST = 12
 _MOST_POSTINGS = 1_500
@@ -30,6 +30,8 @@ class Overlap(NamedTuple):
     score: float
     """That over the square root of what the whole text counts, since a long one shares more by chance."""
     terms: int
+    is_in_heading: bool
+    """Whether its heading has one of the shared words that is not a common one."""
 
 
 def overlaps(
@@ -45,7 +47,7 @@ def overlaps(
         total += value
         if term in anywhere:
             worth[term] = value
-    found = {}
+    found, uncommon = {}, worth.keys() - words.COMMON
     for note in {*_shortlist(index, worth), *also}:
         in_body = _IN_BODY * min(1, math.sqrt(_USUAL_TERMS / (1 + index.profiles[note].body.count(" "))))
         parts = [
@@ -60,13 +62,19 @@ def overlaps(
             for term, value in worth.items()
             if note in anywhere[term]
         ]
-        found[note] = Overlap(sum(parts), sum(parts) / math.sqrt(max(total, 1)), len(parts))
+        is_in_heading = any(note in in_heading.get(term, ()) for term in uncommon)
+        found[note] = Overlap(sum(parts), sum(parts) / math.sqrt(max(total, 1)), len(parts), is_in_heading)
     return found
 
 
 def prepare(index: Index) -> None:
-    for keys in (_heading, _opening, _all):
+    for keys in (_heading, _opening, _all, leading_names):
         index.table(keys)
+
+
+def leading_names(profile: Profile) -> list[str]:
+    """The identifiers in its heading or opening."""
+    return [name for name, (place, _) in profile.names.items() if place != BODY]
 
 
 def _weighted_terms(text: str) -> dict[str, float]:
