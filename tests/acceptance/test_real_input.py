@@ -59,7 +59,11 @@ def assert_an_export_imports_as_the_same_notes(here, tmp_path):
         {p.name: p.read_bytes() for p in (tmp_path / each).iterdir()} for each in ("first", "second")
     )
     assert len(first) == 256
-    assert first == second
+    # Expiry and aging count from the latest import, so its time and commit are all that may differ.
+    of_the_import = re.compile(rb', "imported": [0-9.]+|, "aging_from": "[0-9a-f]{40}"')
+    assert {name: of_the_import.sub(b"", text) for name, text in first.items()} == {
+        name: of_the_import.sub(b"", text) for name, text in second.items()
+    }
 
 
 def test_every_note_case_dropped_in_an_inbox_reads_as_it_says(repo):

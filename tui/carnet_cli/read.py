@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from carnet.notebook import activity, checks, history, lookup
+from carnet.notebook import checks, lookup
 from carnet.notebook.book import Book
 from carnet.notes import triggers
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
@@ -105,6 +105,8 @@ def show_command(call: Invocation, name: str) -> None:
         book = request.book
         page = request.read(name)
         note, content = page.note, page.content
+        from carnet.notebook import activity
+
         reads = activity.times_read(book, note)
         anchor_states = verify.anchor_states(book, note) if note.files else []
         diff = "\n".join(each.diff for each in anchor_states if each.diff)
@@ -140,6 +142,8 @@ def show_command(call: Invocation, name: str) -> None:
 
 
 def _marks(book: Book, note: CheckedNote) -> list[str]:
+    from carnet.notebook import history  # It loads the write path, which a search does not need.
+
     later = history.later(book, note)
     return formats.marks(note) + ([formats.later_revision(later)] if later else [])
 

@@ -9,7 +9,6 @@ from functools import partial
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor, Note
-from carnet.search.words import index
 from carnet.store import backups, disk, projects
 from carnet.store.home import Layout
 from carnet.store.push_log import PushLog
@@ -62,6 +61,8 @@ def purge(
 
 def _erase_derived(book: Book) -> None:
     disk.remove(book.layout.checks)
+    from carnet.search.words import index  # Slow to load, and most syncs erase nothing.
+
     # The words of a global note are in every project's index.
     for project in (book.project, *(projects.every(book.home) if book.is_global else ())):
         index.erase(Layout(book.home.projects / project.id).index)

@@ -135,6 +135,8 @@ def untaken_name(book: Book, name: str) -> str:
 
 def check_ahead(book: Book, draft: Draft, intent: Intent) -> None:
     """Look at the code before taking the lock, so that under it the answers come from the cache."""
+    if book.ledger.replaced():
+        return  # The write opens the new ledger, under the lock.
     note = intent.target if isinstance(intent.target, Note) else book.ledger.notes.named(draft.content.name)
     if note and (note.evidence.anchors or note.alternates):
         checks.checked_notes(book, draft.author.checkout)
