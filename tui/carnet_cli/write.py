@@ -13,7 +13,7 @@ from carnet.errors import BadAnchor, CarnetError, Conflict, Invalid, NeedsReview
 from carnet.gate import drafts, limits
 from carnet.notebook import edits, erase, lookup, submit, trash, trays
 from carnet.notebook.book import Book
-from carnet.notebook.write import Written
+from carnet.notebook.written import Written
 from carnet.notes.model import TYPES, Note
 from carnet.notes.text import decode
 from carnet_cli import output

@@ -10,7 +10,8 @@ from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
 from carnet.notebook.submit import submit
-from carnet.notebook.write import Written, revise
+from carnet.notebook.write import revise
+from carnet.notebook.written import Written
 from carnet.notes.model import Note
 from carnet.notes.names import clean_name
 from carnet.notes.parse import tidy

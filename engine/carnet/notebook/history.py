@@ -10,7 +10,8 @@ from carnet.errors import Invalid, NotFound, Withheld
 from carnet.notebook import checks
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent
-from carnet.notebook.write import Written, revise
+from carnet.notebook.write import revise
+from carnet.notebook.written import Written
 from carnet.notes.model import CheckedNote, Content, Note, Revision
 from carnet.notes.render import render
 

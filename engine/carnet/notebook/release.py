@@ -13,7 +13,8 @@ from carnet.notebook import alternates, receipts, trays
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
 from carnet.notebook.review import PendingWrite
-from carnet.notebook.write import Written, write
+from carnet.notebook.write import write
+from carnet.notebook.written import Written
 from carnet.notes.model import Actor, Note
 from carnet.notes.render import render
 from carnet.store import disk

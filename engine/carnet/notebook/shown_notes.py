@@ -13,7 +13,7 @@ from carnet.evidence import anchors
 from carnet.evidence.tree import Tree
 from carnet.notebook import checks, edits, erase, trash, verify
 from carnet.notebook.book import Book
-from carnet.notebook.write import Written
+from carnet.notebook.written import Written
 from carnet.notes.model import Note
 
 

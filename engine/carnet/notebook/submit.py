@@ -9,7 +9,8 @@ from carnet.gate.drafts import Draft
 from carnet.notebook import draft_evidence, duplicates, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
-from carnet.notebook.write import Written, check_ahead, write
+from carnet.notebook.write import check_ahead, write
+from carnet.notebook.written import Written
 from carnet.notes.model import Actor
 from carnet.notes.names import file_name
 from carnet.notes.render import render

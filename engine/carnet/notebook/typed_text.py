@@ -8,7 +8,7 @@ from carnet.errors import CarnetError, Conflict, Refused
 from carnet.gate import drafts
 from carnet.notebook import edits, history, submit, trash, trays
 from carnet.notebook.book import Book
-from carnet.notebook.write import Written
+from carnet.notebook.written import Written
 from carnet.notes.model import Note
 from carnet.notes.names import file_name
 from carnet.notes.parse import parse

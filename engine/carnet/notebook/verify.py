@@ -10,7 +10,8 @@ from carnet.gate.drafts import from_content
 from carnet.notebook import checks, draft_evidence
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
-from carnet.notebook.write import Written, revise
+from carnet.notebook.write import revise
+from carnet.notebook.written import Written
 from carnet.notes.model import Note
 from carnet.notes.parse import tidy
 

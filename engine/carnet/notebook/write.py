@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
 from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFound
 from carnet.gate import limits
@@ -17,35 +16,11 @@ from carnet.notebook.derived import with_derived_fields
 from carnet.notebook.draft_evidence import Anchored
 from carnet.notebook.intent import Anchors, Intent, Origin, Target
 from carnet.notebook.review import PendingWrite
+from carnet.notebook.written import Written
 from carnet.notes.model import DEFAULT_TYPE, Actor, Content, Evidence, Note, Revision
 from carnet.notes.names import MAX_NAME, clean_name, free_name, name_key
 from carnet.notes.stamp import MOST_ALIASES, Stamp
 from carnet.store import disk
-
-
-@dataclass(frozen=True)
-class Written:
-    note: Note
-    outcome: Literal["added", "replaced", "renewed", "unchanged"]
-    replaced: str | None = None
-    """The author whose text it replaced."""
-    remarks: tuple[str, ...] = ()
-    """What its author should know of its anchors."""
-    duplicates: tuple[str, ...] = ()
-    """The names of notes that say nearly the same."""
-
-    def __str__(self) -> str:
-        name, revision = self.note.name, self.note.revision
-        whose = f", replacing {self.replaced}'s text" if self.replaced else ""
-        said = {
-            "unchanged": f'"{name}" already says this (revision {revision})',
-            "renewed": f'"{name}" now rests on the code as it is (revision {revision})',
-        }.get(self.outcome, f'saved as "{name}", revision {revision}{whose}')
-        remarks = list(self.remarks)
-        if self.duplicates:
-            names = " and ".join(f'"{each}"' for each in self.duplicates)
-            remarks.append(f"Possible near-duplicate of {names}: reuse a name to correct that note")
-        return ". ".join([said, *remarks])
 
 
 def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from carnet.errors import Busy
-    from carnet.notebook.write import Written
+    from carnet.notebook.written import Written
     from carnet.store.model import TrayItem
 
 

@@ -15,6 +15,7 @@ from carnet.store import disk
 from carnet.store.faults import is_damage
 from carnet.store.home import GLOBAL
 from carnet.store.ledger import migrations
+from carnet.store.ledger.dismissal_table import DismissalTable
 from carnet.store.ledger.event_table import EventTable
 from carnet.store.ledger.intake_tables import ClaimTable, ImportTable, TrayTable
 from carnet.store.ledger.mute_table import MuteTable
@@ -69,6 +70,7 @@ class Ledger:
         self.imports = ImportTable(self._db)
         self.events = EventTable(self._db)
         self.mutes = MuteTable(self._db)
+        self.dismissals = DismissalTable(self._db)
 
     # Imported on use, like everything that a status line can do without.
     @cached_property

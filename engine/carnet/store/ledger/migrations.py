@@ -134,6 +134,7 @@ STEPS: tuple[str, ...] = (
     CREATE TABLE mute (
         note TEXT NOT NULL, kind TEXT NOT NULL, cue TEXT NOT NULL, PRIMARY KEY (note, kind, cue)
     );
+    CREATE TABLE dismissal (id TEXT PRIMARY KEY);
     ALTER TABLE event ADD COLUMN branch TEXT NOT NULL DEFAULT '';
     ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT ''
     """,

@@ -10,7 +10,7 @@ from functools import partial
 from carnet.errors import Invalid, NameTaken, Refused
 from carnet.notebook import history, shown_notes, trash
 from carnet.notebook.book import Book
-from carnet.notebook.write import Written
+from carnet.notebook.written import Written
 from carnet.notes.model import Note
 from carnet_tui.formats import count
 

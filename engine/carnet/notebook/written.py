@@ -1,0 +1,33 @@
+"""The result of a write, and how it is told to the author."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from carnet.notes.model import Note
+
+
+@dataclass(frozen=True)
+class Written:
+    note: Note
+    outcome: Literal["added", "replaced", "renewed", "unchanged"]
+    replaced: str | None = None
+    """The author whose text it replaced."""
+    remarks: tuple[str, ...] = ()
+    """What its author should know of its anchors."""
+    duplicates: tuple[str, ...] = ()
+    """The names of notes that say nearly the same."""
+
+    def __str__(self) -> str:
+        name, revision = self.note.name, self.note.revision
+        whose = f", replacing {self.replaced}'s text" if self.replaced else ""
+        said = {
+            "unchanged": f'"{name}" already says this (revision {revision})',
+            "renewed": f'"{name}" now rests on the code as it is (revision {revision})',
+        }.get(self.outcome, f'saved as "{name}", revision {revision}{whose}')
+        remarks = list(self.remarks)
+        if self.duplicates:
+            names = " and ".join(f'"{each}"' for each in self.duplicates)
+            remarks.append(f"Possible near-duplicate of {names}: reuse a name to correct that note")
+        return ". ".join([said, *remarks])

@@ -1,0 +1,1 @@
+"""Tidy: the suggestions that need a person, and the answers that settle them."""

@@ -1,0 +1,36 @@
+"""What a suggestion is made of, and the answers that each kind takes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from carnet.notes.model import Note, Revision
+
+Kind = Literal["conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused"]
+KINDS: tuple[Kind, ...] = ("conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused")
+"""The most harmful first."""
+
+Answer = Literal[
+    "dismiss", "keep", "merge", "edit", "put back", "confirm", "new path", "trash", "point", "write", "unlink"
+]
+"""`dismiss` also stands for "both are right", "accept", "they differ", and "keep" for an unused note."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    id: str
+    kind: Kind
+    notes: tuple[Note, ...]
+    """Several for a conflict or a duplicate, the oldest first. Live notes are `CheckedNote`s."""
+    reason: str
+    answers: tuple[Answer, ...]
+    """Those that can be given to this one."""
+    passages: tuple[str, ...] = ()
+    """For each note, the part of its text that the suggestion is about, if there is one."""
+    before: Revision | None = None
+    """For `overwritten`, the revision that was replaced or removed."""
+    target: str = ""
+    """For `link`, the name that leads nowhere."""
+    likeliest: Note | None = None
+    """For `link`, the note that was most likely meant."""
