@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from carnet.notebook import checks, lookup
+from carnet.notebook import checks, lookup, orders
 from carnet.notebook.book import Book
 from carnet.notes import triggers
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
@@ -15,6 +15,7 @@ from carnet.request.steps import Request
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
+from carnet_cli.selection import where_option
 from carnet_tui import formats
 from carnet_tui.formats import age, ago, count
 
@@ -29,6 +30,7 @@ def _filters(function: Callable[..., None]) -> Callable[..., None]:
         click.option("--freshness", type=click.Choice(FRESHNESS, case_sensitive=False), help="Only these."),
         click.option("--agent", metavar="LABEL", help="Only notes whose current text is this author's."),
         click.option("--type", type=types, metavar="TYPE", help="Only notes of this type."),
+        where_option,
     ):
         function = option(function)
     return function
@@ -36,10 +38,16 @@ def _filters(function: Callable[..., None]) -> Callable[..., None]:
 
 @command("list")
 @_filters
+@click.option(
+    "--sort",
+    type=click.Choice(orders.ORDERS, case_sensitive=False),
+    metavar="ORDER",
+    help=f"One of: {', '.join(orders.ORDERS)}. The largest and the most used come first.",
+)
 @click.option("--twins", is_flag=True, help="List the duplicates: notes that say nearly the same.")
 @click.option("--trash", is_flag=True, help="List the trash instead.")
 @global_option
-def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> None:
+def list_command(call: Invocation, sort: str | None, twins: bool, trash: bool, **filters: Any) -> None:
     """List the notes: pinned ones, then the newest, then those from unmerged work."""
     if twins and trash:
         raise click.UsageError("--twins compares live notes, so it cannot go with --trash.")
@@ -48,15 +56,14 @@ def list_command(call: Invocation, twins: bool, trash: bool, **filters: Any) -> 
         book = request.book
         if twins:
             _report_duplicates(call, request, wanted)
-        elif trash:
-            _report(
-                call, book, list(filter(wanted.admits, checks.trashed_notes(book))), "Nothing in the trash."
-            )
+            return
+        if trash:
+            notes, nothing = wanted.select(book, checks.trashed_notes(book)), "Nothing in the trash."
         else:
-            nothing = (
-                "No note matches." if any(filters.values()) else "No notes yet. `carnet add` writes one."
-            )
-            _report(call, book, request.notes(wanted), nothing)
+            notes, nothing = request.notes(wanted), "No notes yet. `carnet add` writes one."
+        if any(filters.values()):
+            nothing = "Nothing in the trash matches." if trash else "No note matches."
+        _report(call, book, orders.ordered(notes, sort, book.usage.by_note() if sort else {}), nothing)
 
 
 @command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -72,8 +79,8 @@ def search_command(
 ) -> None:
     """Find notes, best first.
 
-    Whole questions, identifiers and paths all work. There are no operators. After `carnet meaning on`,
-    other words for the same thing work too.
+    Whole questions, identifiers and paths all work. The words have no operators; --where narrows the
+    search exactly. After `carnet meaning on`, other words for the same thing work too.
     """
     from carnet.notebook import search
 
@@ -173,7 +180,8 @@ def _report_duplicates(call: Invocation, request: Request, wanted: lookup.Filter
 
     book, notes = request.book, {note.id: note for note in request.notes()}
     pairs = [(notes[a.id], notes[b.id]) for a, b in duplicates.pairs(book) if a.id in notes and b.id in notes]
-    pairs = [pair for pair in pairs if any(map(wanted.admits, pair))]
+    selected = {note.id for note in wanted.select(book, list(notes.values()))}
+    pairs = [pair for pair in pairs if any(note.id in selected for note in pair)]
     if call.json:
         others: dict[str, list[str]] = {}
         for one, other in (*pairs, *(pair[::-1] for pair in pairs)):

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from carnet.cues import globs, shell, words
+from carnet.cues import shell, words
 from carnet.cues.index import Index
 from carnet.cues.model import Hit
 from carnet.cues.profile import BODY, HEADING, NEUTRAL, OPENING, RULE, WARNING, Profile, stance_at
+from carnet.notes import globs
 from carnet.notes.model import Note
 from carnet.similarity.stems import word_set
 

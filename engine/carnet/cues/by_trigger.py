@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from carnet.cues import globs, shell, words
+from carnet.cues import shell, words
 from carnet.cues.by_command import runs
 from carnet.cues.index import Index
 from carnet.cues.model import Hit
 from carnet.cues.profile import Profile
+from carnet.notes import globs
 
 _SCORE = 1_000
 """Above any score from prose. The longer trigger wins among triggers."""

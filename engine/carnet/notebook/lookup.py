@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from posixpath import basename, normpath
 
 from carnet.errors import Invalid, NotFound
 from carnet.notebook import checks
 from carnet.notebook.book import Book
+from carnet.notebook.filters import Selector
+from carnet.notes import query
 from carnet.notes.graph import Link
-from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote, Content, Note, type_of
+from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote, Content, Note
 from carnet.notes.names import name_key
 
 
@@ -26,11 +27,14 @@ class Page:
 
 @dataclass(frozen=True)
 class Filter:
+    """Which notes are wanted. Each field is a term of the filter language, and `where` is a text in it."""
+
     type: str | None = None
     agent: str | None = None
     freshness: str | None = None
     scope: str | None = None
     """A sub-repository, by its path in the project or its folder's name; `.` is the project's own."""
+    where: str | None = None
 
     def __post_init__(self) -> None:
         if self.type is not None and self.type.strip().casefold() not in (*TYPES, *TYPE_ALIASES):
@@ -38,22 +42,28 @@ class Filter:
         if self.freshness not in (None, *FRESHNESS):
             raise Invalid(f"A note is fresh, aging or stale, not {str(self.freshness)[:40]!r}.")
 
-    def admits(self, note: CheckedNote) -> bool:
-        scope = note.evidence.scope or "."
-        return (
-            (self.type is None or note.type == type_of(self.type))
-            and (self.agent is None or note.author.casefold() == self.agent.casefold())
-            and self.freshness in (None, note.freshness)
-            and (self.scope is None or normpath(self.scope) in (scope, basename(scope)))
-        )
+    def select(self, book: Book, among: Sequence[CheckedNote]) -> list[CheckedNote]:
+        fields = {"type": self.type, "by": self.agent, "is": self.freshness, "scope": self.scope}
+        terms = [query.Term(key, (value.strip(),)) for key, value in fields.items() if value is not None]
+        terms += () if self.where is None else query.exact(self.where)
+        return Selector(among, book.clock(), book).select(terms)
 
 
 def notes(book: Book, wanted: Filter | None = None) -> list[CheckedNote]:
     """The live notes with their freshness: pinned, then the newest. To agents, stale ones are only names."""
-    found = [note for note in checks.checked_notes(book).notes if wanted is None or wanted.admits(note)]
+    found = checks.checked_notes(book).notes
     if book.actor.is_agent:
         found = [checks.name_only(note) if note.freshness == "stale" else note for note in found]
-    return sorted(found, key=order)
+    return sorted(wanted.select(book, found) if wanted else found, key=order)
+
+
+def to_change(book: Book, where: str, *, trashed: bool = False) -> list[Note]:
+    """The notes that a filter selects, as `named` would give them: without another notebook's global ones."""
+    wanted = Filter(where=where)
+    if trashed:
+        return list(wanted.select(book, checks.trashed_notes(book)))
+    stored = {note.id: note for note in book.notes()}
+    return [checks.revision_here(book, stored[note.id]) for note in notes(book, wanted) if note.id in stored]
 
 
 def order(note: CheckedNote) -> tuple[bool, bool]:

@@ -91,9 +91,9 @@ def _matches(book: Book, query: str, wanted: Filter | None) -> tuple[Iterator[Ch
         )
     matches = book.cache(_index).match(query, forgive=True)
     ranked, strong = _ranked(book, matches, _meant(book, query, matches), catch_up=True)
-    notes = checks.checked_notes(book).by_id
-    found = (notes[note_id] for note_id in ranked if note_id in notes)
-    return (note for note in found if wanted is None or wanted.admits(note)), strong
+    checked = checks.checked_notes(book)
+    notes = {note.id: note for note in wanted.select(book, checked.notes)} if wanted else checked.by_id
+    return (notes[note_id] for note_id in ranked if note_id in notes), strong
 
 
 def _meant(book: Book, query: str, matches: Matches) -> str:

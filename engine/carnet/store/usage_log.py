@@ -87,6 +87,11 @@ class Usage:
     def reads(self, note: str) -> int:
         return sum(reads for (reads,) in self.read("SELECT reads FROM served WHERE note = ?", note))
 
+    def by_note(self) -> dict[str, tuple[int, int]]:
+        """For each note that was ever served: how often it was read whole, and how many sessions got it."""
+        rows = self.read("SELECT note, sum(reads), count(*) FROM served GROUP BY note")
+        return {note: (reads, sessions) for note, reads, sessions in rows}
+
     def sessions(self) -> dict[str, tuple[float | None, int]]:
         """By session: when it last read, and how many of its direct writes were refused."""
         return {session: (last, refusals) for session, last, refusals in self.read("SELECT * FROM session")}

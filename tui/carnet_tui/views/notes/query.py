@@ -9,8 +9,9 @@ from posixpath import basename
 from typing import Any
 
 from carnet.errors import Invalid
-from carnet.notebook.lookup import Filter
+from carnet.notebook.filters import Selector
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
+from carnet.notes.query import Term
 
 Test = Callable[[CheckedNote], bool]
 
@@ -105,7 +106,7 @@ def _test(key: str, value: str, new: Collection[str]) -> Test:
         return lambda note: note.is_global
     if (key, value) == ("is", "new"):
         return lambda note: note.id in new
-    return Filter(**{{"by": "agent", "is": "freshness"}.get(key, key): value}).admits
+    return lambda note: bool(Selector([note], 0).select([Term(key, (value,))]))
 
 
 def _any(tests: Sequence[Test]) -> Test:
