@@ -25,6 +25,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         **dict.fromkeys(("list", "search", "show"), "read"),
         "recall": "recall",
         **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "write"),
+        "lock": "lock",
         **dict.fromkeys(("history", "diff", "rollback"), "history"),
         **dict.fromkeys(("verify", "gc"), "upkeep"),
         "meaning": "meaning",

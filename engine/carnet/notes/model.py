@@ -159,6 +159,8 @@ class Note:
     """When its present text was imported. `updated` is then the date that it had at its source."""
     latest: int = 0
     """If this is one of a note's `alternates`, the number of its latest revision."""
+    locked: bool = False
+    """Whether an agent's change to it, or its removal, waits for a person."""
     change_id: str = field(default="", compare=False)
     """As read from the ledger, a random value that is new after each change to the note. Caches go by it."""
 

@@ -32,6 +32,7 @@ class Stamp:
     aliases: tuple[str, ...] = ()
     evidence: Evidence = Evidence()  # noqa: RUF009 (it is frozen)
     imported: float | None = None
+    locked: bool = False
 
     @classmethod
     def read(cls, line: Mapping[str, Any]) -> Stamp | None:
@@ -48,6 +49,7 @@ class Stamp:
                 tuple(filter(None, map(_word, line.get("aliases", [])[:MOST_ALIASES]))),
                 _checked(evidence_from(line)),
                 float(line["imported"]) if "imported" in line else None,
+                line.get("locked") is True,
             )
             in_time = all(
                 0 <= time < _YEAR_3000 for time in (stamp.created, stamp.updated, stamp.imported or 0)
@@ -78,6 +80,7 @@ def stamp_line(note: Note) -> dict[str, Any]:
     times = {"created": note.created, "updated": note.updated}
     optional = {
         "pinned": note.pinned,
+        "locked": note.locked,
         "stem": note.stem,
         "aliases": list(note.aliases),
         "imported": note.imported,

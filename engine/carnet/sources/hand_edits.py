@@ -116,7 +116,7 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
                 name = untaken_name(book, draft.content.name)
                 written = write(book, replace(draft, content=replace(draft.content, name=name)), intent)
             if note and written.outcome == "unchanged" and draft.stamp:
-                _follow_pin(book, note, draft.stamp)
+                _follow_pin_and_lock(book, note, draft.stamp)
             _adopt(book, written.note, path, signature, is_copy=not note and written.outcome == "unchanged")
         missing.discard(written.note.id)
         outcome.written.append(written)
@@ -158,10 +158,10 @@ def _is_only_touched(book: Book, note: Note, path: Path) -> bool:
     return True
 
 
-def _follow_pin(book: Book, note: Note, stamp: Stamp) -> None:
-    """A pin is no revision, so after a backup is restored only the file knows of a recent one."""
+def _follow_pin_and_lock(book: Book, note: Note, stamp: Stamp) -> None:
+    """Neither is a revision, so after a backup is restored only the file knows of a recent one."""
     if (stamp.id, stamp.revision) == (note.id, note.revision):
-        book.ledger.notes.put(replace(note, pinned=stamp.pinned))
+        book.ledger.notes.put(replace(note, pinned=stamp.pinned, locked=stamp.locked))
 
 
 def _adopt(book: Book, note: Note, path: Path, signature: str, *, is_copy: bool) -> None:

@@ -13,7 +13,7 @@ from carnet.notes.model import Actor
 
 Kind = Literal[
     "added", "replaced", "renamed", "verified", "trashed", "restored", "purged", "pinned", "unpinned",
-    "pending", "refused", "quarantine", "cleared", "recovered", "rows",
+    "pending", "refused", "quarantine", "cleared", "recovered", "rows", "locked", "unlocked",
 ]  # fmt: skip
 
 Tray = Literal["pending", "refused", "quarantine"]
@@ -57,6 +57,8 @@ class Session:
     """The agent's own id for this run."""
     branch: str = ""
     """The branch that its checkout was on when it came there."""
+    review: bool = False
+    """Whether all its changes to notes wait in Pending."""
 
     @property
     def actor(self) -> Actor:

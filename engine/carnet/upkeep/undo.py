@@ -109,8 +109,8 @@ def _step(book: Book, session: Session, note: Note) -> Step | None:
         return Step(note, "spared", f"{others[-1].author} has changed it since")
     if not added_by_session:
         return Step(note, "spared", "its earlier revisions are no longer kept")
-    if note.pinned:
-        return Step(note, "spared", "a person has pinned it since")
+    if note.pinned or note.locked:
+        return Step(note, "spared", f"a person has {'pinned' if note.pinned else 'locked'} it since")
     return Step(note, "trashed", "the session had added it")
 
 

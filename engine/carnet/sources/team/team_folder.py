@@ -196,7 +196,9 @@ def file_bytes(book: Book, source: Source, note: Note | None, shared: Shared) ->
         replace(book.content(note), name=shared.name), note.evidence, inward=False
     )
     line = (
-        stamp_line(replace(note, revision=shared.depth, pinned=False, evidence=_shareable(evidence)))
+        stamp_line(
+            replace(note, revision=shared.depth, pinned=False, locked=False, evidence=_shareable(evidence))
+        )
         | lineage
     )
     return render(content, line | {"digest": digest_of(content, evidence)}).encode()

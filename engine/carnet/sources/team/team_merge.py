@@ -115,7 +115,7 @@ def _take(
 ) -> Note:
     now = book.clock()
     stamp = draft.stamp or Stamp(note_id, 1, draft.author.label, now, now)
-    stamp = replace(stamp, id=note_id, revision=1, pinned=False)
+    stamp = replace(stamp, id=note_id, revision=1, pinned=False, locked=False)
     if note and note.trashed is not None:
         note = trash.restore(book, note, by=draft.author)
     content = replace(draft.content, name=_claim(book, draft.content.name, note_id, stamp.created))

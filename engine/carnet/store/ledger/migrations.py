@@ -131,12 +131,14 @@ STEPS: tuple[str, ...] = (
     """
     ALTER TABLE note ADD COLUMN alternates TEXT NOT NULL DEFAULT '';
     ALTER TABLE note ADD COLUMN imported REAL;
+    ALTER TABLE note ADD COLUMN locked INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE mute (
         note TEXT NOT NULL, kind TEXT NOT NULL, cue TEXT NOT NULL, PRIMARY KEY (note, kind, cue)
     );
     CREATE TABLE dismissal (id TEXT PRIMARY KEY);
     ALTER TABLE event ADD COLUMN branch TEXT NOT NULL DEFAULT '';
-    ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT ''
+    ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT '';
+    ALTER TABLE session ADD COLUMN review INTEGER NOT NULL DEFAULT 0
     """,
 )
 

@@ -16,7 +16,7 @@ from carnet.notes.stamp import evidence_from, evidence_keys
 _NOTE = (
     "id, name, type, description, excerpt, size, revision, author, session, created, updated, "
     "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence, "
-    "alternates, imported"
+    "alternates, imported, locked"
 )
 _LIVE = "FROM note WHERE trashed IS NULL"
 _FEW = 100
@@ -55,6 +55,7 @@ def _note(row: Any, is_global: bool) -> Note:
         evidence,
         alternates,
         imported,
+        locked,
         tag,
     ) = row
     values: list[Any] = [*head, bool(pinned), file, stem, _lines(aliases), _lines(links), _lines(files)]
@@ -67,7 +68,7 @@ def _note(row: Any, is_global: bool) -> Note:
         tuple(map(int, alternates.split())),
         imported,
     ]
-    return Note(*values, change_id=tag)  # type: ignore[misc]
+    return Note(*values, locked=bool(locked), change_id=tag)  # type: ignore[misc]
 
 
 def _revision(row: Any) -> Revision:
