@@ -28,6 +28,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "lock": "lock",
         **dict.fromkeys(("history", "diff", "rollback"), "history"),
         **dict.fromkeys(("verify", "gc"), "upkeep"),
+        **dict.fromkeys(("tidy", "merge"), "tidy"),
         "meaning": "meaning",
     },
     "In and out": {

@@ -30,19 +30,22 @@ def status_command(call: Invocation, short: bool) -> None:
             return
         from carnet.request.steps import sync_now
         from carnet.sources.team.team_folder import unread
+        from carnet.tidy.queue import suggestions
         from carnet.upkeep.share import unshared
 
         problems = [*sync_now(book).problems, *filter(None, [unread(book)])]
         found, project, to_share = status(book), book.project, unshared(book)
+        to_tidy = len(suggestions(book))
         trays = f"{found.pending} pending, {found.refused} refused, {found.quarantine} in quarantine"
         call.report(
             vars(found)
             | {"id": project.id, "folders": project.folders, "path": book.layout.root, "problems": problems}
-            | {"unshared": to_share},
+            | {"unshared": to_share, "tidy": to_tidy},
             f"{project.name} is {'on' if project.on else 'off: `carnet on` switches it on again'}",
             *(f"  Folder    {folder}" for folder in project.folders),
             f"  Notes     {found.notes:,} of {LIVE_NOTES:,}",
             f"  Trays     {trays}",
+            f"  Tidy      {to_tidy:,} to settle{': `carnet tidy` lists them' if to_tidy else ''}",
             *([] if to_share is None else [f"  Team      {to_share:,} not yet shared"]),
             f"  Sessions  {found.sessions} open",
             f"  Kept in   {book.layout.root}",

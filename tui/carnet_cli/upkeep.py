@@ -8,8 +8,9 @@ import click
 
 from carnet.errors import BadAnchor, Invalid
 from carnet.notebook import lookup, verify
+from carnet.tidy.model import Suggestion
 from carnet.upkeep import gc
-from carnet.upkeep.retention import Expired, Plan
+from carnet.upkeep.retention import Plan
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
 from carnet_cli.write import report_written
@@ -54,7 +55,7 @@ def gc_command(call: Invocation, dry_run: bool) -> None:
     call.report(expired_records(planned.to_trash), *lines)
 
 
-def expired_records(expired: Sequence[Expired]) -> list[dict[str, str]]:
+def expired_records(expired: Sequence[Suggestion]) -> list[dict[str, str]]:
     return [{"name": each.note.name, "reason": each.reason} for each in expired]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from carnet.notes.text import one_line
@@ -28,12 +29,27 @@ _PART = re.compile(r"(?<!\s)#(?![\s_-]|$)")
 
 def link_targets(body: str) -> tuple[str, ...]:
     """The names and file stems that a body links to, in order and once each."""
-    targets = (
-        _wiki_target(link["wiki"]) if link["wiki"] else _sibling(link["angled"] or link["bare"] or "")
-        for block in _BLOCK_BREAK.split("\n".join(prose_lines(body)))
-        for link in _LINK.finditer(_without_code_spans(block))
-    )
-    return tuple(dict.fromkeys(filter(None, targets)))
+    return tuple(dict.fromkeys(link.target for link in find_links(body)))
+
+
+class FoundLink(NamedTuple):
+    target: str
+    start: int
+    end: int
+
+
+def find_links(body: str) -> Iterator[FoundLink]:
+    """Each link outside code, with its place in the body."""
+    lines = zip(prose_lines(body), body.split("\n"), strict=True)
+    offset = 0
+    for block in _BLOCK_BREAK.split("\n".join(prose.ljust(len(line)) for prose, line in lines)):
+        for link in _LINK.finditer(_without_code_spans(block)):
+            target = (
+                _wiki_target(link["wiki"]) if link["wiki"] else _sibling(link["angled"] or link["bare"] or "")
+            )
+            if target:
+                yield FoundLink(target, offset + link.start(), offset + link.end())
+        offset += len(block) + 1
 
 
 def prose_lines(body: str) -> Iterator[str]:
@@ -64,10 +80,10 @@ def _without_code_spans(block: str) -> str:
     kept, position = [], 0
     for run in runs:
         if run.start() >= position and run.start() in closers:
-            kept.append(block[position : run.start()])
+            # Line breaks stand in for the span, because a label may hold one and a target may not.
+            kept += [block[position : run.start()], "\n" * (closers[run.start()] - run.start())]
             position = closers[run.start()]
-    # A line break stands in for each span, because a label may hold one and a target may not.
-    return "\n".join([*kept, block[position:]])
+    return "".join([*kept, block[position:]])
 
 
 def _wiki_target(inside: str) -> str:

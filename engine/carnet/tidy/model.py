@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from carnet.notebook.dismissals import suggestion_id
 from carnet.notes.model import Note, Revision
 
-Kind = Literal["conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused"]
+Kind = Literal["conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused", "expired"]
 KINDS: tuple[Kind, ...] = ("conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused")
-"""The most harmful first."""
+"""Those in the queue, the most harmful first. Only a retention rule suggests `expired`."""
 
 Answer = Literal[
     "dismiss", "keep", "merge", "edit", "put back", "confirm", "new path", "trash", "point", "write", "unlink"
@@ -34,3 +36,12 @@ class Suggestion:
     """For `link`, the name that leads nowhere."""
     likeliest: Note | None = None
     """For `link`, the note that was most likely meant."""
+
+    @property
+    def note(self) -> Note:
+        return self.notes[0]
+
+
+def suggest(kind: Kind, notes: Sequence[Note], reason: str, *answers: Answer, detail: str = "") -> Suggestion:
+    """`detail` is what the suggestion is about besides its notes. With another detail it is a new one."""
+    return Suggestion(suggestion_id(kind, notes, detail), kind, tuple(notes), reason, answers)

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from carnet.notebook import checks, erase, other_hosts, trash
 from carnet.notebook.book import Book
 from carnet.notebook.checks import CheckedNotes
-from carnet.notes.model import Actor, CheckedNote, Note
+from carnet.notes.model import Actor, CheckedNote
 from carnet.store.settings import Settings
-from carnet.upkeep import protection
+from carnet.tidy import protection
+from carnet.tidy.model import Kind, Suggestion, suggest
 
 _DAY = 86_400
 GC = Settings(expire_stale=True)
@@ -18,15 +19,11 @@ GC = Settings(expire_stale=True)
 
 
 @dataclass(frozen=True)
-class Expired:
-    note: Note
-    reason: str
-
-
-@dataclass(frozen=True)
 class Plan:
-    to_trash: list[Expired] = field(default_factory=list)
-    to_erase: list[Expired] = field(default_factory=list)
+    """The suggestions that retention rules carry out without asking."""
+
+    to_trash: list[Suggestion] = field(default_factory=list)
+    to_erase: list[Suggestion] = field(default_factory=list)
     """Notes that have been in the trash too long."""
     revisions: list[tuple[str, int]] = field(default_factory=list)
     """Revisions of other notes that were replaced too long ago."""
@@ -53,14 +50,17 @@ def plan(book: Book, rules: Settings, now: float) -> Plan:
     to_trash = []
     for note in (each for each in book.notes() if not (each.pinned or each.id in protected)):
         if (checked := unfresh.get(note.id)) and wanted[checked.freshness]:
-            to_trash.append(Expired(note, f"{checked.freshness}: {checked.reason}"))
+            kind: Kind = "stale" if checked.freshness == "stale" else "expired"
+            to_trash.append(suggest(kind, [note], f"{checked.freshness}: {checked.reason}", "trash"))
         elif rules.expire_days and now - note.arrived > rules.expire_days * _DAY:
-            to_trash.append(Expired(note, f"older than {_days(rules.expire_days)}"))
+            to_trash.append(suggest("expired", [note], f"older than {_days(rules.expire_days)}", "trash"))
     if not rules.history_days:
         return Plan(to_trash)
     before = now - rules.history_days * _DAY
     reason = f"in the trash for over {_days(rules.history_days)}"
-    to_erase = [Expired(n, reason) for n in book.ledger.notes.trash() if (n.trashed or now) < before]
+    to_erase = [
+        suggest("expired", [n], reason) for n in book.ledger.notes.trash() if (n.trashed or now) < before
+    ]
     going = {each.note.id for each in to_erase}
     return Plan(to_trash, to_erase, [each for each in old_revisions(book, before) if each[0] not in going])
 

@@ -135,7 +135,9 @@ STEPS: tuple[str, ...] = (
     CREATE TABLE mute (
         note TEXT NOT NULL, kind TEXT NOT NULL, cue TEXT NOT NULL, PRIMARY KEY (note, kind, cue)
     );
-    CREATE TABLE dismissal (id TEXT PRIMARY KEY);
+    CREATE TABLE dismissal (
+        id TEXT NOT NULL, note TEXT NOT NULL, revision INTEGER NOT NULL, PRIMARY KEY (id, note)
+    );
     ALTER TABLE event ADD COLUMN branch TEXT NOT NULL DEFAULT '';
     ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT '';
     ALTER TABLE session ADD COLUMN review INTEGER NOT NULL DEFAULT 0

@@ -1,0 +1,71 @@
+"""The queue: every suggestion that waits for a person, the most harmful first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from carnet.errors import NotFound
+from carnet.notebook import checks, related
+from carnet.notebook.book import Book
+from carnet.notes.model import CheckedNote
+from carnet.tidy import broken_links, overwritten, stale
+from carnet.tidy.model import KINDS, Answer, Suggestion, suggest
+
+UNUSED_DAYS = 30
+UNUSED_SESSIONS = 20
+"""A note is unused once it is that old, and that many later sessions were served other notes but not it."""
+
+_DAY = 86_400
+
+
+def suggestions(book: Book) -> list[Suggestion]:
+    dismissed = book.ledger.dismissals.every()
+    return [each for each in _every(book) if each.id not in dismissed]
+
+
+def find(book: Book, ids: Sequence[str]) -> list[Suggestion]:
+    """The suggestions with these ids, dismissed or not."""
+    by_id = {each.id: each for each in _every(book)}
+    if unknown := [each for each in ids if each not in by_id]:
+        raise NotFound("suggestion", unknown[0], "`carnet tidy` lists them with their ids.")
+    return [by_id[each] for each in dict.fromkeys(ids)]
+
+
+def record(suggestion: Suggestion) -> dict[str, object]:
+    """What programs are told of it."""
+    names = [note.name for note in suggestion.notes]
+    return {"id": suggestion.id, "kind": suggestion.kind, "notes": names, "reason": suggestion.reason}
+
+
+def _every(book: Book) -> list[Suggestion]:
+    notes = [note for note in checks.checked_notes(book).notes if book.owner_of(note) is book]
+    finders = (_related, overwritten.suggestions, stale.stale, stale.gone, broken_links.suggestions, _unused)
+    found = [each for finder in finders for each in finder(book, notes)]
+    return sorted(found, key=lambda each: KINDS.index(each.kind))
+
+
+def _related(book: Book, notes: Sequence[CheckedNote]) -> Iterator[Suggestion]:
+    checked = {note.id: note for note in notes}
+    for group in related.groups(book):
+        members = [checked[note.id] for note in group.notes if note.id in checked]
+        if len(members) == len(group.notes):
+            answers: list[Answer] = (
+                ["keep", "merge", "edit"] if group.kind == "conflict" else ["merge", "keep"]
+            )
+            yield replace(
+                suggest(group.kind, members, group.reason, *answers, "dismiss"), passages=group.passages
+            )
+
+
+def _unused(book: Book, notes: Sequence[CheckedNote]) -> Iterator[Suggestion]:
+    reads = sorted(time for time, _ in book.usage.sessions().values() if time)
+    if len(reads) < UNUSED_SESSIONS:
+        return
+    now, served = book.clock(), book.usage.by_note()
+    edge = min(now - UNUSED_DAYS * _DAY, reads[-UNUSED_SESSIONS])
+    for note in sorted(notes, key=lambda each: each.arrived):
+        if note.arrived < edge and note.id not in served and not (note.pinned or note.freshness == "stale"):
+            sessions = sum(time > note.arrived for time in reads)
+            reason = f"never served, in {int((now - note.arrived) / _DAY):,} days and {sessions:,} sessions"
+            yield suggest("unused", [note], reason, "dismiss", "trash")
