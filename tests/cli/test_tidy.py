@@ -49,7 +49,7 @@ def test_a_merge_unites_texts_anchors_triggers_and_names(carnet, repo):
     assert sorted(carnet.names()) == ["Ports", "Start"]
     merged = carnet.json("show", "Mail")
     assert (merged["name"], merged["files"], merged["links_in"]) == ("Ports", ["db.py", "mail.py"], ["Start"])
-    assert merged["text"] == "The port is 1.\n\n## Mail\n\nFor sending\n\nThe host is a."
+    assert merged["body"] == "The port is 1.\n\n## Mail\n\nFor sending\n\nThe host is a."
     assert all(word in carnet("show", "Ports") for word in ("refused", "timed out"))
     settled(repo / "mail.py", "HOST = 'b'\n")
     assert carnet.json("show", "Ports")["freshness"] == "stale"
@@ -76,5 +76,5 @@ def test_the_joined_text_is_edited_first_and_a_refusal_changes_nothing(carnet, t
     editor(carnet, tmp_path, 'sed -i -e /^##/d -e "s/name: First/name: Second/" "$1"')(
         "merge", "First", "Second"
     )
-    assert carnet.json("show", "First")["text"].split() == ["One.", "Two."]
+    assert carnet.json("show", "First")["body"].split() == ["One.", "Two."]
     assert carnet.names() == ["Second"]

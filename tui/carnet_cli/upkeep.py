@@ -42,8 +42,8 @@ def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
 def gc_command(call: Invocation, dry_run: bool) -> None:
     """Move the stale notes to the trash.
 
-    It spares pinned notes, those that hold in any checkout, on the trunk or on a local branch with unmerged
-    work, and those about files outside a sparse checkout. It takes nothing during a rebase, merge,
+    It spares pinned and locked notes, those that hold in any checkout, on the trunk or on a local branch with
+    unmerged work, and those about files outside a sparse checkout. It takes nothing during a rebase, merge,
     cherry-pick or bisect.
     """
     with call.request(writes=not dry_run) as request:

@@ -72,7 +72,8 @@ def keep_one(book: Book, keep: Note, others: Sequence[Note], *, why: str = "") -
         kept, *going = (_unchanged(book, note) for note in (keep, *others))
         aliases = _names_for_links(book, kept, going)
         trash.remove(book, going, why=why or f"{kept.name} was kept instead")
-        book.ledger.notes.put(replace(kept, aliases=aliases, pinned=any(n.pinned for n in (kept, *going))))
+        pinned, locked = any(n.pinned for n in (kept, *going)), any(n.locked for n in (kept, *going))
+        book.ledger.notes.put(replace(kept, aliases=aliases, pinned=pinned, locked=locked))
 
 
 def _require_mergeable(book: Book, keep: Note, others: Sequence[Note]) -> None:

@@ -1,4 +1,4 @@
-"""What `gc` and retention must spare: locked notes, and those about code that no checkout shows."""
+"""What `gc` and retention must spare, because the checkouts do not show all of the project's code."""
 
 from __future__ import annotations
 
@@ -22,13 +22,13 @@ def operation_under_way(book: Book, checkouts: Sequence[Path]) -> str:
 
 
 def protected(book: Book, views: Sequence[CheckedNotes], stale: Iterable[Note]) -> set[str]:
-    """The ids of the notes that are locked, lie outside a sparse checkout, or that a branch may need.
+    """The ids of the notes that lie outside a sparse checkout, or that a branch may still need.
 
     `views` are the notes in each checkout. The `stale` ones are looked for on the branches. Any other note
     is needed by a branch only if it was written there.
     """
     branches, stale_ids = _Branches(book), {note.id for note in stale}
-    ids = {note.id for note in book.notes() if note.locked}
+    ids = set()
     for note in (*book.notes(), *alternates.of_live_notes(book)):
         verdicts = [view.verdicts[note.evidence] for view in views if note.evidence in view.verdicts]
         holds_in_a_checkout = any(each.freshness != "stale" for each in verdicts)

@@ -21,8 +21,8 @@ def collect(book: Book, *, dry_run: bool) -> tuple[Plan, list[tuple[CheckedNote,
     spared = [note for note in stale if note.id not in trashed]
     if planned.paused or not spared:
         return planned, [(note, planned.paused) for note in spared]
-    needed = needed_elsewhere(book, spared)
-    return planned, [
-        (note, "pinned" if note.pinned else needed.get(note.id, "it or its code has just changed"))
-        for note in spared
-    ]
+    reasons = needed_elsewhere(book, spared)
+    reasons |= {
+        note.id: "pinned" if note.pinned else "locked" for note in spared if note.pinned or note.locked
+    }
+    return planned, [(note, reasons.get(note.id, "it or its code has just changed")) for note in spared]

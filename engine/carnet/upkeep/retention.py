@@ -48,7 +48,7 @@ def plan(book: Book, rules: Settings, now: float) -> Plan:
     protected = protection.protected(book, views, unfresh.values() if rules.expire_stale else ())
     wanted = {"stale": rules.expire_stale, "aging": rules.expire_aging}
     to_trash = []
-    for note in (each for each in book.notes() if not (each.pinned or each.id in protected)):
+    for note in (each for each in book.notes() if not (each.pinned or each.locked or each.id in protected)):
         if (checked := unfresh.get(note.id)) and wanted[checked.freshness]:
             kind: Kind = "stale" if checked.freshness == "stale" else "expired"
             to_trash.append(suggest(kind, [note], f"{checked.freshness}: {checked.reason}", "trash"))
