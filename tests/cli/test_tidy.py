@@ -17,6 +17,11 @@ def test_a_suggestion_is_listed_counted_and_dismissed(carnet):
     [item] = carnet.json("tidy")
     assert item == {"id": item["id"], "kind": "link", "notes": ["Start"], "reason": item["reason"]}
     assert item["id"] in carnet("tidy") and carnet.json("status")["tidy"] == 1
+    assert (
+        carnet.json("tidy", "--where", "name:Start")
+        == [item]
+        != carnet.json("tidy", "--where", "-name:Start")
+    )
     assert "nonsense" in carnet.refuses("tidy", "dismiss", item["id"], "nonsense")
     assert "Only a person" in carnet.session("codex").refuses("tidy", "dismiss", item["id"])
     carnet("tidy", "dismiss", item["id"])

@@ -17,6 +17,7 @@ from carnet.tidy import prompt, queue
 from carnet.tidy.model import Suggestion
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option, group
+from carnet_cli.selection import where_option
 from carnet_cli.write import find_editor
 from carnet_tui import editor
 from carnet_tui.formats import count
@@ -28,17 +29,19 @@ _MOST_NAMED = 4
 @click.option(
     "--prompt", "as_prompt", is_flag=True, help="Print a task for an agent: check notes against the code."
 )
-def tidy_command(call: Invocation, as_prompt: bool) -> None:
+@where_option
+def tidy_command(call: Invocation, as_prompt: bool, where: str | None) -> None:
     """List what needs a person, the most harmful first.
 
-    To settle each with one key, run `carnet` and press 0.
+    To settle each with one key, run `carnet` and press 0. With --where, only what is about those notes.
     """
     with call.notebook() as book:
+        notes = None if where is None else lookup.to_change(book, where)
         if as_prompt:
-            task = prompt.task(book)
+            task = prompt.task(book, notes)
             call.report({"prompt": task}, *task.split("\n"))
         else:
-            found = queue.suggestions(book)
+            found = queue.suggestions(book, notes)
             call.report([queue.record(each) for each in found], *_lines(found))
 
 

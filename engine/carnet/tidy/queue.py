@@ -8,7 +8,7 @@ from dataclasses import replace
 from carnet.errors import NotFound
 from carnet.notebook import checks, related
 from carnet.notebook.book import Book
-from carnet.notes.model import CheckedNote
+from carnet.notes.model import CheckedNote, Note
 from carnet.tidy import broken_links, overwritten, stale
 from carnet.tidy.model import KINDS, Answer, Suggestion, suggest
 
@@ -19,9 +19,11 @@ UNUSED_SESSIONS = 20
 _DAY = 86_400
 
 
-def suggestions(book: Book) -> list[Suggestion]:
-    dismissed = book.ledger.dismissals.every()
-    return [each for each in _every(book) if each.id not in dismissed]
+def suggestions(book: Book, about: Sequence[Note] | None = None) -> list[Suggestion]:
+    """Those that are not dismissed. With `about`, only those that concern one of these notes."""
+    dismissed, ids = book.ledger.dismissals.every(), {note.id for note in about or ()}
+    found = [each for each in _every(book) if each.id not in dismissed]
+    return found if about is None else [each for each in found if any(n.id in ids for n in each.notes)]
 
 
 def find(book: Book, ids: Sequence[str]) -> list[Suggestion]:
