@@ -15,6 +15,7 @@ from rich.markdown import CodeBlock, Heading, Markdown, MarkdownElement, Paragra
 from rich.padding import Padding
 from rich.segment import Segment
 from rich.style import Style
+from rich.syntax import ANSISyntaxTheme, Syntax
 from rich.table import Table
 from rich.text import Text
 from rich.theme import Theme
@@ -30,6 +31,19 @@ _ROLES = {
     "link": ("link",),
     "quiet": ("link_url", "block_quote", "hr", "item.bullet", "item.number", "list", "table.border"),
 }
+_TOKENS: dict[tuple[str, ...], str] = {
+    ("Keyword",): "code",
+    ("Operator", "Word"): "code",
+    ("Comment",): "quiet",
+    ("Literal", "String"): "string",
+    ("Literal", "Number"): "number",
+    ("Generic", "Inserted"): "string",
+    ("Generic", "Deleted"): "removed",
+    **{("Name", kind): "link" for kind in ("Function", "Class", "Builtin", "Decorator", "Tag")},
+}
+"""The role whose colour each of Pygments' token types gets."""
+_LONGEST_CODE, _LONGEST_LINE = 8_000, 400
+"""Beyond these many characters a block stays plain, since some lexers take quadratic time."""
 
 
 class _Heading(Heading):
@@ -45,10 +59,16 @@ class _Paragraph(Paragraph):
 
 
 class _Code(CodeBlock):
-    """In the theme's colours, which a syntax highlighter would not keep to."""
+    """Highlighted in the theme's colours, if the block names its language."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Padding(Text(self.text.plain.rstrip()), (0, 1), style="markdown.code_block")
+        code = self.text.plain.rstrip()
+        text = Text(code)
+        is_short = len(code) <= _LONGEST_CODE and max(map(len, code.split("\n"))) <= _LONGEST_LINE
+        if is_short and self.lexer_name != "text":
+            styles = {token: console.get_style(f"syntax.{role}") for token, role in _TOKENS.items()}
+            text.spans = Syntax(code, self.lexer_name, theme=ANSISyntaxTheme(styles)).highlight(code).spans
+        yield Padding(text, (0, 1), style="markdown.code_block")
 
 
 class _Table(TableElement):
@@ -82,8 +102,9 @@ class _Markdown(Markdown):
 def draw(
     source: str, width: int, styles: Mapping[str, Style], query: str, wanted: Callable[[], bool]
 ) -> list[Strip]:
-    """`styles` has the keys of `_ROLES`, and `match`. The work stops early once it is no longer `wanted`."""
-    theme = Theme({f"markdown.{name}": styles[role] for role, names in _ROLES.items() for name in names})
+    """`styles` has the roles of a `Document`. The work stops early once it is no longer `wanted`."""
+    named = {f"markdown.{name}": styles[role] for role, names in _ROLES.items() for name in names}
+    theme = Theme(named | {f"syntax.{role}": Style(color=styles[role].color) for role in _TOKENS.values()})
     console = Console(width=max(width, 8), height=25, theme=theme, file=StringIO(), legacy_windows=False)
     segments = takewhile(lambda _: wanted(), console.render(_Markdown(shown(source, lines=True).plain)))
     # Once more, because a character reference can spell what the first time removed.

@@ -90,7 +90,7 @@ def _memory(book: Book) -> Iterator[_Result]:
     types = ", ".join(f"{n:,} {word}" for word, n in Counter(note.type for note in notes).most_common())
     said = f"Notes: {len(notes):,} ({types})." if notes else "Notes: 0."
     if documents:
-        said += f" Row documents: {len(documents)}, with {sum(each.open for each in documents):,} open rows."
+        said += f" Row documents: {len(documents)}. Open rows: {sum(each.open for each in documents):,}."
     yield "ok", said
     if notes:
         holding = sum(bool(note.evidence.anchors) and note.freshness != "stale" for note in notes)
@@ -105,7 +105,7 @@ def _memory(book: Book) -> Iterator[_Result]:
         mend = "See `carnet list --freshness stale`; then `carnet verify NAME`, or `carnet gc`."
         yield "advice", f"Stale, and withheld from agents: {stale:,}.", mend
     if (live := book.ledger.notes.count()) >= 0.9 * limits.LIVE_NOTES:
-        mend = "Make room with `carnet gc` and `carnet list --twins`."
+        mend = "Make room with `carnet tidy` and `carnet gc`."
         yield "advice", f"{live:,} of {limits.LIVE_NOTES:,} places are taken.", mend
     items = tray_items.items(book)
     for tray, count in trays.counts(items).items():
@@ -128,7 +128,7 @@ def _use(book: Book) -> Iterator[_Result]:
     for agent in sorted({each.session.agent for each in recent}):
         own = [each for each in recent if each.session.agent == agent]
         read, wrote = sum(bool(each.last_read) for each in own), sum(bool(each.writes) for each in own)
-        said = f"{agent}, sessions in the last 30 days: {len(own)}; {read} were seen to read, {wrote} wrote."
+        said = f"{agent}, sessions in the last 30 days: {len(own)}; {read} seen reading, {wrote} writing."
         if read or wrote:
             yield "ok", said
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from rich.text import Text
@@ -13,6 +14,16 @@ from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs.base import Dialog
 from carnet_tui.sanitize import shown
 from carnet_tui.widgets.label import Label
+
+_FRONTMATTER = re.compile(r"---\r?\n.*?\n---\r?\n(\r?\n)*", re.DOTALL)
+
+
+def _start_of(text: str) -> tuple[int, int]:
+    """The line and column to open at: a name that is yet to be typed, or else the top of the body."""
+    if text.startswith("---\nname: \n"):
+        return 1, len("name: ")
+    frontmatter = _FRONTMATTER.match(text)
+    return frontmatter[0].count("\n") if frontmatter else 0, 0
 
 
 class EditorArea(TextArea):
@@ -60,8 +71,7 @@ class EditorDialog(Dialog):
         yield from (self.area, self._problem)
 
     def on_mount(self) -> None:
-        unnamed = self._given.startswith("---\nname: \n")
-        self.area.move_cursor((1, len("name: ")) if unnamed else self.area.document.end)
+        self.area.move_cursor(_start_of(self._loaded))
         self.call_after_refresh(self.area.scroll_cursor_visible)
 
     def resume(self, problem: str = "", line: int | None = None) -> None:

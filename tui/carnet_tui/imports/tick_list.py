@@ -16,9 +16,10 @@ from carnet_tui.formats import count
 from carnet_tui.rich_formats import paragraphs, short_path
 from carnet_tui.sanitize import shown, spread
 from carnet_tui.theme import SIGNS
+from carnet_tui.widgets.document import Block, Document
 from carnet_tui.widgets.item_list import Heading, ItemList
-from carnet_tui.widgets.label import Label
-from carnet_tui.widgets.split import Detail, Split
+from carnet_tui.widgets.label import Label, set_titles
+from carnet_tui.widgets.split import Split
 
 Line = Candidate | Store
 _LEAD = "Tick the notes that every agent here should know. The files are only read."
@@ -65,7 +66,8 @@ class TickList(Dialog):
         self.rows: ItemList[Line] = ItemList(
             id, self._row, moved=self._show_current, opened=lambda _: self._accept()
         )
-        self.detail = Detail()
+        self.document = Document()
+        self.detail = Vertical(self.document, classes="pane preview")
 
     def parts(self) -> ComposeResult:
         yield Label(shown(_LEAD, "$muted"), classes="intro")
@@ -109,13 +111,19 @@ class TickList(Dialog):
         line = self.rows.current
         if isinstance(line, Store):
             where = shown(short_path(line.path), "$muted")
-            self.detail.show("Cannot be imported", paragraphs(shown(line.reason, "$warning"), where))
+            self._preview("Cannot be imported", paragraphs(shown(line.reason, "$warning"), where))
         elif isinstance(line, Candidate):
-            self.detail.show(line.name or line.file, self._about(line))
+            body = line.draft.content.body if line.draft and line.verdict == "imported" else ""
+            self._preview(line.name or line.file, self._about(line), body)
         self.frame.border_subtitle = f"{len(self.ticked):,} of {len(self._offered):,} ticked"
         self.rows.verb = f"import {len(self.ticked):,}" if self.ticked else "none"
         self.rows.redraw()
         self.refresh_bindings()
+
+    def _preview(self, title: str, about: Content, body: str = "") -> None:
+        set_titles(self.detail, shown(title))
+        self.document.head([Block(about), Block(Content())] if about else [])
+        self.document.show(body)
 
     def _about(self, each: Candidate) -> Content:
         store = self._stores.get(each.folder)
@@ -141,7 +149,6 @@ class TickList(Dialog):
             shown(fate, "$warning"),
             shown(reason, "$warning"),
             shown(content.description, "bold"),
-            content.body.strip(),
             origin,
         )
 

@@ -90,22 +90,19 @@ class StatusLine(Widget):
 
 
 def status_line(status: Status, remark: Content, width: int) -> Content:
-    """The remark and the trays' counts. When room is short, empty trays are left out, then the names."""
+    """The remark and the trays' counts. When room is short, empty trays are left out, then all are summed."""
     counts = {tray: getattr(status, tray) for tray in TRAYS}
-
-    def listed(*, empty: bool, named: bool) -> Content:
-        return _GAP.join(
-            Content.styled(
-                f"{tray} {counts[tray]}" if named else f"{sign}{counts[tray]}",
-                f"bold {colour}" if counts[tray] else "$muted",
-            )
-            for tray, (sign, colour) in TRAYS.items()
-            if counts[tray] or empty
-        )
-
-    ways = [listed(empty=width >= 60, named=True), listed(empty=False, named=True)]
+    named = {
+        tray: Content.styled(f"{tray} {counts[tray]}", f"bold {colour}" if counts[tray] else "$muted")
+        for tray, (_, colour) in TRAYS.items()
+    }
+    filled = [tray for tray in TRAYS if counts[tray]]
+    ways = [_GAP.join(named.values())] if width >= 60 else []
+    ways.append(_GAP.join(named[tray] for tray in filled))
+    if filled[1:]:
+        ways.append(Content.styled(f"{sum(counts.values())} in trays", f"bold {TRAYS[filled[-1]][1]}"))
     room = width - (remark.cell_length + _GAP.cell_length if remark else 0)
-    right = next((way for way in ways if way.cell_length <= room), listed(empty=False, named=False))
+    right = next((way for way in ways if way.cell_length <= room), ways[-1])
     return spread(remark, right.pad_left(1) if right and remark else right, width)
 
 

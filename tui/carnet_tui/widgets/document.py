@@ -18,7 +18,7 @@ from carnet_tui.actions import Action, declare
 from carnet_tui.base_app import BaseApp
 from carnet_tui.sanitize import fitted, wrapped
 
-_ROLES = ("heading", "code", "block", "link", "quiet", "match")
+_ROLES = ("heading", "code", "block", "link", "quiet", "match", "string", "number", "removed")
 _OPENING = 3_000
 """Of a longer text, this many characters are shown while the rest is laid out."""
 

@@ -7,23 +7,16 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from carnet.notes.model import TYPES
+from carnet.notes.model import Note
 from carnet_tui import formats
-from carnet_tui.sanitize import shown
+from carnet_tui.sanitize import DOT, shown
 from carnet_tui.theme import FRESHNESS, SIGNS
 from carnet_tui.views.graph.model import GraphModel, Node
 from carnet_tui.views.note_row import state_lines
 
-_LETTERS = {each: each[0].upper() for each in TYPES} | {"feedback": "B", "project": "J"}
 _MOST_NAMED, _FOLDED = 12, 4
 
-
-def tag(type: str) -> Content:
-    return Content.styled(f"[{_LETTERS[type]}]", f"$type-{type}")
-
-
 LEGEND = (
-    *((tag(each), each.capitalize()) for each in TYPES),
     (Content.styled("(a 1f)", "$secondary"), "A session"),
     (Content.styled("?>", "$warning"), "A link to no note"),
     (Content.styled("+3", "$muted"), "Its other links"),
@@ -36,10 +29,14 @@ def label(node: Node) -> Content:
         state = formats.state(note)
         sign, colour = FRESHNESS[state]
         warning = (f"{sign} " if state != "fresh" else "", colour)
-        return Content.assemble(tag(note.type), " ", warning, shown(note.name))
+        return Content.assemble(warning, shown(note.name))
     if node.kind == "type":
-        return tag(node.id) + f" {node.name}"
+        return shown(node.name, f"$type-{node.id}")
     return shown(f"({node.name})", "$secondary") if node.kind == "session" else shown(node.name, "$warning")
+
+
+def summary(note: Note) -> Content:
+    return Content.styled(f"{note.type} ", f"$type-{note.type}") + shown(note.summary, "$muted")
 
 
 def further_links(graph: GraphModel, node: Node, focus: Node) -> Content:
@@ -56,11 +53,11 @@ def fold(nodes: Sequence[Node], word: str, width: int) -> Content:
     types = Counter(node.note.type for node in nodes if node.note).most_common()
     for size in range(len(types), 0, -1):
         parts = [
-            Content.styled(f"{number}{_LETTERS[each]}", f"$type-{each}") for each, number in types[:size]
+            Content.styled(f"{number:,} {each}", f"$type-{each}") for each, number in types[:size]
         ]
         if size < len(types):
             parts.append(Content("…"))
-        if (line := Content.assemble(head, " (", Content(" ").join(parts), ")")).cell_length <= width:
+        if (line := Content.assemble(head, " (", Content(", ").join(parts), ")")).cell_length <= width:
             return line
     return head
 
@@ -78,7 +75,7 @@ def link_counts(graph: GraphModel, node: Node) -> str:
 def folded(nodes: Sequence[Node]) -> list[Content]:
     """The first of what a fold holds, on three lines."""
     lines = (nodes[at : at + _FOLDED] for at in range(0, min(len(nodes), 3 * _FOLDED), _FOLDED))
-    return [Content("  ").join(map(label, line)) for line in lines]
+    return [DOT.join(map(label, line)) for line in lines]
 
 
 def about(graph: GraphModel, node: Node, now: float) -> list[Content]:

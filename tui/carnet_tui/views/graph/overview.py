@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.sanitize import fitted, spread
 from carnet_tui.views.graph import labels
 from carnet_tui.views.graph.model import GraphModel, Node
 
@@ -78,5 +78,5 @@ def draw(graph: GraphModel, line: Line, width: int) -> Content:
             right += Content.styled(("━" * cells).ljust(_BAR + 1), colours.get(node.kind, "$primary"))
     left, room = " " + labels.label(node), width - right.cell_length
     if node.note and room - _NAME >= _ROOM_FOR_SUMMARY:
-        left = fitted(left, max(_NAME, left.cell_length + 2)) + shown(node.note.summary, "$muted")
+        left = fitted(left, max(_NAME, left.cell_length + 2)) + labels.summary(node.note)
     return spread(left, right, width)

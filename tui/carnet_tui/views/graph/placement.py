@@ -17,7 +17,7 @@ _DIAGRAM = (72, 11)
 _PAGE = 3
 """The fewest lines in which a list can be paged through: a fold, a node and a fold."""
 _WIDEST_LABEL, _ROOM_FOR_SUMMARY, _ROOM_FOR_CROWDS = 48, 14, 96
-_NAME_LINES, _TAG = 3, 4
+_NAME_LINES, _INDENT = 3, 2
 _SUMMARY = 40
 _WIRES = 7
 """The cells that a side needs beside its names: for the cursor, and for the wire to the box."""
@@ -114,11 +114,11 @@ def _tall_cell(graph: GraphModel, place: Place, spot: Spot, width: int) -> list[
     name, further_links = _parts(graph, place, spot, width)
     if not (spot.node and spot.node.note):
         return [_cell(graph, place, spot, width)]
-    second, room = shown(spot.node.note.summary, "$muted"), width - further_links.cell_length - _TAG
-    if name.cell_length - _TAG > room > 1:
-        end = _TAG + len(name[_TAG:].wrap(room)[0].plain.rstrip())
+    second, room = labels.summary(spot.node.note), width - further_links.cell_length
+    if name.cell_length > room > 1:
+        end = len(name.wrap(room)[0].plain.rstrip())
         name, second = name[:end], name[end + name.plain[end:].startswith(" ") :]
-    lines = (spread(name, further_links, width), fitted(second.pad_left(_TAG), width))
+    lines = (spread(name, further_links, width), fitted(second.pad_left(_INDENT), width))
     return [_under_cursor(line, place, spot) for line in lines]
 
 
@@ -157,7 +157,7 @@ def _tree(graph: GraphModel, place: Place, width: int, height: int) -> Picture:
         if spot.node and width - line.cell_length >= _ROOM_FOR_SUMMARY:
             note = spot.node.note
             remark = "wrote it" if spot.side == "by" else ""
-            line += "  " + shown(note.summary if note else remark, "$muted")
+            line += "  " + (labels.summary(note) if note else shown(remark, "$muted"))
         lines.append(line)
     return Picture([fitted(line, width) for line in lines], [column])
 

@@ -178,7 +178,7 @@ def _measure(book: Book) -> tuple[Footprint, list[Gauge | Heading]]:
 
 
 def _cap(name: str, cap: Cap) -> Gauge:
-    remark = "in the fullest" if name == "inbox" else f"{max(0, cap.limit - cap.used):,} more fit"
+    remark = "in the fullest" if name == "inbox" else f"room for {max(0, cap.limit - cap.used):,}"
     colour = "$warning" if cap.used >= _NEARLY_FULL * cap.limit else "$success"
     if cap.used >= cap.limit:
         colour, remark = "$error", "full"
