@@ -3,7 +3,7 @@
 A widget declares its own, as `BINDINGS = declare("notes", "Notes", Action("search", ...))`. That action has
 the id `notes.search`, which `App.set_keymap` remaps, and it runs the widget's `action_search`. To withdraw
 an action for a while, return False from the widget's `check_action` and call `refresh_bindings`. A
-method such as `hint_search` words the footer's hint for the moment.
+method such as `hint_search` words the footer's hint for the moment, as `hint_for(action)` does for all.
 """
 
 from __future__ import annotations
@@ -82,6 +82,8 @@ class AvailableAction:
 
     @property
     def hint(self) -> str:
+        if for_any := getattr(self.node, "hint_for", None):
+            return str(for_any(self.action))
         worded = getattr(self.node, f"hint_{self.action.name}", None)
         return str(worded()) if worded else self.action.hint
 

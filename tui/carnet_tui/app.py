@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -26,9 +26,10 @@ from carnet_tui.imports import offer as import_offer
 from carnet_tui.notebook_app import NotebookApp
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State, read_state
+from carnet_tui.suggestion_list import SuggestionList
 from carnet_tui.views import catalogue
 from carnet_tui.views.base import View
-from carnet_tui.views.catalogue import TABS, WELCOME
+from carnet_tui.views.catalogue import NOTES, TABS, WELCOME
 from carnet_tui.widgets.bars import Footer, Header, StatusLine
 
 _TICK = 15
@@ -68,7 +69,7 @@ class CarnetApp(NotebookApp):
         *,
         home: Home | None = None,
         folder: Path | None = None,
-        view: str = TABS[0].name,
+        view: str = NOTES.name,
         ascii: bool = False,
     ) -> None:
         """Without a `book`, it needs the `home` and the `folder` that has no project."""
@@ -80,7 +81,7 @@ class CarnetApp(NotebookApp):
         self.before_closing = set()
         self.views: dict[str, View] = {}
         self._last_key = -math.inf
-        self._filled: asyncio.Event | None = None
+        self._key_hold: tuple[asyncio.Event, float] | None = None
         self._first_book = book
         self._closing_workers: list[asyncio.Task[None]] = []
         self._start = self._entry = catalogue.entry(view)
@@ -92,15 +93,19 @@ class CarnetApp(NotebookApp):
 
     def is_idle(self) -> bool:
         typing = self.focused is not None and self.focused.check_consume_key("a", "a")
-        covered = self.screen_stack[1:] or not self._entry.digit
+        covered = self.screen_stack[1:] or not self._entry.is_tab
         return not (typing or covered) and time.monotonic() - self._last_key > _PAUSE
+
+    def hold_keys(self, timeout: float) -> Callable[[], object]:
+        self._key_hold = (asyncio.Event(), timeout)
+        return self._key_hold[0].set
 
     async def before_typing(self) -> None:
         self._last_key = time.monotonic()
-        if filled := self._filled:
-            self._filled = None
+        while self._key_hold:
+            (released, timeout), self._key_hold = self._key_hold, None
             with suppress(TimeoutError):
-                await asyncio.wait_for(filled.wait(), _NEW_VIEW_TIMEOUT)
+                await asyncio.wait_for(released.wait(), timeout)
         await super().before_typing()
 
     def compose(self) -> ComposeResult:
@@ -147,6 +152,7 @@ class CarnetApp(NotebookApp):
             self.state, self.views, self.import_seen = None, {}, False
             if book:
                 self._worker = NotebookWorker(self, book, self._follow, partial(self._report_problem, book))
+                self.suggestions = SuggestionList(self, self._worker, self._show_suggestions)
                 self.state = await self._worker.open()
             await self.action_view(self._start.name if book else WELCOME.name)
         if self.state:
@@ -186,6 +192,7 @@ class CarnetApp(NotebookApp):
             view.tick()
 
     def _follow(self, state: State) -> None:
+        self._look_for_suggestions(state)
         if state == self.state:
             return
         if self.state is None:
@@ -198,6 +205,16 @@ class CarnetApp(NotebookApp):
             self._alert(news)
             self._announce(pushed, state)
         self._draw_bars()
+
+    def _look_for_suggestions(self, state: State) -> None:
+        """Not before the first sync pass, which the first screen shares no time with, nor for the monitor."""
+        if self._entry.is_tab and self.worker.has_synced:
+            self.suggestions.follow(state.notes)
+
+    def _show_suggestions(self) -> None:
+        if view := self.views.get(self._entry.name):
+            view.show_suggestions()
+            self._draw_bars()
 
     def _offer_import(self, worker: NotebookWorker) -> None:
         if self.shows(worker):
@@ -221,10 +238,11 @@ class CarnetApp(NotebookApp):
 
     @on(View.Remarked)
     def _draw_bars(self) -> None:
-        self._header.display = self._status_line.display = bool(self._entry.digit)
-        if self.state:
-            status = self.state.status
-            self._header.show(status, [(tab.digit, tab.title(status)) for tab in TABS], self._entry.digit)
+        self._header.display = self._status_line.display = self._entry.is_tab
+        if self.state and self._entry.digit is not None:
+            status, waiting = self.state.status, len(self.suggestions.items)
+            titles = [(tab.digit, tab.title(status, waiting)) for tab in TABS if tab.digit is not None]
+            self._header.show(status, titles, self._entry.digit)
             self._status_line.show(status, self.view.remark())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -232,7 +250,7 @@ class CarnetApp(NotebookApp):
             case "view" | "import_claude" | "import_folder":
                 return self.has_book
             case "return":
-                return bool(self._entry.digit and not self._start.digit)
+                return self._entry.is_tab and not self._start.is_tab
             case "theme":
                 return not self.no_color
         return True
@@ -242,7 +260,7 @@ class CarnetApp(NotebookApp):
             return
         entry = catalogue.entry(name)
         if new := name not in self.views:
-            if entry is not TABS[0]:
+            if entry is not NOTES:
                 self.read_styles()
             view = entry.build()
             await self._view_area.mount(view)
@@ -256,10 +274,12 @@ class CarnetApp(NotebookApp):
         if target is not None:
             self.view.reveal(target)
         self.view.tick()
+        if self.state:
+            self._look_for_suggestions(self.state)
         if new and self.state:
             # The worker answers in order, so this comes after what the view has asked for.
-            self._filled = filled = asyncio.Event()
-            self.worker.ask(self.view, lambda _: None, lambda _: filled.set())
+            release = self.hold_keys(_NEW_VIEW_TIMEOUT)
+            self.worker.ask(self.view, lambda _: None, lambda _: release())
         self._draw_bars()
 
     async def action_return(self) -> None:

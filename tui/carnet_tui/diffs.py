@@ -1,4 +1,4 @@
-"""Unified diffs in the theme's colours."""
+"""Unified diffs, and passages with their differing words marked, in the theme's colours."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from carnet_tui.sanitize import shown
 
 _STYLES = {"+": "$success", "-": "$error", "@": "$primary", "\\": "$muted"}
 _WORDS = re.compile(r"\w+|\s+|.")
+_WORD = re.compile(r"\w+(?:[.'-]\w+)*")
 _MOST_WORDS = 300
 """Longer lines are not compared word by word, which takes quadratic time."""
-_ALIKE = 0.5
+_ALIKE, _COMPARABLE = 0.5, 0.3
 
 
 def coloured(diff: str) -> Content:
@@ -32,6 +33,24 @@ def coloured(diff: str) -> Content:
                 removed[at], added[at] = _contrasted(*pair)
     heading = [Content.styled(line, "$muted") for line in lines[:start]]
     return Content("\n").join([*heading, *(line for _, run in runs for line in run)])
+
+
+def with_differing_words(first: Content, second: Content, style: str) -> tuple[Content, Content]:
+    """Two passages with `style` on the words in which they differ, unless they have too few in common."""
+    words = [list(_WORD.finditer(each.plain))[:_MOST_WORDS] for each in (first, second)]
+    left, right = ([word[0].casefold() for word in each] for each in words)
+    matcher = SequenceMatcher(None, left, right, autojunk=False)
+    if matcher.ratio() < _COMPARABLE:
+        return first, second
+    for change, start, end, other_start, other_end in matcher.get_opcodes():
+        if change != "equal":
+            first = _marked(first, words[0][start:end], style)
+            second = _marked(second, words[1][other_start:other_end], style)
+    return first, second
+
+
+def _marked(text: Content, words: list[re.Match[str]], style: str) -> Content:
+    return text.stylize(style, words[0].start(), words[-1].end()) if words else text
 
 
 def _contrasted(old: Content, new: Content) -> tuple[Content, Content]:

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from carnet.errors import CarnetError, Refused, SecretFound
 from carnet.notebook import typed_text
@@ -22,10 +22,15 @@ from carnet_tui.notebook_app import NotebookApp
 
 T = TypeVar("T")
 Step = Callable[[], object]
+_KEY_TIMEOUT = 3.0
+"""How many seconds a key that was typed ahead waits for the text to be read or saved."""
 
 
 class EditFlow(ABC, Generic[T]):
     """A subclass says how to `store` the text, and may add its own choices to the "Not saved" menu."""
+
+    SAVES_UNCHANGED: ClassVar[bool] = False
+    """Whether the text is worth saving as it was opened."""
 
     def __init__(self, app: NotebookApp, title: str, file: str) -> None:
         """`title` heads the built-in editor, and `file` is the name that $EDITOR sees."""
@@ -52,8 +57,23 @@ class EditFlow(ABC, Generic[T]):
         self.app.before_closing.add(self._keep_on_closing)
         self._edit()
 
+    def read_and_start(self, read: Callable[[Book], str]) -> None:
+        """Open the editor on the text that `read` returns. Keys typed meanwhile wait, and go to the editor."""
+        release = self.app.hold_keys(_KEY_TIMEOUT)
+
+        def start(text: str) -> None:
+            release()
+            self.start(text, self.worker.layout.scratch)
+
+        def failed(error: CarnetError) -> None:
+            release()
+            self.app.complain(str(error))
+
+        self.worker.ask(self.app.screen_stack[0], read, start, failed=failed)
+
     def save(self) -> None:
-        text = self._text
+        """Keys typed meanwhile wait, and go to whatever has the focus afterwards."""
+        text, release = self._text, self.app.hold_keys(_KEY_TIMEOUT)
 
         def job(book: Book) -> T:
             result = self.store(book, text)
@@ -61,10 +81,15 @@ class EditFlow(ABC, Generic[T]):
             return result
 
         def done(result: T) -> None:
+            release()
             self._end()
             self.stored(result)
 
-        self.worker.change(self.app, job, done, failed=self.refused)
+        def failed(error: CarnetError) -> None:
+            release()
+            self.refused(error)
+
+        self.worker.change(self.app.screen_stack[0], job, done, failed=failed)
 
     def refused(self, error: CarnetError) -> None:
         if isinstance(error, SecretFound):
@@ -144,7 +169,7 @@ class EditFlow(ABC, Generic[T]):
 
     def _save_if_changed(self, text: str) -> None:
         self._text = text
-        if text == self._original:
+        if text == self._original and not self.SAVES_UNCHANGED:
             self._end("Nothing was changed.")
         else:
             self.save()

@@ -27,13 +27,13 @@ class JobQueue:
     def start(self) -> None:
         self._thread.start()
 
-    def close(self) -> None:
+    def close(self, timeout: float = _LAST_JOBS) -> None:
         """Finish what is queued, since it may hold a change that the person asked for."""
         with self._changed:
             self._closed = True
             self._changed.notify()
         if self._thread.is_alive():
-            self._thread.join(_LAST_JOBS)
+            self._thread.join(timeout)
 
     @property
     def idle(self) -> bool:

@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import ClassVar
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from rich import box
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.markdown import CodeBlock, Heading, Markdown, MarkdownElement, Paragraph, TableElement
@@ -19,6 +20,7 @@ from rich.syntax import ANSISyntaxTheme, Syntax
 from rich.table import Table
 from rich.text import Text
 from rich.theme import Theme
+from textual.content import Content
 from textual.strip import Strip
 
 from carnet_tui.sanitize import matches, shown
@@ -94,9 +96,29 @@ class _Markdown(Markdown):
 
     def __init__(self, source: str) -> None:
         super().__init__("", hyperlinks=False)
-        # Rich drops whatever parses as HTML, and with it `Vec<T>` and `<your-key>`.
-        parser = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
-        self.parsed = parser.disable(["image", "reference"]).parse(source)
+        self.parsed = _parse(source)
+
+
+def _parse(source: str) -> list[Token]:
+    # Rich drops whatever parses as HTML, and with it `Vec<T>` and `<your-key>`.
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
+    return parser.disable(["image", "reference"]).parse(source)
+
+
+def inline(source: str) -> Content:
+    """A short passage without its markup, with a line for each block and its code in colour."""
+    lines = []
+    for block in _parse(source.strip()):
+        if block.children:
+            lines.append(Content("").join(map(_inline_part, block.children)))
+        elif block.content:
+            lines.append(shown(block.content.rstrip(), "$secondary", lines=True))
+    return Content("\n").join(lines)
+
+
+def _inline_part(token: Token) -> Content:
+    text = " " if token.type.endswith("break") else token.content
+    return shown(text, "$secondary" if token.type == "code_inline" else "", lines=True)
 
 
 def draw(

@@ -18,6 +18,7 @@ from carnet.store.home import Home
 from carnet_tui.base_app import BaseApp
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.state import State
+from carnet_tui.suggestion_list import SuggestionList
 
 T = TypeVar("T")
 
@@ -27,6 +28,8 @@ class NotebookApp(BaseApp):
     folder: Path
     """Where the app was started, whatever project it shows now."""
     state: State | None = None
+    suggestions: SuggestionList
+    """Those of the open notebook."""
     import_seen = False
     """Whether importing Claude Code's memory has been offered since this project was opened."""
     before_closing: set[Callable[[], object]]
@@ -73,6 +76,10 @@ class NotebookApp(BaseApp):
     @abstractmethod
     def is_idle(self) -> bool:
         """Whether a dialog that nobody asked for may open without taking keys meant for something else."""
+
+    @abstractmethod
+    def hold_keys(self, timeout: float) -> Callable[[], object]:
+        """Keys wait until the returned function is called. The app's own messages wait with them."""
 
     @abstractmethod
     def open_book(self, book: Book | None) -> None:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Failed = Callable[[CarnetError], object]
 _QUICK = 0.2
+_LAST_READING = 0.5
+"""How many seconds closing waits for a job in the background, which changes nothing."""
 
 
 class NotebookWorker:
@@ -38,6 +40,7 @@ class NotebookWorker:
         self.layout = book.layout
         self.passes = 0
         """How many sync passes have ended. A push counts as one."""
+        self.has_synced = False
         self._app = app
         self._original = book
         self._book: Book | None = None
@@ -47,6 +50,8 @@ class NotebookWorker:
         self._muted = False
         self._opened = ExitStack()
         self._queue = JobQueue("worker")
+        self._background = JobQueue("background")
+        self._background_book: Book | None = None
 
     async def open(self) -> State | None:
         """The first reading, if it is quick: that spares painting an empty screen. `on_state` gets it too.
@@ -61,6 +66,7 @@ class NotebookWorker:
             return state
 
         self._queue.start()
+        self._background.start()
         self.ask(self._app, read, self._pass_on, failed=self._cannot_read)
         self._queue.submit(self._app, lambda: None, lambda _: self._app.call_after_refresh(self._watch))
         with suppress(TimeoutError):
@@ -82,11 +88,13 @@ class NotebookWorker:
 
     def close(self) -> None:
         self._queue.submit(self._app, self._opened.close, _ignore)
+        self._background.submit(self._app, self._close_background_book, _ignore)
         self._queue.close()
+        self._background.close(_LAST_READING)
 
     @property
     def idle(self) -> bool:
-        return self._queue.idle
+        return self._queue.idle and self._background.idle
 
     def ask(
         self,
@@ -113,6 +121,24 @@ class NotebookWorker:
 
         self._queue.submit(owner, attempt, lambda finish: finish(), key=key)
 
+    def ask_in_background(
+        self, owner: MessagePump, job: Callable[[Book], T], done: Callable[[T], object], *, key: str, failed: Failed
+    ) -> None:
+        """Like `ask`, for slow reading. It has a thread and a book of its own, so that no key waits for it."""
+
+        def attempt() -> Callable[[], object]:
+            if self._muted:
+                return lambda: None
+            try:
+                with safe_errors(self._original.home):
+                    self._background_book = self._background_book or self._original.reopen()
+                with request(self._background_book, self._warn, writes=False, sync=False) as begun:
+                    return partial(done, job(begun.book))
+            except CarnetError as error:
+                return partial(failed, error)
+
+        self._background.submit(owner, attempt, lambda finish: self._muted or finish(), key=key)
+
     def change(
         self,
         owner: MessagePump,
@@ -137,6 +163,10 @@ class NotebookWorker:
             self._book.looks_for_gone = False  # The watcher's thread looks, so that no key waits.
         return self._book
 
+    def _close_background_book(self) -> None:
+        if self._background_book:
+            self._background_book.close()
+
     def _warn(self, problem: str) -> None:
         """Something went wrong without failing the request. Called in the worker's thread."""
 
@@ -155,6 +185,7 @@ class NotebookWorker:
 
     def _after_pass(self, _: Book, outcome: Outcome) -> None:
         self._app.post_message(Callback(partial(self._report_once, outcome.problems)))
+        self.has_synced = True
         self.refresh()
         self.passes += 1
 

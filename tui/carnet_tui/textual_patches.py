@@ -102,10 +102,10 @@ class PatchedApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         """Handles each key before the next one is read, and none after quitting."""
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            await self.before_typing()
             if opening := self._opening_dialog:
                 self._opening_dialog = None
                 await opening
-            await self.before_typing()
             self.app_focus = True
             if self.is_quitting or (isinstance(event, events.Key) and await self._run_binding(event)):
                 return

@@ -43,6 +43,9 @@ class View(Widget):
         if self.display:
             self.tick()
 
+    def show_suggestions(self) -> None:
+        """Called while in sight, when `app.suggestions` has been read."""
+
     def tick(self) -> None:
         """Called now and then while in sight, so that ages and lists keep up. Paint only what differs."""
 

@@ -15,16 +15,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Entry:
-    digit: int
-    """Its key and its tab. With 0 it has neither, and is shown without the header and the status line."""
+    digit: int | None
+    """Its key and its tab. With None it has neither, and is shown without the header and the status line."""
     name: str
     path: str
     """Its module in this package and its class, with a colon between them."""
-    badge: Callable[[Status], int] = lambda _: 0
-    """A count beside its title, shown unless it is zero."""
+    badge: Callable[[Status, int], int] = lambda _status, _suggestions: 0
+    """A count beside its title, shown unless it is zero. It is given the number of Tidy's suggestions too."""
 
-    def title(self, status: Status) -> str:
-        badge = self.badge(status)
+    @property
+    def is_tab(self) -> bool:
+        return self.digit is not None
+
+    def title(self, status: Status, suggestions: int) -> str:
+        badge = self.badge(status, suggestions)
         return f"{self.name.title()}({badge})" if badge else self.name.title()
 
     def build(self) -> View:
@@ -33,15 +37,17 @@ class Entry:
         return view
 
 
-WELCOME = Entry(0, "welcome", "welcome:WelcomeView")
+WELCOME = Entry(None, "welcome", "welcome:WelcomeView")
+NOTES = Entry(1, "notes", "notes.view:NotesView")
 VIEWS = (
-    Entry(1, "notes", "notes.view:NotesView"),
+    Entry(0, "tidy", "tidy.view:TidyView", badge=lambda _, suggestions: suggestions),
+    NOTES,
     Entry(2, "graph", "graph.view:GraphView"),
     Entry(
         3,
         "trays",
         "trays.view:TraysView",
-        badge=lambda status: status.pending + status.refused + status.quarantine,
+        badge=lambda status, _: status.pending + status.refused + status.quarantine,
     ),
     Entry(4, "agents", "agents.view:AgentsView"),
     Entry(5, "storage", "storage.view:StorageView"),
@@ -49,11 +55,11 @@ VIEWS = (
     Entry(7, "rows", "rows.view:RowsView"),
     Entry(8, "skills", "skills.view:SkillsView"),
     Entry(9, "chats", "chats.view:ChatsView"),
-    Entry(0, "monitor", "monitor.view:MonitorView"),
-    Entry(0, "everywhere", "monitor.view:MonitorView"),
+    Entry(None, "monitor", "monitor.view:MonitorView"),
+    Entry(None, "everywhere", "monitor.view:MonitorView"),
     WELCOME,
 )
-TABS = sorted((each for each in VIEWS if each.digit), key=lambda each: each.digit)
+TABS = [each for each in VIEWS if each.is_tab]
 
 
 def entry(name: str) -> Entry:

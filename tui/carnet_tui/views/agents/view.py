@@ -145,7 +145,7 @@ class AgentsView(View):
             self.briefing.show(agent_lines.briefing_text(found.briefing) or _OFF)
             name, left_out = session_name(found.session.id), self._panes[self.left_out]
             set_titles(self._panes[self.activity], shown(name))
-            size = count(len(found.briefing), "character")
+            size = formats.count(len(found.briefing), "character")
             set_titles(self._panes[self.briefing], shown(f"{name} would be given now"), size)
             set_titles(left_out, Content("Left out, and why"))
             if not found.left_out and self.left_out.has_focus:

@@ -10,7 +10,7 @@ from textual.content import Content
 from carnet.notebook.book import Book
 from carnet.upkeep import footprint, free_space
 from carnet_tui.formats import count, size
-from carnet_tui.rich_formats import listed, paragraphs, planned
+from carnet_tui.rich_formats import listed, paragraphs
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,14 @@ class Cleanup:
     amount: str
     """Empty when there is nothing for it to take."""
     affected: Content
-    run: Callable[[Book], str] = field(compare=False)
-    """Returns what to tell the person."""
-    verb: str
+    run: Callable[[Book], str] | None = field(default=None, compare=False)
+    """Returns what to tell the person. None for the stale notes, which are settled in Tidy."""
+    verb: str = ""
     danger: bool = True
 
 
-def cleanups(book: Book) -> list[Cleanup]:
+def cleanups(stale: int, book: Book) -> list[Cleanup]:
+    """`stale` is how many stale notes Tidy lists."""
     spare = free_space.survey(book)
     notes, files = count(len(spare.trashed), "note"), count(len(spare.refused), "file")
     revisions, backups = count(len(spare.revisions), "revision"), count(spare.older_backups, "older backup")
@@ -62,16 +63,14 @@ def cleanups(book: Book) -> list[Cleanup]:
         ),
         Cleanup(
             "trash_stale",
-            "Trash stale notes",
-            count(len(spare.stale.to_trash), "note") if spare.stale else "",
-            paragraphs(
-                planned(spare.stale) or "There is no stale note to take.",
-                "Pinned notes are spared, and so are those that hold in any checkout, on the trunk or on "
-                "a branch with unmerged work, and those about files outside a sparse checkout.",
+            "Tidy stale notes",
+            count(stale, "note") if stale else "",
+            Content(
+                "Opens Tidy at the stale notes, each beside the change in its code. Confirm, edit or trash "
+                "them there, singly or all at once."
+                if stale
+                else "No stale note waits in Tidy."
             ),
-            lambda book: f"Moved {count(free_space.trash_stale(book, spare.stale), 'note')} to the trash.",
-            "trash",
-            danger=False,
         ),
         Cleanup(
             "compact",

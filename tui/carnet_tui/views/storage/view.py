@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -58,7 +59,7 @@ class StorageView(View):
         Action("empty_trash", "t", "Empty the trash", "empty trash", 75, "free('empty_trash')"),
         Action("drop_refused", "r", "Drop the refused files", call="free('drop_refused')"),
         Action("erase_revisions", "h", "Erase old revisions", call="free('erase_revisions')"),
-        Action("trash_stale", "s", "Trash the stale notes", call="free('trash_stale')"),
+        Action("trash_stale", "s", "Settle the stale notes in Tidy", call="free('trash_stale')"),
         Action("compact", "c", "Compact the ledger and the index", "compact", 76, "free('compact')"),
     )
 
@@ -99,7 +100,14 @@ class StorageView(View):
     def tick(self) -> None:
         """Measure again, since changes to other projects cause no sync pass here."""
         self.worker.ask(self, _measure, self._show, key="measure")
-        self.worker.ask(self, cleanups, self._offer, key="remedies")
+        self.show_suggestions()
+
+    def show_suggestions(self) -> None:
+        self.worker.ask(self, partial(cleanups, self._stale), self._offer, key="remedies")
+
+    @property
+    def _stale(self) -> int:
+        return sum(each.kind == "stale" for each in self.app.suggestions.items)
 
     def remark(self) -> Content:
         return shown(self._home, "$muted")
@@ -128,17 +136,19 @@ class StorageView(View):
     def action_free(self, name: str) -> None:
         """Measure again, and then ask whether to run that clean-up."""
         self.cleanups.go_to(name)
-        self.worker.ask(self, cleanups, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
+        job = partial(cleanups, self._stale)
+        self.worker.ask(self, job, lambda found: self._ask({e.name: e for e in found}[name]), key="free")
 
     def _ask(self, cleanup: Cleanup) -> None:
         def done(said: str) -> None:
             self.app.say(said)
             self.tick()
 
-        def run() -> None:
-            self.app.open_dialog(dialogs.Progress(cleanup.title, lambda book, _: cleanup.run(book), done))
-
-        if cleanup.amount:
+        if not (job := cleanup.run):
+            self.app.show_view("tidy", "stale")
+        elif cleanup.amount:
+            progress = dialogs.Progress(cleanup.title, lambda book, _: job(book), done)
+            run = partial(self.app.open_dialog, progress)
             question = dialogs.Confirm(
                 cleanup.title, cleanup.affected, run, verb=cleanup.verb, danger=cleanup.danger
             )

@@ -1,0 +1,150 @@
+"""Giving answers and taking them back. The list changes at once, and the notebook follows in order."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from carnet.errors import CarnetError
+from carnet.notebook import checks, edits, typed_text
+from carnet.notebook.book import Book
+from carnet.notes.model import Note
+from carnet.tidy import undo
+from carnet.tidy.answers import Settled, settle
+from carnet.tidy.model import Answer, Suggestion
+from carnet.tidy.undo import Earlier
+from carnet_tui.formats import count
+from carnet_tui.merge_flow import MergeFlow
+from carnet_tui.note_edit import NoteEditFlow, template
+from carnet_tui.notebook_app import NotebookApp
+
+_LEVELS = 1_000
+
+
+@dataclass(eq=False)
+class _Step:
+    """One key press, for `undo`."""
+
+    suggestions: Sequence[Suggestion]
+    order: Sequence[Suggestion]
+    """The list before it."""
+    settled: list[Settled] = field(default_factory=list)
+    """Filled in the worker's thread, where an undo that was typed ahead finds it."""
+
+
+class Answers:
+    """`changed` is called when the list has changed, with the suggestion to go to, if there is one."""
+
+    def __init__(self, app: NotebookApp, changed: Callable[[Suggestion | None], object]) -> None:
+        self.said = ""
+        """What the last answer or undo did."""
+        self._app, self._list, self._changed = app, app.suggestions, changed
+        self._steps: deque[_Step] = deque(maxlen=_LEVELS)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def give(self, answer: Answer, given: Sequence[tuple[Suggestion, Note | None]]) -> None:
+        """Each suggestion comes with the note to keep. One that fails does not stop the others."""
+        step = self._begin([suggestion for suggestion, _ in given])
+
+        def job(book: Book) -> list[CarnetError]:
+            failures = []
+            for suggestion, keep in given:
+                try:
+                    step.settled.append(settle(book, suggestion, answer, keep))
+                except CarnetError as error:
+                    failures.append(error)
+            return failures
+
+        def done(failures: Sequence[CarnetError]) -> None:
+            self.said = _summary(step.settled)
+            if failures:
+                lead = f"{len(failures):,} of {len(given):,} could not be settled. " if given[1:] else ""
+                self._app.complain(f"{lead}{failures[0]}")
+            if len(failures) == len(given) and step in self._steps:
+                self._steps.remove(step)
+            self._changed(None)
+
+        self.said = f"Settling {count(len(given), 'item')}." if given[1:] else self.said
+        self._changed(None)
+        self._list.change(job, done, lambda error: done([error] * len(given)))
+
+    def merge(self, suggestion: Suggestion, keep: Note) -> None:
+        others = [note for note in suggestion.notes if note.id != keep.id]
+        typed = partial(self._typed, suggestion)
+        MergeFlow(self._app, keep, others, lambda merged: typed(Settled(merged.said, merged.earlier))).open()
+
+    def edit(self, suggestion: Suggestion, note: Note) -> None:
+        _Edit(self._app, note, partial(self._typed, suggestion)).open()
+
+    def write(self, suggestion: Suggestion) -> None:
+        flow = _Edit(self._app, None, partial(self._typed, suggestion))
+        flow.start(template(suggestion.target), self._app.worker.layout.scratch)
+
+    def undo(self) -> None:
+        step = self._steps.pop()
+
+        def job(book: Book) -> list[CarnetError]:
+            errors = []
+            for settled in reversed(step.settled):
+                try:
+                    undo.undo(book, settled.earlier)
+                except CarnetError as error:
+                    errors.append(error)
+            return errors
+
+        def done(errors: Sequence[CarnetError]) -> None:
+            said = _summary(step.settled)
+            self.said = f"Undone: {said}" if said and not errors else ""
+            if errors:
+                many = f"{len(errors):,} of {len(step.settled):,}" if step.settled[1:] else "It"
+                self._app.complain(f"{many} could not be undone. {errors[0]}")
+            self._changed(None)
+
+        self._list.put_back(step.suggestions, step.order)
+        self._changed(step.suggestions[0])
+        self._list.change(job, done, lambda error: done([error]))
+
+    def _begin(self, suggestions: Sequence[Suggestion]) -> _Step:
+        self._steps.append(step := _Step(suggestions, self._list.items))
+        self._list.remove(suggestions)
+        return step
+
+    def _typed(self, suggestion: Suggestion, settled: Settled) -> None:
+        self._begin([suggestion]).settled.append(settled)
+        self.said = settled.said
+        self._changed(None)
+        self._list.read()
+
+
+def _summary(settled: Sequence[Settled]) -> str:
+    return f"Settled {count(len(settled), 'item')}." if settled[1:] else settled[0].said if settled else ""
+
+
+class _Edit(NoteEditFlow[Settled]):
+    def __init__(self, app: NotebookApp, note: Note | None, done: Callable[[Settled], object]) -> None:
+        super().__init__(app, note)
+        self._done = done
+
+    def open(self) -> None:
+        """On the note as it is now, which an earlier answer may have changed."""
+
+        def read(book: Book) -> str:
+            self._note = note = checks.revision_here(book, book.ledger.notes.get(listed.id) or listed)
+            return edits.text_of(book, note)
+
+        if listed := self._note:
+            self.read_and_start(read)
+
+    def store(self, book: Book, text: str) -> Settled:
+        earlier = undo.remember(book, [self._note]) if self._note else None
+        written = typed_text.save(book, self._note, text)
+        said = str(written)
+        return Settled(f"{said[:1].upper()}{said[1:]}.", earlier or Earlier(added=(written.note,)))
+
+    def stored(self, result: Settled) -> None:
+        self._done(result)

@@ -1,0 +1,77 @@
+"""What the Tidy view calls each kind of suggestion and each answer, and its lines in the list."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from textual.content import Content
+
+from carnet.tidy.model import Kind, Suggestion
+from carnet_tui import formats
+from carnet_tui.sanitize import fitted, shown, spread
+from carnet_tui.suggestion_list import SuggestionList
+from carnet_tui.widgets.item_list import Heading
+
+
+class KindWords(NamedTuple):
+    heading: str
+    title: str
+    """Above the evidence."""
+    dismissal: str
+    colour: str
+
+
+WORDS: dict[Kind, KindWords] = {
+    "conflict": KindWords("Conflicts", "These may disagree", "both are right", "$error"),
+    "overwritten": KindWords("Overwritten by an agent", "An agent overwrote this", "accept", "$error"),
+    "stale": KindWords("Stale", "Its code has changed", "dismiss", "$warning"),
+    "gone": KindWords("Names what is gone", "It names what is gone", "dismiss", "$warning"),
+    "duplicate": KindWords("Duplicates and series", "These could be one note", "they differ", "$primary"),
+    "link": KindWords("Broken links", "A link leads nowhere", "dismiss", "$primary"),
+    "unused": KindWords("Unused", "No agent has been given this", "keep", "$primary"),
+}
+_ROOM_FOR_ASIDE = 34
+
+
+def notice(suggestions: SuggestionList) -> Content:
+    """What stands in place of an empty list."""
+    if suggestions.problem:
+        return shown(suggestions.problem, "$error")
+    if not suggestions.is_read:
+        return shown("Looking for what needs attention", "$muted")
+    kinds = "Conflicts, overwritten and stale notes, duplicates, broken links and unused notes show here."
+    return Content.assemble(("Nothing to settle\n", "bold $success"), (kinds, "$muted"))
+
+
+def under_headings(suggestions: Sequence[Suggestion]) -> list[Suggestion | Heading]:
+    lines: list[Suggestion | Heading] = []
+    for kind, group in groupby(suggestions, key=lambda each: each.kind):
+        inside, words = list(group), WORDS[kind]
+        lines += [Heading(words.heading, f"{len(inside):,}", f"bold {words.colour}"), *inside]
+    return lines
+
+
+def row(suggestion: Suggestion, width: int, now: float) -> Content:
+    first, *others = suggestion.notes
+    name, aside = shown(first.name), ""
+    if suggestion.kind == "link":
+        return _both(shown(suggestion.target), " in ", name.stylize("$muted"), width)
+    if len(others) == 1:
+        return _both(name, " / ", shown(others[0].name), width)
+    if others:
+        aside = formats.count(len(suggestion.notes), "note")
+    elif suggestion.kind == "overwritten" and width >= _ROOM_FOR_ASIDE:
+        aside = f"by {first.author if first.trashed is None else first.trashed_by}"
+    elif suggestion.kind == "unused":
+        aside = formats.age(now - first.updated)
+    right = shown(aside, "$muted").truncate(width // 3, ellipsis=True)
+    return spread(name.pad_left(1), right.pad(1, 1) if aside else Content(" "), width)
+
+
+def _both(first: Content, between: str, second: Content, width: int) -> Content:
+    """Each gets half of the room, and what the other does not need."""
+    room = width - len(between) - 2
+    share = min(first.cell_length, max(room - room // 2, room - second.cell_length))
+    return Content.assemble(" ", fitted(first, share), (between, "$muted"), fitted(second, room - share))
