@@ -13,8 +13,9 @@ pytestmark = needs_tmux
 
 # By view: the keys to press in the demo, and what must then be on screen.
 TOUR = {
+    "tidy": ((), ("to settle", "Its code has changed")),
     "notes": ((), ("Money is whole cents", "Token refresh races")),
-    "graph": (("Enter",), ("[D] Payment retries", ": wrote", "──>")),
+    "graph": (("Enter",), ("Payment retries", ": wrote", "──>")),
     "trays": ((), ("Quarantine", "possible secret")),
     "agents": (("b",), ("6 sessions", "would be given now", "src/cart.py:4-6 changed")),
     "storage": ((), ("On disk",)),
@@ -79,7 +80,7 @@ def test_the_demo_fills_every_view_and_leaves_nothing_behind(user_home, tmp_path
         demo.wait_for("Pushed to an agent", "A command of opencode 2f84 failed", "codex's pitfall")
         demo.wait_for("shop-api", "Token refresh races", "quarantine 1", "refused 1", "14/1000")
         assert len(list(scratch.glob("carnet-demo-*"))) == 1
-        for tab in (*TABS[1:], TABS[0]):
+        for tab in (*TABS[2:], *TABS[:2]):
             keys, texts = TOUR.get(tab.name, ((), ()))
             demo.type(str(tab.digit))
             demo.wait_for(f"{tab.digit} {tab.name.title()}", *FIRST.get(tab.name, ()))

@@ -112,7 +112,7 @@ async def test_marks_and_trays_are_both_counted_at_forty_columns(book):
     fill_trays(book)
     async with running(book, SIZES["narrow"]) as pilot:
         assert words_of(screen_of(pilot.app).splitlines()[-2]) == "pending 2 refused 2 quarantine 1"
-        assert words_of((await press(pilot, "space")).splitlines()[-2]) == "✓ 1 marked ?2 -2 !1"
+        assert words_of((await press(pilot, "space")).splitlines()[-2]) == "✓ 1 marked 5 in trays"
 
 
 @pytest.mark.parametrize("size", SIZES)

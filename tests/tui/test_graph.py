@@ -46,26 +46,26 @@ def small_graph():
 def test_the_diagram_has_links_in_on_the_left_links_out_on_the_right_and_writers_above():
     assert drawn(small_graph(), Node("note", "a"), 73, 11).splitlines() == [
         "                              (claude 6ed1)",
-        "                                   : wrote      ╭──> [D] schema race  +1",
-        "                           ╭─────────────────╮  │",
-        " [F] lock order    +1 ────>│ [P] cache flake ├──┤",
-        "                           │ 2 out, 1 in     │  ╰─?> token todo  missing",
-        "                           ╰─────────────────╯",
+        "                                   : wrote     ╭──> schema race       +1",
+        "                            ╭───────────────╮  │      decision",
+        " lock order         +1 ────>│ cache flake   ├──┤",
+        "   finding                  │ 2 out, 1 in   │  ╰─?> token todo   missing",
+        "                            ╰───────────────╯",
     ]
 
 
 def test_a_note_without_anchors_has_the_unchecked_sign():
     graph = build_graph([CheckedNote("a", "cache flake", freshness="fresh")], {})
-    assert "[F] ◌ cache flake" in drawn(graph, Node("note", "a"), 34, 11)
+    assert "◌ cache flake" in drawn(graph, Node("note", "a"), 34, 11)
 
 
 def test_without_the_room_it_is_a_tree():
     assert drawn(small_graph(), Node("note", "a"), 34, 11).splitlines() == [
-        " [P] cache flake      2 out, 1 in",
+        " cache flake          2 out, 1 in",
         " ├<.. (claude 6ed1)",
-        " ├──> [D] schema race          +1",
+        " ├──> schema race              +1",
         " ├─?> token todo          missing",
-        " ╰<── [F] lock order           +1",
+        " ╰<── lock order               +1",
     ]
 
 
@@ -120,7 +120,7 @@ async def test_a_walk_goes_from_the_overview_to_notes_and_sessions_and_back_step
         assert focus(pilot) == "Payment retries"
         assert "(codex 8a07)" in screen and "(claude 6ed1)" in screen
         assert "?> Tax rounding" in await press(pilot, "l", "enter")
-        assert "..> [F] ○ Carts expire" in await press(pilot, "k", "enter")
+        assert "..> ○ Carts expire" in await press(pilot, "k", "enter")
         assert focus(pilot) == "claude 41c9"
         await press(pilot, "q", "q")
         assert (focus(pilot), pilot.app.view.current.name) == ("Payment retries", "Money is whole cents")

@@ -55,7 +55,7 @@ async def test_a_note_is_written_in_the_built_in_editor_and_shown_past_a_search(
 async def test_edits_are_undone_in_turn_but_never_over_someone_elses(book, note):
     async with running(book) as pilot:
         for word in "AB":
-            await press(pilot, "e", word, "ctrl+s")
+            await press(pilot, "e", "pagedown", word, "ctrl+s")
         assert body(book) == "Never in git.\nA\nB"
         await press(pilot, "u", "u")
         assert (body(book), lookup.named(book, "Ports").author) == ("Never in git.", "codex")
@@ -70,7 +70,7 @@ async def test_edits_are_undone_in_turn_but_never_over_someone_elses(book, note)
 async def test_a_refusal_leaves_the_built_in_editor_open_on_the_text(book, note, fault):
     bad = f"description: {fake_key()}" if fault == "secret" else "files: [nowhere.py]"
     async with running(book) as pilot:
-        await press(pilot, "e", *"Mine")
+        await press(pilot, "e", "pagedown", *"Mine")
         area = pilot.app.screen.area
         area.insert(f"{bad}\n", (2, 0))
         screen = words_of(await press(pilot, "ctrl+s"))
@@ -84,7 +84,7 @@ async def test_a_refusal_leaves_the_built_in_editor_open_on_the_text(book, note,
 @in_asyncio
 async def test_a_conflict_shows_their_change_and_replaces_it_only_when_told(book, note):
     async with running(book) as pilot:
-        await press(pilot, "e", *"Mine")
+        await press(pilot, "e", "pagedown", *"Mine")
         add(book, "Ports", "Theirs.", by="claude")
         assert "revision 2, by claude" in words_of(await press(pilot, "ctrl+s"))
         assert "+Theirs." in await choose(pilot, "See the difference")
@@ -110,7 +110,7 @@ async def test_a_new_note_does_not_take_the_place_of_its_namesake_unasked(book, 
 @pytest.mark.parametrize("remove", [trash.remove, erase.purge])
 async def test_a_note_that_is_deleted_meanwhile_can_still_be_saved(book, note, remove):
     async with running(book) as pilot:
-        await press(pilot, "e", *"Mine")
+        await press(pilot, "e", "pagedown", *"Mine")
         remove(book, [note])
         assert "while you were editing" in words_of(await press(pilot, "ctrl+s"))
         await press(pilot, "enter")
@@ -123,7 +123,7 @@ async def test_leaving_the_editor_asks_and_quitting_keeps_the_text_in_a_tray(boo
     async with running(book) as pilot:
         await press(pilot, "e", "escape", "e", *"Gone", "escape")
         await choose(pilot, "Discard it")
-        await press(pilot, "y", "e", *"Mine")
+        await press(pilot, "y", "e", "pagedown", *"Mine")
         await pilot.press("ctrl+c")
     [text] = kept(book)
     assert text.endswith("Never in git.\nMine") and body(book) == "Never in git."
@@ -133,7 +133,7 @@ async def test_leaving_the_editor_asks_and_quitting_keeps_the_text_in_a_tray(boo
 async def test_the_built_in_editor_keeps_an_escape_sequence_but_never_shows_it(book):
     add(book, "Ports", "A \x1b[2J b")
     async with running(book) as pilot:
-        assert "\x1b" not in await press(pilot, "e", "c")
+        assert "\x1b" not in await press(pilot, "e", "pagedown", "c")
         await press(pilot, "ctrl+s")
     assert body(book) == "A \x1b[2J b\nc"
 
@@ -165,7 +165,7 @@ async def test_an_editor_that_is_not_installed_gives_way_to_the_built_in_one(boo
     monkeypatch.setenv("EDITOR", "no-such-editor")
     async with running(book) as pilot:
         assert "Cannot run the editor" in await press(pilot, "e")
-        await press(pilot, *"Mine", "ctrl+s")
+        await press(pilot, "pagedown", *"Mine", "ctrl+s")
     assert body(book).endswith("Mine")
 
 
@@ -189,7 +189,7 @@ async def test_a_change_is_a_success_with_a_warning_when_the_agents_views_cannot
     async with running(book) as pilot:
         shutil.rmtree(book.layout.views, ignore_errors=True)
         book.layout.views.write_text("")
-        await press(pilot, "e", *"Mine", "ctrl+s")
+        await press(pilot, "e", "pagedown", *"Mine", "ctrl+s")
         told = [(toast.severity, toast.message) for toast in pilot.app.toasts]
         assert any(severity == "information" and "Ports" in text for severity, text in told), told
         assert any(severity == "warning" and "views" in text for severity, text in told), told

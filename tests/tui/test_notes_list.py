@@ -225,7 +225,7 @@ async def test_a_global_note_is_changed_where_it_is_kept(book):
     with Book.at(book.home, global_place(book.home)) as shared:
         add(shared, "Tone", "Be brief.")
         async with running(book) as pilot:
-            assert "Tone (global)" in await press(pilot, "p", "e", "!", "ctrl+s")
+            assert "Tone (global)" in await press(pilot, "p", "e", "pagedown", "!", "ctrl+s")
             assert shared.notes()[0].pinned and shared.content(shared.notes()[0]).body.endswith("!")
             assert "Trash: 1 note" in await press(pilot, "d", "t")
             await press(pilot, "u", "u")

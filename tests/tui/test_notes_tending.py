@@ -79,7 +79,7 @@ async def test_a_stale_note_is_trashed_or_corrected_from_its_diff(book, stale):
         await press(pilot, "c", "d")
         assert not book.notes()
         await press(pilot, "u")
-        await press(pilot, "c", "e", *"45", "ctrl+s")
+        await press(pilot, "c", "e", "pagedown", *"45", "ctrl+s")
     assert note_of(book, "Carts").note.freshness == "fresh"
 
 

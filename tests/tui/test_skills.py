@@ -71,7 +71,7 @@ async def test_each_file_can_be_read_and_a_text_file_edited(book, library, deplo
         assert "Keep [/bold]" in screen and "\x1b" not in screen
         await press(pilot, "e")
         await press(pilot, *"Hi", "ctrl+s")
-    assert text(library, "notes.md").endswith("out.\nHi")
+    assert text(library, "notes.md").startswith("Hi")
 
 
 @in_asyncio
@@ -86,14 +86,14 @@ async def test_text_that_the_screen_refuses_comes_back_to_be_put_right(
         screen = await press(pilot, "j", "enter")
         assert "An hour of typing." in screen and "on line 6 of SKILL.md" in words_of(screen)
         assert holders(book.home.root, key) == []
-        await press(pilot, "f6", "backspace", "ctrl+s")
+        await press(pilot, "pagedown", "f6", "backspace", "ctrl+s")
     assert text(library) == manifest(body="An hour of typing.\n")
 
 
 @in_asyncio
 async def test_an_edit_made_meanwhile_is_replaced_only_when_asked(book, library, deploy):
     async with running(book, view="skills") as pilot:
-        await press(pilot, "e")
+        await press(pilot, "e", "pagedown")
         changes.edit(library, deploy, "SKILL.md", manifest(body="Theirs.\n"))
         assert "Save mine over theirs" in await press(pilot, *"Mine", "ctrl+s")
         assert "Mine" in await press(pilot, "escape") and "Theirs" in text(library)
@@ -117,7 +117,7 @@ async def test_projects_are_ticked_and_the_history_goes_back(book, library, depl
 @in_asyncio
 async def test_quitting_in_the_middle_of_an_edit_keeps_the_typed_text_in_refused(book, library, deploy):
     async with running(book, view="skills") as pilot:
-        await press(pilot, "e")
+        await press(pilot, "e", "pagedown")
         await pilot.press("z", "ctrl+c")
     [item] = trays.kept(book)
     assert trays.text_of(book, item) == text(library) + "z" and "deploy/SKILL.md" in item.reason

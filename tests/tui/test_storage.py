@@ -14,7 +14,7 @@ async def test_the_caps_follow_the_notebook_and_another_projects_bar_leads_to_it
         add(book, "One")
         rows.append(book, "tasks", ["task"], [{"task": "a"}, {"task": "b"}])
         await sees(pilot, "2/10000")
-        assert "999 more fit" in await settle(pilot)
+        assert "room for 999" in await settle(pilot)
         await press(pilot, "G", "enter")
         assert pilot.app.state.project.name == "website"
 
@@ -49,14 +49,14 @@ async def test_refused_files_and_old_revisions_go_and_then_there_is_nothing_to_a
 
 
 @in_asyncio
-async def test_a_stale_note_whose_code_is_put_back_meanwhile_is_spared(book):
+async def test_the_stale_notes_are_counted_and_lead_to_tidy(book):
     files = [book.actor.checkout / name for name in ("a.py", "b.py")]
     for file in files:
         file.write_text("x = 1\n")
         add_anchored(book, f"About {file.name}", "Text.", files=[file.name])
         file.write_text("changed = 2\n")
     async with running(book, view="storage") as pilot:
-        assert "Moves 2 notes to the trash" in await press(pilot, "s")
-        files[0].write_text("x = 1\n")
-        await press(pilot, "y")
-    assert list(bodies(book)) == ["About a.py"]
+        assert "Tidy stale notes 2 notes" in words_of(await settle(pilot))
+        assert "Its code has changed" in await press(pilot, "s")
+        await press(pilot, "a", "d")
+    assert not bodies(book)

@@ -105,7 +105,7 @@ async def test_leaving_an_edit_asks_and_can_keep_it_in_the_tray(book):
         assert "Not saved" in await press(pilot, "z", "escape")
         await press(pilot, "j", "j", "enter")
         assert not pilot.app.screen_stack[1:]
-    assert trays.text_of(book, trays.kept(book)[0]) == LONG + "z"
+    assert trays.text_of(book, trays.kept(book)[0]) == "z" + LONG
 
 
 @in_asyncio
@@ -124,7 +124,7 @@ async def test_quitting_in_the_middle_of_an_edit_keeps_the_typed_text_beside_the
     async with running(book, view="trays") as pilot:
         await press(pilot, "e")
         await pilot.press("z", "ctrl+c")
-    assert sorted(trays.text_of(book, item) for item in trays.kept(book)) == [LONG, LONG + "z"]
+    assert sorted(trays.text_of(book, item) for item in trays.kept(book)) == sorted([LONG, "z" + LONG])
 
 
 @in_asyncio

@@ -58,7 +58,7 @@ class EditFlow(ABC, Generic[T]):
         self._edit()
 
     def read_and_start(self, read: Callable[[Book], str]) -> None:
-        """Open the editor on the text that `read` returns. Keys typed meanwhile wait, and go to the editor."""
+        """Open the editor on the text that `read` returns. Keys typed meanwhile go to the editor."""
         release = self.app.hold_keys(_KEY_TIMEOUT)
 
         def start(text: str) -> None:

@@ -122,9 +122,15 @@ class NotebookWorker:
         self._queue.submit(owner, attempt, lambda finish: finish(), key=key)
 
     def ask_in_background(
-        self, owner: MessagePump, job: Callable[[Book], T], done: Callable[[T], object], *, key: str, failed: Failed
+        self,
+        owner: MessagePump,
+        job: Callable[[Book], T],
+        done: Callable[[T], object],
+        *,
+        key: str,
+        failed: Failed,
     ) -> None:
-        """Like `ask`, for slow reading. It has a thread and a book of its own, so that no key waits for it."""
+        """Like `ask`, for slow reading. It has a thread and a book of its own, so that no key waits."""
 
         def attempt() -> Callable[[], object]:
             if self._muted:

@@ -52,9 +52,7 @@ def fold(nodes: Sequence[Node], word: str, width: int) -> Content:
     head = Content.styled(f"+{len(nodes):,} {word}", "$accent")
     types = Counter(node.note.type for node in nodes if node.note).most_common()
     for size in range(len(types), 0, -1):
-        parts = [
-            Content.styled(f"{number:,} {each}", f"$type-{each}") for each, number in types[:size]
-        ]
+        parts = [Content.styled(f"{number:,} {each}", f"$type-{each}") for each, number in types[:size]]
         if size < len(types):
             parts.append(Content("…"))
         if (line := Content.assemble(head, " (", Content(", ").join(parts), ")")).cell_length <= width:

@@ -79,7 +79,7 @@ class Answers:
         MergeFlow(self._app, keep, others, lambda merged: typed(Settled(merged.said, merged.earlier))).open()
 
     def edit(self, suggestion: Suggestion, note: Note) -> None:
-        _Edit(self._app, note, partial(self._typed, suggestion)).open()
+        _Edit(self._app, note, partial(self._typed, suggestion)).open(note)
 
     def write(self, suggestion: Suggestion) -> None:
         flow = _Edit(self._app, None, partial(self._typed, suggestion))
@@ -130,15 +130,14 @@ class _Edit(NoteEditFlow[Settled]):
         super().__init__(app, note)
         self._done = done
 
-    def open(self) -> None:
+    def open(self, listed: Note) -> None:
         """On the note as it is now, which an earlier answer may have changed."""
 
         def read(book: Book) -> str:
             self._note = note = checks.revision_here(book, book.ledger.notes.get(listed.id) or listed)
             return edits.text_of(book, note)
 
-        if listed := self._note:
-            self.read_and_start(read)
+        self.read_and_start(read)
 
     def store(self, book: Book, text: str) -> Settled:
         earlier = undo.remember(book, [self._note]) if self._note else None

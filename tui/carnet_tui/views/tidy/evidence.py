@@ -40,7 +40,7 @@ def pair_shown(suggestion: Suggestion, chosen: int) -> list[int]:
 
 def read(suggestion: Suggestion, places: Sequence[int], book: Book) -> list[Side]:
     passages = [_passage(suggestion, at) for at in places]
-    if passages[1:]:
+    if suggestion.kind in ("conflict", "duplicate"):
         passages = [*diffs.with_differing_words(passages[0], passages[1], _MARKED)]
     return [
         _side(book, suggestion, suggestion.notes[at], passage)

@@ -38,7 +38,14 @@ class TidyView(View):
         "tidy",
         "Tidy",
         Action("keep_left", "less_than_sign", "Keep the left note only", "keep left", 6, "answer('keep', 0)"),
-        Action("keep_right", "greater_than_sign", "Keep the right note only", "keep right", 7, "answer('keep', 1)"),
+        Action(
+            "keep_right",
+            "greater_than_sign",
+            "Keep the right note only",
+            "keep right",
+            7,
+            "answer('keep', 1)",
+        ),
         Action("merge", "m", "Merge them into the chosen note", "merge", 8, "answer('merge')"),
         Action("confirm", "c", "Confirm that it still holds", "confirm", 8, "answer('confirm')"),
         Action("put_back", "b", "Put it back as it was", "put back", 8, "answer('put back')"),
@@ -101,7 +108,9 @@ class TidyView(View):
         if current and items and all(each.id != current.id for each in items):
             self._outdated, place = current, self.rows.listed.index(current)
             earlier = {each.id for each in self.rows.listed[:place]}
-            items.insert(max((at + 1 for at, each in enumerate(items) if each.id in earlier), default=0), current)
+            items.insert(
+                max((at + 1 for at, each in enumerate(items) if each.id in earlier), default=0), current
+            )
             items.sort(key=lambda each: KINDS.index(each.kind))
         self._list(items)
 
@@ -147,7 +156,9 @@ class TidyView(View):
 
     def _show_current(self) -> None:
         if current := self.rows.current:
-            self.evidence.show(current, self._chosen.get(current.id, 0), applies=current is not self._outdated)
+            self.evidence.show(
+                current, self._chosen.get(current.id, 0), applies=current is not self._outdated
+            )
         self._describe()
 
     def _describe(self) -> None:
@@ -180,10 +191,13 @@ class TidyView(View):
         if action.name == "dismiss" and len(said := {words.WORDS[e.kind].dismissal for e in taking}) == 1:
             hint = said.pop()
         if taking and self.rows.marks:
-            hint = hint.replace("left", "oldest").replace("right", "newest") if "keep" in action.name else hint
+            hint = (
+                hint.replace("left", "oldest").replace("right", "newest") if "keep" in action.name else hint
+            )
             return f"{hint} ({len(taking):,})"
         if action.name == "point" and taking and taking[0].likeliest:
-            return f"point it at {shown(taking[0].likeliest.name).truncate(_LONGEST_TARGET, ellipsis=True).plain}"
+            name = shown(taking[0].likeliest.name).truncate(_LONGEST_TARGET, ellipsis=True)
+            return f"point it at {name.plain}"
         return hint
 
     def action_answer(self, answer: Answer, side: int | None = None) -> None:

@@ -57,7 +57,8 @@ def row(suggestion: Suggestion, width: int, now: float) -> Content:
     first, *others = suggestion.notes
     name, aside = shown(first.name), ""
     if suggestion.kind == "link":
-        return _both(shown(suggestion.target), " in ", name.stylize("$muted"), width)
+        where = formats.count(len(suggestion.notes), "note") if others else first.name
+        return _both(shown(suggestion.target), " in ", shown(where, "$muted"), width)
     if len(others) == 1:
         return _both(name, " / ", shown(others[0].name), width)
     if others:
