@@ -7,9 +7,10 @@ import pytest
 
 from carnet.notebook import edits, lookup, trash
 from carnet.notebook.book import Book
+from carnet.notes import query
 from carnet.notes.model import CheckedNote, Evidence
 from carnet.store.projects import global_place
-from carnet_tui.views.notes.query import parse
+from carnet_tui.views.notes import matches
 from tui.driving import NOW, SIZES, add, burst, drop, in_asyncio, press, running, sees, settle, words_of
 
 DAY = 86_400
@@ -46,7 +47,9 @@ def four(book):
     [
         ("type:pitfall", "a"),
         ("TYPE:Gotcha", "a"),
-        ("type:pit,dec", "ab"),
+        ("type:pitfall,decision", "ab"),
+        ("-by:cl", "a"),
+        ("is:pi", "b"),
         ("by:claude", "b"),
         ("by:cl", "bc"),
         ('by:"claude two"', "c"),
@@ -58,23 +61,18 @@ def four(book):
         ("older:30d", "a"),
         ("newer:1h", "c"),
         ("older:1 newer:2w", "b"),
-        ("type:", "abc"),
+        ("by:", "abc"),
     ],
 )
 def test_a_filter_admits_what_it_says(typed, found):
-    query = parse(typed, NOTES, NOW, {"c"})
-    assert "".join(note.id for note in NOTES if query.admits(note)) == found
+    assert "".join(matches.find(query.parse(typed), NOTES, NOW, {"c"}).ids) == found
 
 
-@pytest.mark.parametrize("typed", ["type:bug", "is:old", "by:nobody", "scope:api", "older:soon", "newer:-1d"])
+@pytest.mark.parametrize("typed", ["name:x", "is:old", "by:nobody", "scope:api", "older:soon", "newer:-1d"])
 def test_a_bad_filter_is_named_and_admits_nothing(typed):
-    query = parse(typed, NOTES, NOW)
-    assert typed in query.problem and "Try" in query.problem
-    assert not any(map(query.admits, NOTES))
-
-
-def test_a_colon_that_is_no_filter_is_searched_for():
-    assert parse("src/a.ts:40 is:fresh  prototype:x", NOTES, NOW).words == "src/a.ts:40 prototype:x"
+    found = matches.find(query.parse(typed), NOTES, NOW, ())
+    assert typed in found.problem and "Try" in found.problem
+    assert not found.ids
 
 
 @in_asyncio
@@ -88,6 +86,104 @@ async def test_words_and_filters_work_together_and_a_bad_filter_is_explained(boo
         await press(pilot, "escape")
         await burst(pilot, *"fcodex", "enter")
         assert (pilot.app.view.box.value, listed(pilot)) == ("by:codex", ["Cache keys"])
+
+
+@in_asyncio
+async def test_an_unknown_filter_gets_a_hint_and_is_searched_for(book, four):
+    add(book, "Ports", "It listens on localhost:8080. See Foo::bar.")
+    async with running(book) as pilot:
+        assert "localhost: is not a filter" in await burst(pilot, *"/localhost:8080")
+        assert listed(pilot) == ["Ports"]
+        assert "not a filter" not in await burst(pilot, "ctrl+u", *"Foo::bar")
+        assert listed(pilot) == ["Ports"]
+
+
+@in_asyncio
+async def test_a_joined_word_lists_only_the_notes_that_have_it(book):
+    for name in ("slice-016-a", "slice-016-b", "slice-017", "step-016"):
+        add(book, name, "A log.")
+    async with running(book) as pilot:
+        await burst(pilot, *"/slice-016", "enter")
+        await press(pilot, "ctrl+a", "d")
+    assert names(book) == ["slice-017", "step-016"]
+
+
+@in_asyncio
+async def test_loose_matches_are_counted_and_never_trashed_unasked(book, four):
+    add(book, "Both", "Deploy after the build.")
+    async with running(book) as pilot:
+        assert "3 of 5 notes, 2 loosely" in await burst(pilot, *"/deploy build", "enter")
+        assert "2 matched loosely" in await press(pilot, "ctrl+a", "d", "enter")
+        assert "3 marked" in await press(pilot, "n")
+        assert len(names(book)) == 5
+        await press(pilot, "d", "y")
+    assert names(book) == ["Auth", "Cache"]
+
+
+@in_asyncio
+async def test_trashing_more_than_twenty_asks_first(book):
+    for number in range(21):
+        add(book, f"Log {number}", f"Step {number}.")
+    async with running(book) as pilot:
+        assert "Move 21 notes to the trash?" in await press(pilot, "ctrl+a", "d")
+        assert "Moved 20 notes" in await press(pilot, "n", "space", "d")
+
+
+@in_asyncio
+async def test_undoing_a_trash_keeps_the_new_marks(book, four):
+    async with running(book) as pilot:
+        await press(pilot, "G")
+        drop(book, "codex", "a.md", "# Arrival\n\nHello.")
+        drop(book, "codex", "b.md", "# Another\n\nGood day.")
+        await sees(pilot, "2 new")
+        await press(pilot, "ctrl+a", "d")
+        assert "2 new" in await press(pilot, "u")
+        assert "2 new" in await burst(pilot, "ctrl+a", "d", "u")
+
+
+@in_asyncio
+async def test_marked_notes_are_retyped_locked_and_merged_and_each_is_undone(book, four):
+    def states():
+        return sorted((note.name, note.type, note.locked, note.author) for note in book.notes())
+
+    before = states()
+    async with running(book) as pilot:
+        await press(pilot, "space", "space", "T")
+        assert "Changed the type of 2 notes to pitfall" in await burst(pilot, *"pit", "enter")
+        assert {note.name for note in book.notes() if note.type == "pitfall"} == {"Cache", "Deploy"}
+        assert "Put back the type of 2 notes" in await press(pilot, "u")
+        assert "Locked 4 notes" in await press(pilot, "ctrl+a", "L")
+        assert "Unlocked" in await press(pilot, "L")
+        assert sum(note.locked for note in book.notes()) == 3
+        assert "Mark the notes to merge" in await press(pilot, "u", "u", "J")
+        await burst(pilot, *"/name:auth,build", "enter")
+        assert "About auths" in await press(pilot, "ctrl+a", "J", "enter")
+        assert 'Merged 2 notes into "Build"' in await press(pilot, "ctrl+s")
+        assert names(book) == ["Build", "Cache", "Deploy"]
+        screen = await press(pilot, "u")
+        assert "The merge is undone" in screen and not pilot.app.view.listing.unseen
+    assert states() == before
+
+
+@in_asyncio
+async def test_the_most_used_notes_can_come_first(book, four):
+    book.usage.serve("one", [(four[2].id, 1)], NOW, whole=True)
+    book.usage.serve("one", [(four[3].id, 1)], NOW, whole=False)
+    async with running(book) as pilot:
+        assert "most used first" in await press(pilot, "o", "G", "enter")
+        assert listed(pilot) == ["Auth", "Build", "Cache", "Deploy"]
+
+
+@in_asyncio
+async def test_rows_leave_out_what_is_the_same_on_all(book):
+    name = "a-long-name-that-needs-over-forty-cells-"
+    for number in range(5):
+        add(book, f"{name}{number}", f"Step {number}.", by="claude", age=number)
+    add(book, "Other", "Hello.", by="codex", age=600)
+    async with running(book, (120, 30)) as pilot:
+        rows = [line[:60] for line in (await settle(pilot)).splitlines()]
+        assert not any("claude" in row or "finding" in row for row in rows)
+        assert any(f"{name}4" in row for row in rows) and any("codex" in row for row in rows)
 
 
 @in_asyncio

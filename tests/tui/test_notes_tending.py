@@ -2,8 +2,8 @@
 
 import pytest
 
-from carnet.notebook import lookup, trash
-from tui.driving import SIZES, add, burst, in_asyncio, press, running, screen_of, sees, words_of
+from carnet.notebook import lookup
+from tui.driving import SIZES, add, burst, in_asyncio, press, running, screen_of, sees
 
 CODE = "def expired(cart, now):\n    idle = now - cart.touched\n    return idle > minutes(30)\n"
 FACT = "The upload test fails when two workers share one temporary folder, so give each worker its own"
@@ -91,27 +91,12 @@ async def test_the_pane_follows_the_code(book, stale):
 
 
 @in_asyncio
-async def test_duplicates_are_pointed_out_and_one_is_kept(book):
+async def test_duplicates_are_pointed_out_and_settled_in_tidy(book):
     add(book, "Other", "Postgres listens on another port.", age=900)
     add(book, "Flaky upload", f"{FACT} folder.", age=600)
     add(book, "Upload flakes", f"{FACT} directory.")
     async with running(book) as pilot:
         assert "= Flaky upload" in screen_of(pilot.app)
-        titles = next(line for line in (await press(pilot, "w")).splitlines() if "1 Upload flakes" in line)
-        assert "2 Flaky upload" in titles
-        await press(pilot, "2")
-        assert [note.name for note in book.ledger.notes.trash()] == ["Upload flakes"]
-        assert "No note has a duplicate" in await press(pilot, "W")
-        await press(pilot, "u")
-        assert "Duplicates: 1 pair" in await press(pilot, "G", "W")
-
-
-@in_asyncio
-async def test_a_duplicate_is_not_trashed_for_one_that_has_just_gone(book):
-    add(book, "Flaky upload", f"{FACT} folder.", age=600)
-    newer = add(book, "Upload flakes", f"{FACT} directory.")
-    async with running(book) as pilot:
-        await press(pilot, "W")
-        trash.remove(book, [newer])
-        assert "both were left" in words_of(await press(pilot, "1"))
-    assert [note.name for note in book.notes()] == ["Flaky upload"]
+        await press(pilot, "w")
+        assert pilot.app.view.id == "tidy"
+        await sees(pilot, "Flaky upload")

@@ -7,7 +7,7 @@ from tui.driving import SIZES, add, prefer, press, scenes_at, settle
 SCENES = {"list": (), "search": ("slash", *"retr"), "note": ("enter",), "help": ("question_mark",)}
 SCENES |= {"palette": ("colon",), "marks": ("j", "v", "j", "j"), "filters": ("f",), "links": ("l",)}
 SCENES |= {"bad-filter": ("slash", *"is:old"), "editor": ("e",), "unsaved": ("e", "x", "escape")}
-TENDING = {"stale": ("enter",), "check": ("c",), "history": ("h",), "twins": ("W",), "trash": ("t",)}
+TENDING = {"stale": ("enter",), "check": ("c",), "history": ("h",), "trash": ("t",)}
 FACT = "The upload test fails when two workers share one temporary folder, so give each worker its own"
 CODE = "def is_expired(cart, now):\n    idle = now - cart.touched\n    return idle > timedelta(minutes=30)\n"
 
@@ -42,7 +42,7 @@ def test_notes(snap_compare, shop, scene, size):
     assert snap_compare(CarnetApp(shop), terminal_size=SIZES[size], run_before=playing(SCENES[scene]))
 
 
-@scenes_at("wide", TENDING, narrow=["twins"])
+@scenes_at("wide", TENDING)
 def test_tending(snap_compare, neglected, scene, size):
     assert snap_compare(CarnetApp(neglected), terminal_size=SIZES[size], run_before=playing(TENDING[scene]))
 

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
-from carnet.notebook import search
+from carnet.notebook import lookup, search
 from carnet.sources.importers import claude, folder
 from carnet.sources.importers.claude_stores import Store
 from carnet.sources.importers.folder import VERDICTS, Candidate
 from carnet.upkeep import export, row_files
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
+from carnet_cli.selection import where_option
 from carnet_tui.formats import count
 
 
@@ -111,16 +112,18 @@ def _result_lines(results: Sequence[Candidate], *, dry_run: bool, replace: bool)
 
 @command("export", asks=True)
 @click.argument("path", type=click.Path(path_type=Path))
+@where_option
 @global_option
-def export_command(call: Invocation, path: Path) -> None:
+def export_command(call: Invocation, path: Path, where: str | None) -> None:
     """Write the notes to a folder, or to one .md file.
 
-    `carnet import` reads the folder back. The single file is for reading.
+    `carnet import` reads the folder back. The single file is for reading. With --where, row documents
+    are left out.
     """
     with call.request() as request:
         book = request.book
-        notes = export.exportable(book, request.notes())
-        planned = export.files(book, notes, path, rows=True)
+        notes = export.exportable(book, request.notes(lookup.Filter(where=where)))
+        planned = export.files(book, notes, path, rows=where is None)
     if taken := export.in_the_way(planned):
         others = f" and {count(len(taken) - 1, 'other file')}" if taken[1:] else ""
         call.confirm(f"This would overwrite {taken[0]}{others}. Go on?")

@@ -24,7 +24,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Notes": {
         **dict.fromkeys(("list", "search", "show"), "read"),
         "recall": "recall",
-        **dict.fromkeys(("add", "edit", "rename", "pin", "rm", "restore"), "write"),
+        **dict.fromkeys(("add", "edit", "rename", "retype", "pin", "rm", "restore"), "write"),
         "lock": "lock",
         **dict.fromkeys(("history", "diff", "rollback"), "history"),
         **dict.fromkeys(("verify", "gc"), "upkeep"),

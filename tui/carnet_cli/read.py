@@ -119,7 +119,7 @@ def show_command(call: Invocation, name: str) -> None:
         diff = "\n".join(each.diff for each in anchor_states if each.diff)
         chat = of_note(book, note)
         if call.json:
-            more = {"diff": diff or None, "reads": reads, "chat": chat and chat.id}
+            more = {"diff": diff or None, "reads": reads, "chat": chat and chat.id, "locked": note.locked}
             output.dump(vars(page_record(book, page)) | more)
             return
         output.say(note.name, bold=True)
@@ -172,6 +172,8 @@ def _facts(book: Book, page: lookup.Page, reads: int) -> str:
         facts.append(f"on {note.evidence.branch}")
     if note.pinned:
         facts.append("pinned")
+    if note.locked:
+        facts.append("locked")
     return ", ".join(facts)
 
 
@@ -217,6 +219,7 @@ def _row(book: Book, note: CheckedNote) -> tuple[str, ...]:
     else:
         said = [*marks, note.summary[:100]]
     name = f"^ {note.name}" if note.pinned else note.name
+    name = f"{name} (locked)" if note.locked else name
     return (
         f"{name} (global)" if note.is_global else name,
         note.type,

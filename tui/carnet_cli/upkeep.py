@@ -1,4 +1,4 @@
-"""Commands for stale notes: verify one, or trash them all."""
+"""Commands for stale notes: verify them, or trash them all."""
 
 from __future__ import annotations
 
@@ -7,24 +7,30 @@ from collections.abc import Sequence
 import click
 
 from carnet.errors import BadAnchor, Invalid
-from carnet.notebook import lookup, verify
+from carnet.notebook import submit, verify
+from carnet.notes.model import Note
 from carnet.tidy.model import Suggestion
 from carnet.upkeep import gc
 from carnet.upkeep.retention import Plan
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
-from carnet_cli.write import report_written
+from carnet_cli.selection import change_each, chosen, where_option
+from carnet_cli.write import written_line
 from carnet_tui.formats import count, paused
 
 
 @command("verify")
-@click.argument("name")
+@click.argument("names", nargs=-1, metavar="NAME...")
 @click.option("--files", multiple=True, metavar="SPEC", help="Anchor it to these instead. Repeats.")
-def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
+@where_option
+def verify_command(call: Invocation, names: Sequence[str], files: Sequence[str], where: str | None) -> None:
     """Verify that a note holds, and anchor it to the code as it is."""
-    with call.notebook(writes=True) as book:
+    if files and len(names) != 1:
+        raise click.UsageError("--files anchors one note, so give exactly one name.")
+
+    def verify_one(note: Note) -> tuple[object, str]:
         try:
-            written = verify.verify(book, lookup.named(book, name), files)
+            written = verify.verify(book, note, files)
         except BadAnchor as fault:
             if files:
                 raise
@@ -32,9 +38,11 @@ def verify_command(call: Invocation, name: str, files: Sequence[str]) -> None:
                 f"Cannot verify it: {fault.spec}: {fault.cause}. "
                 "Say where the code is now with --files, or trash the note with `carnet rm`."
             ) from None
-        report_written(call, written)
-        if not call.json:
-            output.say(*(f"Evidence  {anchor.spec}" for anchor in written.note.evidence.anchors))
+        evidence = [f"Evidence  {anchor.spec}" for anchor in written.note.evidence.anchors]
+        return submit.record(written), "\n".join([written_line(written), *evidence])
+
+    with call.notebook(writes=True) as book:
+        change_each(call, chosen(book, names, where), verify_one, single=len(names) == 1)
 
 
 @command("gc")

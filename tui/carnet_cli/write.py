@@ -13,18 +13,24 @@ from carnet.errors import BadAnchor, CarnetError, Conflict, Invalid, NeedsReview
 from carnet.gate import drafts, limits
 from carnet.notebook import edits, erase, lookup, submit, trash, trays
 from carnet.notebook.book import Book
+from carnet.notebook.filters import MOST_TRASHED_UNASKED
 from carnet.notebook.written import Written
-from carnet.notes.model import TYPES, Note
+from carnet.notes.model import TYPE_ALIASES, TYPES, Note
 from carnet.notes.text import decode
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, TextCommand, command, global_option
+from carnet_cli.selection import change_each, chosen, confirm, where_option
 from carnet_tui import editor
 from carnet_tui.formats import count
 
 
-def report_written(call: Invocation, written: Written) -> None:
+def written_line(written: Written) -> str:
     said = str(written)
-    call.report(submit.record(written), f"{said[0].upper()}{said[1:]}.")
+    return f"{said[0].upper()}{said[1:]}."
+
+
+def report_written(call: Invocation, written: Written) -> None:
+    call.report(submit.record(written), written_line(written))
 
 
 def find_editor() -> str:
@@ -34,8 +40,12 @@ def find_editor() -> str:
     return program
 
 
+def _waiting(name: str, waiting: NeedsReview) -> tuple[object, str]:
+    return submit.waiting_record(name), f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}'
+
+
 def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
-    call.report(submit.waiting_record(name), f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}')
+    call.report(*_waiting(name, waiting))
 
 
 @command("add", cls=TextCommand)
@@ -174,46 +184,84 @@ def rename_command(call: Invocation, name: str, new_name: str) -> None:
         call.report({"name": note.name, "revision": note.revision}, f'"{old.name}" is now "{note.name}".')
 
 
-@command("pin")
-@click.argument("name")
-@click.option("--off", is_flag=True, help="Unpin it.")
+@command("retype", epilog=f"The types are: {', '.join(TYPES)}.")
+@click.argument("type_", metavar="TYPE", type=click.Choice((*TYPES, *TYPE_ALIASES), case_sensitive=False))
+@click.argument("names", nargs=-1, metavar="NAME...")
+@where_option
 @global_option
-def pin_command(call: Invocation, name: str, off: bool) -> None:
-    """Put a note first in what agents are given."""
+def retype_command(call: Invocation, type_: str, names: Sequence[str], where: str | None) -> None:
+    """Give notes another type.
+
+    Their text and anchors stay, and `carnet rollback` undoes it.
+    """
+
+    def retype(note: Note) -> tuple[object, str]:
+        try:
+            written = edits.retype(book, note, type_)
+        except NeedsReview as waiting:
+            return _waiting(note.name, waiting)
+        now = "was already" if written.outcome == "unchanged" else "is now"
+        return submit.record(written), f'"{note.name}" {now} of type {written.note.type}.'
+
     with call.notebook(writes=True) as book:
-        note = lookup.named(book, name)
+        change_each(call, chosen(book, names, where), retype, single=False)
+
+
+@command("pin")
+@click.argument("names", nargs=-1, metavar="NAME...")
+@click.option("--off", is_flag=True, help="Unpin it.")
+@where_option
+@global_option
+def pin_command(call: Invocation, names: Sequence[str], off: bool, where: str | None) -> None:
+    """Put a note first in what agents are given."""
+
+    def pin(note: Note) -> tuple[object, str]:
         edits.pin(book, note, pinned=not off)
-        call.report(
-            {"name": note.name, "pinned": not off}, f'{"Unpinned" if off else "Pinned"} "{note.name}".'
-        )
+        return {"name": note.name, "pinned": not off}, f'{"Unpinned" if off else "Pinned"} "{note.name}".'
+
+    with call.notebook(writes=True) as book:
+        change_each(call, chosen(book, names, where), pin, single=len(names) == 1)
 
 
 @command("rm", asks=True)
-@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@click.argument("names", nargs=-1, metavar="NAME...")
 @click.option("--purge", is_flag=True, help="Erase them and their history for good, from the trash too.")
+@where_option
 @global_option
-def rm_command(call: Invocation, names: Sequence[str], purge: bool) -> None:
-    """Move notes to the trash."""
+def rm_command(call: Invocation, names: Sequence[str], purge: bool, where: str | None) -> None:
+    """Move notes to the trash.
+
+    --where selects among the live notes. It asks before it trashes more than 20, or erases any.
+    """
     with call.notebook(writes=True) as book:
+        notes = chosen(book, names, where, find=lookup.live_or_trashed if purge else None)
         if purge:
-            notes = list(dict.fromkeys(lookup.live_or_trashed(book, name) for name in names))
-            if os.isatty(0):
+            if names and os.isatty(0):
                 call.confirm(f"Erase {count(len(notes), 'note')} with all history? It cannot be undone.")
-            erase.purge(book, notes)
+            elif notes and not names:
+                confirm(call, notes, f"erase {count(len(notes), 'note')} for good, with all history")
+            if notes:
+                erase.purge(book, notes)
             lines = [f'Erased "{note.name}" and its history.' for note in notes]
         else:
-            notes = trash.remove(book, [lookup.named(book, name) for name in names])
+            if not names and len(notes) > MOST_TRASHED_UNASKED:
+                confirm(call, notes, f"move {count(len(notes), 'note')} to the trash")
+            notes = trash.remove(book, notes)
             lines = [f'Moved "{note.name}" to the trash. `carnet restore` brings it back.' for note in notes]
         call.report([{"name": note.name} for note in notes], *lines)
 
 
 @command("restore")
-@click.argument("name")
+@click.argument("names", nargs=-1, metavar="NAME...")
+@where_option
 @global_option
-def restore_command(call: Invocation, name: str) -> None:
+def restore_command(call: Invocation, names: Sequence[str], where: str | None) -> None:
     """Bring a note back from the trash."""
-    with call.notebook(writes=True) as book:
-        trashed = lookup.in_trash(book, name)
+
+    def restore(trashed: Note) -> tuple[object, str]:
         note = trash.restore(book, trashed)
         beside = "" if note.name == trashed.name else f' as "{note.name}", since another note has its name'
-        call.report({"name": note.name, "revision": note.revision}, f'Restored "{trashed.name}"{beside}.')
+        return {"name": note.name, "revision": note.revision}, f'Restored "{trashed.name}"{beside}.'
+
+    with call.notebook(writes=True) as book:
+        change_each(call, chosen(book, names, where, trashed=True), restore, single=len(names) == 1)

@@ -1,4 +1,4 @@
-"""Changing a note that is already there: its text, its name, its pin."""
+"""Changing a note that is already there: its text, its name, its type, its pin."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from carnet.notebook.intent import Anchors, Intent
 from carnet.notebook.submit import submit
 from carnet.notebook.write import revise
 from carnet.notebook.written import Written
-from carnet.notes.model import Note
+from carnet.notes.model import TYPE_ALIASES, TYPES, Note, type_of
 from carnet.notes.names import clean_name
 from carnet.notes.parse import tidy
 from carnet.notes.render import render
@@ -39,6 +39,17 @@ def rename(book: Book, note: Note, name: str) -> Written:
         book.require_person("rename a note in review mode")
     content = tidy(replace(book.content(note), name=name))
     return revise(book, content, Intent(note, note.evidence, "rename", note.revision))
+
+
+def retype(book: Book, note: Note, type_word: str) -> Written:
+    """The text and the anchors stay. If a person does it, so does the author."""
+    if type_word.strip().casefold() not in (*TYPES, *TYPE_ALIASES):
+        raise Invalid(f"{type_word[:40]!r} is not a type. The types are: {', '.join(TYPES)}.")
+    content = replace(book.content(checks.servable(book, note)), type_word=type_of(type_word))
+    intent = Intent(note, note.evidence, "retype", note.revision)
+    if book.actor.is_agent:
+        return submit(book.owner_of(note), drafts.from_content(content, book.actor), intent)
+    return revise(book, content, replace(intent, credit=note.author))
 
 
 def pin(book: Book, note: Note, *, pinned: bool = True) -> None:

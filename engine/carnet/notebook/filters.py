@@ -20,6 +20,9 @@ from carnet.notes.query import Term
 
 Test = Callable[[CheckedNote], bool]
 
+MOST_TRASHED_UNASKED = 20
+"""A front end asks before it trashes a larger selection."""
+
 _STATES: dict[str, Test] = {
     "fresh": lambda note: note.freshness == "fresh",
     "aging": lambda note: note.freshness == "aging",
@@ -27,6 +30,7 @@ _STATES: dict[str, Test] = {
     "unchecked": lambda note: note.freshness == "fresh" and not note.evidence.anchors,
     "gone": lambda note: bool(note.gone),
     "pinned": lambda note: note.pinned,
+    "locked": lambda note: note.locked,
     "global": lambda note: note.is_global,
 }
 STATES = (*_STATES, "new", "unused")

@@ -33,7 +33,7 @@ def restore(book: Book, notes: Sequence[Note]) -> list[tuple[Note, Note | Refuse
     outcomes: list[tuple[Note, Note | Refused]] = []
     book.screen.ready()
     with book.writing():
-        for note in _read_again(book, notes, trashed=True):
+        for note in read_again(book, notes, trashed=True):
             try:
                 outcomes.append((note, trash.restore(book, note)))
             except Refused as refusal:
@@ -44,7 +44,7 @@ def restore(book: Book, notes: Sequence[Note]) -> list[tuple[Note, Note | Refuse
 def erase_trashed(book: Book, notes: Sequence[Note]) -> list[Note]:
     """Erase those that are still in the trash, and return them."""
     with book.locked():
-        if trashed := _read_again(book, notes, trashed=True):
+        if trashed := read_again(book, notes, trashed=True):
             erase.purge(book, trashed)
     return trashed
 
@@ -52,7 +52,7 @@ def erase_trashed(book: Book, notes: Sequence[Note]) -> list[Note]:
 def pin(book: Book, notes: Sequence[Note], pinned: bool | None = None) -> tuple[list[Note], bool]:
     """By default, pin them unless all are pinned. Returns those changed, and whether they are now pinned."""
     with book.writing():
-        notes = _read_again(book, notes)
+        notes = read_again(book, notes)
         if pinned is None:
             pinned = not all(note.pinned for note in notes)
         changed = [note for note in notes if note.pinned != pinned]
@@ -61,19 +61,19 @@ def pin(book: Book, notes: Sequence[Note], pinned: bool | None = None) -> tuple[
     return changed, pinned
 
 
-def trash_duplicate(book: Book, kept: Note, duplicate: Note) -> list[Note]:
-    """Only if both are still as they were shown. Returns what was trashed."""
-    with book.locked():
-        now = [(note.id, note.revision) for note in _read_again(book, [kept, duplicate])]
-        if now != [(kept.id, kept.revision), (duplicate.id, duplicate.revision)]:
-            raise Invalid("One of the two has changed since it was shown, so both were left as they are.")
-        return trash.remove(book, [duplicate], why=f"duplicate of {kept.name}")
+def retype(book: Book, notes: Sequence[Note], type_word: str) -> list[tuple[Note, Note]]:
+    """All of them or none. Returns each note that changed, as it was and as it is."""
+    book.screen.ready()
+    checks.checked_notes(book)  # The code is looked at before others have to wait for the lock.
+    with book.writing():
+        written = [(note, edits.retype(book, note, type_word)) for note in read_again(book, notes)]
+    return [(note, each.note) for note, each in written if each.outcome != "unchanged"]
 
 
 def rename(book: Book, note: Note, name: str) -> tuple[Note, Written]:
     """Whatever its text is by now. Returns the note as it was just before, too."""
     with book.locked():
-        note = next(iter(_read_again(book, [note])), note)
+        note = next(iter(read_again(book, [note])), note)
         return note, edits.rename(book, note, name)
 
 
@@ -97,7 +97,7 @@ def verify_as_shown(book: Book, note: Note, shown: CodeChanges) -> Written:
     return verify.verify(book, note)
 
 
-def _read_again(book: Book, notes: Sequence[Note], *, trashed: bool = False) -> list[Note]:
+def read_again(book: Book, notes: Sequence[Note], *, trashed: bool = False) -> list[Note]:
     """The live ones, or the trashed ones, as they are now."""
     found = (book.owner_of(note).ledger.notes.get(note.id) for note in notes)
     kept = [note for note in found if note and (note.trashed is not None) == trashed]

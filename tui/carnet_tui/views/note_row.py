@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from textual.content import Content
 
 from carnet.notes.model import TYPES, CheckedNote
@@ -10,9 +14,10 @@ from carnet_tui.sanitize import fitted, shown, spread
 from carnet_tui.theme import FRESHNESS, SIGNS
 
 _TYPE = max(map(len, TYPES))
-_SHORT_TYPES = {"decision": "dec", "pitfall": "pit", "reference": "ref", "feedback": "fdbk"}
 _NAME, _AUTHOR = 28, 8
-_ROOM_FOR_TYPE, _ROOM_FOR_AUTHOR, _ROOM_FOR_SUMMARY = 46, 54, 18
+_ROOM_FOR_TYPE, _ROOM_FOR_AUTHOR, _ROOM_FOR_SUMMARY = 44, 54, 18
+_USUAL = 0.8
+"""The share of the notes above which their author goes unsaid."""
 
 LEGEND = (
     *((Content.styled(sign, colour), word.capitalize()) for word, (sign, colour) in FRESHNESS.items()),
@@ -24,31 +29,60 @@ LEGEND = (
 )
 
 
-def note_row(note: CheckedNote, width: int, now: float, *, query: str = "", new: bool = False) -> Content:
+@dataclass(frozen=True)
+class Columns:
+    """What the rows of one list leave out, so that names have the room."""
+
+    type_width: int = _TYPE
+    """0 if all have one type."""
+    usual_author: str | None = None
+    """The author of all or nearly all. Only the other rows name theirs."""
+
+    @classmethod
+    def of(cls, notes: Sequence[CheckedNote]) -> Columns:
+        if len(notes) < 2:
+            return cls()
+        types = {note.type for note in notes}
+        author, written = Counter(note.author for note in notes).most_common(1)[0]
+        return cls(
+            max(map(len, types)) if len(types) > 1 else 0, author if written > _USUAL * len(notes) else None
+        )
+
+
+def note_row(
+    note: CheckedNote,
+    width: int,
+    now: float,
+    columns: Columns | None = None,
+    *,
+    query: str = "",
+    new: bool = False,
+    loose: bool = False,
+) -> Content:
+    """A `loose` match of the query is dimmed."""
+    columns = columns or Columns()
     sign, colour = FRESHNESS[formats.state(note)] if note.trashed is None else ("-", "$muted")
-    kind = (
-        note.type.ljust(_TYPE)
-        if width >= _ROOM_FOR_TYPE
-        else _SHORT_TYPES.get(note.type, note.type[:4]).ljust(4)
-    )
+    has_type = columns.type_width and width >= _ROOM_FOR_TYPE
+    has_author = note.author != columns.usual_author and width >= _ROOM_FOR_AUTHOR
     left = Content.assemble(
         (SIGNS.new if new else " ", "bold $accent"),
         (f" {sign} " if width >= _ROOM_FOR_TYPE else f"{sign} ", colour),
-        (f"{kind} ", f"$type-{note.type}"),
-        shown(note.name, "bold" if new else "", query=query),
+        (note.type.ljust(columns.type_width + 1) if has_type else "", f"$type-{note.type}"),
+        shown(note.name, "bold" if new else "$muted" if loose else "", query=query),
         (" (global)" if note.is_global else "", "$secondary"),
     )
     signs = Content.assemble(
         (f" {SIGNS.other_branch}" if note.unmerged or note.latest else "", "$secondary"),
         (f" {SIGNS.gone}" if note.gone else "", "bold $warning"),
         (f" {SIGNS.pin}" if note.pinned else "", "$accent"),
+        (" locked" if note.locked else "", "$accent"),
     )
     right = Content.assemble(
         signs,
-        " " + fitted(shown(note.author, "$muted"), _AUTHOR) if width >= _ROOM_FOR_AUTHOR else "",
+        " " + fitted(shown(note.author, "$muted"), _AUTHOR) if has_author else "",
         (f" {formats.age(now - note.updated):>3} ", "$muted"),
     )
-    column = max(left.cell_length + 2, _TYPE + _NAME + 5)
+    column = max(left.cell_length + 2, columns.type_width + _NAME + 5)
     if width - column - right.cell_length >= _ROOM_FOR_SUMMARY - signs.cell_length:
         left = fitted(left, column)
         for mark in filter(None, (note.unmerged_mark, note.gone_mark)):

@@ -67,9 +67,9 @@ class Browser(View):
         self.pane.read()
 
     def remark(self) -> Content:
-        if self.listing.asked.advice:
-            return shown(self.listing.asked.advice, "$muted")
         marks, new = len(self.rows.marks), len(self.listing.unseen)
+        if self.listing.shown.hint and not marks:
+            return shown(self.listing.shown.hint, "$muted")
         stale = sum(note.freshness == "stale" for note in self.listing.notes or ())
         facts = (
             (marks, f"{SIGNS.mark} {marks:,} marked", "bold $accent"),
@@ -101,7 +101,7 @@ class Browser(View):
         self.set_class(not self.listing.source, "-bare")
         if not rows.items and self.reading:
             self._focus_pane(note=False)
-        self.pane.show(rows.current, self.listing.asked.words)
+        self.pane.show(rows.current, self.listing.shown.words)
         self._refresh_footer()
         self.post_message(self.Remarked())
 
@@ -109,7 +109,8 @@ class Browser(View):
         """Refresh the footer, but only if something that it depends on has changed."""
         note, details = self.rows.current, self.pane.details
         facts = (
-            note and (note.freshness, note.pinned, bool(note.files), bool(note.gone), note.unmerged),
+            note
+            and (note.freshness, note.pinned, note.locked, bool(note.files), bool(note.gone), note.unmerged),
             (self.has_links, bool(details and details.duplicates), self.in_trash, bool(self.box.value)),
             bool(details and details.mutes),
         )

@@ -6,13 +6,17 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from carnet.errors import Invalid, NameTaken, Refused
-from carnet.notebook import history, shown_notes, trash
+from carnet.notebook import history, locks, shown_notes, trash
 from carnet.notebook.book import Book
 from carnet.notebook.written import Written
 from carnet.notes.model import Note
 from carnet_tui.formats import count
+
+if TYPE_CHECKING:
+    from carnet_tui.merge_flow import Merged
 
 _LEVELS = 100
 
@@ -60,10 +64,6 @@ def remove(notes: Sequence[Note], book: Book, why: str = "") -> Done:
     return _trashed(trash.remove(book, notes, why=why))
 
 
-def trash_duplicate(kept: Note, duplicate: Note, book: Book) -> Done:
-    return _trashed(shown_notes.trash_duplicate(book, kept, duplicate))
-
-
 def _trashed(notes: Sequence[Note]) -> Done:
     if not notes:
         return Done("That is no longer in the notebook.")
@@ -97,6 +97,48 @@ def pin(notes: Sequence[Note], book: Book, pinned: bool | None = None) -> Done:
     changed, pinned = shown_notes.pin(book, notes, pinned)
     undo = partial(pin, changed, pinned=not pinned) if changed else None
     return Done(f"{'Pinned' if pinned else 'Unpinned'} {named(changed)}.", undo=undo)
+
+
+def lock(notes: Sequence[Note], book: Book, locked: bool | None = None) -> Done:
+    if locked is None:
+        locked = not all(note.locked for note in shown_notes.read_again(book, notes))
+    changed = locks.set_locked(book, notes, locked)
+    undo = partial(lock, changed, locked=not locked) if changed else None
+    if locked:
+        return Done(f"Locked {named(changed)}. An agent's change or removal now waits in Pending.", undo=undo)
+    return Done(f"Unlocked {named(changed)}.", undo=undo)
+
+
+def merged(result: Merged) -> Done:
+    def take_back(book: Book) -> Done:
+        from carnet.tidy.undo import undo
+
+        undo(book, result.earlier)
+        notes = shown_notes.read_again(book, result.earlier.notes)
+        return Done(f"The merge is undone, and the {named(notes)} are as they were.", notes)
+
+    return Done(result.said, [result.written.note], take_back)
+
+
+def retype(notes: Sequence[Note], type_word: str, book: Book) -> Done:
+    changed = shown_notes.retype(book, notes, type_word)
+    if not changed:
+        return Done(f"Nothing changed: the type was {type_word} already.")
+    now = [after for _, after in changed]
+    return Done(f"Changed the type of {named(now)} to {type_word}.", now, partial(_retype_back, changed))
+
+
+def _retype_back(changed: Sequence[tuple[Note, Note]], book: Book) -> Done:
+    reverted, problems = [], []
+    book.screen.ready()
+    with book.writing():
+        for before, after in changed:
+            try:
+                reverted.append(history.revert(book, before, after))
+            except Invalid as error:
+                problems.append(str(error))
+    said = [f"Put back the type of {named(reverted)}."] if reverted else []
+    return Done(" ".join([*said, *problems[:2]]), reverted, partly=bool(problems))
 
 
 def rename(note: Note, name: str, book: Book) -> Done:

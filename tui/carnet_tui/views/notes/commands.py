@@ -12,7 +12,7 @@ from carnet.notebook.book import Book
 from carnet.notebook.pushes import Mute
 from carnet.notes.model import CheckedNote
 from carnet_tui.dialogs import Choice, Confirm, Menu, Prompt
-from carnet_tui.formats import count, cue, mute_outcome
+from carnet_tui.formats import age, count, cue, mute_outcome
 from carnet_tui.notebook_worker import Failed
 from carnet_tui.views.notes import changes
 from carnet_tui.views.notes.browser import Browser
@@ -49,6 +49,29 @@ class NoteCommands:
 
     def pin(self, notes: Sequence[CheckedNote]) -> None:
         self.change(partial(changes.pin, notes))
+
+    def retype(self, notes: Sequence[CheckedNote], type_word: str) -> None:
+        self.change(partial(changes.retype, notes, type_word))
+
+    def lock(self, notes: Sequence[CheckedNote]) -> None:
+        """Lock them, unless all are locked."""
+        self.change(partial(changes.lock, notes))
+
+    def merge(self, notes: Sequence[CheckedNote]) -> None:
+        """Ask which note to keep, and open the joined text."""
+        from carnet_tui.merge_flow import Merged, MergeFlow
+
+        def done(result: Merged) -> None:
+            self.view.rows.set_marks()
+            self.report(self.undo_stack.record(changes.merged(result)))
+
+        def into(keep: CheckedNote) -> None:
+            MergeFlow(self.app, keep, [note for note in notes if note is not keep], done).open()
+
+        now, notes = self.worker.clock(), sorted(notes, key=lambda note: note.created)
+        choices = [Choice(note, note.name, note.summary, age(now - note.updated)) for note in notes]
+        body = "The others' texts join it, and their names lead to it."
+        self.app.open_dialog(Menu(f"Merge {named(notes)} into", choices, into, body=body))
 
     def _take_away(
         self, change: Callable[[Sequence[CheckedNote], Book], Done], notes: Sequence[CheckedNote]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from carnet.notes import query
 from carnet.notes.model import CheckedNote
 from carnet_tui.actions import Action, declare
 from carnet_tui.widgets.field import Field
@@ -17,7 +18,9 @@ KEYS = [
         Action("new", "n", "Write a new note", "new", rank=32),
         Action("undo", "u", "Undo your last change", "undo", rank=37),
         Action("show_trash", "t", "Show or leave the trash", "trash can", rank=70),
-        Action("all_duplicates", "W", "List all duplicates", id="notes.all_twins"),
+        Action(
+            "all_duplicates", "W", "Go to the duplicates in Tidy", call="duplicates", id="notes.all_twins"
+        ),
         Action("other_pane", "tab,shift+tab", "Switch between list and note"),
         Action("back", "q,escape", "Back, or clear the search", "back", rank=5),
     ),
@@ -28,7 +31,7 @@ KEYS = [
         Action("rename", "r", "Rename it"),
         Action("verify", "c", "Verify it against its code", "verify", rank=15, id="notes.check"),
         Action("history", "h", "Show its history", "history", rank=45),
-        Action("duplicates", "w", "Compare with its duplicates", "duplicates", rank=26, id="notes.twins"),
+        Action("duplicates", "w", "Settle its duplicates in Tidy", "duplicates", rank=26, id="notes.twins"),
         Action("links", "l,enter", "Follow one of its links", "links", rank=18),
         Action("retrace", "b,backspace", "Back along the link", "previous", rank=14),
         Action("graph", "m", "Show it in the graph", "graph", rank=65),
@@ -42,6 +45,9 @@ KEYS = [
         Action("restore", "r", "Restore from the trash", "restore", rank=8),
         Action("erase", "D", "Erase for good", "erase", rank=9),
         Action("pin", "p", "Pin or unpin", "pin", rank=40),
+        Action("retype", "T", "Change the type", "type", rank=48),
+        Action("merge", "J", "Merge the marked notes into one", "merge", rank=36),
+        Action("lock", "L", "Lock or unlock: an agent's change then waits for you", "lock", rank=49),
         Action("export", "x", "Export to a folder or a file", "export", rank=50),
         Action("copy", "y", "Copy the text"),
         Action("copy_name", "Y", "Copy the name"),
@@ -51,12 +57,14 @@ ON_LIVE_NOTES = {
     "edit",
     "rename",
     "verify",
-    "duplicates",
     "graph",
     "chat",
     "unmute",
     "trash",
     "pin",
+    "retype",
+    "merge",
+    "lock",
     "export",
 }
 IN_THE_TRASH = {"restore", "erase"}
@@ -77,7 +85,7 @@ class SearchBox(Field):
         self._rows = rows
 
     def on_focus(self) -> None:
-        self.placeholder = "words  type: by: is: scope: older: newer:"
+        self.placeholder = f'words  "a phrase"  -not  {" ".join(f"{key}:" for key in query.KEYS)}'
 
     def on_blur(self) -> None:
         self.placeholder = "search"

@@ -1,4 +1,4 @@
-"""The small menus of the Notes view: filters, orders and links."""
+"""The small menus and questions of the Notes view."""
 
 from __future__ import annotations
 
@@ -6,16 +6,21 @@ from collections.abc import Callable, Collection, Sequence
 
 from textual.content import Content
 
+from carnet.notebook.filters import Selector, needs_book
 from carnet.notebook.lookup import Page
 from carnet.notes.graph import Link
-from carnet.notes.model import CheckedNote
-from carnet_tui.dialogs import Choice, Menu
+from carnet.notes.model import TYPES, CheckedNote
+from carnet.notes.query import Term
+from carnet_tui.dialogs import Choice, Confirm, Menu
+from carnet_tui.formats import count
+from carnet_tui.rich_formats import listed, paragraphs
 from carnet_tui.sanitize import shown
 from carnet_tui.theme import SIGNS
-from carnet_tui.views.notes import query
-from carnet_tui.views.notes.query import ORDERS, Order
+from carnet_tui.views.notes.note_list import ORDERS
 
-_AGES = ("newer:1h", "newer:1d", "newer:7d", "older:30d", "older:90d")
+_AGES = (("newer", "1h"), ("newer", "1d"), ("newer", "7d"), ("older", "30d"), ("older", "90d"))
+TO_FINISH = ("name:", "file:", "tag:")
+"""The filters that the menu leaves to the person to give a value."""
 _MANY_LINKS = 8
 
 
@@ -23,23 +28,47 @@ def filters(
     notes: Sequence[CheckedNote], now: float, new: Collection[str], then: Callable[[str], object]
 ) -> Menu[str]:
     """A menu of the filters that match any note, each with its count."""
-    terms = [
-        f'{key}:"{value}"' if " " in value else f"{key}:{value}"
-        for key in ("is", "type", "by", "scope")
-        if len(values := query.values(key, notes)) > 1
+    selector = Selector(notes, now, new=new)
+    offered = [
+        (key, value)
+        for key in ("is", "type", "by", "branch", "scope")
+        if len(values := selector.values(key)) > 1
         for value in values
     ]
-    counts = {each: sum(map(query.parse(each, notes, now, new).admits, notes)) for each in (*terms, *_AGES)}
-    choices = [Choice(term, term, aside=f"{number:,}") for term, number in counts.items() if number]
-    return Menu("Filter", choices, then, searchable=True)
+    choices = []
+    for key, value in (*offered, *_AGES):
+        term, typed = Term(key, (value,)), f'{key}:"{value}"' if {" ", ","} & {*value} else f"{key}:{value}"
+        if needs_book(term):
+            choices.append(Choice(typed, typed))
+        elif number := len(selector.select([term])):
+            choices.append(Choice(typed, typed, aside=f"{number:,}"))
+    return Menu("Filter", [*choices, *(Choice(each, each) for each in TO_FINISH)], then, searchable=True)
 
 
-def orders(current: Order, then: Callable[[Order], object]) -> Menu[Order]:
+def orders(current: str | None, then: Callable[[str | None], object]) -> Menu[str]:
     choices = [
-        Choice(order, order.label.capitalize(), "" if order.key else "or the best match first")
-        for order in ORDERS
+        Choice(order or "", label.capitalize(), "" if order else "or the best match first")
+        for order, label in ORDERS.items()
     ]
-    return Menu("Sort", choices, then, current=current)
+    return Menu("Sort", choices, lambda order: then(order or None), current=current or "")
+
+
+def types(title: str, current: str, then: Callable[[str], object]) -> Menu[str]:
+    choices = [Choice(each, Content.styled(each, f"$type-{each}")) for each in TYPES]
+    return Menu(title, choices, then, current=current, searchable=True)
+
+
+def trash_question(
+    notes: Sequence[CheckedNote], loose: Collection[str], then: Callable[[], object]
+) -> Confirm:
+    """Names the notes, and first those that lack a word of the search."""
+    lacking = [(note.name, "") for note in notes if note.id in loose]
+    others = [(note.name, "pinned" if note.pinned else "") for note in notes if note.id not in loose]
+    body = paragraphs(
+        listed(f"{len(lacking):,} matched loosely, and without every word of your search:", lacking),
+        listed("The others:" if lacking else "You can undo it.", others),
+    )
+    return Confirm(f"Move {count(len(notes), 'note')} to the trash?", body, then, verb="trash", danger=True)
 
 
 def links(page: Page, notes: Sequence[CheckedNote], then: Callable[[Link], object]) -> Menu[Link]:

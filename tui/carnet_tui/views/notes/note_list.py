@@ -5,27 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.timer import Timer
 
-from carnet.errors import CarnetError
+from carnet.notebook import orders
 from carnet.notebook.book import Book
+from carnet.notes import query
 from carnet.notes.model import CheckedNote, Note
 from carnet_tui import formats
 from carnet_tui.notebook_worker import NotebookWorker
 from carnet_tui.sanitize import shown
-from carnet_tui.views.note_row import note_row
-from carnet_tui.views.notes.query import ORDERS, Order, Query, parse
+from carnet_tui.views.note_row import Columns, note_row
+from carnet_tui.views.notes import matches
+from carnet_tui.views.notes.matches import Matches
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label
 
-if TYPE_CHECKING:
-    from carnet.notebook.search import Typed
-
+ORDERS = {
+    None: "pinned, then newest",
+    "oldest": "oldest first",
+    "name": "by name",
+    "type": "by type",
+    "author": "by author",
+    "stale": "stale first",
+    "size": "largest first",
+    "use": "most used first",
+}
 _FIRST_STEPS = (
     ("Start an agent with the notebook:", "carnet run -- claude"),
     ("Write a note yourself:", "carnet add"),
@@ -47,19 +55,22 @@ class Listing(Vertical):
         self.notes: Sequence[CheckedNote] | None = None
         self.trash: Sequence[CheckedNote] | None = None
         """None while the live notes are listed."""
-        self.order = ORDERS[0]
+        self.order: str | None = None
         self.title = ""
         self.unseen: set[str] = set()
-        self.asked = Query()
+        self.shown = Matches()
         """What the list shows now, which lags behind the box while a search runs."""
         self._worker, self._changed = worker, changed
         self._typed = self._listed = ""
-        self._found: tuple[str, Sequence[str]] = ("", ())
-        self._failure = ""
+        self._found: Matches | None = None
+        """The engine's answer for what is typed, once it has come."""
+        self._use: orders.Use = {}
+        self._columns = Columns()
         self._retry: Timer | None = None
         self._own: set[tuple[str, int]] = set()
         self._were_new: set[str] = set()
         """Notes that were new during this search, so that `is:new` keeps them after they have been seen."""
+        self._new_when_trashed: set[str] = set()
         self._wanted: Note | None = None
         self._ahead = False
         self._empty = Label(id="empty")
@@ -78,11 +89,14 @@ class Listing(Vertical):
     def follow(self, notes: Sequence[CheckedNote]) -> None:
         if self.trash is not None:
             self._read_trash()
+        if self.order == "use":
+            self._read_use()
         if notes == self.notes and not self._ahead:
             return
         if self.notes is not None:
             known = {(note.id, note.revision) for note in self.notes} | self._own
             self.unseen |= {note.id for note in notes if (note.id, note.revision) not in known}
+            self._new_when_trashed |= self.unseen - {note.id for note in notes}
             self.unseen &= {note.id for note in notes}
         self.notes, self._ahead = notes, False
         if self.trash is None:
@@ -91,15 +105,18 @@ class Listing(Vertical):
     def search(self, typed: str) -> None:
         if typed.strip() != self._typed:
             self._typed, self._were_new, self._wanted = typed.strip(), set(), None
+            self._found = None
             self.relist()
 
-    def sort(self, order: Order) -> None:
+    def sort(self, order: str | None) -> None:
         self.order = order
+        if order == "use":
+            self._read_use()
         self.relist()
 
     def show_trash(self, wanted: bool) -> None:
         if wanted != (self.trash is not None):
-            self.trash = () if wanted else None
+            self.trash, self._found = () if wanted else None, None
             self.rows.set_marks()
             self.relist(again=True)
             if wanted:
@@ -108,17 +125,30 @@ class Listing(Vertical):
     def drop(self, notes: Sequence[Note]) -> None:
         """Take notes off the list before the engine has, so that the next key acts on the next note."""
         gone, self._ahead = {note.id for note in notes}, True
+        self._new_when_trashed |= self.unseen & gone
         self.rows.show([note for note in self.rows.listed if note.id not in gone])
         self._changed()
 
     def expect(self, notes: Sequence[Note]) -> None:
-        """Do not mark these notes as new, since the person changed them. Move the cursor to the first."""
+        """Move the cursor to the first of these notes, which the person has changed or brought back.
+
+        They are not marked as new, unless they were when they went to the trash.
+        """
+        ids = {note.id for note in notes}
         self._own |= {(note.id, note.revision) for note in notes}
-        self.unseen -= {note.id for note in notes}
+        self.unseen = (self.unseen - ids) | (self._new_when_trashed & ids)
+        self._new_when_trashed -= ids
         if notes and self.trash is None:
             self._wanted = notes[0]
-            if self.rows.go_to(notes[0].id):
-                self._wanted = None
+            self._go_to_wanted()
+
+    def _go_to_wanted(self) -> None:
+        """The person did not move the cursor there, so the note stays new if it was."""
+        unseen = set(self.unseen)
+        if self._wanted and self.rows.go_to(self._wanted.id):
+            self.unseen = unseen
+            self.rows.redraw()
+        self._changed()
 
     def mark_seen(self) -> None:
         self._wanted = None
@@ -131,87 +161,88 @@ class Listing(Vertical):
         if self.notes is None:
             return
         self._were_new |= self.unseen
-        query = parse(self._typed, self.source, self._worker.clock(), self._were_new)
-        indexed = bool(query.words) and self.trash is None
-        if indexed and (again or query.words != self._found[0]):
-            self._ask(query.words)
-        if indexed and query.words != self._found[0]:
+        asked = query.parse(self._typed)
+        find = partial(matches.find, asked, self.source, self._worker.clock(), frozenset(self._were_new))
+        if not matches.needs_book(asked):
+            self._list(find())
+            return
+        if again or self._found is None:
+            take = partial(self._take, self._typed, self.trash is None)
+            self._worker.ask(
+                self, find, take, key="search", failed=lambda error: take(Matches(problem=str(error)))
+            )
+        if self._found is None:
             self._changed()
         else:
-            self._found = self._found if indexed else ("", ())
-            self._list(replace(query, problem=self._failure) if indexed and self._failure else query)
+            self._list(self._found)
 
-    def _ask(self, query: str) -> None:
-        take, fail = partial(self._take, query), partial(self._fail, query)
-        self._worker.ask(self, partial(_ranked, query), take, key="search", failed=fail)
-
-    def _take(self, query: str, answer: Typed) -> None:
-        self._show(query, answer.ids, "")
-        if answer.provisional:
-            self._retry = self.set_timer(_VECTORS_DUE, self._ask_again)
-
-    def _show(self, query: str, ids: Sequence[str], failure: str) -> None:
+    def _take(self, typed: str, is_live: bool, found: Matches) -> None:
+        if (typed, is_live) != (self._typed, self.trash is None):
+            return
         if self._retry:
             self._retry.stop()
-        if (self._found, self._failure) != ((query, ids), failure):
-            self._found, self._failure = (query, ids), failure
+        if found.provisional:
+            self._retry = self.set_timer(_VECTORS_DUE, partial(self.relist, again=True))
+        if found != self._found:
+            self._found = found
             self.relist()
-
-    def _ask_again(self) -> None:
-        if self._found[0] and not self.searching:
-            self._ask(self.asked.words)
-
-    def _fail(self, query: str, error: CarnetError) -> None:
-        self._show(query, (), str(error))
 
     def _read_trash(self) -> None:
         def take(notes: Sequence[CheckedNote]) -> None:
             if self.trash is not None:
                 self.trash = notes
-                self.relist()
+                self.relist(again=True)
 
         self._worker.ask(self, _trashed, take, key="trash")
 
-    def _matching(self, query: Query) -> Sequence[CheckedNote]:
-        if not query.words:
-            return self.source
-        if self.trash is None:
-            by_id = {note.id: note for note in self.source}
-            found = (by_id[each] for each in self._found[1] if each in by_id)
-            return sorted(found, key=lambda note: note.unmerged)
-        wanted = query.words.casefold().split()  # The index holds nothing of the trash.
-        texts = ((note, f"{note.name} {note.description} {note.excerpt}".casefold()) for note in self.trash)
-        return [note for note, text in texts if all(word in text for word in wanted)]
+    def _read_use(self) -> None:
+        def take(use: orders.Use) -> None:
+            if use != self._use:
+                self._use = use
+                self.relist()
 
-    def _list(self, query: Query) -> None:
-        notes = list(filter(query.admits, self._matching(query)))
-        if self.order.key:
-            notes.sort(key=self.order.key)
-        self.asked, anew, self._listed = query, self.searching, self._typed
+        self._worker.ask(self, lambda book: book.usage.by_note(), take, key="use")
+
+    def _list(self, found: Matches) -> None:
+        by_id = {note.id: note for note in self.source}
+        notes = orders.ordered((by_id[each] for each in found.ids if each in by_id), self.order, self._use)
+        self.shown, anew, self._listed = found, self.searching, self._typed
+        self._columns = Columns.of(self.source) if self.trash is None else Columns()
         self.rows.show(notes, from_top=anew and bool(self._typed))
         total = formats.count(len(self.source), "note")
         title = f"{len(notes):,} of {total}" if self._typed else total
+        if found.loose:
+            title += f", {len(found.loose):,} loosely"
         title = title if self.trash is None else f"Trash: {title}"
-        self.title = f"{title}, {self.order.label}" if self.order.key else title
-        self._empty.show(Content() if notes else self._why_empty(query))
-        if not (self._wanted and self.rows.go_to(self._wanted.id)):
-            self._changed()
+        self.title = f"{title}, {ORDERS[self.order]}" if self.order else title
+        self._empty.show(Content() if notes else self._why_empty(found))
+        self._go_to_wanted()
 
     def _row(self, note: CheckedNote, width: int) -> Content:
         if note.trashed is not None:
             note = replace(note, author=note.trashed_by, updated=note.trashed)
-        return note_row(note, width, self._worker.clock(), query=self.asked.words, new=note.id in self.unseen)
+        return note_row(
+            note,
+            width,
+            self._worker.clock(),
+            self._columns,
+            query=self.shown.words,
+            new=note.id in self.unseen,
+            loose=note.id in self.shown.loose,
+        )
 
-    def _why_empty(self, query: Query) -> Content:
+    def _why_empty(self, found: Matches) -> Content:
         if self.trash is not None and not self.trash:
             return Content.assemble(
                 ("The trash is empty\n", "bold $primary"), "Notes wait here until erased."
             )
-        if query.problem:
-            return shown(query.problem, "$warning")
+        if found.problem:
+            return shown(found.problem, "$warning")
         if self._typed:
             typed = shown(self._typed, "bold")
-            return Content.assemble("No note matches ", typed, ".\n", ("Try other words.", "$muted"))
+            return Content.assemble(
+                "No note matches ", typed, ".\n", shown(found.hint or "Try other words.", "$muted")
+            )
         steps = [Content.assemble((f"{step}\n", "$muted"), (how, "$accent")) for step, how in _FIRST_STEPS]
         opening = Content.assemble(("No notes yet\n", "bold $primary"), "They appear here as they arrive.")
         return Content("\n\n").join([opening, *steps])
@@ -221,9 +252,3 @@ def _trashed(book: Book) -> list[CheckedNote]:
     from carnet.notebook import history
 
     return history.trashed(book)
-
-
-def _ranked(query: str, book: Book) -> Typed:
-    from carnet.notebook import search
-
-    return search.as_typed(book, query)

@@ -148,6 +148,8 @@ def byline(note: CheckedNote, now: float, reads: int = 0, *, with_branch: bool =
         facts.append(Content.styled("global", "$secondary"))
     if note.pinned:
         facts.append(Content.styled("pinned", "$accent"))
+    if note.locked:
+        facts.append(Content.styled("locked", "$accent"))
     if reads:
         facts.append(Content.styled(f"read {formats.count(reads, 'time')}", "$muted"))
     return DOT.join(facts)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from carnet.notebook import lookup
+from carnet.notebook.filters import MOST_TRASHED_UNASKED
 from carnet.notebook.lookup import Page
 from carnet.notes.graph import Link
 from carnet.notes.model import CheckedNote
@@ -63,9 +63,13 @@ class NotesView(Browser):
 
     def _chosen_and_unmark(self) -> list[CheckedNote]:
         """The notes that a key acts on, with their marks cleared."""
-        if (notes := self._chosen()) and not self.reading and self.rows.marks:
-            self.rows.set_marks()
+        if notes := self._chosen():
+            self._unmark(self._bulk)
         return notes
+
+    def _unmark(self, acted_on_marks: bool) -> None:
+        if acted_on_marks:
+            self.rows.set_marks()
 
     def _counted(self, word: str) -> str:
         return f"{word} {len(self.targets):,}" if self._bulk else word
@@ -88,6 +92,17 @@ class NotesView(Browser):
 
     def hint_export(self) -> str:
         return self._counted("export")
+
+    def hint_retype(self) -> str:
+        return self._counted("retype") if self._bulk else ""
+
+    def hint_merge(self) -> str:
+        return self._counted("merge") if len(self.targets) > 1 else ""
+
+    def hint_lock(self) -> str:
+        if self.targets and all(note.locked for note in self.targets):
+            return self._counted("unlock")
+        return self._counted("lock") if self._bulk else ""
 
     def hint_pin(self) -> str:
         return self._counted("unpin" if all(note.pinned for note in self.targets) else "pin")
@@ -126,6 +141,8 @@ class NotesView(Browser):
         def add(term: str) -> None:
             self.search_for(f"{self.box.value.strip()} {term}".strip())
             self._focus_pane(note=False)
+            if term in menus.TO_FINISH:
+                self.action_search()
 
         self.app.open_dialog(
             menus.filters(self.listing.source, self.worker.clock(), self.listing.unseen, add)
@@ -140,8 +157,31 @@ class NotesView(Browser):
         self.commands.change(self.commands.undo_stack.undo)
 
     def action_trash(self) -> None:
-        if notes := self._chosen_and_unmark():
+        if not (notes := self._chosen()):
+            return
+
+        def trash() -> None:
+            self._unmark(marked)
             self.commands.trash(notes)
+
+        marked, loose = self._bulk, self.listing.shown.loose
+        if len(notes) > MOST_TRASHED_UNASKED or (marked and any(note.id in loose for note in notes)):
+            from carnet_tui.views.notes import menus
+
+            self.app.open_dialog(menus.trash_question(notes, loose, trash))
+        else:
+            trash()
+
+    def action_retype(self) -> None:
+        from carnet_tui.views.notes import changes, menus
+
+        def retype(type_word: str) -> None:
+            self._unmark(marked)
+            self.commands.retype(notes, type_word)
+
+        if notes := self._chosen():
+            marked = self._bulk
+            self.app.open_dialog(menus.types(f"Type of {changes.named(notes)}", notes[0].type, retype))
 
     def action_restore(self) -> None:
         if notes := self._chosen_and_unmark():
@@ -154,6 +194,17 @@ class NotesView(Browser):
     def action_pin(self) -> None:
         if notes := self._chosen_and_unmark():
             self.commands.pin(notes)
+
+    def action_lock(self) -> None:
+        if notes := self._chosen_and_unmark():
+            self.commands.lock(notes)
+
+    def action_merge(self) -> None:
+        notes = self._chosen()
+        if len(notes) > 1:
+            self.commands.merge(notes)
+        elif notes:
+            self.app.say("Mark the notes to merge first, with space.")
 
     def action_export(self) -> None:
         if notes := self._chosen():
@@ -208,25 +259,7 @@ class NotesView(Browser):
             self.app.open_dialog(VerifyDialog(self.commands, note, self.edit))
 
     def action_duplicates(self) -> None:
-        if note := self._chosen_one():
-            self._compare(note)
-
-    def action_all_duplicates(self) -> None:
-        self._compare(None)
-
-    def _compare(self, note: CheckedNote | None) -> None:
-        from carnet_tui.views.notes.duplicates_dialog import DuplicatesDialog, Pair, pairs_of
-
-        def show(pairs: Sequence[Pair]) -> None:
-            if pairs:
-                self.app.open_dialog(DuplicatesDialog(self.commands, pairs))
-            else:
-                self.app.say("No other note says nearly the same." if note else "No note has a duplicate.")
-
-        if note and self.pane.details and self.pane.details.duplicates:
-            show([(note, duplicate) for duplicate in self.pane.details.duplicates])
-        else:
-            self.worker.ask(self, partial(pairs_of, note), show, key="duplicates")
+        self.app.show_view("tidy", "duplicate")
 
     def action_links(self) -> None:
         note = self._chosen_one()
