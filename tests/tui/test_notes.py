@@ -44,7 +44,7 @@ async def test_an_arrival_is_new_until_visited_and_leaves_the_cursor_on_its_note
         await press(pilot, "j")
         drop(book, "codex", "a.md", "# Arrival\n\nHello.")
         screen = await sees(pilot, "1 new")
-        assert "+ ◌ finding" in line_with(screen, "Arrival")
+        assert "+ ◌ Arrival" in line_with(screen, "Arrival")
         assert current(pilot) == "Older"
         assert "+" not in await press(pilot, "g")
 
