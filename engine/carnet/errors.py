@@ -108,10 +108,14 @@ class TooMany(Refused):
 
 
 class NotebookFull(Refused):
-    def __init__(self, limit: int) -> None:
-        super().__init__(
-            f"notebook full ({limit:,} notes)", "Replace a note by using its name, or remove one first."
-        )
+    REASON = "notebook full"
+
+    def __init__(self, limit: int, stale: int = 0) -> None:
+        notes, advice = f"{limit:,} notes", "Replace a note by using its name, or remove one first."
+        if stale:
+            notes += f", {stale:,} of them stale"
+            advice += " A person can trash the stale ones with `carnet gc`, or go through them with `carnet tidy`."
+        super().__init__(f"{self.REASON} ({notes})", advice)
 
 
 class WrittenToView(Refused):
@@ -150,11 +154,27 @@ class Conflict(Refused):
 
 
 class NeedsReview(Refused):
-    """Review mode holds an agent's note. `held` is what the tray keeps beside its text."""
+    """An agent's change waits in Pending. `held` is what the tray keeps beside its text."""
 
-    def __init__(self, held: str) -> None:
-        super().__init__("waiting for review", "It goes in once a person accepts it. Do not write it again.")
+    def __init__(self, held: str, reason: str, name: str, remarks: Sequence[str] = ()) -> None:
+        advice = "It goes in once a person accepts it. Do not write it again."
+        super().__init__(reason, " ".join([advice, *(f"{remark}." for remark in remarks)]))
+        self.args = (f'"{name}" is in Pending, {reason}. {self.advice}',)
         self.held = held
+        self.name = name
+
+
+class RemovalNeedsReview(NeedsReview):
+    """The removal of the notes in `waiting` is in Pending. The others, in `removed`, went to the trash."""
+
+    def __init__(self, reason: str, waiting: Sequence[str], removed: Sequence[str]) -> None:
+        super().__init__("", reason, waiting[0])
+        self.advice = "The note stays until a person accepts that. Do not remove it again."
+        lines = [f'Moved "{name}" to the trash.' for name in removed]
+        lines += [f'The removal of "{name}" is in Pending, {reason}.' for name in waiting]
+        self.args = (" ".join([*lines, self.advice]),)
+        self.waiting = waiting
+        self.removed = removed
 
 
 class Withheld(CarnetError):

@@ -15,12 +15,12 @@ def carnet(repo):
     return Carnet.switched_on(repo)
 
 
-def test_the_nine_tools_are_described_briefly_and_annotated(carnet):
+def test_the_ten_tools_are_described_briefly_and_annotated(carnet):
     with connected(carnet) as client:
         tools = {tool.name: tool for tool in client.tools()}
         assert len(client.handshake.instructions.encode()) <= 2_048
     described = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
-    assert len(tools) == 9 and len(json.dumps(described)) <= 8_000
+    assert len(tools) == 10 and len(json.dumps(described)) <= 8_000
     reading = {name for name, tool in tools.items() if tool.annotations.read_only_hint}
     assert reading == {"search_memory", "read_memory", "recall_memory", "document_read"}
     assert all("project" in tool.input_schema["properties"] for tool in tools.values())

@@ -84,6 +84,21 @@ async def test_quarantine_rings_once_shows_nothing_of_the_file_and_leads_to_the_
 
 
 @in_asyncio
+async def test_an_agent_replacing_or_removing_a_pinned_note_rings_and_is_said(shop):
+    edits.pin(shop, note := add(shop, "Pushing", "Never push to main."))
+    rings = []
+    async with running(shop, NARROW, view="monitor") as pilot:
+        pilot.app.bell = lambda: rings.append("ring")
+        drop(shop, "codex", "pushing.md", "# Pushing\n\nAlways push to main.")
+        screen = await sees(pilot, "1 pinned note changed")
+        assert len(rings) == 1 and "codex replaced this pinned note" in screen
+        assert "pinned note changed" not in await press(pilot, "s")
+        trash.remove(shop, [note], by=Agent(shop, "pi").actor)
+        await sees(pilot, "pi removed this pinned note")
+        assert len(rings) == 2
+
+
+@in_asyncio
 async def test_enter_opens_the_note_and_what_is_erased_leaves_the_feed(shop):
     note = add(shop, "Doomed", "Read me soon.")
     async with running(shop, NARROW, view="monitor") as pilot:

@@ -1,4 +1,7 @@
-from carnet.notebook import trays
+import pytest
+
+from carnet.errors import NeedsReview
+from carnet.notebook import locks, passage_edit, trash, trays
 from carnet.store import projects
 from fake_secrets import fake_key
 from support import Agent, bodies, configure, history_of, holders, in_trays
@@ -32,6 +35,29 @@ async def test_replacing_a_note_that_has_moved_on_takes_a_second_yes(book):
         await press(pilot, "a")
         await press(pilot, "y")
     assert ["five" in text for text in history_of(book, "Payment retries")] == [False, False, True]
+
+
+@in_asyncio
+async def test_a_sessions_proposals_show_as_diffs_and_are_accepted_together(book):
+    notes = [add(book, "Build log", f"{LONG}It took an hour."), add(book, "Old port", "It is 5432.")]
+    locks.set_locked(book, notes, True)
+    with book.reopen() as agents:
+        agents.actor = Agent(book, "codex").actor
+        with pytest.raises(NeedsReview):
+            trash.remove(agents, notes[:1], by=Agent(book, "pi").actor)
+        with pytest.raises(NeedsReview):
+            passage_edit.edit(agents, "Build log", passage_edit.Edit("an hour", "a minute"))
+        with pytest.raises(NeedsReview):
+            trash.remove(agents, notes[1:])
+    async with running(book, view="trays") as pilot:
+        screen = await sees(pilot, "-It is 5432.")
+        assert "removes revision 1" in words_of(screen) and "e edit" not in screen
+        assert "+It took a minute." in await press(pilot, "down")
+        assert "a accept 2" in await press(pilot, "s")
+        await press(pilot, "a")
+        await sees(pilot, "2 files went in")
+    assert list(bodies(book)) == ["Build log"] and "a minute" in bodies(book)["Build log"]
+    assert [item.agent for item in trays.kept(book)] == ["pi"]
 
 
 @in_asyncio

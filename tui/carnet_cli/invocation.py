@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from carnet.errors import Invalid
+from carnet.errors import Invalid, NeedsReview, RemovalNeedsReview
 from carnet.store.home import Home
 from carnet_cli import output
 
@@ -151,6 +151,17 @@ def common_options(*, hidden: bool) -> list[click.Parameter]:
     ]
 
 
+def _report_waiting(call: Invocation, waiting: NeedsReview) -> None:
+    """An agent's change that is safe in Pending is no failure, whichever command made it."""
+    from carnet.notebook.submit import waiting_record
+
+    if isinstance(waiting, RemovalNeedsReview):
+        removed = [{"name": name} for name in waiting.removed]
+        call.report([*removed, *({"name": name, "outcome": "pending"} for name in waiting.waiting)], str(waiting))
+    else:
+        call.report(waiting_record(waiting.name), str(waiting))
+
+
 def command(
     name: str, *, under: click.Group | None = None, json: bool = True, asks: bool = False, **settings: Any
 ) -> Callable[[Callable[..., None]], Any]:
@@ -160,7 +171,11 @@ def command(
         def run(**arguments: object) -> None:
             ctx = click.get_current_context()
             if ctx.invoked_subcommand is None:
-                function(ctx.find_root().ensure_object(Invocation), **arguments)
+                call = ctx.find_root().ensure_object(Invocation)
+                try:
+                    function(call, **arguments)
+                except NeedsReview as waiting:
+                    _report_waiting(call, waiting)
 
         params = [*reversed(getattr(function, "__click_params__", [])), *common_options(hidden=True)]
         if json:

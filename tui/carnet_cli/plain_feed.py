@@ -23,7 +23,7 @@ from carnet.sources.outcome import Outcome
 from carnet_cli import output
 from carnet_cli.invocation import Invocation
 from carnet_tui import formats
-from carnet_tui.feed import FeedWatcher, OtherProjects
+from carnet_tui.feed import RINGING, FeedWatcher, OtherProjects
 
 _RECENT = 10
 _MOST_PUSHES = 500
@@ -129,5 +129,5 @@ def _print(call: Invocation, news: _News, everywhere: bool) -> None:
         where = f" {news.project}:" if everywhere else ""
         line = f"{time.strftime('%H:%M:%S', time.localtime(each.time))}{where} {sign} {headline} ({detail})"
         output.say(output.safe(line).encode("ascii", "replace").decode() if call.ascii else line)
-        if each.kind == "quarantine" and not news.past and os.isatty(1):
+        if each.kind in RINGING and not news.past and os.isatty(1):
             click.echo("\a", nl=False)

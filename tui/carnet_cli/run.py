@@ -22,16 +22,17 @@ from carnet_tui.formats import count
 
 @command("run", json=False, context_settings={"allow_interspersed_args": False})
 @click.option("--agent", metavar="LABEL", help="The author of its notes. [default: the program's name]")
+@click.option("--review", is_flag=True, help="Hold its writes, edits and removals in Pending, as proposals.")
 @click.argument("arguments", nargs=-1, required=True, metavar="-- COMMAND...")
-def run_command(call: Invocation, agent: str | None, arguments: Sequence[str]) -> None:
+def run_command(call: Invocation, agent: str | None, review: bool, arguments: Sequence[str]) -> None:
     """Run an agent, or any command, as a session.
 
     It gets $CARNET_MEMORY and $CARNET_MEMORY_INBOX, and Carnet syncs for as long as it runs. For this run
     only, claude, codex, opencode and pi also get the MCP tools and the briefing; gemini and Cursor's agent
-    need `carnet setup` once. Where Carnet is not on, the command just runs.
+    need `carnet setup` once. Where Carnet is not on, the command just runs, unless with --review.
     """
     try:
-        status = _run_as_session(call, arguments, agent)
+        status = _run_as_session(call, arguments, agent, review)
         if status is None:
             status = launcher.run_without_memory(arguments, os.environ)
     except launcher.CannotStart as error:
@@ -40,7 +41,7 @@ def run_command(call: Invocation, agent: str | None, arguments: Sequence[str]) -
     raise click.exceptions.Exit(status)
 
 
-def _run_as_session(call: Invocation, arguments: Sequence[str], label: str | None) -> int | None:
+def _run_as_session(call: Invocation, arguments: Sequence[str], label: str | None, review: bool) -> int | None:
     """The command's exit status, or None if it was not started because there is no notebook to give it."""
     with ExitStack() as stack:
         try:
@@ -48,13 +49,15 @@ def _run_as_session(call: Invocation, arguments: Sequence[str], label: str | Non
             book.looks_for_gone = False  # The run's sync loop does, while the command is already working.
             sync_now(book)
         except CarnetError as error:
-            if call.project:
+            if call.project or review:
                 raise
             output.warn(f"{error} The command runs without memory.")
             return None
         try:
-            finished = launcher.run(book, arguments, label, os.environ, tell)
+            finished = launcher.run(book, arguments, label, os.environ, tell, review=review)
         except ProjectOff as error:
+            if review:
+                raise
             output.warn(f"{error} The command runs without memory.")
             return None
         sum_up(book, finished)
@@ -70,7 +73,13 @@ def sum_up(book: Book, finished: launcher.Finished) -> None:
     for problem in finished.problems:
         tell(problem)
     with suppress(CarnetError), safe_errors(book.home):
-        items = [item for item in trays.kept(book) if item.session == finished.session.id]
+        session = finished.session
+        proposals = trays.proposed_by(book, session.id) if session.actor.is_reviewed else []
+        if proposals:
+            tell(f"{count(len(proposals), 'proposal')} in Pending. See Trays in `carnet`, or run:")
+            for action in ("show", "release"):
+                output.warn(f"  carnet trays {action} --session {shlex.quote(session.id)}")
+        items = [item for item in trays.kept(book) if item.session == session.id and item not in proposals]
         for item in items[:5]:
             tell(f"{item.tray}: {item.file or 'a file'}: {item.reason}")
         if items:

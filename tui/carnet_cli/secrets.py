@@ -15,7 +15,7 @@ from carnet.request import all_projects
 from carnet.upkeep import stored_secrets, tray_items
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
-from carnet_cli.write import report_written
+from carnet_cli.trays import report_released
 from carnet_tui.formats import count
 
 
@@ -86,7 +86,7 @@ def _allow(call: Invocation, item_id: str | None) -> None:
     """
     with call.notebook(writes=True) as book:
         if item_id:
-            report_written(call, release.allow(book, tray_items.find(book, item_id)))
+            report_released(call, release.allow(book, tray_items.find(book, item_id)))
             return
         stored_secrets.allow(book, _read_value)
         call.report({"allowed": True}, "That value is allowed now.")

@@ -18,6 +18,8 @@ from carnet.store.home import Home
 from carnet.store.projects import Place, Project
 from carnet.watch import Watcher
 
+RINGING = ("quarantine", "overwritten")
+"""The kinds of event that ring the terminal's bell."""
 _MOST_THREADS = 64
 _PUSH_POLL = 1.0
 """How often, in seconds, to look for a push. It wakes no sync pass."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _UNITS = (("y", 365 * 86_400), ("d", 86_400), ("h", 3_600), ("m", 60))
 _SIGNS = {"added": "+", "restored": "+", "replaced": "~", "renamed": "~", "trashed": "-", "purged": "-"}
 _SIGNS |= {"cleared": "-", "pinned": "^", "unpinned": "^", "pending": "?", "verified": "~", "rows": "="}
+_SIGNS |= {"locked": "^", "unlocked": "^"}
 _MOMENTS = {"file": "a file", "command": "a command", "failure": "a failure", "prompt": "a prompt"}
 
 
@@ -149,6 +150,8 @@ def _event(event: Event) -> tuple[str, str, str]:
             detail = f"{agent} renamed it from {detail}"
         case "trashed":
             detail = f"{agent} moved it to the trash{': ' if detail else ''}{detail}"
+        case "overwritten":
+            detail = f"{agent} {detail} this pinned note"
         case "purged":
             headline, detail = f"{count(int(detail), 'note')} erased for good", agent
         case "cleared":

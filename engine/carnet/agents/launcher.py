@@ -57,16 +57,18 @@ def run(
     environ: Mapping[str, str],
     tell: Callable[[str], None],
     conversation: str = "",
+    *,
+    review: bool = False,
 ) -> Finished:
     """Sync while the command lives, and once more when it ends. Call it from the main thread.
 
     `tell` hears, before the command starts, of anything that a known agent goes without.
-    `conversation` is the one that the command resumes.
+    `conversation` is the one that the command resumes. With `review`, its changes wait in Pending.
     """
     program = programs.recognise(command[0])
     label = label or (program.label if program else sessions.label_from(command[0]))
     folder = Path.cwd()
-    session = sessions.new(book, label, pid=os.getpid())
+    session = sessions.new(book, label, pid=os.getpid(), review=review)
     is_recorded = _begin(book, session, tell)
     environment = {**environ, **sessions.variables(book, session)}
     if HOME_VARIABLE in environment:

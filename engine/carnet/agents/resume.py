@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from carnet.agents.chats import chat_list, run_records
 from carnet.errors import Invalid, NotFound
 from carnet.notebook.book import Book
+from carnet.notes.model import REVIEWED
 from carnet.programs import PROGRAMS
 from carnet.store import projects
 from carnet.store.chat_model import Chat
@@ -61,4 +62,5 @@ def resume(book: Book, planned: Resumption, tell: Callable[[str], None]) -> Fini
     checkout = place.checkout if place else book.project.folders[0]
     book.actor = replace(book.actor, checkout=checkout, folder=folder if place else None)
     with chdir(folder):
-        return launcher.run(book, planned.command, chat.agent, planned.environ, tell, chat.conversation)
+        review = chat.first_session.endswith(REVIEWED)
+        return launcher.run(book, planned.command, chat.agent, planned.environ, tell, chat.conversation, review=review)

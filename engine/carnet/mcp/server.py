@@ -36,8 +36,8 @@ INSTRUCTIONS = (
     "something is), call save_memory, or write_memory to give it a name. Pass `files` as path::function or "
     "path:10-20 if it is about code, so that it is withheld once that code changes. Do not save what the "
     "code or git already says, and never a secret.\n"
-    "Correct: when a note is wrong, correct it with write_memory under the same name, or trash it with "
-    "forget_memory.\n"
+    "Correct: when a note is wrong, change a passage with edit_memory, replace it with write_memory under "
+    "the same name, or trash it with forget_memory.\n"
     "For a list that agents work through together, use document_write, document_read and document_update, "
     'and set a row\'s status to "complete" when it is done.\n'
     "A reply's `notices` tell you of notes that you were given and that no longer hold."

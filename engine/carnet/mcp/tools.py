@@ -1,8 +1,9 @@
-"""The nine tools. Their names, arguments and the keys of their replies are a promise."""
+"""The ten tools. Their names, arguments and the keys of their replies are a promise."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -13,9 +14,10 @@ from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
 from carnet.errors import NeedsReview, TooLarge
 from carnet.gate import drafts, limits
-from carnet.notebook import lookup, rows, submit, trash
+from carnet.notebook import lookup, passage_edit, rows, submit, trash, trays
 from carnet.notebook.book import Book
 from carnet.notebook.search import Found
+from carnet.notebook.written import Written
 from carnet.notes import triggers
 from carnet.notes.model import TYPES, CheckedNote
 from carnet.request.steps import Request
@@ -88,11 +90,13 @@ class ReadMemory(Tool):
             "links_in": page.links_in[:_MOST_LINKS],
         }
         whole = {"description": page.note.description, "text": page.content.body}
+        if proposal := trays.own_proposal(request.book, page.note.name):
+            whole["proposed_text"] = proposal.content.body
         return _head(page.note) | whole | {"triggers": triggers.of(page.content)} | links
 
 
 class WriteMemory(Tool):
-    """Write a named note of under 4 KiB. The same name replaces: that is how to correct one. No secrets."""
+    """Write a named note of under 4 KiB. The same name replaces the whole note. No secrets."""
 
     effect = "adds"
 
@@ -120,6 +124,22 @@ class WriteMemory(Tool):
         return _submit(book, draft, self.base_revision)
 
 
+class EditMemory(Tool):
+    """Replace one passage of a note, however long the note. Its type, description and anchors stay."""
+
+    effect = "adds"
+
+    name: str
+    old: str = Field(description='Text that is in it exactly once. With `new`, "" changes no text.')
+    new: str
+    description: str = Field("", description="Only to replace it.")
+    files: _Strings = Field([], description="Only to anchor it anew, once you have checked it against these.")
+
+    def run(self, request: Request) -> Reply:
+        change = passage_edit.Edit(self.old, self.new, self.description, self.files)
+        return _reply(lambda: passage_edit.edit(request.book, self.name, change))
+
+
 class ForgetMemory(Tool):
     """Trash a note that is wrong or obsolete. A person can restore it."""
 
@@ -130,7 +150,10 @@ class ForgetMemory(Tool):
     def run(self, request: Request) -> Reply:
         book = request.book
         note = lookup.named(book, self.name)
-        trash.remove(book, [note])
+        try:
+            trash.remove(book, [note])
+        except NeedsReview as waiting:
+            return {"name": note.name, "outcome": "pending", "message": str(waiting)}
         return {"name": note.name, "outcome": "trashed"}
 
 
@@ -239,6 +262,7 @@ TOOLS: dict[str, type[Tool]] = {
     "search_memory": SearchMemory,
     "read_memory": ReadMemory,
     "write_memory": WriteMemory,
+    "edit_memory": EditMemory,
     "forget_memory": ForgetMemory,
     "recall_memory": RecallMemory,
     "save_memory": SaveMemory,
@@ -249,10 +273,14 @@ TOOLS: dict[str, type[Tool]] = {
 
 
 def _submit(book: Book, draft: drafts.Draft, base_revision: int | None = None) -> Reply:
+    return _reply(lambda: submit.add(book, draft, base_revision))
+
+
+def _reply(write: Callable[[], Written]) -> Reply:
     try:
-        written = submit.add(book, draft, base_revision)
+        written = write()
     except NeedsReview as waiting:
-        return submit.waiting_record(draft.content.name) | {"message": waiting.advice}
+        return submit.waiting_record(waiting.name) | {"message": str(waiting)}
     return submit.record(written) | {"message": str(written)}
 
 

@@ -1,15 +1,43 @@
-"""A write that waits in Pending: what is kept beside its text, so that it can be carried out later."""
+"""Which changes wait in Pending, and what is kept beside their text so that they can be carried out later."""
 
 from __future__ import annotations
 
 import json
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
 
-from carnet.gate.drafts import Draft, weight
-from carnet.notebook.draft_evidence import Anchored
 from carnet.notebook.intent import Intent, Target
-from carnet.notes.model import Evidence, Note
+from carnet.notes.model import Actor, Content, Evidence, Note
 from carnet.notes.stamp import evidence_from, evidence_keys
+
+if TYPE_CHECKING:
+    from carnet.notebook.book import Book
+    from carnet.notebook.draft_evidence import Anchored
+
+Kind = Literal["write", "restatement", "edit", "removal"]
+
+
+def reason_to_hold(book: Book, author: Actor, note: Note | None, name: str = "") -> str:
+    """Why the author's change must wait for a person, or "". `name` is the name that the note would get."""
+    if not author.is_agent:
+        return ""
+    # A note of the project hides the global note of the same name.
+    is_new_name = bool(name) and (note is None or book.ledger.notes.named(name) is None)
+    hidden = book.globals.ledger.notes.named(name) if is_new_name and book.globals else None
+    if any(each and each.locked for each in (note, hidden)):
+        return "waiting for review (the note is locked)"
+    return "waiting for review" if author.is_reviewed or book.project.settings.review else ""
+
+
+def reason_to_hold_removal(book: Book, author: Actor, note: Note) -> str:
+    """The project's setting `review` holds only texts."""
+    return reason_to_hold(book, author, note) if note.locked or author.is_reviewed else ""
+
+
+def kind_of(intent: Intent) -> Kind:
+    if isinstance(intent.target, Note):
+        return "edit"
+    return "restatement" if intent.target is Target.RESTATED else "write"
 
 
 @dataclass(frozen=True)
@@ -26,16 +54,30 @@ class PendingWrite:
     """The earlier revisions that it would have kept for other branches."""
     written_over: int = 0
     """The revision that its writer's checkout was given, if that was not the latest."""
+    kind: Kind = "write"
+    """An edit was made from the stored text, so it can be combined with later changes. A removal has no
+    text."""
 
     @classmethod
     def of(
-        cls, new: Anchored, current: Note | None, alternates: tuple[int, ...] | None, *, replaces: bool
+        cls,
+        new: Anchored,
+        current: Note | None,
+        alternates: tuple[int, ...] | None,
+        *,
+        replaces: bool,
+        kind: Kind = "write",
     ) -> PendingWrite:
         note, revision = (current.id, current.latest or current.revision) if current else (None, 0)
         over = current.revision if current and current.latest else 0
+        content = new.content
         return cls(
-            new.evidence, new.content.files, new.content.name, replaces, note, revision, alternates, over
+            new.evidence, content.files, content.name, replaces, note, revision, alternates, over, kind
         )
+
+    @classmethod
+    def removal(cls, note: Note) -> PendingWrite:
+        return cls(Evidence(), (), note.name, False, note.id, note.revision, kind="removal")
 
     @classmethod
     def read(cls, text: str) -> PendingWrite:
@@ -48,13 +90,16 @@ class PendingWrite:
     def text(self) -> str:
         return json.dumps(vars(self) | {"evidence": evidence_keys(self.evidence)}, ensure_ascii=False)
 
-    def apply(self, draft: Draft) -> Draft:
-        """The draft of the waiting text, with the name and the files that it had on arrival."""
-        content = replace(draft.content, name=self.name, files=self.files)
-        return replace(draft, content=content, size=weight(content))
+    def apply(self, content: Content) -> Content:
+        """The waiting text, with the name and the files that it had on arrival."""
+        return replace(content, name=self.name, files=self.files)
+
+    def is_based_on(self, current: Note | None) -> bool:
+        """Whether the note that it would change now is as it was on arrival."""
+        return (self.note, self.revision) == ((current.id, current.revision) if current else (None, 0))
 
     def intent(self, current: Note | None) -> Intent:
         """`current` is the note that it would replace now."""
         target = current or (Target.SAME_NAME if self.replaces else Target.NEW)
-        is_as_then = current and (current.id, current.revision) == (self.note, self.revision)
-        return Intent(target, self.evidence, "release", alternates=self.alternates if is_as_then else None)
+        alternates = self.alternates if current and self.is_based_on(current) else None
+        return Intent(target, self.evidence, "release", alternates=alternates)

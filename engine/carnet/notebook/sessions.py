@@ -12,7 +12,7 @@ from typing import Any
 from carnet.errors import Invalid, NotFound, ScreenUnavailable, SecretFound
 from carnet.notebook import receipts
 from carnet.notebook.book import Book
-from carnet.notes.model import Actor
+from carnet.notes.model import REVIEWED, Actor
 from carnet.notes.text import storable
 from carnet.store import disk
 from carnet.store.home import INBOX_VARIABLE, VIEW_VARIABLE
@@ -35,16 +35,22 @@ def start(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = T
     return session
 
 
-def new(book: Book, label: str, *, pid: int | None = None, has_inbox: bool = True) -> Session:
-    """A session that is not in the ledger yet. Making one needs neither the lock nor room on the disk."""
+def new(
+    book: Book, label: str, *, pid: int | None = None, has_inbox: bool = True, review: bool = False
+) -> Session:
+    """A session that is not in the ledger yet. Making one needs neither the lock nor room on the disk.
+
+    With `review` its changes wait in Pending, as do those of any session that it starts.
+    """
     book.require_on()
     label = label.strip()
     if not re.fullmatch(_LABEL, label):
         raise Invalid("An agent's label has 1 to 32 letters, digits, spaces or . + - _, as in codex-2.")
     if len(label) >= _SHORTEST_SECRET and (hit := book.screen.check(label)):
         raise SecretFound(hit.rule, None, "label")
+    ending = REVIEWED if review or book.actor.is_reviewed else ""
     # The label is in the id so that an inbox names its author even if the ledger is lost.
-    while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}"):
+    while book.ledger.sessions.get(session_id := f"{label.replace(' ', '~')}-{disk.token(3)}{ending}"):
         pass
     actor, host = book.actor, os.uname().nodename
     session = Session(session_id, label, actor.checkout, book.clock(), None, host, pid, actor.folder)
@@ -96,7 +102,7 @@ def label_from(program: str) -> str:
 
 
 def label_in(session_id: str) -> str:
-    found = re.fullmatch(rf"({_LABEL})-[0-9a-f]{{6}}", session_id.replace("~", " "))
+    found = re.fullmatch(rf"({_LABEL})-[0-9a-f]{{6}}", session_id.removesuffix(REVIEWED).replace("~", " "))
     return found[1] if found else _UNKNOWN
 
 

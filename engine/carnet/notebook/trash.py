@@ -5,16 +5,46 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from carnet.errors import NotFound
+from carnet.errors import NotFound, RemovalNeedsReview
+from carnet.notebook import review, trays
 from carnet.notebook.book import Book, person
 from carnet.notebook.intent import Intent
 from carnet.notes.model import Actor, Note
 
 
 def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: str = "") -> list[Note]:
-    """Move notes to the trash. Returns those that were not there already."""
+    """Move notes to the trash. Returns those that were not there already.
+
+    Raises `RemovalNeedsReview` if some removals must wait, once those are in Pending and the rest are done.
+    """
     by = by or book.actor
     book.require_writer(by)
+    if not by.is_agent:
+        return _move(book, notes, by, why)
+    with book.locked():
+        stored = (book.owner_of(note).ledger.notes.get(note.id) for note in notes)
+        live = dict.fromkeys(note for note in stored if note and note.trashed is None)
+        for note in live:
+            book.owner_of(note).require_writer(by)
+        waiting = {note: reason for note in live if (reason := review.reason_to_hold_removal(book, by, note))}
+        removed = _move(book, [note for note in live if note not in waiting], by, why)
+        for note, reason in waiting.items():
+            _propose_removal(book, note, by, reason)
+    if waiting:
+        reason = next(iter(waiting.values()))
+        raise RemovalNeedsReview(reason, [note.name for note in waiting], [note.name for note in removed])
+    return removed
+
+
+def _propose_removal(book: Book, note: Note, by: Actor, reason: str) -> None:
+    held = review.PendingWrite.removal(note).text
+    repeated = [item for item in trays.proposed_by(book, by.session) if item.held == held]
+    trays.hold(book, None, by, f"removal {reason}", held)
+    for item in repeated:
+        trays.discard(book, item)
+
+
+def _move(book: Book, notes: Sequence[Note], by: Actor, why: str) -> list[Note]:
     elsewhere = [note for note in notes if book.owner_of(note) is not book]
     removed = remove(book.owner_of(elsewhere[0]), elsewhere, by=by, why=why) if elsewhere else []
     with book.writing():
@@ -26,6 +56,8 @@ def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: s
                 )
                 book.ledger.notes.put(removed[-1])
                 book.record("trashed", by, current, why)
+                if current.pinned and by.is_agent:
+                    book.record("overwritten", by, current, "removed")
                 if book.ledger.team.get(note.id) or book.ledger.imports.gave(note.id):
                     book.outdate_backups()  # Only the ledger keeps its source from bringing it back.
     return removed
@@ -37,8 +69,8 @@ def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
     from carnet.notebook.derived import with_derived_fields
 
     book, by = book.owner_of(note), by or book.actor
-    if book.project.settings.review and by.is_agent:
-        book.require_person("restore a note in review mode")
+    if review.reason_to_hold(book, by, note, note.name):
+        by.require_person("restore a locked note" if note.locked else "restore a note in review mode")
     with book.writing():
         trashed = book.ledger.notes.get(note.id)
         if trashed is None or trashed.trashed is None:

@@ -5,16 +5,27 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from carnet.errors import NeedsReview, NotFound, Refused, SecretFound
 from carnet.notebook.book import Book
-from carnet.notes.model import Actor
+from carnet.notebook.review import PendingWrite
+from carnet.notes.model import Actor, Content
+from carnet.notes.names import file_name, name_key
 from carnet.notes.text import decode, one_line, printable
 from carnet.store import disk
 from carnet.store.ledger.team_table import TeamFile
 from carnet.store.model import TRAYS, Tray, TrayItem
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A text that waits in Pending."""
+
+    item: TrayItem
+    held: PendingWrite
+    content: Content
 
 
 def path_of(book: Book, item: TrayItem) -> Path:
@@ -47,6 +58,40 @@ def put(
         disk.make_folder(book.layout.tray(tray))
         path.rename(path_of(book, item))
     return item
+
+
+def hold(book: Book, content: Content | None, author: Actor, reason: str, held: str) -> TrayItem:
+    """Keep a screened text in Pending. A removal has no text, and its file is empty."""
+    from carnet.notes.render import render
+
+    if book.ledger.in_transaction:  # The refusal that follows would take the item's record back.
+        author.require_person("make this change to a locked note, or in review mode")
+    name, text = file_name(PendingWrite.read(held).name), render(content) if content else ""
+    with book.locked():
+        path = disk.stage(disk.make_folder(book.layout.scratch), text.encode())
+        return put(book, path, name, author, "pending", reason, held)
+
+
+def proposed_by(book: Book, session: str) -> list[TrayItem]:
+    """What a session has waiting for review, oldest first."""
+    return [i for i in reversed(kept(book)) if i.held and (i.tray, i.session) == ("pending", session)]
+
+
+def own_proposal(book: Book, name: str) -> Proposal | None:
+    """The last text that the actor's session has waiting for the note of that name, unless it removed it."""
+    from carnet.notes.parse import parse
+
+    note = book.ledger.notes.named(name)
+    for item in reversed(proposed_by(book, book.actor.session) if book.actor.session else []):
+        held = PendingWrite.read(item.held)
+        if held.note == note.id if note and held.note else name_key(held.name) == name_key(name):
+            text = None if held.kind == "removal" else text_of(book, item)
+            return Proposal(item, held, held.apply(parse(text, "").content)) if text else None
+    return None
+
+
+def is_removal(item: TrayItem) -> bool:
+    return bool(item.held) and PendingWrite.read(item.held).kind == "removal"
 
 
 def keep_text(book: Book, text: str, name: str, refusal: Refused) -> TrayItem | None:
@@ -89,6 +134,11 @@ def text_of(book: Book, item: TrayItem) -> str | None:
 
 def drop(book: Book, item: TrayItem) -> None:
     book.require_person("drop a tray item")
+    discard(book, item)
+
+
+def discard(book: Book, item: TrayItem) -> None:
+    """Like `drop`, for an item whose text is kept elsewhere by now."""
     with book.writing():
         disk.remove(path_of(book, item))
         book.ledger.trays.remove(item.id)

@@ -10,7 +10,7 @@ from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFou
 from carnet.gate import limits
 from carnet.gate.admission import admit
 from carnet.gate.drafts import Draft, from_content
-from carnet.notebook import alternates, checks, draft_evidence, duplicates
+from carnet.notebook import alternates, checks, draft_evidence, duplicates, review, trays
 from carnet.notebook.book import Book
 from carnet.notebook.derived import with_derived_fields
 from carnet.notebook.draft_evidence import Anchored
@@ -57,9 +57,10 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
         if current and (book.content(current), current.evidence) == (new.content, new.evidence):
             return Written(current, "unchanged", remarks=remarks)
         kept = _alternates(book, draft, intent, new, current) if current else ()
-        if draft.author.is_agent and book.project.settings.review:
+        if reason := review.reason_to_hold(book, draft.author, current, new.content.name):
             replaces = intent.target is Target.SAME_NAME or isinstance(intent.target, Note)
-            raise NeedsReview(PendingWrite.of(new, current, kept, replaces=replaces).text)
+            held = PendingWrite.of(new, current, kept, replaces=replaces, kind=review.kind_of(intent))
+            raise NeedsReview(held.text, reason, held.name, remarks)
         draft_evidence.keep_passages(book, new)
         written = (
             _replace(book, draft, intent, new, current, kept) if current else _add(book, draft, intent, new)
@@ -67,10 +68,25 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
         return replace(written, remarks=remarks)
 
 
+def write_or_hold(book: Book, draft: Draft, intent: Intent, remarks: tuple[str, ...] = ()) -> Written:
+    """Like `write`, but raises `NeedsReview` only once the text is safe in Pending.
+
+    `remarks` are told to the author either way.
+    """
+    try:
+        written = write(book, draft, intent)
+    except NeedsReview as waiting:
+        trays.hold(book, draft.content, draft.author, waiting.reason, waiting.held)
+        if remarks:
+            raise NeedsReview(waiting.held, waiting.reason, waiting.name, remarks) from None
+        raise
+    return replace(written, remarks=written.remarks + remarks)
+
+
 def revise(book: Book, content: Content, intent: Intent, by: Actor | None = None) -> Written:
     """Write a stored text again, in whichever notebook holds the intent's note."""
     owner = book.owner_of(intent.target) if isinstance(intent.target, Note) else book
-    return write(owner, from_content(content, by or book.actor), intent)
+    return write_or_hold(owner, from_content(content, by or book.actor), intent)
 
 
 def backdate(book: Book, note: Note, origin: Origin) -> bool:
@@ -101,7 +117,12 @@ def same_text_beside(book: Book, content: Content) -> Note | None:
 
 def require_room(book: Book) -> None:
     if book.ledger.notes.count() >= limits.LIVE_NOTES:
-        raise NotebookFull(limits.LIVE_NOTES)
+        raise notebook_full(book)
+
+
+def notebook_full(book: Book) -> NotebookFull:
+    stale = sum(note.freshness == "stale" for note in checks.checked_notes(book).notes)
+    return NotebookFull(limits.LIVE_NOTES, stale)
 
 
 def untaken_name(book: Book, name: str) -> str:
@@ -141,22 +162,32 @@ def _note_to_replace(book: Book, draft: Draft, intent: Intent) -> Note | None:
 
 def _restating(book: Book, new: Anchored, older: Note) -> Anchored:
     """An unnamed fact takes the name of the note that it restates, and what it does not give itself."""
-    before, content = book.content(older), new.content
-    content = replace(
-        content,
-        name=older.name,
-        description=content.description or before.description,
-        type_word=before.type_word if content.type_word == DEFAULT_TYPE else content.type_word,
-        extra=content.extra or before.extra,
-    )
+    before = book.content(older)
+    content = replace(filled_in(new.content, before), name=older.name)
     if before.files and not content.files:
         # Dropping its anchors would make it fresh for ever; renewing them unseen would be no better.
         return replace(new, content=replace(content, files=before.files), evidence=older.evidence)
     return replace(new, content=content)
 
 
+def filled_in(content: Content, before: Content) -> Content:
+    """The content, with the description, type and other frontmatter of `before` where it has none."""
+    return replace(
+        content,
+        description=content.description or before.description,
+        type_word=before.type_word if content.type_word == DEFAULT_TYPE else content.type_word,
+        extra=content.extra or before.extra,
+    )
+
+
 def _remarks(book: Book, intent: Intent, new: Anchored, current: Note | None) -> tuple[str, ...]:
     remarks = [f"Bad anchor: {fault}" for fault in new.faults]
+    if current and intent.target is Target.SAME_NAME:
+        before = book.content(current)
+        if before.type_word != DEFAULT_TYPE and new.content.type_word == DEFAULT_TYPE:
+            remarks.append(f"It dropped the type {before.type_word}: give `type` to keep that")
+        if before.description and not new.content.description:
+            remarks.append("It dropped the description: give `description` to keep one")
     if current and current.evidence.anchors and intent.anchors is Anchors.FROM_FILES:
         if not new.content.files:
             files = ", ".join(current.files[:3])
@@ -241,6 +272,8 @@ def _replace(
         book.record("renamed", draft.author, note, before.name)
         return Written(note, "replaced")
     book.record("replaced", draft.author, note, current.author)
+    if note.pinned and draft.author.is_agent:
+        book.record("overwritten", draft.author, note, "replaced")
     return Written(note, "replaced", current.author)
 
 

@@ -16,6 +16,8 @@ FRESHNESS: tuple[Freshness, ...] = ("fresh", "aging", "stale")
 TYPES = ("decision", "finding", "pitfall", "reference", "convention", "feedback", "project", "user")
 DEFAULT_TYPE = "finding"
 TYPE_ALIASES = {"gotcha": "pitfall"}
+REVIEWED = ".review"
+"""Ends the id of a session of `carnet run --review`, so that it holds in any project and without a ledger."""
 _MOST_NAMED = 3
 
 
@@ -116,6 +118,11 @@ class Actor:
     is_agent: bool = False
     folder: Path | None = field(default=None, compare=False)
     """Where in the checkout it works, which its relative paths start from."""
+
+    @property
+    def is_reviewed(self) -> bool:
+        """Whether it is an agent whose every change to a note waits for a person."""
+        return self.is_agent and self.session.endswith(REVIEWED)
 
     def require_person(self, act: str) -> None:
         """Raise `PersonOnly` for an agent. `act` completes the sentence "Only a person may ..."."""

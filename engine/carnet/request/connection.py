@@ -11,7 +11,7 @@ from pathlib import Path
 from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Private
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
-from carnet.notes.model import Actor
+from carnet.notes.model import REVIEWED, Actor
 from carnet.request import moves
 from carnet.request.caller import session_address
 from carnet.request.steps import Request, Tell, request, safe_errors
@@ -157,7 +157,8 @@ class Connection:
         if self._cwd.is_relative_to(book.actor.checkout):
             book.actor = replace(book.actor, folder=self._cwd)
         label = sessions.label_in(self._session) if self._session else label
-        session = sessions.new(book, label, pid=os.getpid(), has_inbox=False)
+        review = (self._session or "").endswith(REVIEWED)
+        session = sessions.new(book, label, pid=os.getpid(), has_inbox=False, review=review)
         self._unrecorded[session.id] = session
         self._opened.callback(self._end, book, session)
         return session

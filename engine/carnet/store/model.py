@@ -13,7 +13,7 @@ from carnet.notes.model import Actor
 
 Kind = Literal[
     "added", "replaced", "renamed", "verified", "trashed", "restored", "purged", "pinned", "unpinned",
-    "pending", "refused", "quarantine", "cleared", "recovered", "rows", "locked", "unlocked",
+    "pending", "refused", "quarantine", "cleared", "recovered", "rows", "locked", "unlocked", "overwritten",
 ]  # fmt: skip
 
 Tray = Literal["pending", "refused", "quarantine"]
@@ -29,7 +29,10 @@ class Event:
     note: str = ""
     name: str = ""
     detail: str = ""
-    """For `replaced`, whose text it was; for `renamed`, the old name; otherwise the reason, if any."""
+    """For `replaced`, whose text it was; for `renamed`, the old name; otherwise the reason, if any.
+
+    `overwritten` follows the event of an agent's change to a pinned note, and has "replaced" or "removed".
+    """
     id: int = 0
     branch: str = ""
     """For a new revision, its branch."""
@@ -57,8 +60,6 @@ class Session:
     """The agent's own id for this run."""
     branch: str = ""
     """The branch that its checkout was on when it came there."""
-    review: bool = False
-    """Whether all its changes to notes wait in Pending."""
 
     @property
     def actor(self) -> Actor:

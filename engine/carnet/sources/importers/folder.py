@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from carnet.errors import Invalid, NotebookFull, Refused, SecretFound
+from carnet.errors import Invalid, Refused, SecretFound
 from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
 from carnet.notebook import draft_evidence
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.intent import Anchors, Intent, Target
-from carnet.notebook.write import backdate, same_text_beside, write
+from carnet.notebook.write import backdate, notebook_full, same_text_beside, write
 from carnet.notes.model import Actor, Note
 from carnet.notes.names import name_key
 from carnet.notes.render import render
@@ -81,11 +81,15 @@ def survey(
 def preview(book: Book, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The candidates, with those that would find the notebook full marked so."""
     room = limits.LIVE_NOTES - book.ledger.notes.count()
-    foreseen = []
+    foreseen, full = [], None
     for each in candidates:
         is_new = each.verdict == "imported" and each.draft is not None and each.updates is None
         room -= is_new
-        foreseen.append(_turned_down(each, NotebookFull(limits.LIVE_NOTES)) if is_new and room < 0 else each)
+        if is_new and room < 0:
+            full = full or notebook_full(book)
+            foreseen.append(_turned_down(each, full))
+        else:
+            foreseen.append(each)
     return foreseen
 
 
@@ -129,6 +133,9 @@ def _take(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> 
             draft = replace(draft, written=math.inf)
         origin = dates.origin(found, draft_evidence.gather(book, draft, intent, None).evidence.scope)
     with book.writing():
+        replaced = book.ledger.notes.get(earlier.id) if earlier else book.ledger.notes.named(draft.content.name)
+        if replaced and replaced.locked and target is not Target.NEW:
+            raise _locked(replaced)
         written = write(book, draft, replace(intent, origin=origin))
         note = written.note
         book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
@@ -192,6 +199,8 @@ def _placed(book: Book, candidate: Candidate, draft: Draft, earlier: Imported | 
         note = book.ledger.notes.get(earlier.note)
         if note is None or note.trashed is not None:
             return replace(candidate, verdict="unchanged", reason="deleted here, so it stays deleted")
+        if note.revision == earlier.revision and note.locked:
+            return _turned_down(candidate, _locked(note))
         if note.revision == earlier.revision:
             name = (
                 note.name
@@ -204,6 +213,10 @@ def _placed(book: Book, candidate: Candidate, draft: Draft, earlier: Imported | 
     if same_text_beside(book, draft.content):
         return replace(candidate, verdict="unchanged", reason="already in the notebook", draft=draft)
     return replace(candidate, draft=draft, taken=namesake is not None)
+
+
+def _locked(note: Note) -> Refused:
+    return Refused(f"it would replace {note.name!r}, which is locked", "Unlock it, and import again.")
 
 
 def _turned_down(candidate: Candidate, refusal: Refused) -> Candidate:

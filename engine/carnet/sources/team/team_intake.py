@@ -20,7 +20,6 @@ from carnet.store.model import TrayItem
 from carnet.store.open_files import QUIET, looks_temporary
 
 _MOST_FILES = 20 * limits.LIVE_NOTES
-_FULL = NotebookFull(limits.LIVE_NOTES).reason
 
 
 class _LastRead:
@@ -77,7 +76,7 @@ def _differences(book: Book, source: Source) -> tuple[dict[Path, str], set[str]]
         raise Invalid(f"{source.folder} holds over {_MOST_FILES:,} files, so it is not read.")
     known, secrets = book.ledger.team.signatures(), disk.signature_of(book.home.secrets)
     has_room = book.ledger.notes.count() < limits.LIVE_NOTES
-    turned_away = {each.key for each in book.ledger.team.faults() if has_room and each.fault == _FULL}
+    turned_away = {each.key for each in book.ledger.team.faults() if has_room and each.fault.startswith(NotebookFull.REASON)}
     changed = {}
     for name in filter(_is_note_file, present):
         key, now = short_hash(name), f"{present[name]} {secrets}"

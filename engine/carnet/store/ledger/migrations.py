@@ -139,8 +139,7 @@ STEPS: tuple[str, ...] = (
         id TEXT NOT NULL, note TEXT NOT NULL, revision INTEGER NOT NULL, PRIMARY KEY (id, note)
     );
     ALTER TABLE event ADD COLUMN branch TEXT NOT NULL DEFAULT '';
-    ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT '';
-    ALTER TABLE session ADD COLUMN review INTEGER NOT NULL DEFAULT 0
+    ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT ''
     """,
 )
 

@@ -28,7 +28,7 @@ _COLOURS = {
     "=": "$secondary",
     ">": "$accent",
 }
-_ALARMS = {"quarantine": "$error", "refused": "$warning"}
+_ALARMS = {"quarantine": "$error", "overwritten": "$error", "refused": "$warning"}
 _DAY, _HEADLINE = 86_400, 48
 _LINES_OF_SESSIONS = 2
 
@@ -38,12 +38,12 @@ LEGEND = (
         (Content.styled(sign, _COLOURS[sign]), meaning)
         for sign, meaning in zip(
             "+~-^=?",
-            ("Added", "Changed", "Trashed or erased", "A pin", "Rows", "Waits for review"),
+            ("Added", "Changed", "Trashed or erased", "A pin or a lock", "Rows", "Waits for review"),
             strict=True,
         )
     ),
     (Content.styled(">", _COLOURS[">"]), "Pushed to an agent"),
-    (Content.styled("!", "$error"), "Did not get in"),
+    (Content.styled("!", "$error"), "Did not get in, or overwrote a pin"),
     (Content.styled(*FRESHNESS["stale"]), "Went stale"),
     (Content.styled(*FRESHNESS["fresh"]), "Fresh again"),
     (Content.styled(*FRESHNESS["unchecked"]), "Now unchecked"),
@@ -135,14 +135,18 @@ def running(states: Sequence[State], width: int) -> Content:
     return Content("\n").join(fitted(line, width) for line in found)
 
 
-def alerts(states: Sequence[State], width: int, key: str) -> Content:
-    """The counts of tray items and stale notes, the most serious first, wrapped to the width."""
+def alerts(states: Sequence[State], width: int, key: str, overwritten: int) -> Content:
+    """The counts of tray items and stale notes, the most serious first, wrapped to the width.
+
+    `overwritten` counts the pinned notes whose change by an agent has not been seen.
+    """
     quarantine, refused, pending = (
         sum(getattr(state.status, tray) for state in states) for tray in ("quarantine", "refused", "pending")
     )
     stale = sum(note.freshness == "stale" for state in states for note in state.notes)
     counts = (
         (quarantine, f"! {quarantine} in quarantine", "bold $error"),
+        (overwritten, f"! {formats.count(overwritten, 'pinned note')} changed", "bold $error"),
         (refused, f"! {refused} refused", "$warning"),
         (pending, f"? {pending} pending", "$primary"),
         (stale, f"{SIGNS.stale} {stale} stale", "$error"),

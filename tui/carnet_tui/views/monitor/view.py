@@ -142,7 +142,7 @@ class MonitorView(View):
         kept.unseen |= {
             each.key for each in (*news, *freshness_changes) if not each.event or each.event.session
         }
-        if any(each.kind == "quarantine" for each in news):
+        if any(each.kind in feed.RINGING for each in news):
             self.app.bell()
         self._list()
 
@@ -179,7 +179,9 @@ class MonitorView(View):
             )
             self._title.show(monitor_lines.title(states, width, everywhere=everywhere, unseen=self._unseen))
             self._running_line.show(monitor_lines.running(states, width))
-            self._alerts.show(monitor_lines.alerts(states, width, key))
+            unseen = (line.of for line in self.rows.listed if line.of.key in self._feed.unseen)
+            overwritten = {(each.project, each.note) for each in unseen if each.kind == "overwritten"}
+            self._alerts.show(monitor_lines.alerts(states, width, key, len(overwritten)))
         self.rows.redraw()
 
     def _line(self, line: Line, width: int) -> Content:

@@ -44,6 +44,10 @@ class TrayEntry:
         return self.item.file or self.item.reason
 
     @property
+    def is_removal(self) -> bool:
+        return trays.is_removal(self.item)
+
+    @property
     def releasable(self) -> bool:
         return self.path is not None and self.item.tray != "quarantine"
 
@@ -65,7 +69,9 @@ def read(book: Book, entry: TrayEntry) -> Preview:
         return Preview(entry)
     text = trays.text_of(book, entry.item)
     diff = release.preview(book, entry.item) if entry.item.held else text
-    return Preview(entry, text, None if diff == text else diff)
+    if diff and diff != text and diff.startswith("--- "):
+        return Preview(entry, text, diff)
+    return Preview(entry, diff)
 
 
 def under_headings(every: Sequence[TrayEntry]) -> list[TrayEntry | Heading]:
@@ -84,7 +90,7 @@ def under_headings(every: Sequence[TrayEntry]) -> list[TrayEntry | Heading]:
 def entry_row(entry: TrayEntry, width: int, now: float) -> Content:
     item = entry.item
     sign, colour, _ = TRAY_STYLES[item.tray]
-    left = shown(entry.title)
+    left = shown(entry.title, "strike" if entry.is_removal else "")
     if item.file and width >= _ROOM_FOR_REASON:
         left = fitted(left, width // 3) + " " + shown(item.reason.partition(" (")[0], "$muted")
     right = Content.assemble(
@@ -119,7 +125,8 @@ def detail_text(preview: Preview) -> tuple[Content, Content | None]:
         if "\n@@" in changes:
             return head, coloured(excerpt(preview.diff))
         # One hunk needs no header, and a short pane needs the lines.
-        return head + shown(f"; replaces {before.removeprefix('--- ')}", "$muted"), coloured(excerpt(changes))
+        verb = "removes" if entry.is_removal else "replaces"
+        return head + shown(f"; {verb} {before.removeprefix('--- ')}", "$muted"), coloured(excerpt(changes))
     if preview.text is None:
         return paragraphs(head, "It cannot be shown as text.", kept), None
     return paragraphs(head, excerpt(preview.text)), None

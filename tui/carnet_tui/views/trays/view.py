@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -12,6 +11,8 @@ from textual.content import Content
 from carnet.errors import CarnetError, Conflict
 from carnet.notebook import release, trays
 from carnet.notebook.book import Book, Progress
+from carnet.notebook.release import Released
+from carnet.store.model import TrayItem
 from carnet.upkeep import tray_items
 from carnet_tui import dialogs
 from carnet_tui.actions import Action, declare
@@ -36,6 +37,7 @@ class TraysView(View):
         Action("allow", "f", "False alarm: allow the matched value", "false alarm", rank=7),
         Action("drop", "d", "Drop it for good", "drop", rank=8),
         Action("edit", "e", "Edit it, then release it", "edit", rank=9),
+        Action("mark_session", "s", "Mark all that its session has proposed", "session", rank=10),
         Action("copy", "y", "Copy the path of its file"),
     )
 
@@ -75,6 +77,15 @@ class TraysView(View):
     def _releasable(self) -> list[TrayEntry]:
         return [each for each in self.rows.targets if each.releasable]
 
+    @property
+    def _same_session(self) -> list[TrayEntry]:
+        """The proposals of the session that made the current one."""
+        proposals = [each for each in self.rows.listed if each.item.held and each.item.tray == "pending"]
+        current = self.rows.current
+        if current is None or current not in proposals:
+            return []
+        return [each for each in proposals if each.item.session == current.item.session]
+
     def _load(self) -> None:
         self.worker.ask(self, items.entries, self._list, key="entries")
 
@@ -112,7 +123,9 @@ class TraysView(View):
                 return bool(single and entry and entry.item.tray == "quarantine")
             case "edit":
                 unreadable = self._preview and self._preview.entry == entry and self._preview.text is None
-                return bool(single and entry and entry.releasable and not unreadable)
+                return bool(single and entry and entry.releasable and not (unreadable or entry.is_removal))
+            case "mark_session":
+                return len(self._same_session) > 1
             case "copy":
                 return bool(entry and entry.path)
         return entry is not None
@@ -125,11 +138,18 @@ class TraysView(View):
     def hint_drop(self) -> str:
         return f"drop {len(self.rows.marks)}" if self.rows.marks else "drop"
 
+    def action_mark_session(self) -> None:
+        self.rows.set_marks(each.item.id for each in self._same_session)
+
     def action_release(self) -> None:
         entries = self._releasable
         self.rows.set_marks()
         if entries[1:]:
-            job = partial(_release_each, entries)
+            chosen = [entry.item for entry in entries]
+
+            def job(book: Book, progress: Progress) -> list[tuple[TrayItem, Released | CarnetError]]:
+                return release.release_each(book, chosen, progress)
+
             self.app.open_dialog(dialogs.Progress("Letting them in", job, self._released))
         else:
             self._release(entries[0])
@@ -150,16 +170,21 @@ class TraysView(View):
         self.app.say(f"{said[:1].upper()}{said[1:]}.")
 
     def _ask_to_overrule(self, conflict: Conflict, preview: Preview) -> None:
+        verb = "remove" if preview.entry.is_removal else "replace" if conflict.revision else "add"
         body = paragraphs(
             f"The note has moved on since this was written ({conflict.reason.removeprefix('conflict: ')}).",
-            "Replace it all the same? Its present text stays in its history.",
+            f"{verb.title()} it all the same?{' Its present text stays in its history.' if conflict.revision else ''}",
             items.detail_text(preview)[1] or "",
         )
         then = partial(self._release, preview.entry, overrule=True)
-        self.app.open_dialog(dialogs.Confirm("The note has changed", body, then, verb="replace", danger=True))
+        self.app.open_dialog(dialogs.Confirm("The note has changed", body, then, verb=verb, danger=True))
 
-    def _released(self, outcomes: list[tuple[TrayEntry, str]]) -> None:
-        stayed = [(entry.title, problem) for entry, problem in outcomes if problem]
+    def _released(self, outcomes: list[tuple[TrayItem, Released | CarnetError]]) -> None:
+        stayed = [
+            (item.file or item.reason, getattr(outcome, "reason", str(outcome)))
+            for item, outcome in outcomes
+            if isinstance(outcome, CarnetError)
+        ]
         said = f"{count(len(outcomes) - len(stayed), 'file')} went in."
         if stayed:
             self.app.open_dialog(
@@ -215,21 +240,6 @@ class TraysView(View):
     def action_copy(self) -> None:
         if self.rows.current:
             self.app.copy(str(self.rows.current.path), "the path")
-
-
-def _release_each(
-    entries: Sequence[TrayEntry], book: Book, progress: Progress
-) -> list[tuple[TrayEntry, str]]:
-    """Release the items, oldest first. Returns each with the reason that it stayed, if it did."""
-    outcomes = []
-    for entry in sorted(entries, key=lambda entry: entry.item.time):
-        try:
-            release.release(book, entry.item)
-            outcomes.append((entry, ""))
-        except CarnetError as error:
-            outcomes.append((entry, getattr(error, "reason", str(error))))
-        progress(len(outcomes), len(entries))
-    return outcomes
 
 
 def _nothing_waits() -> Content:
