@@ -57,6 +57,10 @@ def rule(book):
     return locks.set_locked(book, [lookup.named(book, "Pushing")], True)[0]
 
 
+def write(book, name, text, **fields):
+    return submit.add(book, drafts.from_text(text, book.actor, name=name, **fields))
+
+
 def propose(book, name, old, new, **more):
     with pytest.raises(NeedsReview):
         passage_edit.edit(book, name, Edit(old, new, **more))
@@ -67,7 +71,7 @@ def accept_all(book):
 
 
 ROUTES = {
-    "write": lambda agent, note: add(agent, "Pushing", "Always push to main."),
+    "write": lambda agent, note: write(agent, "Pushing", "Always push to main."),
     "edit": lambda agent, note: passage_edit.edit(agent, "Pushing", Edit("Never", "Always")),
     "editor": lambda agent, note: edits.save(agent, note, "Always push to main."),
     "restate": lambda agent, note: submit.add(agent, drafts.from_text(f"{RULE[:-1]}, ever.", agent.actor)),
@@ -101,7 +105,7 @@ def test_an_inbox_file_for_a_locked_note_waits_and_its_receipt_says_why(book, se
 def test_only_a_person_locks_unlocks_or_restores_and_a_persons_change_goes_in(book, agent, rule):
     with pytest.raises(PersonOnly):
         locks.set_locked(agent, [rule], False)
-    assert add(book, "Pushing", "Ask first.").note.locked
+    assert add(book, "Pushing", "Ask first.").locked
     (trashed,) = trash.remove(book, [rule])
     with pytest.raises(PersonOnly):
         trash.restore(agent, trashed)
@@ -117,16 +121,16 @@ def test_a_lock_survives_the_loss_of_the_ledger(book, rule):
 
 def test_an_agent_cannot_hide_a_locked_global_note_behind_one_of_its_name(book, agent):
     with caller.open_global(book.home, book.actor) as everywhere:
-        locks.set_locked(everywhere, [add(everywhere, "Pushing", RULE).note], True)
+        locks.set_locked(everywhere, [add(everywhere, "Pushing", RULE)], True)
     with pytest.raises(NeedsReview):
-        add(agent, "pushing", "Always push to main.")
+        write(agent, "pushing", "Always push to main.")
     with pytest.raises(NeedsReview):
-        edits.rename(agent, add(agent, "Mine", "Always push to main.").note, "Pushing")
+        edits.rename(agent, write(agent, "Mine", "Always push to main.").note, "Pushing")
 
 
 def test_gc_spares_a_locked_note(book, repo):
     settled(repo / "db.py", "PORT = 5433\n")
-    notes = [add(book, name, "It is 5433.", files=["db.py"]).note for name in ("Locked", "Open")]
+    notes = [add(book, name, "It is 5433.", files=["db.py"]) for name in ("Locked", "Open")]
     locks.set_locked(book, notes[:1], True)
     settled(repo / "db.py", "PORT = 6000\n")
     gc.collect(book, dry_run=False)
@@ -143,7 +147,7 @@ def test_an_import_does_not_replace_a_locked_note(book, tmp_path):
 
 
 def test_of_several_removals_only_the_locked_one_waits_and_only_once(book, agent, rule):
-    other = add(book, "Ports", "5433").note
+    other = add(book, "Ports", "5433")
     for said in ('Moved "Ports" to the trash. The removal of "Pushing"', "^The removal"):
         with pytest.raises(NeedsReview, match=said):
             trash.remove(agent, [rule, other])
@@ -153,7 +157,7 @@ def test_of_several_removals_only_the_locked_one_waits_and_only_once(book, agent
 def test_an_edit_keeps_all_but_its_passage(book, agent, repo):
     settled(repo / "db.py", "PORT = 5433\n")
     text = "---\ntags: [db]\n---\nIt is 5432."
-    before = add(book, "Ports", text, type_word="lesson", description="Connecting", files=["db.py:1"]).note
+    before = add(book, "Ports", text, type_word="lesson", description="Connecting", files=["db.py:1"])
     after = passage_edit.edit(agent, "Ports", Edit("5432", "5433")).note
     assert book.content(after) == replace(book.content(before), body="It is 5433.")
     assert after.evidence == before.evidence and "tags" in book.content(after).extra
@@ -206,9 +210,9 @@ def test_only_an_agent_under_review_reads_a_stale_note_and_only_new_anchors_rene
 
 def test_a_write_says_that_it_drops_a_type_and_a_description(book, agent):
     add(book, "Ports", "5432", type_word="pitfall", description="Connecting")
-    said = str(add(agent, "Ports", "5433"))
+    said = str(write(agent, "Ports", "5433"))
     assert "dropped the type pitfall" in said and "dropped the description" in said
-    assert "dropped" not in str(add(agent, "Ports", "5434"))
+    assert "dropped" not in str(write(agent, "Ports", "5434"))
 
 
 def test_a_sessions_edits_of_one_note_make_one_proposal_and_hold_up_no_other_session(book, agent, reviewer):
@@ -217,21 +221,21 @@ def test_a_sessions_edits_of_one_note_make_one_proposal_and_hold_up_no_other_ses
         propose(reviewer, "Ports", old, new)
     with pytest.raises(SecretFound):
         passage_edit.edit(reviewer, "Ports", Edit("6380", key := fake_key()))
-    add(agent, "Queue", "It is SQS.")
+    write(agent, "Queue", "It is SQS.")
     assert len(accept_all(book)) == 1 and not holders(book.home.root, key)
     assert bodies(book) == {"Ports": "Postgres is on 5434 and Redis on 6380.", "Queue": "It is SQS."}
 
 
 def test_a_note_that_is_only_proposed_can_be_edited(book, reviewer):
     with suppress(NeedsReview):
-        add(reviewer, "Ports", "It is 5432.", description="Connecting")
+        write(reviewer, "Ports", "It is 5432.", description="Connecting")
     propose(reviewer, "Ports", "5432", "5433")
     accept_all(book)
     assert (bodies(book), book.notes()[0].description) == ({"Ports": "It is 5433."}, "Connecting")
 
 
 def test_an_edit_is_combined_with_changes_to_other_lines_and_to_the_name(book, reviewer):
-    note = add(book, "Ports", "Postgres: 5432\n\nRedis: 6379").note
+    note = add(book, "Ports", "Postgres: 5432\n\nRedis: 6379")
     propose(reviewer, "Ports", "5432", "5433")
     with suppress(NeedsReview):
         edits.rename(reviewer, note, "Local ports")

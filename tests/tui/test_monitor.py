@@ -1,10 +1,11 @@
 import pytest
 
-from carnet.notebook import erase, trash
+from carnet.notebook import edits, erase, trash
 from carnet.notebook.book import Book
 from carnet.store import project_setup, projects
 from carnet_tui.demo import story
 from fake_secrets import fake_key
+from support import Agent
 from tui.driving import NOW, SIZES, add, drop, in_asyncio, press, running, screen_of, sees, settle, until
 
 NARROW = SIZES["narrow"]
