@@ -114,7 +114,9 @@ class NotebookFull(Refused):
         notes, advice = f"{limit:,} notes", "Replace a note by using its name, or remove one first."
         if stale:
             notes += f", {stale:,} of them stale"
-            advice += " A person can trash the stale ones with `carnet gc`, or go through them with `carnet tidy`."
+            advice += (
+                " A person can trash the stale ones with `carnet gc`, or go through them with `carnet tidy`."
+            )
         super().__init__(f"{self.REASON} ({notes})", advice)
 
 

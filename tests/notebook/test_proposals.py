@@ -16,7 +16,18 @@ from carnet.errors import (
     Withheld,
 )
 from carnet.gate import drafts, limits
-from carnet.notebook import edits, history, locks, lookup, passage_edit, release, sessions, submit, trash, trays
+from carnet.notebook import (
+    edits,
+    history,
+    locks,
+    lookup,
+    passage_edit,
+    release,
+    sessions,
+    submit,
+    trash,
+    trays,
+)
 from carnet.notebook.passage_edit import Edit
 from carnet.request import caller
 from carnet.request.steps import Request
@@ -83,7 +94,7 @@ ROUTES = {
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_an_agents_change_to_a_locked_note_waits_until_it_is_accepted(book, agent, rule, route):
-    with pytest.raises(NeedsReview, match="in Pending.*locked"):
+    with pytest.raises(NeedsReview, match=r"in Pending.*locked"):
         ROUTES[route](agent, rule)
     assert bodies(book) == {"Pushing": RULE}
     (item,) = trays.kept(book)
@@ -190,7 +201,9 @@ def test_a_long_note_can_be_corrected_and_anchored_but_not_grown(book, agent, re
         passage_edit.edit(agent, "Release", Edit("Step one ", "Step one, "))
 
 
-def test_only_an_agent_under_review_reads_a_stale_note_and_only_new_anchors_renew_it(book, agent, reviewer, repo):
+def test_only_an_agent_under_review_reads_a_stale_note_and_only_new_anchors_renew_it(
+    book, agent, reviewer, repo
+):
     settled(repo / "db.py", "PORT = 5433\n")
     add(book, "Ports", "It is 5433.", files=["db.py"])
     settled(repo / "db.py", "PORT = 6000\n")
@@ -285,5 +298,5 @@ def test_a_full_notebook_says_how_many_notes_are_stale(book, repo, monkeypatch):
     add(book, "Ports", "5433", files=["db.py"])
     add(book, "Queue", "SQS")
     settled(repo / "db.py", "PORT = 6000\n")
-    with pytest.raises(NotebookFull, match="1 of them stale.*carnet gc"):
+    with pytest.raises(NotebookFull, match=r"1 of them stale.*carnet gc"):
         add(book, "Cache", "Redis")

@@ -46,17 +46,17 @@ async def test_a_sessions_proposals_show_as_diffs_and_are_accepted_together(book
         with pytest.raises(NeedsReview):
             trash.remove(agents, notes[:1], by=Agent(book, "pi").actor)
         with pytest.raises(NeedsReview):
-            passage_edit.edit(agents, "Build log", passage_edit.Edit("an hour", "a minute"))
+            passage_edit.edit(agents, "Build log", passage_edit.Edit("an hour", "a day"))
         with pytest.raises(NeedsReview):
             trash.remove(agents, notes[1:])
     async with running(book, view="trays") as pilot:
         screen = await sees(pilot, "-It is 5432.")
         assert "removes revision 1" in words_of(screen) and "e edit" not in screen
-        assert "+It took a minute." in await press(pilot, "down")
+        assert "+It took a day." in await press(pilot, "down")
         assert "a accept 2" in await press(pilot, "s")
         await press(pilot, "a")
         await sees(pilot, "2 files went in")
-    assert list(bodies(book)) == ["Build log"] and "a minute" in bodies(book)["Build log"]
+    assert list(bodies(book)) == ["Build log"] and "a day" in bodies(book)["Build log"]
     assert [item.agent for item in trays.kept(book)] == ["pi"]
 
 

@@ -157,7 +157,9 @@ def _report_waiting(call: Invocation, waiting: NeedsReview) -> None:
 
     if isinstance(waiting, RemovalNeedsReview):
         removed = [{"name": name} for name in waiting.removed]
-        call.report([*removed, *({"name": name, "outcome": "pending"} for name in waiting.waiting)], str(waiting))
+        call.report(
+            [*removed, *({"name": name, "outcome": "pending"} for name in waiting.waiting)], str(waiting)
+        )
     else:
         call.report(waiting_record(waiting.name), str(waiting))
 

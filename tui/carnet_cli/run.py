@@ -41,7 +41,9 @@ def run_command(call: Invocation, agent: str | None, review: bool, arguments: Se
     raise click.exceptions.Exit(status)
 
 
-def _run_as_session(call: Invocation, arguments: Sequence[str], label: str | None, review: bool) -> int | None:
+def _run_as_session(
+    call: Invocation, arguments: Sequence[str], label: str | None, review: bool
+) -> int | None:
     """The command's exit status, or None if it was not started because there is no notebook to give it."""
     with ExitStack() as stack:
         try:

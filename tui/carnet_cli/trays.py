@@ -32,7 +32,13 @@ def _record(book: Book, item: TrayItem) -> dict[str, object]:
 
     path = trays.path_of(book, item) if tray_items.is_kept(book, item) else None
     what = {"id": item.id, "tray": item.tray, "reason": item.reason, "agent": item.agent}
-    return {**what, "time": moment(item.time), "file": item.file or None, "path": path, "session": item.session or None}
+    return {
+        **what,
+        "time": moment(item.time),
+        "file": item.file or None,
+        "path": path,
+        "session": item.session or None,
+    }
 
 
 @command("sync")
@@ -127,7 +133,9 @@ def _show(call: Invocation, ids: Sequence[str], session: str | None) -> None:
         texts = {}
         for item in _chosen(book, ids, session):
             if (text := release.preview(book, tray_items.require_kept(book, item))) is None:
-                raise Invalid(f"{item.id} is not shown: {item.reason}. Its file is {trays.path_of(book, item)}.")
+                raise Invalid(
+                    f"{item.id} is not shown: {item.reason}. Its file is {trays.path_of(book, item)}."
+                )
             texts[item] = text
         records = [_record(book, item) | {"text": text} for item, text in texts.items()]
     if call.json:

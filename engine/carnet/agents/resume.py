@@ -63,4 +63,6 @@ def resume(book: Book, planned: Resumption, tell: Callable[[str], None]) -> Fini
     book.actor = replace(book.actor, checkout=checkout, folder=folder if place else None)
     with chdir(folder):
         review = chat.first_session.endswith(REVIEWED)
-        return launcher.run(book, planned.command, chat.agent, planned.environ, tell, chat.conversation, review=review)
+        return launcher.run(
+            book, planned.command, chat.agent, planned.environ, tell, chat.conversation, review=review
+        )

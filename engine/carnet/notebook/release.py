@@ -172,7 +172,11 @@ def _later_texts(book: Book, item: TrayItem, held: PendingWrite) -> list[tuple[T
     for later in (each for each in trays.proposed_by(book, item.session) if each.time > item.time):
         other = PendingWrite.read(later.held)
         is_same_note = held.note or (other.replaces and name_key(other.name) == name_key(held.name))
-        if other.kind != "edit" and is_same_note and (other.note, other.revision) == (held.note, held.revision):
+        if (
+            other.kind != "edit"
+            and is_same_note
+            and (other.note, other.revision) == (held.note, held.revision)
+        ):
             found.append((later, other))
     return found
 

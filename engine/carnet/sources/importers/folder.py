@@ -133,7 +133,9 @@ def _take(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> 
             draft = replace(draft, written=math.inf)
         origin = dates.origin(found, draft_evidence.gather(book, draft, intent, None).evidence.scope)
     with book.writing():
-        replaced = book.ledger.notes.get(earlier.id) if earlier else book.ledger.notes.named(draft.content.name)
+        replaced = (
+            book.ledger.notes.get(earlier.id) if earlier else book.ledger.notes.named(draft.content.name)
+        )
         if replaced and replaced.locked and target is not Target.NEW:
             raise _locked(replaced)
         written = write(book, draft, replace(intent, origin=origin))

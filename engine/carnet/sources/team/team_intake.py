@@ -76,7 +76,11 @@ def _differences(book: Book, source: Source) -> tuple[dict[Path, str], set[str]]
         raise Invalid(f"{source.folder} holds over {_MOST_FILES:,} files, so it is not read.")
     known, secrets = book.ledger.team.signatures(), disk.signature_of(book.home.secrets)
     has_room = book.ledger.notes.count() < limits.LIVE_NOTES
-    turned_away = {each.key for each in book.ledger.team.faults() if has_room and each.fault.startswith(NotebookFull.REASON)}
+    turned_away = {
+        each.key
+        for each in book.ledger.team.faults()
+        if has_room and each.fault.startswith(NotebookFull.REASON)
+    }
     changed = {}
     for name in filter(_is_note_file, present):
         key, now = short_hash(name), f"{present[name]} {secrets}"

@@ -171,9 +171,10 @@ class TraysView(View):
 
     def _ask_to_overrule(self, conflict: Conflict, preview: Preview) -> None:
         verb = "remove" if preview.entry.is_removal else "replace" if conflict.revision else "add"
+        kept = " Its present text stays in its history." if conflict.revision else ""
         body = paragraphs(
             f"The note has moved on since this was written ({conflict.reason.removeprefix('conflict: ')}).",
-            f"{verb.title()} it all the same?{' Its present text stays in its history.' if conflict.revision else ''}",
+            f"{verb.title()} it all the same?{kept}",
             items.detail_text(preview)[1] or "",
         )
         then = partial(self._release, preview.entry, overrule=True)
