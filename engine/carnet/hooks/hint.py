@@ -35,6 +35,7 @@ def note_line(match: Match, now: float, *, is_news: bool) -> str:
         f"by {note.author}",
         _age(now - note.updated),
         aging,
+        note.disputed_mark,
         note.unmerged_mark,
         note.gone_mark,
     )

@@ -16,7 +16,7 @@ from zlib import crc32
 
 from carnet.errors import Withheld
 from carnet.evidence.freshness import FreshnessChecker, Verdict
-from carnet.notebook import alternates, gone_marks, other_hosts
+from carnet.notebook import alternates, conflicts, gone_marks, other_hosts
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Evidence, Note
 from carnet.notes.note_cache import NoteCache
@@ -43,9 +43,9 @@ class CheckedNotes:
     def token(self) -> int:
         """Changes when a change to the code or the branches alters what is said of any note."""
         found = [
-            f"{n.id} {n.revision} {n.reason} {n.files} {n.unmerged} {n.gone} {n.renamed}"
+            f"{n.id} {n.revision} {n.reason} {n.files} {n.unmerged} {n.gone} {n.renamed} {n.disputed_by}"
             for n in self.notes
-            if n.reason or n.is_moved or n.unmerged or n.gone or n.latest
+            if n.reason or n.is_moved or n.unmerged or n.gone or n.latest or n.disputed_by
         ]
         return crc32(ascii(found).encode())
 
@@ -64,6 +64,7 @@ class _Checkout:
         self._verdicts: list[Verdict] = []
         self._by_evidence: dict[Evidence, Verdict] = {}
         self._each = NoteCache(self._with_its_verdict)
+        self._disputes: dict[str, list[Note]] = {}
         self._checked = CheckedNotes([])
 
     def check(self, book: Book, since: float | None) -> CheckedNotes:
@@ -78,12 +79,14 @@ class _Checkout:
         if has_new_marks := marks is not self._marks and marks != self._marks:
             self._each = NoteCache(self._with_its_verdict)
         self._marks = marks
-        if is_new or has_new_marks or verdicts != self._verdicts:
+        disputes = conflicts.disputes(book)
+        if is_new or has_new_marks or verdicts != self._verdicts or disputes != self._disputes:
             now = dict(zip(self._evidences, verdicts, strict=True))
             if self._by_evidence | now != now | self._by_evidence:  # They disagree, so a verdict has changed.
                 self._each = NoteCache(self._with_its_verdict)
             self._notes, self._verdicts, self._by_evidence = notes, verdicts, now
-            self._checked = self._with_chosen_revisions(self._each.over(notes))
+            self._disputes = disputes
+            self._checked = _with_disputes(self._with_chosen_revisions(self._each.over(notes)), disputes)
         return self._checked
 
     def _with_chosen_revisions(self, latest: list[CheckedNote]) -> CheckedNotes:
@@ -105,6 +108,16 @@ class _Checkout:
         if gone := self._marks and self._marks.get(gone_marks.key_of(note)):
             return replace(checked, gone=tuple(gone), renamed=tuple(each for each in gone.items() if each[1]))
         return checked
+
+
+def _with_disputes(checked: CheckedNotes, disputes: Mapping[str, list[Note]]) -> CheckedNotes:
+    """A conflict counts only where both of its texts are served, so not if one is stale."""
+    if not disputes:
+        return checked
+    served = {n.id for n in checked.notes if n.id in disputes and n.freshness != "stale" and not n.latest}
+    names = {key: tuple(other.name for other in disputes[key] if other.id in served) for key in served}
+    notes = [replace(n, disputed_by=names[n.id]) if n.id in served else n for n in checked.notes]
+    return replace(checked, notes=notes)
 
 
 @contextmanager

@@ -7,18 +7,34 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import nlargest
+from typing import NamedTuple
 
 from carnet.notebook.book import Book
 from carnet.notes.model import Content, Note
 from carnet.notes.note_cache import NoteCache
+from carnet.notes.text import one_line, printable
 from carnet.similarity import overlap
+from carnet.similarity.neighbours import TermIndex
 from carnet.similarity.restatement import restates
 
 MOST_POINTED_OUT = 3
 
 # How many notes have their text loaded and compared.
 _CANDIDATES = 8
+# For more notes than this, making an index is quicker than searching all the heads for each.
+_MOST_WITHOUT_INDEX = 20
+# How much of their openings two notes share, to be searched for a conflict, and to be shown to an author.
+_MIN_SHARE, _CLOSE_SHARE = 0.25, 0.4
+# An opening with fewer terms may share only one with its opposite: "The port is 5432".
+_FEW_TERMS = 6
+_LONGEST_LINE = 160
+
+
+class Close(NamedTuple):
+    note: Note
+    is_duplicate: bool
 
 
 @dataclass
@@ -28,6 +44,11 @@ class _Known:
     note: Note
     head: str
     profile: overlap.Profile | None = None
+
+    @cached_property
+    def terms(self) -> dict[str, None]:
+        """Those of the head, in order."""
+        return dict.fromkeys(overlap.terms(self.head))
 
 
 def _cache(_: Book) -> NoteCache[Note, _Known]:
@@ -49,13 +70,63 @@ def superseded(book: Book, content: Content) -> Note | None:
 
 def duplicates_of(book: Book, note: Note) -> list[Note]:
     """The near-duplicates of a note, best first."""
+    return [each.note for each in closest_to(book, note) if each.is_duplicate]
+
+
+def closest_to(book: Book, note: Note) -> list[Close]:
+    """The near-duplicates of a note, best first, and then other notes that open with many of its words."""
     mine = _known(note)
     others = [known for known in _live(book) if known.note.id != note.id]
     scored = [
-        (overlap.similarity(_profile(book, mine), _profile(book, known)), known.note)
+        (overlap.similarity(_profile(book, mine), _profile(book, known)), _share(mine, known), known.note)
         for known in _closest(mine.head, others)
     ]
-    return [other for score, other in nlargest(MOST_POINTED_OUT, scored, key=lambda each: each[0]) if score]
+    best = nlargest(MOST_POINTED_OUT, scored, key=lambda each: each[:2])
+    return [Close(other, bool(score)) for score, share, other in best if score or share >= _CLOSE_SHARE]
+
+
+def closest_line(book: Book, note: Note, other: Note) -> str:
+    """The sentence of the other note that has most of this one's words, on one line."""
+    from carnet.similarity import topics
+
+    content = _content(book, other)
+    passage = topics.best_passage(
+        topics.passages(content.body if content else ""), dict.fromkeys(_known(note).terms, 1)
+    )
+    line = one_line(printable(passage or other.summary))
+    return line if len(line) <= _LONGEST_LINE else f"{line[: _LONGEST_LINE - 1]}…"
+
+
+def candidate_pairs(book: Book, notes: Sequence[Note], limit: int) -> list[tuple[Note, Note]]:
+    """Each of these live notes with up to `limit` others that open much like it, the older of two first."""
+    if not notes:
+        return []
+    live = {known.note.id: known for known in _live(book)}
+    if len(notes) <= _MOST_WITHOUT_INDEX:
+        every = list(live.values())
+        near = [[each.note.id for each in _closest(live[note.id].head, every)] for note in notes]
+    else:
+        index = TermIndex({key: known.terms for key, known in live.items()})
+        near = [index.nearest(note.id, live[note.id].terms, _CANDIDATES) for note in notes]
+    found = {}
+    for note, keys in zip(notes, near, strict=True):
+        shares = {key: _share(live[note.id], live[key]) for key in keys if key != note.id}
+        for key in nlargest(limit, shares, key=shares.__getitem__):
+            if shares[key] >= _MIN_SHARE or min(len(live[key].terms), len(live[note.id].terms)) < _FEW_TERMS:
+                older, newer = sorted((note, live[key].note), key=age_order)
+                found[older.id, newer.id] = (older, newer)
+    return list(found.values())
+
+
+def age_order(note: Note) -> tuple[float, str]:
+    """Sorts the oldest first."""
+    return note.updated, note.name
+
+
+def _share(one: _Known, other: _Known) -> float:
+    """How much of the shorter opening is in the other. A single word counts for nothing."""
+    shared = len(one.terms.keys() & other.terms)
+    return shared / min(len(one.terms), len(other.terms)) if shared > 1 else 0
 
 
 def pairs(book: Book) -> list[tuple[Note, Note]]:

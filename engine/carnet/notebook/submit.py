@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from carnet.errors import NeedsReview
 from carnet.gate.drafts import Draft
-from carnet.notebook import draft_evidence, duplicates, sessions, trays
+from carnet.notebook import checks, draft_evidence, duplicates, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
 from carnet.notebook.write import check_ahead, write
-from carnet.notebook.written import Written
-from carnet.notes.model import Actor
+from carnet.notebook.written import CloseNote, Written
+from carnet.notes.model import Actor, Note
 from carnet.notes.names import file_name
 from carnet.notes.render import render
 from carnet.store import disk
@@ -36,13 +36,16 @@ def submit(book: Book, draft: Draft, intent: Intent) -> Written:
             name = file_name(draft.content.name)
             trays.put(book, path, name, draft.author, "pending", waiting.reason, waiting.held)
             raise
-    return with_duplicates(book, written, draft.author)
+    return with_duplicates(book, written, draft.author, quotes=True)
 
 
-def with_duplicates(book: Book, written: Written, author: Actor | None = None) -> Written:
+def with_duplicates(
+    book: Book, written: Written, author: Actor | None = None, *, quotes: bool = False
+) -> Written:
     """Add what takes too long to find under the lock: near-duplicates, and a passage to anchor to.
 
-    The author is by default the agent of the note's session.
+    The author is by default the agent of the note's session. `quotes` adds a line of each close note, so it
+    is not for a receipt, which would keep that line after its note was erased.
     """
     from carnet.notebook import anchor_hints
 
@@ -51,16 +54,29 @@ def with_duplicates(book: Book, written: Written, author: Actor | None = None) -
         written = replace(written, remarks=written.remarks + anchor_hints.remarks(book, written.note, author))
     if written.outcome != "added":
         return written
+    close = duplicates.closest_to(book, written.note)
     return replace(
-        written, duplicates=tuple(note.name for note in duplicates.duplicates_of(book, written.note))
+        written,
+        duplicates=tuple(each.note.name for each in close if each.is_duplicate),
+        closest=tuple(_quoted(book, written.note, each.note) for each in close) if quotes else (),
     )
+
+
+def _quoted(book: Book, new: Note, close: Note) -> CloseNote:
+    if book.actor.is_agent:
+        close = checks.revision_here(book, close)
+        if checks.verdict_on(book, close.evidence).freshness == "stale":
+            return CloseNote(close.name, None)
+    return CloseNote(close.name, duplicates.closest_line(book, new, close))
 
 
 def record(written: Written) -> dict[str, object]:
     """What programs are told of a write, by the CLI and by MCP alike."""
     note = written.note
     result = {"outcome": written.outcome, "replaced": written.replaced, "twins": written.duplicates}
-    return {"name": note.name, "revision": note.revision, **result}
+    # Only where there are any, since every key of every reply costs an agent tokens.
+    closest = {"closest": [each._asdict() for each in written.closest]} if written.closest else {}
+    return {"name": note.name, "revision": note.revision, **result, **closest}
 
 
 def waiting_record(name: str) -> dict[str, object]:

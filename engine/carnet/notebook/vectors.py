@@ -14,7 +14,7 @@ from pathlib import Path
 from carnet.errors import CarnetError, Invalid
 from carnet.notebook.book import Book, Progress
 from carnet.search.meaning import model, switch
-from carnet.search.meaning.embeddings import Meaning
+from carnet.search.meaning.embeddings import Meaning, NoteVectors
 from carnet.store.faults import translated_errors
 
 _POLL = 1.0
@@ -66,6 +66,15 @@ def nearness(book: Book, query: str, *, catch_up: bool) -> dict[str, float]:
     for meaning in meanings:
         found.update(meaning.nearness(vector, loaded.blank))
     return found
+
+
+def note_vectors(book: Book) -> NoteVectors | None:
+    """The stored vectors of the notebook's own notes. It embeds nothing, and loads no model."""
+    if (fingerprint := switch.chosen(book.home)) is None or not model.installed():
+        return None
+    meaning = book.cache(Meaning, fingerprint)
+    meaning.missing()
+    return meaning.note_vectors()
 
 
 def chosen_model(book: Book) -> model.Model | None:

@@ -196,6 +196,16 @@ class CheckedNote(Note):
     """The paths and identifiers that its text names, and that have left the code since it was written."""
     renamed: tuple[tuple[str, str], ...] = ()
     """Those of the paths in `gone` that have a new name, each with that name."""
+    disputed_by: tuple[str, ...] = ()
+    """The names of the notes that seem to contradict it."""
+
+    @property
+    def disputed_mark(self) -> str:
+        """Such as `disputed by "db port"`. Empty if no note contradicts it."""
+        if not self.disputed_by:
+            return ""
+        first, *more = self.disputed_by
+        return f'disputed by "{first}"' + (f" and {len(more)} more" if more else "")
 
     @property
     def gone_mark(self) -> str:

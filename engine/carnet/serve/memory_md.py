@@ -64,6 +64,8 @@ def entry(note: CheckedNote, *, linked: bool = True) -> str:
     flags = {"global": note.is_global, "pinned": note.pinned, "aging": note.freshness == "aging"}
     flags[plain(note.unmerged_mark)] = note.unmerged
     marks = ", ".join([note.type, *(word for word, is_set in flags.items() if is_set)])
+    if note.disputed_by:
+        marks += f"; {plain(note.disputed_mark)}"
     if note.gone:
         # Its backticks are Carnet's own and in pairs, so they stay.
         marks += "; " + "`".join(map(_in_code_span, note.gone_mark.split("`")))

@@ -12,6 +12,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
 from carnet.notes.note_cache import NoteCache
 from carnet.serve.priorities import RULE_WORD, Priorities
+from carnet.similarity.series import DATE
 
 # How many of each kind go ahead of the next, so that no kind fills a briefing alone.
 _MOST_RULES, _MOST_ABOUT_CHANGES, _MOST_USED = 30, 12, 8
@@ -20,7 +21,6 @@ _SHORTEST_SERIES = 3
 _BY_TYPE, _BY_WORDS, _DATED, _NO_RULE = range(4)
 _RULE_TYPES = ("convention", "feedback", "user")
 _ORDER = re.compile(r"\W*(?:always|never|do not|don['\u2019]?t|must|prefer|avoid)[ _-]", re.IGNORECASE)
-_DATE = re.compile(r"(?<!\d)20\d\d[-_./]?(?:0[1-9]|1[0-2])[-_./]?[0-3]\d(?!\d)")
 _COUNTED = re.compile(
     r"(?:.*? )??(?:part|step|slice|phase|round|stage|batch|wave|day|week|sprint|session|iteration|attempt)"
     r"(?= ?\d)|\D+(?= 0\d+[a-z]? \D)"
@@ -78,7 +78,7 @@ def _cache(_: Book) -> NoteCache[CheckedNote, _Signs]:
 
 def _signs(note: CheckedNote) -> _Signs:
     name = note.name.lower()
-    undated, dates = _DATE.subn(" ", name)
+    undated, dates = DATE.subn(" ", name)
     if note.type in _RULE_TYPES or RULE_WORD.search(name) or _ORDER.match(name) or _ORDER.match(note.summary):
         if not dates:
             return _Signs(_BY_TYPE if note.type in _RULE_TYPES else _BY_WORDS, "")

@@ -43,6 +43,8 @@ class Note:
     """What its text names that has left the code since."""
     renamed: dict[str, str] = field(default_factory=dict, kw_only=True, hash=False)
     """The new name of each path in `gone` that has one."""
+    disputed_by: tuple[str, ...] = field(default=(), kw_only=True)
+    """The names of the notes that seem to contradict it."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ def note_record(book: Book, note: model.CheckedNote) -> Note:
         unmerged=note.unmerged,
         gone=note.gone,
         renamed=dict(note.renamed),
+        disputed_by=note.disputed_by,
     )
 
 

@@ -42,7 +42,7 @@ class _Made:
 
 
 def _cache(_: Book) -> NoteCache[CheckedNote, _Made]:
-    return NoteCache(_made, "reason", "files", "unmerged", "gone", "renamed")
+    return NoteCache(_made, "reason", "files", "unmerged", "gone", "renamed", "disputed_by")
 
 
 def wanted(book: Book, checked: CheckedNotes, priorities: Priorities) -> dict[str, File]:
@@ -99,6 +99,8 @@ def _note_file(note: CheckedNote, links: dict[str, str]) -> File:
         stamp["unmerged"] = note.unmerged_mark
     if note.gone:
         stamp["gone"] = note.gone_mark
+    if note.disputed_by:
+        stamp["disputed_by"] = list(note.disputed_by)
     if links:
         stamp["links"] = links
     return File(

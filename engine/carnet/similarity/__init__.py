@@ -1,1 +1,1 @@
-"""How alike two texts are. `notebook/duplicates.py` uses it to find duplicate notes."""
+"""How alike two texts are. `notebook/` uses it to find the notes that conflict or are duplicates."""

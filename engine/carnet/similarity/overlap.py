@@ -18,7 +18,7 @@ from carnet.notes.model import Content
 from carnet.similarity.stems import UNSPACED, root, stem, word_set
 
 # A long note is judged by its beginning, so that its length costs nothing.
-_COMPARED_CHARS = 1200
+COMPARED_CHARS = 1200
 # The share of terms that two texts have in common: duplicates need the first; the second is enough alone.
 _MIN_OVERLAP = 0.5
 _CERTAIN_OVERLAP = 0.75
@@ -80,7 +80,7 @@ def shortlist(wanted: str, heads: Sequence[str], limit: int) -> list[int]:
 
 
 def profile(content: Content) -> Profile:
-    texts = (_terms(text[:_COMPARED_CHARS]) for text in (content.body, content.description))
+    texts = (terms(text[:COMPARED_CHARS]) for text in (content.body, content.description))
     return tuple(Terms(frozenset(found), frozenset(pairwise(found))) for found in texts if found)
 
 
@@ -133,7 +133,7 @@ def _fold(text: str) -> str:
     return plain.casefold().encode(errors="replace").translate(_SPACES).decode()
 
 
-def _terms(text: str) -> list[str]:
+def terms(text: str) -> list[str]:
     """The words that carry meaning, in order."""
     return list(chain.from_iterable(map(_terms_in, _fold(text).split())))
 

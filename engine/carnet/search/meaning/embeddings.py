@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import gcd
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from carnet.notes.model import Note
@@ -35,6 +36,35 @@ class _Matrix(NamedTuple):
     rows: NDArray[Any]
     blank_cosines: NDArray[Any]
     """Each row's cosine to an empty text."""
+
+
+class NoteVectors:
+    """One unit vector for each embedded note, by id: the mean of its windows."""
+
+    def __init__(self, blocks: dict[str, NDArray[Any]]) -> None:
+        import numpy
+
+        self._ids = list(blocks)
+        self._places = {note_id: at for at, note_id in enumerate(blocks)}
+        rows = numpy.array([block.sum(axis=0) for block in blocks.values()])
+        self._rows = rows / numpy.linalg.norm(rows, axis=1, keepdims=True)
+
+    def __contains__(self, note_id: str) -> bool:
+        return note_id in self._places
+
+    def cosine(self, one: str, other: str) -> float | None:
+        if one not in self or other not in self:
+            return None
+        return float((self._rows[self._places[one]] * self._rows[self._places[other]]).sum())
+
+    def nearest(self, note_id: str, limit: int) -> list[str]:
+        import numpy
+
+        if note_id not in self:
+            return []
+        cosines = numpy.einsum("ij,j->i", self._rows, self._rows[self._places[note_id]])
+        places = numpy.argpartition(-cosines, min(limit, len(cosines) - 1))[: limit + 1]
+        return [self._ids[at] for at in places if self._ids[at] != note_id]
 
 
 class Meaning:
@@ -97,14 +127,9 @@ class Meaning:
         import numpy
 
         if not self._matrix:
-            ready = {note: each.keys for note, each in self._known.items() if self._is_embedded(each)}
-            if not ready:
+            if not (ready := self._ready_blocks(len(query))):
                 return {}
-            self._blocks = {
-                keys: self._blocks[keys] if keys in self._blocks else self._block(keys, len(query))
-                for keys in ready.values()
-            }
-            blocks = [self._blocks[keys] for keys in ready.values()]
+            blocks = list(ready.values())
             starts = numpy.cumsum([0, *map(len, blocks[:-1])]).tolist()
             rows = numpy.concatenate(blocks)
             self._matrix = _Matrix(list(ready), starts, rows, numpy.einsum("ij,j->i", rows, blank))
@@ -114,6 +139,21 @@ class Meaning:
         cosines[cosines <= self._matrix.blank_cosines] = 0
         nearest = numpy.maximum.reduceat(cosines, self._matrix.starts)
         return dict(zip(self._matrix.ids, nearest.tolist(), strict=True))
+
+    def note_vectors(self) -> NoteVectors | None:
+        """As of the last call of `missing`. None if no note is embedded."""
+        # Loading the model only to ask for its width is slow, and nearly every heading is one window.
+        blocks = self._ready_blocks(gcd(*map(len, self._rows.values())) // 2)
+        return NoteVectors(blocks) if blocks else None
+
+    def _ready_blocks(self, width: int) -> dict[str, NDArray[Any]]:
+        """By id, for the notes that are embedded."""
+        ready = {note: each.keys for note, each in self._known.items() if self._is_embedded(each)}
+        known = {keys: block for keys, block in self._blocks.items() if block.shape[1] == width}
+        self._blocks = {
+            keys: known[keys] if keys in known else self._block(keys, width) for keys in ready.values()
+        }
+        return {note: self._blocks[keys] for note, keys in ready.items()}
 
     def _block(self, keys: tuple[str, ...], width: int) -> NDArray[Any]:
         """A note's unit vectors: one for each window of its body, with the heading's vector added."""
