@@ -9,7 +9,10 @@ ENGINE_ONLY = {"ledger", "usage", "locked", "writing", "require_person", "requir
 
 
 def engine_only_uses(source):
-    attributes = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Attribute))
+    nodes = list(ast.walk(ast.parse(source)))
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    # `book.locked()` takes the project's lock, and `note.locked` is only a field.
+    attributes = (n for n in nodes if isinstance(n, ast.Attribute) and (n.attr != "locked" or n in called))
     return sorted((node.lineno, node.attr) for node in attributes if node.attr in ENGINE_ONLY)
 
 
@@ -27,3 +30,4 @@ def test_no_front_end_touches_the_ledger_the_lock_or_a_permission():
 def test_a_use_is_seen_whatever_the_notebook_is_called():
     source = "def job(r):\n    with r.book.writing():\n        return lambda b: b.ledger.notes\n"
     assert engine_only_uses(source) == [(2, "writing"), (3, "ledger")]
+    assert engine_only_uses("note.locked\nbook.locked()") == [(2, "locked")]

@@ -128,7 +128,7 @@ async def test_a_dialog_has_help_and_a_palette_of_its_own(shop, size):
 @pytest.mark.parametrize("view", [each.name for each in VIEWS if each is not WELCOME])
 @in_asyncio
 async def test_every_key_of_a_view_is_in_help_and_in_the_palette(shop, view):
-    async with running(shop, (200, 60), view=view) as pilot:
+    async with running(shop, (200, 70), view=view) as pilot:
         bound = [each.binding for each in pilot.app.screen.active_bindings.values() if each.enabled]
         wanted = {each.description for each in bound if each.id in REGISTRY}
         helped = words_of(await press(pilot, "question_mark"))

@@ -35,7 +35,7 @@ async def test_an_unmerged_note_is_marked_and_found_last(main, branch):
     add(branch, "Port plan", "The port plan, for each port.")
     async with running(main) as pilot:
         screen = await press(pilot, "/", *"port", "enter")
-        assert screen.index("finding    Ports") < screen.index("finding    Port plan")
+        assert screen.index("◌ Port plan") > screen.index(" Ports  ")
         screen = await press(pilot, "G")
         assert "@ from feat/a, not merged here" in screen and "◌ unchecked" in screen
 

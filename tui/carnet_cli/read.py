@@ -63,7 +63,7 @@ def list_command(call: Invocation, sort: str | None, twins: bool, trash: bool, *
             notes, nothing = request.notes(wanted), "No notes yet. `carnet add` writes one."
         if any(filters.values()):
             nothing = "Nothing in the trash matches." if trash else "No note matches."
-        _report(call, book, orders.ordered(notes, sort, book.usage.by_note() if sort else {}), nothing)
+        _report(call, book, orders.ordered(notes, sort, orders.use_of_notes(book) if sort else {}), nothing)
 
 
 @command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})

@@ -40,14 +40,6 @@ def find_editor() -> str:
     return program
 
 
-def _waiting(name: str, waiting: NeedsReview) -> tuple[object, str]:
-    return submit.waiting_record(name), f'"{name}" is in Pending, {waiting.reason}. {waiting.advice}'
-
-
-def _report_waiting(call: Invocation, name: str, waiting: NeedsReview) -> None:
-    call.report(*_waiting(name, waiting))
-
-
 @command("add", cls=TextCommand)
 @click.argument("text", metavar="TEXT|-")
 @click.option("--name", default="", help="Its name. The same name replaces, as a new revision.")
@@ -98,10 +90,7 @@ def add_command(
             files=files,
             triggers=triggers,
         )
-        try:
-            report_written(call, submit.add(book, draft, base_revision))
-        except NeedsReview as waiting:
-            _report_waiting(call, draft.content.name, waiting)
+        report_written(call, submit.add(book, draft, base_revision))
 
 
 @command("edit")
@@ -114,10 +103,7 @@ def edit_command(call: Invocation, name: str) -> None:
     """
     program = find_editor()
     with call.notebook(writes=True) as book:
-        try:
-            report_written(call, _edit(call, book, lookup.named(book, name), program))
-        except NeedsReview as waiting:
-            _report_waiting(call, name, waiting)
+        report_written(call, _edit(call, book, lookup.named(book, name), program))
 
 
 def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
@@ -199,7 +185,7 @@ def retype_command(call: Invocation, type_: str, names: Sequence[str], where: st
         try:
             written = edits.retype(book, note, type_)
         except NeedsReview as waiting:
-            return _waiting(note.name, waiting)
+            return submit.waiting_record(note.name), str(waiting)
         now = "was already" if written.outcome == "unchanged" else "is now"
         return submit.record(written), f'"{note.name}" {now} of type {written.note.type}.'
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from carnet.notebook.book import Book
 from carnet.notes.model import FRESHNESS, TYPES, CheckedNote
 
 Use = Mapping[str, tuple[int, int]]
@@ -20,6 +21,10 @@ _KEYS: dict[str, Callable[[CheckedNote, Use], Any]] = {
     "use": lambda note, use: [-number for number in use.get(note.id, (0, 0))],
 }
 ORDERS = tuple(_KEYS)
+
+
+def use_of_notes(book: Book) -> Use:
+    return book.usage.by_note()
 
 
 def ordered(notes: Iterable[CheckedNote], order: str | None, use: Use) -> list[CheckedNote]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from carnet.errors import Invalid, Refused
 from carnet.evidence import anchors
 from carnet.evidence.tree import Tree
-from carnet.notebook import checks, edits, erase, trash, verify
+from carnet.notebook import checks, edits, erase, history, trash, verify
 from carnet.notebook.book import Book
 from carnet.notebook.written import Written
 from carnet.notes.model import Note
@@ -68,6 +68,19 @@ def retype(book: Book, notes: Sequence[Note], type_word: str) -> list[tuple[Note
     with book.writing():
         written = [(note, edits.retype(book, note, type_word)) for note in read_again(book, notes)]
     return [(note, each.note) for note, each in written if each.outcome != "unchanged"]
+
+
+def revert(book: Book, changed: Sequence[tuple[Note, Note]]) -> tuple[list[Note], list[str]]:
+    """Undo what `retype` returned. Gives the notes that were put back, and why each other one was not."""
+    reverted, problems = [], []
+    book.screen.ready()
+    with book.writing():
+        for before, after in changed:
+            try:
+                reverted.append(history.revert(book, before, after))
+            except Invalid as error:
+                problems.append(str(error))
+    return reverted, problems
 
 
 def rename(book: Book, note: Note, name: str) -> tuple[Note, Written]:

@@ -129,14 +129,7 @@ def retype(notes: Sequence[Note], type_word: str, book: Book) -> Done:
 
 
 def _retype_back(changed: Sequence[tuple[Note, Note]], book: Book) -> Done:
-    reverted, problems = [], []
-    book.screen.ready()
-    with book.writing():
-        for before, after in changed:
-            try:
-                reverted.append(history.revert(book, before, after))
-            except Invalid as error:
-                problems.append(str(error))
+    reverted, problems = shown_notes.revert(book, changed)
     said = [f"Put back the type of {named(reverted)}."] if reverted else []
     return Done(" ".join([*said, *problems[:2]]), reverted, partly=bool(problems))
 

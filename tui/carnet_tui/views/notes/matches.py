@@ -67,7 +67,8 @@ def find(
         if all(note.id in having[word] or any(word in spec for spec in note.files) for word in literals)
     }
     ids = [each for each in dict.fromkeys([*ranked.ids, *(exact if literals else ())]) if each in allowed]
-    ids.sort(key=lambda each: allowed[each].unmerged)
+    names = {each: allowed[each].name.casefold() for each in ids}
+    ids.sort(key=lambda each: (allowed[each].unmerged, -sum(w.casefold() in names[each] for w in literals)))
     return replace(found, ids=ids, loose=frozenset(ids) - set(exact), provisional=ranked.provisional)
 
 

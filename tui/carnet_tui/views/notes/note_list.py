@@ -201,7 +201,7 @@ class Listing(Vertical):
                 self._use = use
                 self.relist()
 
-        self._worker.ask(self, lambda book: book.usage.by_note(), take, key="use")
+        self._worker.ask(self, orders.use_of_notes, take, key="use")
 
     def _list(self, found: Matches) -> None:
         by_id = {note.id: note for note in self.source}
