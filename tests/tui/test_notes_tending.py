@@ -100,3 +100,17 @@ async def test_duplicates_are_pointed_out_and_settled_in_tidy(book):
         await press(pilot, "w")
         assert pilot.app.view.id == "tidy"
         await sees(pilot, "Flaky upload")
+
+
+@in_asyncio
+async def test_a_disputed_note_is_marked_and_leads_to_its_conflict(book):
+    add(book, "Debian 11 is supported", "The base image still builds on Debian 11.", age=600)
+    add(book, "We dropped Debian 11", "The base image no longer builds on Debian 11.", by="codex")
+    add(book, "Other", "Postgres listens on another port.", age=900)
+    async with running(book) as pilot:
+        await sees(pilot, "disputed")
+        await press(pilot, "slash", *"is:disputed by:you", "enter")
+        assert "1 of 3 notes" in await sees(pilot, 'disputed by "We dropped Debian 11"')
+        await press(pilot, "w")
+        await sees(pilot, "keep left")
+        assert pilot.app.view.rows.current.kind == "conflict"

@@ -152,7 +152,8 @@ def _marks(book: Book, note: CheckedNote) -> list[str]:
     from carnet.notebook import history  # It loads the write path, which a search does not need.
 
     later = history.later(book, note)
-    return formats.marks(note) + ([formats.later_revision(later)] if later else [])
+    marks = [*formats.marks(note), note.disputed_mark, formats.later_revision(later) if later else ""]
+    return [mark for mark in marks if mark]
 
 
 def _facts(book: Book, page: lookup.Page, reads: int) -> str:

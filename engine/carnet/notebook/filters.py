@@ -29,6 +29,7 @@ _STATES: dict[str, Test] = {
     "stale": lambda note: note.freshness == "stale",
     "unchecked": lambda note: note.freshness == "fresh" and not note.evidence.anchors,
     "gone": lambda note: bool(note.gone),
+    "disputed": lambda note: bool(note.disputed_by),
     "pinned": lambda note: note.pinned,
     "locked": lambda note: note.locked,
     "global": lambda note: note.is_global,

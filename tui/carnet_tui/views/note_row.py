@@ -74,6 +74,7 @@ def note_row(
     signs = Content.assemble(
         (f" {SIGNS.other_branch}" if note.unmerged or note.latest else "", "$secondary"),
         (f" {SIGNS.gone}" if note.gone else "", "bold $warning"),
+        (" disputed" if note.disputed_by else "", "$warning"),
         (f" {SIGNS.pin}" if note.pinned else "", "$accent"),
         (" locked" if note.locked else "", "$accent"),
     )
@@ -101,4 +102,6 @@ def state_lines(note: CheckedNote) -> list[Content]:
     for mark in formats.marks(note):
         sign = SIGNS.gone if mark == note.gone_mark else SIGNS.other_branch
         lines.append(shown(f"{sign} {mark}", "$warning"))
+    if note.disputed_by:
+        lines.append(shown(f"? {note.disputed_mark}", "$warning"))
     return lines

@@ -112,7 +112,7 @@ class Browser(View):
             note
             and (note.freshness, note.pinned, note.locked, bool(note.files), bool(note.gone), note.unmerged),
             (self.has_links, bool(details and details.duplicates), self.in_trash, bool(self.box.value)),
-            bool(details and details.mutes),
+            (bool(details and details.mutes), bool(note and note.disputed_by)),
         )
         if facts != self._footer_facts:
             self._footer_facts = facts

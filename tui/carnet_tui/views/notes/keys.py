@@ -18,9 +18,7 @@ KEYS = [
         Action("new", "n", "Write a new note", "new", rank=32),
         Action("undo", "u", "Undo your last change", "undo", rank=37),
         Action("show_trash", "t", "Show or leave the trash", "trash can", rank=70),
-        Action(
-            "all_duplicates", "W", "Go to the duplicates in Tidy", call="duplicates", id="notes.all_twins"
-        ),
+        Action("all_duplicates", "W", "Go to the duplicates in Tidy", id="notes.all_twins"),
         Action("other_pane", "tab,shift+tab", "Switch between list and note"),
         Action("back", "q,escape", "Back, or clear the search", "back", rank=5),
     ),
@@ -31,7 +29,14 @@ KEYS = [
         Action("rename", "r", "Rename it"),
         Action("verify", "c", "Verify it against its code", "verify", rank=15, id="notes.check"),
         Action("history", "h", "Show its history", "history", rank=45),
-        Action("duplicates", "w", "Settle its duplicates in Tidy", "duplicates", rank=26, id="notes.twins"),
+        Action(
+            "duplicates",
+            "w",
+            "Settle its dispute or duplicates in Tidy",
+            "duplicates",
+            rank=26,
+            id="notes.twins",
+        ),
         Action("links", "l,enter", "Follow one of its links", "links", rank=18),
         Action("retrace", "b,backspace", "Back along the link", "previous", rank=14),
         Action("graph", "m", "Show it in the graph", "graph", rank=65),

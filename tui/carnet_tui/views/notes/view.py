@@ -127,6 +127,8 @@ class NotesView(Browser):
         return self._single("verify", note and not note.unmerged and (note.gone or note.freshness != "fresh"))
 
     def hint_duplicates(self) -> str:
+        if (note := self.rows.current) and note.disputed_by:
+            return self._single("settle")
         return self._single("duplicates", self.pane.details and self.pane.details.duplicates)
 
     def hint_unmute(self) -> str:
@@ -259,6 +261,10 @@ class NotesView(Browser):
             self.app.open_dialog(VerifyDialog(self.commands, note, self.edit))
 
     def action_duplicates(self) -> None:
+        note = self.rows.current
+        self.app.show_view("tidy", "conflict" if note and note.disputed_by else "duplicate")
+
+    def action_all_duplicates(self) -> None:
         self.app.show_view("tidy", "duplicate")
 
     def action_links(self) -> None:
