@@ -167,7 +167,6 @@ def test_a_hubs_anchors_hold_for_a_teammate_who_cloned_one_repository(home, tmp_
 def test_bad_files_are_withheld_and_listed_while_the_rest_is_served(both, monkeypatch):
     two = both[1]
     monkeypatch.setattr(limits, "LIVE_NOTES", 2)
-    monkeypatch.setattr(team_intake, "_FULL", "notebook full (2 notes)")
     key = fake_key()
     for name, text in {
         "key": key,

@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 
 from carnet.errors import NeedsReview
@@ -42,7 +44,7 @@ async def test_a_sessions_proposals_show_as_diffs_and_are_accepted_together(book
     notes = [add(book, "Build log", f"{LONG}It took an hour."), add(book, "Old port", "It is 5432.")]
     locks.set_locked(book, notes, True)
     with book.reopen() as agents:
-        agents.actor = Agent(book, "codex").actor
+        agents.actor, agents.clock = Agent(book, "codex").actor, count(book.clock()).__next__
         with pytest.raises(NeedsReview):
             trash.remove(agents, notes[:1], by=Agent(book, "pi").actor)
         with pytest.raises(NeedsReview):

@@ -152,7 +152,7 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Release
         later = _later_texts(book, item, held)
         released: Released
         if current and held.kind == "removal":
-            trash.remove(book, [current], by=draft.author, why=f"accepted by {book.actor.label}")
+            trash.remove(book, [current], by=draft.author, why=trash.ACCEPTED)
             released, note, revision, kept = Removed(current.name), None, 0, None
         else:
             draft = replace(draft, content=content, size=drafts.weight(content))
