@@ -195,3 +195,12 @@ async def test_a_change_is_a_success_with_a_warning_when_the_agents_views_cannot
         assert any(severity == "warning" and "views" in text for severity, text in told), told
         assert len(pilot.app.screen_stack) == 1
     assert body(book).endswith("Mine")
+
+
+@in_asyncio
+async def test_the_built_in_editor_opens_at_the_top_of_the_body(book):
+    add(book, "Long", "\n\n".join(f"Line {at}." for at in range(80)))
+    async with running(book) as pilot:
+        assert "name: Long" in await press(pilot, "e")
+        await press(pilot, "A", "ctrl+s")
+    assert book.content(lookup.named(book, "Long")).body.startswith("ALine 0.")

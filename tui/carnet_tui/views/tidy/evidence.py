@@ -21,6 +21,7 @@ from carnet_tui.widgets.document import Block
 _LONGEST_DIFF = 300
 """In lines. What stands above a note's text is laid out on the UI thread."""
 _LONGEST_PASSAGE = 800
+_COMPARED = ("conflict", "duplicate")
 _MARKED = "reverse $accent"
 
 
@@ -32,15 +33,15 @@ class Side:
     body: str
 
 
-def pair_shown(suggestion: Suggestion, chosen: int) -> list[int]:
-    """The places of the notes in sight: the newest on the right, and the chosen one if that is another."""
+def places_shown(suggestion: Suggestion, chosen: int) -> list[int]:
+    """The places of the notes in sight: the chosen one and, where notes are compared, the newest."""
     last = len(suggestion.notes) - 1
-    return [min(chosen, last - 1), last] if last else [0]
+    return [min(chosen, last - 1), last] if suggestion.kind in _COMPARED else [chosen]
 
 
 def read(suggestion: Suggestion, places: Sequence[int], book: Book) -> list[Side]:
     passages = [_passage(suggestion, at) for at in places]
-    if suggestion.kind in ("conflict", "duplicate"):
+    if suggestion.kind in _COMPARED:
         passages = [*diffs.with_differing_words(passages[0], passages[1], _MARKED)]
     return [
         _side(book, suggestion, suggestion.notes[at], passage)
@@ -65,7 +66,7 @@ def _side(book: Book, suggestion: Suggestion, note: Note, passage: Content) -> S
         head += [Block(Content()), *found, Block(Content()), Block(title, rule=True)]
     else:
         head.append(Block(Content()))
-    if description:
+    if description and description.plain != passage.plain:
         head += [Block(description), Block(Content())]
     return Side(head, content.body)
 
@@ -89,6 +90,8 @@ def _byline(book: Book, note: Note) -> Content:
 def _passage(suggestion: Suggestion, at: int) -> Content:
     """With the missing target, or the names that are gone, marked."""
     note, source = suggestion.notes[at], suggestion.passages[at] if suggestion.passages else ""
+    if suggestion.kind in _COMPARED and not source:
+        source = note.description
     passage = markdown.inline(source).truncate(_LONGEST_PASSAGE, ellipsis=True)
     names = note.gone if suggestion.kind == "gone" and isinstance(note, CheckedNote) else [suggestion.target]
     for name in filter(None, names):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -20,6 +21,7 @@ from carnet_tui.views.tidy.words import WORDS
 from carnet_tui.widgets.document import SCROLLING, Block, Document
 from carnet_tui.widgets.label import Label, set_titles
 
+_CODE = re.compile(r"`([^`]+)`")
 _MARGINS = 4
 _LINES_A_MEMBER = 4
 """A group's members may take one line in so many of the pane's."""
@@ -32,8 +34,7 @@ class Sides(Container, can_focus=True):
 
     def __init__(self) -> None:
         self.documents = (Document(), Document())
-        self.frames = [Vertical(each, classes="side") for each in self.documents]
-        super().__init__(*self.frames)
+        super().__init__(*self.documents)
         for document in self.documents:
             document.can_focus = False
 
@@ -79,14 +80,12 @@ class EvidencePane(Vertical):
         reason = suggestion.reason if applies else "This no longer applies. Any answer goes on to the next."
         words = WORDS[suggestion.kind]
         set_titles(self, Content(words.title))
-        self._reason.show(shown(reason, words.colour if applies else "bold $muted"))
+        self._reason.show(_with_code(reason, words.colour if applies else "bold $muted"))
         self._list_members()
         places = evidence.pair_shown(suggestion, chosen)
-        self.sides.frames[1].display = bool(places[1:])
-        for frame, at in zip(self.sides.frames, places, strict=False):
-            sign = SIGNS.cursor if places[1:] and at == chosen else ""
-            set_titles(frame, Content.styled(sign, "$primary") + shown(suggestion.notes[at].name))
-        take = partial(self._take, (suggestion.id, places))
+        self.sides.documents[1].display = bool(places[1:])
+        names = [_name(suggestion, at, is_chosen=bool(places[1:]) and at == chosen) for at in places]
+        take = partial(self._take, (suggestion.id, places), names)
 
         def failed(error: CarnetError) -> None:
             take([Side([Block(shown(str(error), "$error"))], "")] * len(places))
@@ -106,10 +105,10 @@ class EvidencePane(Vertical):
     def on_resize(self) -> None:
         self._list_members()
 
-    def _take(self, read: tuple[str, Sequence[int]], sides: Sequence[Side]) -> None:
+    def _take(self, read: tuple[str, Sequence[int]], names: Sequence[Block], sides: Sequence[Side]) -> None:
         is_other, self._read = read != self._read, read
-        for document, side in zip(self.sides.documents, sides, strict=False):
-            document.head(side.head)
+        for document, name, side in zip(self.sides.documents, names, sides, strict=False):
+            document.head([name, *side.head])
             document.show(side.body, from_top=is_other)
             if is_other:
                 document.scroll_to(y=0, animate=False, immediate=True)
@@ -133,3 +132,16 @@ class EvidencePane(Vertical):
             about = shown(f"{note.author} {formats.age(now - note.updated)}", "$muted").pad_left(1)
             lines.append(spread(left, about, self.size.width - 2))
         self._members.show(Content("\n").join(lines))
+
+
+def _name(suggestion: Suggestion, at: int, *, is_chosen: bool) -> Block:
+    name = shown(suggestion.notes[at].name, "bold")
+    return Block(Content.styled(SIGNS.cursor, "$primary") + name if is_chosen else name, rule=True)
+
+
+def _with_code(reason: str, style: str) -> Content:
+    """What stands between backticks is shown as code. Names in a reason are not markdown."""
+    parts = _CODE.split(reason)
+    return Content("").join(
+        shown(part, "$secondary" if at % 2 else style, lines=True) for at, part in enumerate(parts)
+    )

@@ -20,7 +20,7 @@ from carnet_tui.theme import SIGNS
 from carnet_tui.views.base import View
 from carnet_tui.views.tidy import words
 from carnet_tui.views.tidy.answers import Answers
-from carnet_tui.views.tidy.evidence import pair_shown
+from carnet_tui.views.tidy.evidence import places_shown
 from carnet_tui.views.tidy.evidence_pane import EvidencePane
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label, set_titles
@@ -57,7 +57,7 @@ class TidyView(View):
         Action("trash", "d", "Move the note to the trash", "trash", 11, "answer('trash')"),
         Action("dismiss", "s", "Leave it as it is, until a note changes", "dismiss", 12, "answer('dismiss')"),
         Action("undo", "u", "Undo the last answer", "undo", _UNDO_RANK),
-        Action("choose_next", "l,right", "Choose the next note of these", "choose", 21, "choose(1)"),
+        Action("choose_next", "l,right", "Choose the next note of these", "choose a note", 21, "choose(1)"),
         Action("choose_previous", "h,left", "Choose the previous note of these", call="choose(-1)"),
         Action("mark_kind", "a", "Mark all of this kind, or none", "mark kind", 26),
         Action("next_kind", "right_square_bracket", "Go to the next kind", "next kind", 30, "kind(1)"),
@@ -130,7 +130,7 @@ class TidyView(View):
         self.set_class(not items, "-empty")
         if not items:
             self._notice.show(words.notice(self.app.suggestions))
-            if self.split.turned:
+            if self.split.turned and self.display:
                 self.split.turn(second=False)
         waiting = len(self.app.suggestions.items)
         set_titles(self._listing, f"{waiting:,} to settle" if waiting else "Tidy")
@@ -218,7 +218,7 @@ class TidyView(View):
     def _note_for(self, suggestion: Suggestion, side: int | None) -> Note:
         """The note on that side, or else the chosen one."""
         chosen = self._chosen.get(suggestion.id, 0)
-        return suggestion.notes[chosen if side is None else pair_shown(suggestion, chosen)[side]]
+        return suggestion.notes[chosen if side is None else places_shown(suggestion, chosen)[side]]
 
     def _answer_marked(self, answer: Answer, taking: Sequence[Suggestion], side: int | None) -> None:
         if taking:

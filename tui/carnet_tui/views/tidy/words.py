@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
+from os.path import commonprefix
 from typing import NamedTuple
 
 from textual.content import Content
@@ -33,6 +35,7 @@ WORDS: dict[Kind, KindWords] = {
     "unused": KindWords("Unused", "No agent has been given this", "keep", "$primary"),
 }
 _ROOM_FOR_ASIDE = 34
+_LAST_WORD = re.compile(r"[^\W_]*$")
 
 
 def notice(suggestions: SuggestionList) -> Content:
@@ -60,7 +63,8 @@ def row(suggestion: Suggestion, width: int, now: float) -> Content:
         where = formats.count(len(suggestion.notes), "note") if others else first.name
         return _both(shown(suggestion.target), " in ", shown(where, "$muted"), width)
     if len(others) == 1:
-        return _both(name, " / ", shown(others[0].name), width)
+        left, right = _told_apart(first.name, others[0].name, width)
+        return _both(shown(left), " / ", shown(right), width)
     if others:
         aside = formats.count(len(suggestion.notes), "note")
     elif suggestion.kind == "overwritten" and width >= _ROOM_FOR_ASIDE:
@@ -69,6 +73,14 @@ def row(suggestion: Suggestion, width: int, now: float) -> Content:
         aside = formats.age(now - first.updated)
     right = shown(aside, "$muted").truncate(width // 3, ellipsis=True)
     return spread(name.pad_left(1), right.pad(1, 1) if aside else Content(" "), width)
+
+
+def _told_apart(first: str, second: str, width: int) -> tuple[str, str]:
+    """Two names, less the words that they both start with if a line would show little else."""
+    shared = _LAST_WORD.sub("", commonprefix([first, second]))
+    if len(first) + len(second) + len("  / ") < width or len(shared) < width // 4:
+        return first, second
+    return f"…{first[len(shared) :]}", f"…{second[len(shared) :]}"
 
 
 def _both(first: Content, between: str, second: Content, width: int) -> Content:
