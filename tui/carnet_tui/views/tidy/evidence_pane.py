@@ -82,7 +82,7 @@ class EvidencePane(Vertical):
         set_titles(self, Content(words.title))
         self._reason.show(_with_code(reason, words.colour if applies else "bold $muted"))
         self._list_members()
-        places = evidence.pair_shown(suggestion, chosen)
+        places = evidence.places_shown(suggestion, chosen)
         self.sides.documents[1].display = bool(places[1:])
         names = [_name(suggestion, at, is_chosen=bool(places[1:]) and at == chosen) for at in places]
         take = partial(self._take, (suggestion.id, places), names)
