@@ -1,6 +1,6 @@
 """Notebooks with something to tidy."""
 
-from carnet.notebook import sessions
+from carnet.notebook import edits, sessions
 from carnet.notes.model import Actor
 from support import add as add_note
 from support import settled
@@ -21,7 +21,7 @@ def conflict(book):
 
 
 def overwritten(book):
-    add(book, "Main is protected", "Never push to main.", age=DAY)
+    edits.pin(book, add(book, "Main is protected", "Never push to main.", age=DAY), pinned=True)
     add_note(book, "Main is protected", "Always push to main.", by=agent(book))
 
 

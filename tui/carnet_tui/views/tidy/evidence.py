@@ -12,6 +12,7 @@ from textual.content import Content
 from carnet.notebook import activity, shown_notes
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Note, Revision
+from carnet.notes.model import Content as NoteContent
 from carnet.notes.render import render
 from carnet.tidy.model import Suggestion
 from carnet_tui import diffs, formats, markdown
@@ -20,7 +21,9 @@ from carnet_tui.widgets.document import Block
 
 _LONGEST_DIFF = 300
 """In lines. What stands above a note's text is laid out on the UI thread."""
+_SHORT_DIFF = 8
 _LONGEST_PASSAGE = 800
+_GAP = Block(Content())
 _COMPARED = ("conflict", "duplicate")
 _MARKED = "reverse $accent"
 
@@ -40,35 +43,45 @@ def places_shown(suggestion: Suggestion, chosen: int) -> list[int]:
 
 
 def read(suggestion: Suggestion, places: Sequence[int], book: Book) -> list[Side]:
-    passages = [_passage(suggestion, at) for at in places]
+    notes = [suggestion.notes[at] for at in places]
+    texts = [book.content(note) for note in notes]
+    sources = [suggestion.passages[at] if suggestion.passages else "" for at in places]
+    if suggestion.kind in _COMPARED and not all(sources):
+        are_short = all(len(text.body) <= _LONGEST_PASSAGE for text in texts)
+        sources = [text.body if are_short else text.description for text in texts]
+    passages = [_passage(suggestion, note, source) for note, source in zip(notes, sources, strict=True)]
     if suggestion.kind in _COMPARED:
         passages = [*diffs.with_differing_words(passages[0], passages[1], _MARKED)]
-    return [
-        _side(book, suggestion, suggestion.notes[at], passage)
-        for at, passage in zip(places, passages, strict=True)
-    ]
+    return [_side(book, suggestion, *each) for each in zip(notes, texts, passages, strict=True)]
 
 
-def _side(book: Book, suggestion: Suggestion, note: Note, passage: Content) -> Side:
-    content = book.content(note)
-    description = markdown.inline(content.description[:_LONGEST_PASSAGE]).stylize("italic")
-    found = [Block(passage)] if passage else []
+def _side(book: Book, suggestion: Suggestion, note: Note, text: NoteContent, passage: Content) -> Side:
+    """What the suggestion is about, and then whatever else the note says."""
+    found = ([Block(passage)] if passage else []) + _findings(book, suggestion, note)
+    description = markdown.inline(text.description[:_LONGEST_PASSAGE]).stylize("italic")
+    repeats = len(text.body) <= _LONGEST_PASSAGE and markdown.inline(text.body).plain == passage.plain
+    body = "" if repeats else text.body
+    about = [Block(description), _GAP] if description and description.plain != passage.plain else []
+    head = [Block(_byline(book, note)), _GAP]
+    for block in found:
+        head += [block, _GAP]
+    if found and (body or about):
+        head.append(Block(Content.styled("The note says", "$muted"), rule=True))
+    return Side([*head, *about], body)
+
+
+def _findings(book: Book, suggestion: Suggestion, note: Note) -> list[Block]:
     if suggestion.kind == "overwritten" and suggestion.before and note.trashed is None:
-        found = [_diff(_replaced(book, suggestion.before, note))]
-    elif suggestion.kind == "stale":
-        found += map(_diff, shown_notes.code_changes(book, note).diffs)
-    elif likeliest := suggestion.likeliest:
+        return [_diff(_replaced(book, suggestion.before, note))]
+    if suggestion.kind == "stale":
+        changes = shown_notes.code_changes(book, note).diffs
+        hides_note = sum(each.count("\n") for each in changes) > _SHORT_DIFF
+        summary = [Block(markdown.inline(note.summary).stylize("italic"))] if hides_note else []
+        return [*summary, *map(_diff, changes)]
+    if likeliest := suggestion.likeliest:
         lead = Content.assemble(("Likeliest: ", "$muted"), shown(likeliest.name, "bold $success"))
-        found += [Block(Content()), Block(lead), Block(markdown.inline(likeliest.summary).stylize("$muted"))]
-    head = [Block(_byline(book, note))]
-    if found:
-        title = Content.styled("The whole note", "$muted")
-        head += [Block(Content()), *found, Block(Content()), Block(title, rule=True)]
-    else:
-        head.append(Block(Content()))
-    if description and description.plain != passage.plain:
-        head += [Block(description), Block(Content())]
-    return Side(head, content.body)
+        return [Block(lead + "\n" + markdown.inline(likeliest.summary).stylize("$muted"))]
+    return []
 
 
 def _byline(book: Book, note: Note) -> Content:
@@ -82,16 +95,15 @@ def _byline(book: Book, note: Note) -> Content:
         facts.append(shown(f"on {note.evidence.branch}", "$muted"))
     if note.pinned:
         facts.append(Content.styled("pinned", "$accent"))
+    if note.locked:
+        facts.append(Content.styled("locked", "$accent"))
     if note.trashed is not None:
         facts.append(Content.styled("in the trash", "$error"))
     return DOT.join(facts)
 
 
-def _passage(suggestion: Suggestion, at: int) -> Content:
+def _passage(suggestion: Suggestion, note: Note, source: str) -> Content:
     """With the missing target, or the names that are gone, marked."""
-    note, source = suggestion.notes[at], suggestion.passages[at] if suggestion.passages else ""
-    if suggestion.kind in _COMPARED and not source:
-        source = note.description
     passage = markdown.inline(source).truncate(_LONGEST_PASSAGE, ellipsis=True)
     names = note.gone if suggestion.kind == "gone" and isinstance(note, CheckedNote) else [suggestion.target]
     for name in filter(None, names):

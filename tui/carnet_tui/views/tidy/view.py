@@ -115,9 +115,9 @@ class TidyView(View):
         self._list(items)
 
     def remark(self) -> Content:
-        if marks := self.rows.marks:
-            return Content.styled(f"{SIGNS.mark} {len(marks):,} marked", "bold $accent")
-        return shown(self._answers.said, "$success")
+        marks = len(self.rows.marks)
+        marked = Content.styled(f"{SIGNS.mark} {marks:,} marked  " if marks else "", "bold $accent")
+        return marked + shown(self._answers.said, "$success")
 
     def _list(self, items: Sequence[Suggestion], go_to: Suggestion | None = None) -> None:
         lines = words.under_headings(items)
