@@ -13,7 +13,9 @@ CODE = 'if port == 80:  # plain\n    say("[b]hi")'
 def roles(language, code=CODE):
     lines = draw(f"```{language}\n{code}\n```", 60, STYLES, "", lambda: True)
     assert [line.text[1:].rstrip() for line in lines[:2]] == CODE.split("\n")
-    return {part.text.strip(): ROLES[part.style.color.number] for line in lines for part in line if part.style}
+    return {
+        part.text.strip(): ROLES[part.style.color.number] for line in lines for part in line if part.style
+    }
 
 
 def test_a_block_that_names_its_language_gets_the_themes_colours():

@@ -12,7 +12,19 @@ from fake_secrets import fake_key
 from support import add as add_note
 from support import bodies, commit, git, make_repo, settled, switched_on, verdicts
 from tui import tidy_stage
-from tui.driving import SIZES, add, burst, in_asyncio, press, running, screen_of, sees, settle, until, words_of
+from tui.driving import (
+    SIZES,
+    add,
+    burst,
+    in_asyncio,
+    press,
+    running,
+    screen_of,
+    sees,
+    settle,
+    until,
+    words_of,
+)
 from tui.tidy_stage import POOL
 
 LEFT, RIGHT = "less_than_sign", "greater_than_sign"

@@ -208,7 +208,8 @@ class ItemList(ScrollView, Generic[T], can_focus=True):
 
     def on_resize(self) -> None:
         self._drawn.clear()
-        self._reveal(self.scroll_offset.y)
+        is_first = self.index == min(self._places.values(), default=0)
+        self._reveal(0 if is_first else self.scroll_offset.y)  # With the heading above it.
 
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) and at.y + self.scroll_offset.y < len(self.items):

@@ -24,7 +24,7 @@ _LONGEST_DIFF = 300
 _SHORT_DIFF = 8
 _LONGEST_PASSAGE = 800
 _GAP = Block(Content())
-_COMPARED = ("conflict", "duplicate")
+COMPARED = ("conflict", "duplicate")
 _MARKED = "reverse $accent"
 
 
@@ -39,18 +39,18 @@ class Side:
 def places_shown(suggestion: Suggestion, chosen: int) -> list[int]:
     """The places of the notes in sight: the chosen one and, where notes are compared, the newest."""
     last = len(suggestion.notes) - 1
-    return [min(chosen, last - 1), last] if suggestion.kind in _COMPARED else [chosen]
+    return [min(chosen, last - 1), last] if suggestion.kind in COMPARED else [chosen]
 
 
 def read(suggestion: Suggestion, places: Sequence[int], book: Book) -> list[Side]:
     notes = [suggestion.notes[at] for at in places]
     texts = [book.content(note) for note in notes]
     sources = [suggestion.passages[at] if suggestion.passages else "" for at in places]
-    if suggestion.kind in _COMPARED and not all(sources):
+    if suggestion.kind in COMPARED and not all(sources):
         are_short = all(len(text.body) <= _LONGEST_PASSAGE for text in texts)
         sources = [text.body if are_short else text.description for text in texts]
     passages = [_passage(suggestion, note, source) for note, source in zip(notes, sources, strict=True)]
-    if suggestion.kind in _COMPARED:
+    if suggestion.kind in COMPARED:
         passages = [*diffs.with_differing_words(passages[0], passages[1], _MARKED)]
     return [_side(book, suggestion, *each) for each in zip(notes, texts, passages, strict=True)]
 

@@ -23,6 +23,8 @@ from carnet_tui.widgets.label import Label, set_titles
 
 _CODE = re.compile(r"`([^`]+)`")
 _MARGINS = 4
+_ROOM_FOR_SOURCES = 24
+"""In a pane with fewer lines, the notes that share a broken link are not listed."""
 _LINES_A_MEMBER = 4
 """A group's members may take one line in so many of the pane's."""
 
@@ -33,7 +35,7 @@ class Sides(Container, can_focus=True):
     BINDINGS = SCROLLING
 
     def __init__(self) -> None:
-        self.documents = (Document(), Document())
+        self.documents = (Document(), Document().add_class("second"))
         super().__init__(*self.documents)
         for document in self.documents:
             document.can_focus = False
@@ -79,7 +81,8 @@ class EvidencePane(Vertical):
         self._suggestion, self._chosen = suggestion, chosen
         reason = suggestion.reason if applies else "This no longer applies. Any answer goes on to the next."
         words = WORDS[suggestion.kind]
-        set_titles(self, Content(words.title))
+        place = f"note {chosen + 1:,} of {len(suggestion.notes):,}" if suggestion.notes[1:] else ""
+        set_titles(self, Content(words.title), place)
         self._reason.show(_with_code(reason, words.colour if applies else "bold $muted"))
         self._list_members()
         places = evidence.places_shown(suggestion, chosen)
@@ -116,8 +119,9 @@ class EvidencePane(Vertical):
     def _list_members(self) -> None:
         """A group of more than two is listed, as far as there is room around the chosen note."""
         notes = self._suggestion.notes if self._suggestion else ()
-        self._members.display = len(notes) > 2
-        if len(notes) <= 2:
+        is_link = self._suggestion and self._suggestion.kind == "link"
+        self._members.display = len(notes) > 2 and not (is_link and self.size.height < _ROOM_FOR_SOURCES)
+        if not self._members.display:
             return
         room, now = max(3, self.size.height // _LINES_A_MEMBER), self.app.worker.clock()
         first = max(0, min(self._chosen - room // 2, len(notes) - room))

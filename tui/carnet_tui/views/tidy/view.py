@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
+from carnet.notebook.filters import MOST_TRASHED_UNASKED
 from carnet.notes.model import Note
 from carnet.tidy.model import KINDS, Answer, Suggestion
 from carnet_tui.actions import Action, available_actions, declare, key_label
@@ -20,15 +21,15 @@ from carnet_tui.theme import SIGNS
 from carnet_tui.views.base import View
 from carnet_tui.views.tidy import words
 from carnet_tui.views.tidy.answers import Answers
-from carnet_tui.views.tidy.evidence import places_shown
+from carnet_tui.views.tidy.evidence import COMPARED, places_shown
 from carnet_tui.views.tidy.evidence_pane import EvidencePane
 from carnet_tui.widgets.item_list import ItemList
 from carnet_tui.widgets.label import Label, set_titles
 from carnet_tui.widgets.split import Split
 
-ASK_ABOVE = 20
-_LONGEST_TARGET = 24
-_UNDO_RANK = 20
+_BESIDE_TARGET, _SHORTEST_TARGET = 66, 14
+"""The cells that the footer needs for all but the name after "point it at", and the fewest for that name."""
+_UNDO_RANK = 9
 """The answers come before it in the footer."""
 
 
@@ -43,19 +44,19 @@ class TidyView(View):
             "greater_than_sign",
             "Keep the right note only",
             "keep right",
-            7,
+            6,
             "answer('keep', 1)",
         ),
-        Action("merge", "m", "Merge them into the chosen note", "merge", 8, "answer('merge')"),
-        Action("confirm", "c", "Confirm that it still holds", "confirm", 8, "answer('confirm')"),
-        Action("put_back", "b", "Put it back as it was", "put back", 8, "answer('put back')"),
-        Action("point", "p", "Point the link at the likeliest note", "point it", 8, "answer('point')"),
-        Action("write", "w", "Write the missing note", "write it", 9, "answer('write')"),
-        Action("edit", "e", "Edit the note", "edit", 9, "answer('edit')"),
-        Action("new_path", "n", "Take the new path", "take the new path", 10, "answer('new path')"),
-        Action("unlink", "x", "Leave the link's words, without the link", "unlink", 10, "answer('unlink')"),
-        Action("trash", "d", "Move the note to the trash", "trash", 11, "answer('trash')"),
-        Action("dismiss", "s", "Leave it as it is, until a note changes", "dismiss", 12, "answer('dismiss')"),
+        Action("merge", "m", "Merge them into the chosen note", "merge", 6, "answer('merge')"),
+        Action("confirm", "c", "Confirm that it still holds", "confirm", 6, "answer('confirm')"),
+        Action("put_back", "b", "Put it back as it was", "put back", 6, "answer('put back')"),
+        Action("point", "p", "Point the link at the likeliest note", "point it", 6, "answer('point')"),
+        Action("write", "w", "Write the missing note", "write it", 7, "answer('write')"),
+        Action("edit", "e", "Edit the note", "edit", 7, "answer('edit')"),
+        Action("new_path", "n", "Take the new path", "take the new path", 7, "answer('new path')"),
+        Action("unlink", "x", "Leave the link's words, without the link", "unlink", 7, "answer('unlink')"),
+        Action("trash", "d", "Move the note to the trash", "trash", 7, "answer('trash')"),
+        Action("dismiss", "s", "Leave it as it is, until a note changes", "dismiss", 8, "answer('dismiss')"),
         Action("undo", "u", "Undo the last answer", "undo", _UNDO_RANK),
         Action("choose_next", "l,right", "Choose the next note of these", "choose a note", 21, "choose(1)"),
         Action("choose_previous", "h,left", "Choose the previous note of these", call="choose(-1)"),
@@ -75,12 +76,15 @@ class TidyView(View):
             moved=self._moved,
             opened=lambda _: self.split.turn(second=True),
             marked=self._describe,
-            verb="",
+            verb="read",
         )
         self.evidence = EvidencePane()
         self._notice = Label(classes="notice")
         self._listing = Vertical(self.rows, self._notice, classes="pane listing")
-        self.split = Split(self._listing, self.evidence, verb="evidence")
+        self.split = Split(
+            self._listing,
+            self.evidence,
+        )
         self._answers = Answers(self.app, self._answered)
         self._chosen: dict[str, int] = {}
         """By suggestion, the place of the note that an edit or a merge is for, if it is not the first."""
@@ -123,8 +127,8 @@ class TidyView(View):
         lines = words.under_headings(items)
         if lines != self.rows.items:
             self.rows.show(lines)
-        if kind := self.app.suggestions.is_read and self.wanted:
-            go_to, self.wanted = next((each for each in items if each.kind == kind), None), None
+        if self.wanted and self.app.suggestions.is_read:
+            go_to, self.wanted = self._find(self.wanted, items), None
         if go_to:
             self.rows.go_to(go_to.id)
         self.set_class(not items, "-empty")
@@ -137,9 +141,18 @@ class TidyView(View):
         self._show_current()
 
     def reveal(self, target: str) -> None:
-        """`target` is a kind."""
+        """`target` is a kind, or the id of a note whose conflicts and duplicates are wanted."""
         super().reveal(target)
         self._list(self.app.suggestions.items)
+
+    def _find(self, target: str, items: Sequence[Suggestion]) -> Suggestion | None:
+        for each in items:
+            is_compared = each.kind in COMPARED and any(note.id == target for note in each.notes)
+            if each.kind == target or is_compared:
+                return each
+        if items:
+            self.app.say("Nothing of that kind waits in Tidy.")
+        return None
 
     def _answered(self, go_to: Suggestion | None) -> None:
         self.app.suggestions.hold()
@@ -164,8 +177,10 @@ class TidyView(View):
     def _describe(self) -> None:
         self.refresh_bindings()
         self.post_message(self.Remarked())
-        offers = [o for o in available_actions(self.screen) if o.node is self and o.action.rank <= _UNDO_RANK]
-        self.evidence.show_answers([(key_label(each.keys[0]), each.hint) for each in offers if each.keys])
+        offers = [o for o in available_actions(self.screen) if o.node is self and o.action.rank < _UNDO_RANK]
+        self.evidence.show_answers(
+            [(key_label(each.keys[0]), self._worded(each.action)) for each in offers if each.keys]
+        )
 
     def _taking(self, answer: object) -> list[Suggestion]:
         """The marked suggestions that take this answer, or else the current one. Typing is for one only."""
@@ -185,6 +200,11 @@ class TidyView(View):
         return current is not None
 
     def hint_for(self, action: Action) -> str:
+        """A narrow screen lists an item's answers under its evidence, and not in the footer."""
+        is_listed = self.screen.has_class("-narrow") and action.rank < _UNDO_RANK and not self.rows.marks
+        return "" if is_listed else self._worded(action)
+
+    def _worded(self, action: Action) -> str:
         """An answer is worded for the current suggestion, or says how many of the marked ones it is for."""
         taking = self._taking("keep" if action.name.startswith("keep") else action.name.replace("_", " "))
         hint = action.hint
@@ -196,7 +216,8 @@ class TidyView(View):
             )
             return f"{hint} ({len(taking):,})"
         if action.name == "point" and taking and taking[0].likeliest:
-            name = shown(taking[0].likeliest.name).truncate(_LONGEST_TARGET, ellipsis=True)
+            room = max(_SHORTEST_TARGET, self.app.size.width - _BESIDE_TARGET - len("  u undo"))
+            name = shown(taking[0].likeliest.name).truncate(room, ellipsis=True)
             return f"point it at {name.plain}"
         return hint
 
@@ -236,7 +257,7 @@ class TidyView(View):
             for note in suggestion.notes
             if answer == "trash" or (answer in ("keep", "merge") and note is not keep)
         }
-        if len(going) <= ASK_ABOVE:
+        if len(going) <= MOST_TRASHED_UNASKED:
             give()
             return
         notes = count(len(going), "note")

@@ -63,8 +63,8 @@ def row(suggestion: Suggestion, width: int, now: float) -> Content:
         where = formats.count(len(suggestion.notes), "note") if others else first.name
         return _both(shown(suggestion.target), " in ", shown(where, "$muted"), width)
     if len(others) == 1:
-        left, right = _told_apart(first.name, others[0].name, width)
-        return _both(shown(left), " / ", shown(right), width)
+        one, other = map(shown, _told_apart(first.name, others[0].name, width))
+        return _both(one, " / ", other, width)
     if others:
         aside = formats.count(len(suggestion.notes), "note")
     elif suggestion.kind == "overwritten" and width >= _ROOM_FOR_ASIDE:
@@ -76,11 +76,14 @@ def row(suggestion: Suggestion, width: int, now: float) -> Content:
 
 
 def _told_apart(first: str, second: str, width: int) -> tuple[str, str]:
-    """Two names, less the words that they both start with if a line would show little else."""
-    shared = _LAST_WORD.sub("", commonprefix([first, second]))
-    if len(first) + len(second) + len("  / ") < width or len(shared) < width // 4:
+    """Two long names that start alike are cut in what they share, so that what differs stays in sight."""
+    start = commonprefix([first, second])  # noqa: RUF071 (names, not paths)
+    shared, room = _LAST_WORD.sub("", start), width - len("  /  ")
+    if len(first) + len(second) <= room or len(shared) < width // 4:
         return first, second
-    return f"…{first[len(shared) :]}", f"…{second[len(shared) :]}"
+    own, other = first[len(shared) :], f"…{second[len(shared) :]}"
+    kept = max(0, room - len(own) - len(other) - 1)
+    return (first if kept >= len(shared) else f"{shared[:kept]}…{own}"), other
 
 
 def _both(first: Content, between: str, second: Content, width: int) -> Content:
