@@ -21,7 +21,10 @@ def conflict(book):
 
 
 def overwritten(book):
-    edits.pin(book, add(book, "Main is protected", "Never push to main.", age=DAY), pinned=True)
+    note = add(book, "Main is protected", "Never push to main.", age=DAY)
+    clock, book.clock = book.clock, lambda: note.updated
+    edits.pin(book, note, pinned=True)
+    book.clock = clock
     add_note(book, "Main is protected", "Always push to main.", by=agent(book))
 
 

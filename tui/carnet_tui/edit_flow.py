@@ -22,7 +22,7 @@ from carnet_tui.notebook_app import NotebookApp
 
 T = TypeVar("T")
 Step = Callable[[], object]
-_KEY_TIMEOUT = 3.0
+_KEY_TIMEOUT = 10.0
 """How many seconds a key that was typed ahead waits for the text to be read or saved."""
 
 

@@ -15,6 +15,7 @@ from textual.message_pump import MessagePump
 from carnet.errors import CarnetError
 from carnet.notebook.book import Book
 from carnet.request.steps import request, safe_errors
+from carnet_tui.background_reader import BackgroundReader
 from carnet_tui.base_app import BaseApp
 from carnet_tui.job_queue import JobQueue
 from carnet_tui.state import State, read_state
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Failed = Callable[[CarnetError], object]
 _QUICK = 0.2
-_LAST_READING = 0.5
-"""How many seconds closing waits for a job in the background, which changes nothing."""
 
 
 class NotebookWorker:
@@ -50,8 +49,9 @@ class NotebookWorker:
         self._muted = False
         self._opened = ExitStack()
         self._queue = JobQueue("worker")
-        self._background = JobQueue("background")
-        self._background_book: Book | None = None
+        self.suggestion_reader = BackgroundReader("suggestions", book, looks_for_gone=True)
+        self.evidence_reader = BackgroundReader("evidence", book, looks_for_gone=False)
+        self._readers = (self.suggestion_reader, self.evidence_reader)
 
     async def open(self) -> State | None:
         """The first reading, if it is quick: that spares painting an empty screen. `on_state` gets it too.
@@ -66,7 +66,8 @@ class NotebookWorker:
             return state
 
         self._queue.start()
-        self._background.start()
+        for reader in self._readers:
+            reader.queue.start()
         self.ask(self._app, read, self._pass_on, failed=self._cannot_read)
         self._queue.submit(self._app, lambda: None, lambda _: self._app.call_after_refresh(self._watch))
         with suppress(TimeoutError):
@@ -85,16 +86,18 @@ class NotebookWorker:
     def mute(self) -> None:
         """Stop passing on states and problems, because the app has left this notebook."""
         self._muted = True
+        for reader in self._readers:
+            reader.muted = True
 
     def close(self) -> None:
         self._queue.submit(self._app, self._opened.close, _ignore)
-        self._background.submit(self._app, self._close_background_book, _ignore)
         self._queue.close()
-        self._background.close(_LAST_READING)
+        for reader in self._readers:
+            reader.close(self._app)
 
     @property
     def idle(self) -> bool:
-        return self._queue.idle and self._background.idle
+        return self._queue.idle and all(reader.queue.idle for reader in self._readers)
 
     def ask(
         self,
@@ -121,30 +124,6 @@ class NotebookWorker:
 
         self._queue.submit(owner, attempt, lambda finish: finish(), key=key)
 
-    def ask_in_background(
-        self,
-        owner: MessagePump,
-        job: Callable[[Book], T],
-        done: Callable[[T], object],
-        *,
-        key: str,
-        failed: Failed,
-    ) -> None:
-        """Like `ask`, for slow reading. It has a thread and a book of its own, so that no key waits."""
-
-        def attempt() -> Callable[[], object]:
-            if self._muted:
-                return lambda: None
-            try:
-                with safe_errors(self._original.home):
-                    self._background_book = self._background_book or self._original.reopen()
-                with request(self._background_book, self._warn, writes=False, sync=False) as begun:
-                    return partial(done, job(begun.book))
-            except CarnetError as error:
-                return partial(failed, error)
-
-        self._background.submit(owner, attempt, lambda finish: self._muted or finish(), key=key)
-
     def change(
         self,
         owner: MessagePump,
@@ -168,10 +147,6 @@ class NotebookWorker:
                 self._book = self._opened.enter_context(self._original.reopen())
             self._book.looks_for_gone = False  # The watcher's thread looks, so that no key waits.
         return self._book
-
-    def _close_background_book(self) -> None:
-        if self._background_book:
-            self._background_book.close()
 
     def _warn(self, problem: str) -> None:
         """Something went wrong without failing the request. Called in the worker's thread."""

@@ -41,7 +41,7 @@ class SuggestionList:
 
     def read(self) -> None:
         self._stop_timer()
-        self._worker.ask_in_background(self._owner, _read, self._take, key="tidy", failed=self._cannot_read)
+        self._worker.suggestion_reader.ask(self._owner, _read, self._take, self._cannot_read)
 
     def hold(self) -> None:
         """The person is working down the list: for a moment, no reading adds a line or removes one."""
@@ -100,5 +100,4 @@ class SuggestionList:
 def _read(book: Book) -> Sequence[Suggestion]:
     from carnet.tidy.queue import suggestions
 
-    book.reload()
     return suggestions(book)

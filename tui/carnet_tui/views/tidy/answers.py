@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from textual.events import Callback
+
 from carnet.errors import CarnetError
 from carnet.notebook import checks, edits, typed_text
 from carnet.notebook.book import Book
@@ -35,12 +37,16 @@ class _Step:
 
 
 class Answers:
-    """`changed` is called when the list has changed, with the suggestion to go to, if there is one."""
+    """`changed` is called when the list has changed, with the suggestion to go to, if there is one.
 
-    def __init__(self, app: NotebookApp, changed: Callable[[Suggestion | None], object]) -> None:
+    `remarked` is called when only `said` has.
+    """
+
+    def __init__(self, app: NotebookApp, changed: Callable[[Suggestion | None], object], remarked: Callable[[], object]) -> None:
         self.said = ""
         """What the last answer or undo did."""
         self._app, self._list, self._changed = app, app.suggestions, changed
+        self._remarked = remarked
         self._steps: deque[_Step] = deque(maxlen=_LEVELS)
 
     @property
@@ -53,7 +59,8 @@ class Answers:
 
         def job(book: Book) -> list[CarnetError]:
             failures = []
-            for suggestion, keep in given:
+            for at, (suggestion, keep) in enumerate(given):
+                self._tell_progress("Settling", at, len(given))
                 try:
                     step.settled.append(settle(book, suggestion, answer, keep))
                 except CarnetError as error:
@@ -69,7 +76,7 @@ class Answers:
                 self._steps.remove(step)
             self._changed(None)
 
-        self.said = f"Settling {count(len(given), 'item')}." if given[1:] else self.said
+        self.said = ""
         self._changed(None)
         self._list.change(job, done, lambda error: done([error] * len(given)))
 
@@ -90,7 +97,8 @@ class Answers:
 
         def job(book: Book) -> list[CarnetError]:
             errors = []
-            for settled in reversed(step.settled):
+            for at, settled in enumerate(reversed(step.settled)):
+                self._tell_progress("Undoing", at, len(step.settled))
                 try:
                     undo.undo(book, settled.earlier)
                 except CarnetError as error:
@@ -105,9 +113,20 @@ class Answers:
                 self._app.complain(f"{many} could not be undone. {errors[0]}")
             self._changed(None)
 
+        self.said = ""
         self._list.put_back(step.suggestions, step.order)
         self._changed(step.suggestions[0])
         self._list.change(job, done, lambda error: done([error]))
+
+    def _tell_progress(self, verb: str, done: int, total: int) -> None:
+        """Called in the worker's thread."""
+
+        def show() -> None:
+            self.said = f"{verb} {done + 1:,} of {total:,}"
+            self._remarked()
+
+        if total > 1:
+            self._app.post_message(Callback(show))
 
     def _begin(self, suggestions: Sequence[Suggestion]) -> _Step:
         self._steps.append(step := _Step(suggestions, self._list.items))

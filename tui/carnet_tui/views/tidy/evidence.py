@@ -1,4 +1,4 @@
-"""Reading what a person needs in order to answer a suggestion. It runs in the worker's thread."""
+"""Reading what a person needs in order to answer a suggestion. It runs off the UI thread."""
 
 from __future__ import annotations
 

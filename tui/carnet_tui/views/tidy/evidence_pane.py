@@ -8,6 +8,7 @@ from functools import partial
 
 from textual.containers import Container, Vertical
 from textual.content import Content
+from textual.timer import Timer
 
 from carnet.errors import CarnetError
 from carnet.tidy.model import Suggestion
@@ -22,6 +23,8 @@ from carnet_tui.widgets.document import SCROLLING, Block, Document
 from carnet_tui.widgets.label import Label, set_titles
 
 _CODE = re.compile(r"`([^`]+)`")
+_BLANK_AFTER = 0.1
+"""How long the last item's notes may stay in sight. Blanking them at once would flicker."""
 _MARGINS = 4
 _ROOM_FOR_SOURCES = 24
 """In a pane with fewer lines, the notes that share a broken link are not listed."""
@@ -74,6 +77,7 @@ class EvidencePane(Vertical):
         super().__init__(self._reason, self._members, self.sides, self._answers, classes="pane")
         self._suggestion: Suggestion | None = None
         self._chosen = 0
+        self._blanking: Timer | None = None
         self._read: tuple[str, Sequence[int]] | None = None
 
     def show(self, suggestion: Suggestion, chosen: int, *, applies: bool) -> None:
@@ -93,7 +97,10 @@ class EvidencePane(Vertical):
         def failed(error: CarnetError) -> None:
             take([Side([Block(shown(str(error), "$error"))], "")] * len(places))
 
-        self.app.worker.ask(self, partial(evidence.read, suggestion, places), take, key="read", failed=failed)
+        self._stop_blanking()
+        if (suggestion.id, places) != self._read:
+            self._blanking = self.set_timer(_BLANK_AFTER, partial(take, [Side([], "")] * len(places)))
+        self.app.worker.evidence_reader.ask(self, partial(evidence.read, suggestion, places), take, failed)
 
     def show_answers(self, answers: Sequence[tuple[str, str]]) -> None:
         """Keys with their words, for a screen whose footer is too narrow to hold them."""
@@ -109,12 +116,18 @@ class EvidencePane(Vertical):
         self._list_members()
 
     def _take(self, read: tuple[str, Sequence[int]], names: Sequence[Block], sides: Sequence[Side]) -> None:
+        self._stop_blanking()
         is_other, self._read = read != self._read, read
         for document, name, side in zip(self.sides.documents, names, sides, strict=False):
             document.head([name, *side.head])
             document.show(side.body, from_top=is_other)
             if is_other:
                 document.scroll_to(y=0, animate=False, immediate=True)
+
+    def _stop_blanking(self) -> None:
+        if self._blanking:
+            self._blanking.stop()
+            self._blanking = None
 
     def _list_members(self) -> None:
         """A group of more than two is listed, as far as there is room around the chosen note."""

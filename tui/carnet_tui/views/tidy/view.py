@@ -85,7 +85,7 @@ class TidyView(View):
             self._listing,
             self.evidence,
         )
-        self._answers = Answers(self.app, self._answered)
+        self._answers = Answers(self.app, self._answered, lambda: self.post_message(self.Remarked()))
         self._chosen: dict[str, int] = {}
         """By suggestion, the place of the note that an edit or a merge is for, if it is not the first."""
         self._outdated: Suggestion | None = None
