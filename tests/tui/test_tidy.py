@@ -8,6 +8,7 @@ from carnet.notebook import lookup, trash
 from carnet.tidy import queue
 from carnet_tui import suggestion_list
 from carnet_tui.app import CarnetApp
+from carnet_tui.views.tidy import evidence
 from fake_secrets import fake_key
 from support import add as add_note
 from support import bodies, commit, git, make_repo, settled, switched_on, verdicts
@@ -225,3 +226,36 @@ async def test_a_name_is_shown_as_text_and_the_note_opens_in_notes(book):
         assert "[b]old[/b] *x*" in screen and "\x1b" not in screen
         await press(pilot, "r")
         assert pilot.app.view.id == "notes"
+
+
+@in_asyncio
+async def test_a_conflict_marks_the_words_that_differ_and_takes_each_answer(book):
+    tidy_stage.conflict(book)
+    before = bodies(book)
+    sides = evidence.read(queue.suggestions(book)[0], [0, 1], book)
+    passages = [side.head[2].content for side in sides]
+    marked = [[each.plain[s.start : s.end] for s in each.spans if "reverse" in s.style] for each in passages]
+    assert marked == [["still"], ["no longer"]]
+    async with running(book, SIZES["medium"], view="tidy") as pilot:
+        screen = screen_of(pilot.app)
+        assert footer(screen).startswith("< keep left > keep right m merge e edit s both are right")
+        assert "you 90d ago" in screen and "codex just now" in screen and "**" not in screen
+        await press(pilot, RIGHT)
+        assert list(bodies(book)) == ["We dropped Debian 11"]
+        assert "Edit: We dropped Debian 11" in await press(pilot, "u", "l", "e")
+        await press(pilot, "escape", "s")
+    assert (bodies(book), waiting(book)) == (before, [])
+
+
+@in_asyncio
+async def test_a_group_lists_its_members_and_any_of_them_can_be_kept(book):
+    names = ("Pool size", "Database pool", "Connections", "Workers")
+    tidy_stage.duplicates(book, *names)
+    async with running(book, view="tidy") as pilot:
+        assert all(f"{at}/4 {name}" in screen_of(pilot.app) for at, name in enumerate(names, 1))
+        assert "note 3 of 4" in await press(pilot, "l", "l")
+        await press(pilot, LEFT)
+        assert list(bodies(book)) == ["Connections"]
+        assert "> keep newest (1)" in footer(await press(pilot, "u", "space"))
+        await press(pilot, RIGHT)
+    assert list(bodies(book)) == ["Workers"]

@@ -49,6 +49,6 @@ def broken_link(book):
 def every_kind(book):
     conflict(book)
     overwritten(book)
-    stale(book, 2)
+    stale(book)
     duplicates(book, "Pool size", "Database pool", "Connections")
     broken_link(book)
