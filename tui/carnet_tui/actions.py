@@ -43,6 +43,7 @@ class Action:
     id: str = ""
     """What `tui.toml` calls it, which never changes. By default it is the scope and the name."""
     group: str = ""
+    scope: str = ""
 
 
 REGISTRY: dict[str, Action] = {}
@@ -55,7 +56,9 @@ def declare(scope: str, group: str, *actions: Action) -> list[BindingType]:
     """Register actions under `scope`, to be listed in help as `group`, and return their bindings."""
     bindings: list[BindingType] = []
     for each in actions:
-        action = replace(each, id=each.id or f"{scope}.{each.name}", call=each.call or each.name, group=group)
+        action = replace(
+            each, id=each.id or f"{scope}.{each.name}", call=each.call or each.name, group=group, scope=scope
+        )
         if REGISTRY.setdefault(action.id, action) != action:
             raise ValueError(f"Two actions have the id {action.id}.")
         keys = action.keys or _NO_KEY + action.id
@@ -116,8 +119,8 @@ def keymap_problems(keymap: Mapping[str, str]) -> list[str]:
         import_module(module.name)  # A view declares its actions only when it is imported.
     problems = [f"keys.{id} is not an action. The palette shows ids." for id in keymap if id not in REGISTRY]
     for action in list(REGISTRY.values()):
-        scope = action.id.partition(".")[0] + "."
-        rivals = (keys for id, keys in keymap.items() if id != action.id and id.startswith(scope))
+        beside = {id for id, other in REGISTRY.items() if other.scope == action.scope and id != action.id}
+        rivals = (keys for id, keys in keymap.items() if id in beside)
         taken = {key_label(key) for keys in rivals for key in keys.split(",")}
         if action.id not in keymap and taken.issuperset(map(key_label, action.keys.split(","))):
             problems.append(f"{action.id} is left without a key.")

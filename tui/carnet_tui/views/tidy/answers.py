@@ -10,7 +10,7 @@ from functools import partial
 from textual.events import Callback
 
 from carnet.errors import CarnetError
-from carnet.notebook import checks, edits, typed_text
+from carnet.notebook import edits, shown_notes, typed_text
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.tidy import undo
@@ -42,7 +42,9 @@ class Answers:
     `remarked` is called when only `said` has.
     """
 
-    def __init__(self, app: NotebookApp, changed: Callable[[Suggestion | None], object], remarked: Callable[[], object]) -> None:
+    def __init__(
+        self, app: NotebookApp, changed: Callable[[Suggestion | None], object], remarked: Callable[[], object]
+    ) -> None:
         self.said = ""
         """What the last answer or undo did."""
         self._app, self._list, self._changed = app, app.suggestions, changed
@@ -153,7 +155,7 @@ class _Edit(NoteEditFlow[Settled]):
         """On the note as it is now, which an earlier answer may have changed."""
 
         def read(book: Book) -> str:
-            self._note = note = checks.revision_here(book, book.ledger.notes.get(listed.id) or listed)
+            self._note = note = next(iter(shown_notes.read_again(book, [listed])), listed)
             return edits.text_of(book, note)
 
         self.read_and_start(read)

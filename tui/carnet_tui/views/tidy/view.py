@@ -38,7 +38,15 @@ class TidyView(View):
     BINDINGS = declare(
         "tidy",
         "Tidy",
-        Action("keep_left", "less_than_sign", "Keep the left note only", "keep left", 6, "answer('keep', 0)"),
+        Action(
+            "keep_left",
+            "less_than_sign",
+            "Keep the left note only",
+            "keep left",
+            6,
+            "answer('keep', 0)",
+            id="twins.keep_first",
+        ),
         Action(
             "keep_right",
             "greater_than_sign",
@@ -46,6 +54,7 @@ class TidyView(View):
             "keep right",
             6,
             "answer('keep', 1)",
+            id="twins.keep_second",
         ),
         Action("merge", "m", "Merge them into the chosen note", "merge", 6, "answer('merge')"),
         Action("confirm", "c", "Confirm that it still holds", "confirm", 6, "answer('confirm')"),
@@ -63,8 +72,8 @@ class TidyView(View):
         Action("mark_kind", "a", "Mark all of this kind, or none", "mark kind", 26),
         Action("next_kind", "right_square_bracket", "Go to the next kind", "next kind", 30, "kind(1)"),
         Action("previous_kind", "left_square_bracket", "Go to the previous kind", call="kind(-1)"),
-        Action("scroll_down", "J", "Scroll the evidence down", "scroll", 31, "page(1)"),
-        Action("scroll_up", "K", "Scroll the evidence up", call="page(-1)"),
+        Action("scroll_down", "J", "Scroll the evidence down", "scroll", 31, "page(1)", id="twins.down"),
+        Action("scroll_up", "K", "Scroll the evidence up", call="page(-1)", id="twins.up"),
         Action("read", "r", "Open the note in Notes"),
     )
 
