@@ -35,6 +35,7 @@ class Tour:
         """The inventory's lines for JSON keys, MCP tools, settings and SQL views."""
         for step in (
             self.notes,
+            self.tidying,
             self.tools,
             self.stale_notes,
             self.trays,
@@ -82,6 +83,16 @@ class Tour:
         self("restore", "Keyless")
         self("rm --purge", "Keyless")
 
+    def tidying(self):
+        self("add", "Builds need 4 GB. See [[Runners]].", "--name", "Build")
+        self("add", "Builds are cached for a day.", "--name", "Build cache")
+        self("retype", "pitfall", "Build")
+        self("lock", "Build")
+        self("tidy dismiss", self("tidy")[0]["id"])
+        self("tidy --prompt")
+        self("merge", "Build", "Build cache", "--yes")
+        self("rm --purge", "Build")
+
     def tools(self):
         with connected(self.carnet) as client:
 
@@ -91,6 +102,7 @@ class Tour:
             self.lines |= set(inventory.tools(client.tools()))
             call("write_memory", name="Cents", text="Prices on every port are in cents. See [[Deploy]].")
             call("save_memory", fact="Staging is reset nightly.")
+            call("edit_memory", name="Cents", old="in cents", new="in whole cents")
             call("read_memory", name="Cents")
             settled(self.repo / "ports.yml", "port: 8080\n")
             call("search_memory", query="port")

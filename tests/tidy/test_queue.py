@@ -2,8 +2,8 @@
 
 import pytest
 
-from carnet.errors import Invalid, PersonOnly
-from carnet.notebook import edits, lookup, trash, verify
+from carnet.errors import Invalid, NeedsReview, PersonOnly
+from carnet.notebook import edits, locks, lookup, release, trash, trays, verify
 from carnet.notebook.book import Book
 from carnet.tidy import answers, queue, undo
 from carnet.tidy.broken_links import relinked
@@ -79,6 +79,15 @@ def test_only_what_an_agent_did_after_the_pin_is_offered(book, session):
     assert only(book, "overwritten").reason == "claude removed a pinned note"
     settle_and_undo(book, "overwritten", "put back")
     assert bodies(book) == {"Rule": "Two."}
+
+
+def test_a_removal_that_a_person_accepted_in_pending_is_not_asked_about_again(book, session):
+    note = add(book, "Rule", "Never push to main.")
+    locks.set_locked(book, [note], True)
+    with pytest.raises(NeedsReview):
+        trash.remove(book, [note], by=session.actor)
+    release.release(book, trays.kept(book)[0])
+    assert (bodies(book), listed(book)) == ({}, [])
 
 
 @pytest.mark.parametrize(("answer", "after"), [("confirm", {"Ports": "fresh"}), ("trash", {})])

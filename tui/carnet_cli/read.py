@@ -119,7 +119,7 @@ def show_command(call: Invocation, name: str) -> None:
         diff = "\n".join(each.diff for each in anchor_states if each.diff)
         chat = of_note(book, note)
         if call.json:
-            more = {"diff": diff or None, "reads": reads, "chat": chat and chat.id, "locked": note.locked}
+            more = {"diff": diff or None, "reads": reads, "chat": chat and chat.id}
             output.dump(vars(page_record(book, page)) | more)
             return
         output.say(note.name, bold=True)

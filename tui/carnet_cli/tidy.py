@@ -8,7 +8,7 @@ from itertools import groupby
 import click
 
 from carnet.errors import CarnetError, Invalid
-from carnet.notebook import dismissals, lookup, merge, typed_text
+from carnet.notebook import lookup, merge, typed_text
 from carnet.notebook.book import Book
 from carnet.notebook.written import Written
 from carnet.notes.model import Note
@@ -68,13 +68,7 @@ def _names(notes: Sequence[Note]) -> str:
 def dismiss_command(call: Invocation, ids: Sequence[str], undo: bool) -> None:
     """Take suggestions off the list, until one of their notes changes."""
     with call.notebook(writes=True) as book:
-        found = queue.find(book, ids)
-        with book.writing():
-            for each in found:
-                if undo:
-                    dismissals.take_back(book, each.id)
-                else:
-                    dismissals.dismiss(book, each.id, each.notes)
+        found = queue.dismiss(book, ids, undo=undo)
         did = "Listed again" if undo else "Dismissed"
         call.report(
             [queue.record(each) for each in found], *(f"{did}: {_names(each.notes)}" for each in found)

@@ -176,9 +176,9 @@ def verdict_on(book: Book, evidence: Evidence) -> Verdict:
 
 
 def servable(book: Book, note: Note) -> CheckedNote:
-    """The note, checked. Raises `Withheld` if it is stale and the reader is an agent."""
+    """The note, checked. Raises `Withheld` if it is stale and the reader is an agent not under review."""
     checked = check_note(book, note)
-    if book.actor.is_agent and checked.freshness == "stale":
+    if book.actor.is_agent and not book.actor.is_reviewed and checked.freshness == "stale":
         raise Withheld(checked.name, checked.reason or "")
     return checked
 

@@ -18,6 +18,11 @@ def suggestion_id(kind: str, notes: Iterable[Note], detail: str = "") -> str:
     return sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:_ID_LENGTH]
 
 
+def removal(note: Note) -> str:
+    """The `detail` of a suggestion about a note's removal."""
+    return f"removed {note.trashed}"
+
+
 def dismiss(book: Book, suggestion: str, notes: Iterable[Note]) -> None:
     book.require_person("dismiss a suggestion")
     with book.writing():

@@ -53,7 +53,7 @@ def edit(book: Book, name: str, change: Edit) -> Written:
 
 def _check_freshness(book: Book, note: Note, change: Edit) -> tuple[str, ...]:
     """Raises `Withheld` before any matching, since a match or its absence would give the text away."""
-    checked = checks.check_note(book, note) if book.actor.is_reviewed else checks.servable(book, note)
+    checked = checks.servable(book, note)
     if checked.freshness == "stale" and not change.files:
         return (f"It stays withheld as stale ({checked.reason}): give `files` to anchor it anew",)
     return ()

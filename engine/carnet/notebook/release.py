@@ -10,7 +10,7 @@ from carnet.errors import CarnetError, Conflict, Invalid, Refused, SecretFound, 
 from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
 from carnet.gate.secrets.fingerprints import Fingerprints
-from carnet.notebook import alternates, receipts, trash, trays
+from carnet.notebook import alternates, dismissals, receipts, trash, trays
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.intent import Intent, Target
 from carnet.notebook.review import PendingWrite
@@ -152,7 +152,9 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Release
         later = _later_texts(book, item, held)
         released: Released
         if current and held.kind == "removal":
-            trash.remove(book, [current], by=draft.author, why=trash.ACCEPTED)
+            for removed in trash.remove(book, [current], by=draft.author, why="a person accepted that"):
+                seen = dismissals.suggestion_id("overwritten", [removed], dismissals.removal(removed))
+                dismissals.dismiss(book, seen, [removed])  # Tidy need not ask about it again.
             released, note, revision, kept = Removed(current.name), None, 0, None
         else:
             draft = replace(draft, content=content, size=drafts.weight(content))

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from carnet.errors import NeedsReview
 from carnet.gate.drafts import Draft
-from carnet.notebook import checks, draft_evidence, duplicates, sessions, trays
+from carnet.notebook import checks, draft_evidence, duplicates, sessions
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
-from carnet.notebook.write import check_ahead, write
+from carnet.notebook.write import check_ahead, write_or_hold
 from carnet.notebook.written import CloseNote, Written
 from carnet.notes.model import Actor, Note
-from carnet.notes.names import file_name
-from carnet.notes.render import render
-from carnet.store import disk
 
 
 def add(book: Book, draft: Draft, base_revision: int | None = None) -> Written:
@@ -29,13 +25,7 @@ def submit(book: Book, draft: Draft, intent: Intent) -> Written:
     draft_evidence.look_up_names(book, draft)
     check_ahead(book, draft, intent)
     with book.locked():
-        try:
-            written = write(book, draft, intent)
-        except NeedsReview as waiting:
-            path = disk.stage(disk.make_folder(book.layout.scratch), render(draft.content).encode())
-            name = file_name(draft.content.name)
-            trays.put(book, path, name, draft.author, "pending", waiting.reason, waiting.held)
-            raise
+        written = write_or_hold(book, draft, intent)
     return with_duplicates(book, written, draft.author, quotes=True)
 
 

@@ -11,9 +11,6 @@ from carnet.notebook.book import Book, person
 from carnet.notebook.intent import Intent
 from carnet.notes.model import Actor, Note
 
-ACCEPTED = "a person accepted that"
-"""The detail of the event, when an agent's removal went through Pending."""
-
 
 def remove(book: Book, notes: Sequence[Note], *, by: Actor | None = None, why: str = "") -> list[Note]:
     """Move notes to the trash. Returns those that were not there already.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from carnet.errors import CarnetError
@@ -19,7 +18,7 @@ from carnet.store.home import Home
 if TYPE_CHECKING:
     from carnet.notebook.lookup import Filter, Page
     from carnet.notebook.search import Found
-    from carnet.notes.model import CheckedNote, Note
+    from carnet.notes.model import CheckedNote
     from carnet.serve.recall import Recalled
     from carnet.sources.outcome import Outcome
 
@@ -47,11 +46,9 @@ class Request:
         An agent under review is there to check notes: it may read a stale one, and its reads are not use.
         """
         note = lookup.resolve(self.book, name)
-        if self.book.actor.is_reviewed:
-            self.served()
-            return _page_even_if_stale(self.book, note)
         page = lookup.page(self.book, note)
-        self.served([page.note], whole=True)
+        # To review a note is not to use it.
+        self.served([] if self.book.actor.is_reviewed else [page.note], whole=True)
         return page
 
     def search(self, query: str, limit: int, wanted: Filter | None = None, *, stale: bool = False) -> Found:
@@ -147,14 +144,6 @@ def sync_now(book: Book, *, wait: float | None = None, waits_for_lock: bool = Fa
         outcome = sync(book) if wait is None else sync(book, wait=wait)
     outcome.problems[:] = [masked(book.home, problem) for problem in outcome.problems]
     return outcome
-
-
-def _page_even_if_stale(book: Book, note: Note) -> Page:
-    agent, book.actor = book.actor, replace(book.actor, is_agent=False)
-    try:
-        return lookup.page(book, note)
-    finally:
-        book.actor = agent
 
 
 def _refresh_views(book: Book, report: Tell) -> None:

@@ -11,7 +11,7 @@ INSTRUCTIONS = (
 
 TOOLS = (
     "If you have Carnet's tools, call `recall_memory` with the topic or the files at the start of a task, "
-    "`save_memory` when you learn something, and `forget_memory` when a note is wrong."
+    "`save_memory` when you learn something, and `edit_memory` or `forget_memory` when a note is wrong."
 )
 
 ROWS = (

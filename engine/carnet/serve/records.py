@@ -43,6 +43,8 @@ class Note:
     """What its text names that has left the code since."""
     renamed: dict[str, str] = field(default_factory=dict, kw_only=True, hash=False)
     """The new name of each path in `gone` that has one."""
+    locked: bool = field(default=False, kw_only=True)
+    """Whether an agent's change to it waits for a person."""
     disputed_by: tuple[str, ...] = field(default=(), kw_only=True)
     """The names of the notes that seem to contradict it."""
 
@@ -88,6 +90,7 @@ def note_record(book: Book, note: model.CheckedNote) -> Note:
         unmerged=note.unmerged,
         gone=note.gone,
         renamed=dict(note.renamed),
+        locked=note.locked,
         disputed_by=note.disputed_by,
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from carnet.notebook.book import Book, person
-from carnet.notebook.dismissals import suggestion_id
+from carnet.notebook.dismissals import removal, suggestion_id
 from carnet.notes.model import CheckedNote, Note, Revision
 from carnet.tidy.model import Suggestion, suggest
 
@@ -26,7 +26,7 @@ def suggestions(book: Book, notes: Sequence[CheckedNote]) -> Iterator[Suggestion
             continue
         whose = "a pinned note" if note.pinned else f"{label}'s note"
         if note.trashed is not None:
-            reason, detail = f"{note.trashed_by} removed {whose}", f"removed {note.trashed}"
+            reason, detail = f"{note.trashed_by} removed {whose}", removal(note)
         elif _words(before) != _words(history[-1]):
             reason, detail = f"{history[-1].author} replaced {whose}", str(history[-1].number)
         else:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from carnet.errors import NotFound
-from carnet.notebook import checks, related
+from carnet.notebook import checks, dismissals, related
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Note
 from carnet.tidy import broken_links, overwritten, stale
@@ -32,6 +32,18 @@ def find(book: Book, ids: Sequence[str]) -> list[Suggestion]:
     if unknown := [each for each in ids if each not in by_id]:
         raise NotFound("suggestion", unknown[0], "`carnet tidy` lists them with their ids.")
     return [by_id[each] for each in dict.fromkeys(ids)]
+
+
+def dismiss(book: Book, ids: Sequence[str], *, undo: bool = False) -> list[Suggestion]:
+    """Take these suggestions off the list or, with `undo`, put them on it again."""
+    found = find(book, ids)
+    with book.writing():
+        for each in found:
+            if undo:
+                dismissals.take_back(book, each.id)
+            else:
+                dismissals.dismiss(book, each.id, each.notes)
+    return found
 
 
 def record(suggestion: Suggestion) -> dict[str, object]:
