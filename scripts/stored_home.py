@@ -74,6 +74,15 @@ def write_branch_notes(carnet: Carnet) -> None:
         pushes.mute(book, pushes.latest(book, 1)[0].push)
 
 
+def tidy(carnet: Carnet) -> None:
+    """A locked note that another was merged into, and a dismissed suggestion."""
+    carnet("add", "Builds need 4 GB. See [[Runners]].", "--name", "Build")
+    carnet("add", "Builds are cached for a day.", "--name", "Build cache")
+    carnet("merge", "Build", "Build cache", "--yes")
+    carnet("lock", "Build")
+    carnet("tidy", "dismiss", *(each["id"] for each in carnet.json("tidy") if each["kind"] == "link"))
+
+
 def run_agents(carnet: Carnet) -> None:
     carnet("config", "keep_chats", "on")
     carnet("run", "--", program(MADE_IN / "bin/claude", TALKS))
@@ -126,6 +135,7 @@ def main() -> None:
         carnet("on")
         write_notes(carnet)
         write_branch_notes(carnet)
+        tidy(carnet)
         run_agents(carnet)
         add_skill(carnet)
         carnet("search", "ports")

@@ -28,3 +28,8 @@ def test_a_block_that_names_its_language_gets_the_themes_colours():
 )
 def test_an_unknown_language_or_a_very_long_block_stays_plain(language, code):
     assert set(roles(language, code).values()) == {"block"}
+
+
+def test_a_block_may_end_in_a_comment():
+    lines = draw("```sh\nmake\n# and wait\n```", 60, STYLES, "", lambda: True)
+    assert [line.text.strip() for line in lines] == ["make", "# and wait"]

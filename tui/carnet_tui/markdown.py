@@ -69,7 +69,9 @@ class _Code(CodeBlock):
         is_short = len(code) <= _LONGEST_CODE and max(map(len, code.split("\n"))) <= _LONGEST_LINE
         if is_short and self.lexer_name != "text":
             styles = {token: console.get_style(f"syntax.{role}") for token, role in _TOKENS.items()}
-            text.spans = Syntax(code, self.lexer_name, theme=ANSISyntaxTheme(styles)).highlight(code).spans
+            syntax = Syntax(code, self.lexer_name, theme=ANSISyntaxTheme(styles))
+            text = Text().append_text(syntax.highlight(code))
+            text.rstrip()  # A lexer adds a line end, which may have a colour of its own.
         yield Padding(text, (0, 1), style="markdown.code_block")
 
 
