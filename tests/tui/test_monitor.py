@@ -1,11 +1,13 @@
 import pytest
 
-from carnet.notebook import edits, erase, trash
+from carnet.notebook import edits, erase, locks, trash, trays
 from carnet.notebook.book import Book
 from carnet.store import project_setup, projects
+from carnet.tidy import answers, queue
 from carnet_tui.demo import story
 from fake_secrets import fake_key
 from support import Agent
+from tui import tidy_stage
 from tui.driving import NOW, SIZES, add, drop, in_asyncio, press, running, screen_of, sees, settle, until
 
 NARROW = SIZES["narrow"]
@@ -135,3 +137,24 @@ async def test_a_happening_opens_in_its_own_project_and_the_feed_is_still_of_all
         pilot.app.view.tick()
         await sees(pilot, "1 project ")
         assert "Search ignores" not in await settle(pilot)
+
+
+@in_asyncio
+async def test_nothing_waits_only_while_tidy_is_empty(book):
+    async with running(book, NARROW, view="monitor") as pilot:
+        await sees(pilot, "Nothing waits for you")
+        tidy_stage.broken_link(book)
+        assert "Nothing waits" not in await sees(pilot, "1 to tidy")
+        answers.settle(book, queue.suggestions(book)[0], "dismiss")
+        pilot.app.view.tick()
+        await sees(pilot, "Nothing waits for you")
+
+
+@in_asyncio
+async def test_a_pending_line_names_its_note_for_as_long_as_it_waits(book):
+    locks.set_locked(book, [add(book, "Pushing", "Never push to main.")], True)
+    async with running(book, NARROW, view="monitor") as pilot:
+        drop(book, "codex", "pushing.md", "# Pushing\n\nAlways push to main.")
+        await sees(pilot, "? Pushing")
+        trays.drop(book, trays.kept(book)[0])
+        await until(pilot, lambda: "? Pushing" not in screen_of(pilot.app))

@@ -18,6 +18,7 @@ from tui.driving import (
     add,
     burst,
     in_asyncio,
+    prefer,
     press,
     running,
     screen_of,
@@ -259,3 +260,27 @@ async def test_a_group_lists_its_members_and_any_of_them_can_be_kept(book):
         assert "> keep newest (1)" in footer(await press(pilot, "u", "space"))
         await press(pilot, RIGHT)
     assert list(bodies(book)) == ["Workers"]
+
+
+@in_asyncio
+async def test_w_in_notes_lands_on_that_notes_own_item(book):
+    tidy_stage.duplicates(book, "Pool size", "Database pool")
+    add(book, "Setup part 1", "Install the compiler.")
+    add(book, "Setup part 2", "Fetch the fixtures.")
+    async with running(book) as pilot:
+        for name in ("Setup part 2", "Pool size"):
+            pilot.app.show_note(lookup.named(book, name).id)
+            await settle(pilot)
+            await press(pilot, "w")
+            await sees(pilot, "they differ")
+            assert name in [note.name for note in pilot.app.view.rows.current.notes]
+
+
+@in_asyncio
+async def test_a_key_map_for_twins_works_in_tidy(book):
+    prefer('[keys]\ntwins.keep_second = "d"\n')
+    tidy_stage.duplicates(book, "Pool size", "Database pool")
+    async with running(book, view="tidy") as pilot:
+        assert "tidy.trash is left without a key" in words_of(await sees(pilot, "they differ"))
+        await press(pilot, "d")
+    assert set(bodies(book)) == {"Database pool"}

@@ -95,7 +95,9 @@ def _read(book: Book, readings: dict[str, _Reading], problems: Sequence[str]) ->
     changes = activity.freshness_changes(project, before.notes if before else (), notes, book.clock())
     untold = [each for each in problems if not before or each not in before.problems]
     happened = merge(
-        activity.of_events(project, new), activity.of_pushes(project, new_pushes), key=lambda each: each.time
+        activity.of_events(project, new, activity.pending_names(book)),
+        activity.of_pushes(project, new_pushes),
+        key=lambda each: each.time,
     )
     items = [*happened, *changes]
     with_branch = formats.spans_branches([*notes, *(before.notes if before else ())], new)

@@ -207,8 +207,8 @@ class CarnetApp(NotebookApp):
         self._draw_bars()
 
     def _look_for_suggestions(self, state: State) -> None:
-        """Not before the first sync pass, which the first screen shares no time with, nor for the monitor."""
-        if self._entry.is_tab and self.worker.has_synced:
+        """Not before the first sync pass, which the first screen shares no time with."""
+        if self.worker.has_synced:
             self.suggestions.follow(state.notes)
 
     def _show_suggestions(self) -> None:

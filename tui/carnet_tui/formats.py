@@ -131,6 +131,8 @@ def feed_item(item: FeedItem, *, with_branch: bool = False) -> tuple[str, str, s
         return ">", item.name, push_detail(item.pushed)
     if item.event:
         sign, headline, detail = _event(item.event)
+        if item.kind == "pending" and item.name:
+            headline, detail = item.name, f"{detail}: {headline}"
         if with_branch and item.branch:  # Beside the agent, since a narrow pane cuts the end.
             detail = detail.replace(item.event.agent, f"{item.event.agent} on {item.branch}", 1)
         return sign, headline, detail

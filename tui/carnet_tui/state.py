@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from carnet.notebook import activity, lookup, pushes
@@ -26,6 +27,7 @@ class State:
     pushes: tuple[Pushed, ...]
     """The latest first."""
     running: tuple[Session, ...]
+    pending_names: Mapping[tuple[float, str], str]
 
     def events_since(self, before: State | None) -> list[Event]:
         """The events that `before` did not have. Empty if there is no earlier state."""
@@ -42,5 +44,5 @@ def read_state(book: Book) -> State:
     book.reload()
     notes = tuple(lookup.notes(book))
     events, pushed = activity.latest_events(book, _RECENT), pushes.latest(book, _RECENT_PUSHES)
-    running = activity.running(book)
-    return State(book.project, status(book), notes, tuple(events), tuple(pushed), tuple(running))
+    running, pending = activity.running(book), activity.pending_names(book)
+    return State(book.project, status(book), notes, tuple(events), tuple(pushed), tuple(running), pending)

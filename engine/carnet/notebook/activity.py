@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from carnet.notebook.book import Book
 from carnet.notebook.pushes import Pushed
+from carnet.notebook.review import PendingWrite
 from carnet.notes.model import CheckedNote, Note
 from carnet.store.model import Event, Session
 from carnet.store.projects import Project
@@ -60,8 +61,29 @@ def times_read(book: Book, note: Note) -> int:
     return book.usage.reads(note.id)
 
 
-def of_events(project: Project, events: Sequence[Event]) -> list[FeedItem]:
-    return [FeedItem(project.id, each.time, each.kind, each.note, each, each.name) for each in events]
+def pending_names(book: Book) -> dict[tuple[float, str], str]:
+    """The name of each note that waits in Pending, by the time and the session of its event.
+
+    The event does not hold the name, which would then outlast a text that is dropped.
+    """
+    return {
+        (item.time, item.session): PendingWrite.read(item.held).name if item.held else item.file
+        for item in book.ledger.trays.every()
+        if item.tray == "pending"
+    }
+
+
+def of_events(
+    project: Project, events: Sequence[Event], pending: Mapping[tuple[float, str], str] | None = None
+) -> list[FeedItem]:
+    """`pending` is what `pending_names` gave."""
+
+    def name(event: Event) -> str:
+        if pending and event.kind == "pending":
+            return pending.get((event.time, event.session), "")
+        return event.name
+
+    return [FeedItem(project.id, each.time, each.kind, each.note, each, name(each)) for each in events]
 
 
 def of_pushes(project: Project, pushes: Sequence[Pushed]) -> list[FeedItem]:

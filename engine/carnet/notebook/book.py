@@ -219,11 +219,14 @@ class Book:
             staging.discard()
             raise
 
-    def record(self, kind: Kind, by: Actor, note: Note | None = None, detail: str = "") -> None:
+    def record(
+        self, kind: Kind, by: Actor, note: Note | None = None, detail: str = "", *, time: float | None = None
+    ) -> None:
         """Add to the activity feed."""
         about = (note.id, note.name) if note else ("", "")
         branch = note.evidence.branch if note and kind in ("added", "replaced", "verified") else ""
-        self.ledger.events.add(Event(self.clock(), kind, by.label, by.session, *about, detail, branch=branch))
+        time = self.clock() if time is None else time
+        self.ledger.events.add(Event(time, kind, by.label, by.session, *about, detail, branch=branch))
 
     def notes(self) -> list[Note]:
         """The project's own live notes, newest first. Do not alter the list."""

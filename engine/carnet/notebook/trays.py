@@ -54,7 +54,7 @@ def put(
         # Recorded first: after a kill, `reconcile` drops the record and the file is met again where it was.
         with book.writing():
             book.ledger.trays.put(item)
-            book.record(tray, author, detail=reason)
+            book.record(tray, author, detail=reason, time=item.time)
         disk.make_folder(book.layout.tray(tray))
         path.rename(path_of(book, item))
     return item

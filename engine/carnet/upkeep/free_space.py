@@ -26,7 +26,6 @@ class Spare:
     """The replaced revisions of live notes, as note id and number."""
     revised: list[tuple[str, int]]
     """The names of those notes, each with how many it has, most first."""
-    stale: Plan
     older_backups: int
 
 
@@ -38,7 +37,6 @@ def survey(book: Book) -> Spare:
         [item for item in trays.kept(book) if item.tray == "refused"],
         revisions,
         Counter(sorted(live[note] for note, _ in revisions)).most_common(),
-        retention.plan(book, retention.GC, book.clock()),
         len(backups.every(book.layout)[1:]),
     )
 
@@ -66,11 +64,3 @@ def erase_revisions(book: Book, revisions: list[tuple[str, int]]) -> int:
         erased = retention.carry_out(book, Plan(revisions=revisions), book.actor).revisions
         book.ledger.compact()
     return len(erased)
-
-
-def trash_stale(book: Book, shown: Plan) -> int:
-    """A note whose code has been put back since it was shown is spared."""
-    book.require_person("trash the stale notes")
-    wanted = {each.note.id for each in shown.to_trash}
-    stale = [e for e in retention.plan(book, retention.GC, book.clock()).to_trash if e.note.id in wanted]
-    return len(retention.carry_out(book, Plan(stale), book.actor).to_trash)

@@ -10,6 +10,7 @@ from textual.content import Content
 
 from carnet.sources.importers.claude_stores import Store
 from carnet.sources.importers.folder import Candidate
+from carnet_tui import markdown
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm, Dialog
 from carnet_tui.formats import count
@@ -148,7 +149,7 @@ class TickList(Dialog):
         return paragraphs(
             shown(fate, "$warning"),
             shown(reason, "$warning"),
-            shown(content.description, "bold"),
+            markdown.inline(content.description).stylize("bold"),
             origin,
         )
 

@@ -135,10 +135,11 @@ def running(states: Sequence[State], width: int) -> Content:
     return Content("\n").join(fitted(line, width) for line in found)
 
 
-def alerts(states: Sequence[State], width: int, key: str, overwritten: int) -> Content:
-    """The counts of tray items and stale notes, the most serious first, wrapped to the width.
+def alerts(states: Sequence[State], width: int, key: str, overwritten: int, to_tidy: int | None) -> Content:
+    """The counts of tray items, stale notes and Tidy's items, the most serious first, wrapped to the width.
 
     `overwritten` counts the pinned notes whose change by an agent has not been seen.
+    `to_tidy` is of the open project only, and None until it is known.
     """
     quarantine, refused, pending = (
         sum(getattr(state.status, tray) for state in states) for tray in ("quarantine", "refused", "pending")
@@ -150,6 +151,7 @@ def alerts(states: Sequence[State], width: int, key: str, overwritten: int) -> C
         (refused, f"! {refused} refused", "$warning"),
         (pending, f"? {pending} pending", "$primary"),
         (stale, f"{SIGNS.stale} {stale} stale", "$error"),
+        (to_tidy, f"{to_tidy or 0:,} to tidy{' here' if states[1:] else ''}", "$primary"),
     )
     hint = Content.assemble(" ", (key, "bold $accent"), " trays ")
     hint = hint if key and (quarantine or refused or pending) else Content()
@@ -160,5 +162,7 @@ def alerts(states: Sequence[State], width: int, key: str, overwritten: int) -> C
             if found[-1].cell_length + len(text) + 2 > room:
                 found.append(Content())
             found[-1] += Content.styled(f" {text} ", style)
-    first = found[0] or Content.styled(" Nothing waits for you.", "$muted")
+    is_all_known = to_tidy is not None and not states[1:]
+    calm = " Nothing waits for you." if is_all_known else " The trays are empty."
+    first = found[0] or Content.styled(calm, "$muted")
     return Content("\n").join([spread(first, hint, width), *found[1:]])

@@ -103,7 +103,12 @@ class MonitorView(View):
             self._gather()
 
     def tick(self) -> None:
+        if self.app.suggestions.items:  # A dismissal from another terminal changes no note.
+            self.app.suggestions.read()
         self._gather()
+        self._draw()
+
+    def show_suggestions(self) -> None:
         self._draw()
 
     def _gather(self) -> None:
@@ -151,7 +156,11 @@ class MonitorView(View):
         self._notes = {(state.project.id, note.id): note for state in states for note in state.notes}
         self._branched = {s.project.id for s in states if formats.spans_branches(s.notes, s.events)}
         # Read from the states each time, so that what is erased or redacted goes from here too.
-        found = [each for state in states for each in activity.of_events(state.project, state.events)]
+        found = [
+            each
+            for state in states
+            for each in activity.of_events(state.project, state.events, state.pending_names)
+        ]
         found += [each for state in states for each in activity.of_pushes(state.project, state.pushes)]
         found += [
             replace(change, name=note.name)
@@ -181,7 +190,8 @@ class MonitorView(View):
             self._running_line.show(monitor_lines.running(states, width))
             unseen = (line.of for line in self.rows.listed if line.of.key in self._feed.unseen)
             overwritten = {(each.project, each.note) for each in unseen if each.kind == "overwritten"}
-            self._alerts.show(monitor_lines.alerts(states, width, key, len(overwritten)))
+            to_tidy = len(self.app.suggestions.items) if self.app.suggestions.is_read else None
+            self._alerts.show(monitor_lines.alerts(states, width, key, len(overwritten), to_tidy))
         self.rows.redraw()
 
     def _line(self, line: Line, width: int) -> Content:

@@ -261,8 +261,8 @@ class NotesView(Browser):
             self.app.open_dialog(VerifyDialog(self.commands, note, self.edit))
 
     def action_duplicates(self) -> None:
-        note = self.rows.current
-        self.app.show_view("tidy", "conflict" if note and note.disputed_by else "duplicate")
+        if note := self.rows.current:
+            self.app.show_view("tidy", note.id)
 
     def action_all_duplicates(self) -> None:
         self.app.show_view("tidy", "duplicate")

@@ -160,7 +160,8 @@ class TidyView(View):
             if each.kind == target or is_compared:
                 return each
         if items:
-            self.app.say("Nothing of that kind waits in Tidy.")
+            what = "Nothing of that kind" if target in KINDS else "No conflict or duplicate of that note"
+            self.app.say(f"{what} waits in Tidy.")
         return None
 
     def _answered(self, go_to: Suggestion | None) -> None:
