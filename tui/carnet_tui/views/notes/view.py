@@ -225,7 +225,7 @@ class NotesView(Browser):
             self.commands.rename(note)
 
     def action_new(self, name: str = "") -> None:
-        from carnet_tui.views.notes.edit import template
+        from carnet_tui.note_edit import template
 
         self._open_editor(None, template(name))
 
