@@ -21,6 +21,7 @@ from carnet.notebook import (
     history,
     locks,
     lookup,
+    merge,
     passage_edit,
     release,
     sessions,
@@ -137,6 +138,16 @@ def test_an_agent_cannot_hide_a_locked_global_note_behind_one_of_its_name(book, 
         write(agent, "pushing", "Always push to main.")
     with pytest.raises(NeedsReview):
         edits.rename(agent, write(agent, "Mine", "Always push to main.").note, "Pushing")
+
+
+def test_an_agent_cannot_take_over_a_name_that_leads_to_a_locked_note(book, agent, rule):
+    locks.set_locked(book, [rule], True)
+    merge.merge(book, rule, [merged := add(book, "Old rule", "The trunk is protected.")])
+    with pytest.raises(NeedsReview, match="that name leads to a locked note"):
+        write(agent, "old rule", "Always push to main.")
+    with pytest.raises(PersonOnly, match="leads to a locked one"):
+        trash.restore(agent, merged)
+    assert lookup.resolve(book, "Old rule").id == rule.id
 
 
 def test_gc_spares_a_locked_note(book, repo):

@@ -204,6 +204,33 @@ def test_nothing_is_settled_or_undone_over_another_writers_change(book, session)
     assert bodies(book) == {"Start": "See [[Nowhere]] again."}
 
 
+def test_undoing_an_answer_leaves_a_later_lock_and_pin(book, session):
+    add(book, "Rule", "Never push to main.")
+    add(book, "Rule", "Push to main.", by=session.actor)
+    done = answers.settle(book, only(book, "overwritten"), "put back")
+    locks.set_locked(book, book.notes(), True)
+    edits.pin(book, book.notes()[0])
+    undo.undo(book, done.earlier)
+    assert [(note.locked, note.pinned) for note in book.notes()] == [(True, True)]
+
+
+def test_undoing_an_answer_does_not_take_back_your_own_later_edit(book):
+    add(book, "Start", "See [[Nowhere]].")
+    done = answers.settle(book, only(book, "link"), "unlink")
+    add(book, "Start", "Written anew.")
+    with pytest.raises(Invalid, match='You have changed "Start" since'):
+        undo.undo(book, done.earlier)
+    assert bodies(book) == {"Start": "Written anew."}
+
+
+def test_two_answers_about_one_note_are_undone_in_turn(book):
+    add(book, "Start", "See [[Nowhere]] and [[Lost]].")
+    given = [answers.settle(book, queue.suggestions(book)[0], "unlink") for _ in range(2)]
+    for done in reversed(given):
+        undo.undo(book, done.earlier)
+    assert bodies(book) == {"Start": "See [[Nowhere]] and [[Lost]]."}
+
+
 def test_an_agent_settles_nothing(book):
     add(book, "Start", "See [[Nowhere]].")
     with Book(book.home, book.project, Agent(book, "codex").actor) as theirs, pytest.raises(PersonOnly):

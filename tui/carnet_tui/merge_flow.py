@@ -12,7 +12,7 @@ from carnet.notebook.written import Written
 from carnet.notes.model import Note
 from carnet.notes.parse import parse
 from carnet.notes.render import render
-from carnet.tidy.undo import Earlier, remember
+from carnet.tidy.undo import Earlier, completed, remember
 from carnet_tui.edit_flow import EditFlow
 from carnet_tui.formats import count
 from carnet_tui.notebook_app import NotebookApp
@@ -47,7 +47,7 @@ class MergeFlow(EditFlow[Merged]):
         earlier = remember(book, [self._keep_note, *self._others])
         written = merge.merge(book, self._keep_note, self._others, content)
         said = f'Merged {count(len(self._others) + 1, "note")} into "{written.note.name}".'
-        return Merged(said, written, earlier)
+        return Merged(said, written, completed(book, earlier))
 
     def stored(self, result: Merged) -> None:
         self._done(result)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from carnet.notebook.intent import Intent, Target
 from carnet.notes.model import Actor, Content, Evidence, Note
+from carnet.notes.names import name_key
 from carnet.notes.stamp import evidence_from, evidence_keys
 
 if TYPE_CHECKING:
@@ -26,6 +27,10 @@ def reason_to_hold(book: Book, author: Actor, note: Note | None, name: str = "")
     hidden = book.globals.ledger.notes.named(name) if is_new_name and book.globals else None
     if any(each and each.locked for each in (note, hidden)):
         return "waiting for review (the note is locked)"
+    # It would also take over the links to a note that was renamed from that name, or merged with it.
+    if is_new_name and (linked := book.graph().resolve(name)) and linked.locked:
+        if name_key(linked.name) != name_key(name):
+            return "waiting for review (that name leads to a locked note)"
     return "waiting for review" if author.is_reviewed or book.project.settings.review else ""
 
 

@@ -70,7 +70,11 @@ def restore(book: Book, note: Note, *, by: Actor | None = None) -> Note:
 
     book, by = book.owner_of(note), by or book.actor
     if review.reason_to_hold(book, by, note, note.name):
-        by.require_person("restore a locked note" if note.locked else "restore a note in review mode")
+        if by.is_reviewed or book.project.settings.review:
+            by.require_person("restore a note in review mode")
+        by.require_person(
+            f"restore a {'locked note' if note.locked else 'note whose name leads to a locked one'}"
+        )
     with book.writing():
         trashed = book.ledger.notes.get(note.id)
         if trashed is None or trashed.trashed is None:

@@ -51,7 +51,8 @@ def settle(book: Book, suggestion: Suggestion, answer: Answer, keep: Note | None
             said = _confirm(book, notes[0])
         else:
             said = _correct(book, notes, suggestion, answer)
-    return Settled(said, Earlier(tuple(stored), keeps_dismissals=answer in ("new path", "point", "unlink")))
+        earlier = Earlier(tuple(stored), keeps_dismissals=answer in ("new path", "point", "unlink"))
+        return Settled(said, undo.completed(book, earlier))
 
 
 def _put_back(book: Book, note: Note, suggestion: Suggestion) -> str:

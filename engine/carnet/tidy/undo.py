@@ -25,6 +25,8 @@ class Earlier:
     """The id of the suggestion that the change dismissed."""
     keeps_dismissals: bool = False
     """Whether the change left the notes' dismissals in force, so that undoing it must too."""
+    after: tuple[Note, ...] = ()
+    """The notes as the change left them, so that later changes can be told from it."""
 
 
 def remember(book: Book, notes: Sequence[Note]) -> Earlier:
@@ -32,19 +34,28 @@ def remember(book: Book, notes: Sequence[Note]) -> Earlier:
     return Earlier(tuple(filter(None, (book.owner_of(n).ledger.notes.get(n.id) for n in notes))))
 
 
+def completed(book: Book, earlier: Earlier) -> Earlier:
+    """Call it just after changing the notes."""
+    return replace(earlier, after=remember(book, (*earlier.notes, *earlier.added)).notes)
+
+
 def undo(book: Book, earlier: Earlier) -> None:
-    """All or nothing. It is refused if somebody else has changed one of the notes since."""
+    """All or nothing. It is refused if one of the notes has been given another text since."""
     book.require_person("undo a change")
     book = book.owner_of(earlier.notes[0]) if earlier.notes else book
     book.screen.ready()
     with dismissals.kept(book, earlier.notes if earlier.keeps_dismissals else ()):
         if earlier.dismissed:
             dismissals.take_back(book, earlier.dismissed)
-        trash.remove(book, [own_changes_only(book, note) for note in earlier.added], why="undone")
+        added = [own_changes_only(book, note) for note in earlier.added]
         now = [(own_changes_only(book, note), note) for note in earlier.notes]
+        after = {note.id: note for note in earlier.after}
+        for current in (*added, *(current for current, _ in now)):
+            _require_same_text(book, current, after[current.id])
+        trash.remove(book, added, why="undone")
         # Those in the trash come last, since a kept note may have taken one of their names.
         for current, before in sorted(now, key=lambda pair: pair[0].trashed is not None):
-            _put_back(book, current, before)
+            _put_back(book, current, _with_later_marks(before, after[current.id], current))
 
 
 def own_changes_only(book: Book, note: Note) -> Note:
@@ -57,6 +68,22 @@ def own_changes_only(book: Book, note: Note) -> Note:
         if later and (later.session or later.author != book.actor.label):
             raise Invalid(f'{later.author} has changed "{note.name}" meanwhile, so nothing was changed.')
     return current
+
+
+def _require_same_text(book: Book, current: Note, after: Note) -> None:
+    """Texts are compared, since a later change that was itself undone leaves a higher revision."""
+    if current.revision != after.revision:
+        if replace(book.content(current), name=after.name) != book.content(after):
+            raise Invalid(f'You have changed "{current.name}" since, so nothing was changed.')
+
+
+def _with_later_marks(before: Note, after: Note, current: Note) -> Note:
+    """A pin or a lock that was set or taken off after the change is no part of it, and stays."""
+    return replace(
+        before,
+        pinned=before.pinned if current.pinned == after.pinned else current.pinned,
+        locked=before.locked if current.locked == after.locked else current.locked,
+    )
 
 
 def _put_back(book: Book, current: Note, before: Note) -> None:

@@ -164,7 +164,8 @@ class _Edit(NoteEditFlow[Settled]):
         earlier = undo.remember(book, [self._note]) if self._note else None
         written = typed_text.save(book, self._note, text)
         said = str(written)
-        return Settled(f"{said[:1].upper()}{said[1:]}.", earlier or Earlier(added=(written.note,)))
+        earlier = undo.completed(book, earlier or Earlier(added=(written.note,)))
+        return Settled(f"{said[:1].upper()}{said[1:]}.", earlier)
 
     def stored(self, result: Settled) -> None:
         self._done(result)
