@@ -3,7 +3,7 @@
 import pytest
 
 from carnet.errors import Invalid, NeedsReview, PersonOnly
-from carnet.notebook import edits, locks, lookup, release, trash, trays, verify
+from carnet.notebook import edits, locks, lookup, merge, release, trash, trays, verify
 from carnet.notebook.book import Book
 from carnet.tidy import answers, queue, undo
 from carnet.tidy.broken_links import relinked
@@ -229,6 +229,12 @@ def test_two_answers_about_one_note_are_undone_in_turn(book):
     for done in reversed(given):
         undo.undo(book, done.earlier)
     assert bodies(book) == {"Start": "See [[Nowhere]] and [[Lost]]."}
+
+
+@pytest.mark.parametrize(("other", "is_added"), [("deploy on Friday.", True), ("Ask\nfirst.", False)])
+def test_a_merge_leaves_out_only_whole_sentences_that_it_has_already(book, other, is_added):
+    kept = add(book, "Kept", "Do not deploy on Friday. Ask first.")
+    assert merge.joined(book, kept, [add(book, "Other", other)]).body.endswith(f"\n\n{other}") == is_added
 
 
 def test_an_agent_settles_nothing(book):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ from carnet.notes.names import name_key
 from carnet.notes.parse import tidy
 from carnet.notes.stamp import MOST_ALIASES, Stamp
 from carnet.notes.text import one_line
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n\n")
 
 
 def joined(book: Book, keep: Note, others: Sequence[Note]) -> Content:
@@ -95,12 +98,23 @@ def _unchanged(book: Book, note: Note) -> Note:
 
 
 def _with_section(content: Content, other: Content) -> str:
-    known = one_line(f"{content.description} {content.body}")
     first, _, rest = other.body.partition("\n")
     has_title = first.startswith("#") and name_key(first.strip("# ")) == name_key(other.name)
     parts = [other.description, rest.strip("\n") if has_title else other.body]
-    new = [part for part in parts if f" {one_line(part)} " not in f" {known} " and part.strip()]
+    new = [part for part in parts if part.strip() and not _says_already(content, part)]
     return "\n\n".join(filter(None, [content.body, f"## {other.name}", *new])) if new else content.body
+
+
+def _says_already(content: Content, text: str) -> bool:
+    """Only as whole sentences or paragraphs: "Do not deploy" does not say "deploy"."""
+    known, wanted = (_sentences(each) for each in (f"{content.description}\n\n{content.body}", text))
+    return wanted in known
+
+
+def _sentences(text: str) -> str:
+    """Each on a line of its own, with a line break at both ends."""
+    found = filter(None, map(one_line, _SENTENCE_END.split(text)))
+    return "\n".join(["", *found, ""])
 
 
 def _with_missing_keys(extra: str, other: str) -> str:

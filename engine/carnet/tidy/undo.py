@@ -72,9 +72,10 @@ def own_changes_only(book: Book, note: Note) -> Note:
 
 def _require_same_text(book: Book, current: Note, after: Note) -> None:
     """Texts are compared, since a later change that was itself undone leaves a higher revision."""
-    if current.revision != after.revision:
-        if replace(book.content(current), name=after.name) != book.content(after):
-            raise Invalid(f'You have changed "{current.name}" since, so nothing was changed.')
+    if current.revision == after.revision:
+        return
+    if replace(book.content(current), name=after.name) != book.content(after):
+        raise Invalid(f'You have changed "{current.name}" since, so nothing was changed.')
 
 
 def _with_later_marks(before: Note, after: Note, current: Note) -> Note:
