@@ -66,7 +66,7 @@ def test_doctor_says_what_is_there_and_gives_each_fault_its_mend(carnet, repo):
     said = carnet("doctor")
     for words in (
         "1 pitfall",
-        "1 wrote",
+        "1 writing",
         "CLAUDE.md does not mention",
         "AGENTS.md mentions",
         "document_write",

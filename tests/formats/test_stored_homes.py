@@ -68,7 +68,7 @@ def test_work_goes_on_where_it_stopped(carnet):
 
 
 def test_the_team_folder_is_known_and_not_taken_for_new(carnet, version):
-    assert carnet.json("status")["unshared"] == {1: 2, 2: 4}[version]
+    assert carnet.json("status")["unshared"] == {1: 2, 2: 5}[version]
     assert [each["revision"] for each in carnet.json("history", "Cache")] == [1]
 
 

@@ -72,7 +72,12 @@ class EditorDialog(Dialog):
 
     def on_mount(self) -> None:
         self.area.move_cursor(_start_of(self._loaded))
-        self.call_after_refresh(self.area.scroll_cursor_visible)
+        self.call_after_refresh(self._show_the_top)
+
+    def _show_the_top(self) -> None:
+        """Moving the cursor before the area has a size scrolls the frontmatter out of sight."""
+        self.area.scroll_home(animate=False, immediate=True)
+        self.area.scroll_cursor_visible()
 
     def resume(self, problem: str = "", line: int | None = None) -> None:
         self.area.read_only = False
