@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from carnet.sources.importers import claude
-from carnet.sources.importers.claude_stores import Store
+from carnet.sources.importers.store import Store
 from carnet.store import disk, project_setup, projects
 from carnet.upkeep import footprint, stored_secrets
 from carnet.upkeep.footprint import Cap, Footprint, ProjectFootprint, Use

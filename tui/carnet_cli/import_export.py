@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from carnet.notebook import lookup, search
-from carnet.sources.importers import claude, folder
-from carnet.sources.importers.claude_stores import Store
+from carnet.sources.importers import folder
+from carnet.sources.importers import stores as importer
 from carnet.sources.importers.folder import VERDICTS, Candidate
+from carnet.sources.importers.store import Store
 from carnet.upkeep import export, row_files
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
@@ -36,7 +37,7 @@ def import_command(
     read. Importing again takes only what changed.
     """
     with call.notebook(writes=True) as book:
-        stores = [] if source else claude.stores(book, os.environ)
+        stores = [] if source else importer.find(book, os.environ)
         if not (source or everything or dry_run):
             advice = "`carnet import --all` takes the importable ones; --dry-run shows what that would do."
             call.report(_record([], stores), *_store_lines(stores), *([advice] if stores else []))
@@ -45,7 +46,7 @@ def import_command(
             if source:
                 found = folder.survey(book, source, book.actor.label, trusted=True, progress=progress)
             else:
-                found = claude.survey(book, stores, progress)
+                found = importer.survey(book, stores, progress)
         if dry_run:
             results = folder.preview(book, found)
         else:
@@ -53,7 +54,7 @@ def import_command(
             with output.progress("Importing") as progress:
                 results = folder.take(book, found, replacing=replacing, progress=progress)
             if not source:
-                claude.answer(book)
+                importer.answer(book)
             with output.progress("Indexing ") as progress:
                 search.prepare(book, progress)
         documents = row_files.take(book, source.resolve(), dry_run=dry_run) if source else []

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from carnet.notebook.book import Book
 
 if TYPE_CHECKING:
-    from carnet.sources.importers.claude_stores import Store
     from carnet.sources.importers.folder import Candidate
+    from carnet.sources.importers.store import Store
     from carnet_tui.notebook_app import NotebookApp
     from carnet_tui.notebook_worker import NotebookWorker
 
@@ -25,9 +25,9 @@ def ask_when_idle(app: NotebookApp) -> None:
 
 
 def _unanswered(book: Book) -> Found | None:
-    from carnet.sources.importers import claude
+    from carnet.sources.importers import stores
 
-    return claude.unanswered(book, os.environ)
+    return stores.unanswered(book, os.environ)
 
 
 def _wait(app: NotebookApp, worker: NotebookWorker, found: Found | None) -> None:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from carnet.notebook import search
 from carnet.notebook.book import Book, Progress
-from carnet.sources.importers import claude, folder
-from carnet.sources.importers.claude_stores import Store
+from carnet.sources.importers import folder
+from carnet.sources.importers import stores as importer
 from carnet.sources.importers.folder import Candidate
+from carnet.sources.importers.store import Store
 from carnet.upkeep import row_files
 from carnet_tui import dialogs
 from carnet_tui.formats import count
@@ -26,8 +27,8 @@ _ROWS = "rows"
 
 def from_claude(app: NotebookApp) -> None:
     def survey(book: Book, progress: Progress) -> tuple[list[Store], list[Candidate]]:
-        stores = claude.stores(book, os.environ)
-        return stores, claude.survey(book, stores, progress)
+        stores = importer.find(book, os.environ)
+        return stores, importer.survey(book, stores, progress)
 
     app.import_seen = True
     app.open_dialog(dialogs.Progress("Reading Claude Code's memory", survey, lambda f: offer_stores(app, *f)))
@@ -36,7 +37,7 @@ def from_claude(app: NotebookApp) -> None:
 def offer_stores(app: NotebookApp, stores: list[Store], found: list[Candidate]) -> None:
     app.import_seen = True
     if stores:
-        take = partial(_take, app, found, claude.answer)
+        take = partial(_take, app, found, importer.answer)
         app.open_dialog(TickList("Import Claude Code's memory", found, take, stores=stores))
     else:
         app.say("Claude Code has no memory for this project.")

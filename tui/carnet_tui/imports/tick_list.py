@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from carnet.sources.importers.claude_stores import Store
 from carnet.sources.importers.folder import Candidate
+from carnet.sources.importers.store import Store
 from carnet_tui import markdown
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm, Dialog

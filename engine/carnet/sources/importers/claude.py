@@ -1,21 +1,20 @@
-"""Which of Claude Code's stores are this project's, and what importing them would do."""
+"""Which of Claude Code's stores are this project's."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from carnet.notebook.book import Book, Progress
-from carnet.sources.importers import claude_stores, folder
-from carnet.sources.importers.claude_stores import Owner, Store
-from carnet.sources.importers.folder import Candidate
+from carnet.notebook.book import Book
+from carnet.sources.importers import claude_stores
+from carnet.sources.importers.claude_stores import Owner
+from carnet.sources.importers.store import Store
 from carnet.store import projects
 from carnet.store.home import Layout
 from carnet.store.ledger import chat_table
 from carnet.store.repositories import repositories_in
 
 AUTHOR = "claude"
-_ANSWERED = "import answered"
 
 
 def stores(book: Book, environ: Mapping[str, str]) -> list[Store]:
@@ -51,25 +50,3 @@ def _own_conversations(book: Book, known: Sequence[projects.Project]) -> dict[st
         for conversation in chat_table.conversations_in(ledger, AUTHOR):
             found[conversation] = found.get(conversation, True) and project.id == book.project.id
     return found
-
-
-def survey(book: Book, found: Sequence[Store], progress: Progress | None = None) -> list[Candidate]:
-    importable = [store.path for store in found if store.importable]
-    return [
-        c for path in importable for c in folder.survey(book, path, AUTHOR, trusted=False, progress=progress)
-    ]
-
-
-def unanswered(book: Book, environ: Mapping[str, str]) -> tuple[list[Store], list[Candidate]] | None:
-    """What to offer on opening a project, if there is anything and no person has answered yet."""
-    if book.actor.is_agent or not book.project.on or book.ledger.fact(_ANSWERED):
-        return None
-    found = stores(book, environ)
-    candidates = survey(book, found)
-    return (found, candidates) if any(each.verdict != "unchanged" for each in candidates) else None
-
-
-def answer(book: Book) -> None:
-    """Record that a person has answered the offer to import, so it is not made again until a clear."""
-    with book.writing():
-        book.ledger.set_fact(_ANSWERED, "yes")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from carnet.notes.text import one_line, printable
 from carnet.sources.importers.claude_files import Settings, count_notes, read_settings, read_start
+from carnet.sources.importers.store import Store
 
 _NAME_LIMIT = 200
 _SUBAGENT_FOLDERS = ("agent-memory", "agent-memory-local")
@@ -26,14 +27,6 @@ class Owner:
     """Whether a session that started in this folder belongs to it."""
     started: Callable[[str], bool | None]
     """Whether Carnet started the session with this id for it, or None if there is no record."""
-
-
-@dataclass(frozen=True)
-class Store:
-    path: Path
-    importable: bool
-    reason: str
-    notes: int
 
 
 @dataclass(frozen=True)
