@@ -151,7 +151,7 @@ class _Likenesses:
         index, by_id = TermIndex(self._keywords), {note.id: note for note in live.values()}
         for note in new:
             near = index.nearest(note.change_id, self._keywords[note.change_id], _BY_WORDS)
-            ids = [*(live[key].id for key in near), *_linked(book, note.links)]
+            ids = [*(live[key].id for key in near), *_linked(book, note, note.links)]
             if meanings:
                 ids += meanings.nearest(note.id, _BY_MEANING)
             for other in (by_id[each] for each in ids if each in by_id and each != note.id):
@@ -177,9 +177,10 @@ def _likeness(book: Book, older: _Text, newer: _Text, cosine: float | None) -> L
     if score and cosine is not None:
         score += _MEANING_SHARE * (cosine - _USUAL_COSINE)
     for one, other in ((newer, older), (older, newer)):
-        if other.note.id in _linked(book, one.note.links):
+        if other.note.id in _linked(book, one.note, one.note.links):
             lines = (line for line in one.content.body.splitlines() if _REPLACES.search(line))
-            if other.note.id in _linked(book, [target for line in lines for target in link_targets(line)]):
+            targets = [target for line in lines for target in link_targets(line)]
+            if other.note.id in _linked(book, one.note, targets):
                 score, reason = score + _FOR_REPLACING, "one may replace the other"
             else:
                 score += _FOR_A_LINK
@@ -194,8 +195,9 @@ def _likeness(book: Book, older: _Text, newer: _Text, cosine: float | None) -> L
     return Likeness(older.note.change_id, newer.note.change_id, round(score, 3), is_sure, reason, passages)
 
 
-def _linked(book: Book, targets: Sequence[str]) -> list[str]:
+def _linked(book: Book, source: Note, targets: Sequence[str]) -> list[str]:
     """The ids of the notes that the links lead to."""
     if not targets:
         return []
-    return [note.id for note in map(book.graph().resolve, targets) if note]
+    graph = book.graph()
+    return [note.id for target in targets if (note := graph.resolve(target, source))]

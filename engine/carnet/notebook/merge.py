@@ -18,7 +18,7 @@ from carnet.notes import header, triggers
 from carnet.notes.model import Anchor, Content, Evidence, Note
 from carnet.notes.names import name_key
 from carnet.notes.parse import tidy
-from carnet.notes.stamp import MOST_ALIASES, Stamp
+from carnet.notes.stamp import MOST_ALIASES, MOST_PATHS, Stamp
 from carnet.notes.text import one_line
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n\n")
@@ -76,7 +76,8 @@ def keep_one(book: Book, keep: Note, others: Sequence[Note], *, why: str = "") -
         aliases = _names_for_links(book, kept, going)
         trash.remove(book, going, why=why or f"{kept.name} was kept instead")
         pinned, locked = any(n.pinned for n in (kept, *going)), any(n.locked for n in (kept, *going))
-        book.ledger.notes.put(replace(kept, aliases=aliases, pinned=pinned, locked=locked))
+        paths = tuple(dict.fromkeys(path for note in (kept, *going) for path in note.paths))[:MOST_PATHS]
+        book.ledger.notes.put(replace(kept, aliases=aliases, paths=paths, pinned=pinned, locked=locked))
 
 
 def _require_mergeable(book: Book, keep: Note, others: Sequence[Note]) -> None:

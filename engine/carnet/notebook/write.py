@@ -219,6 +219,7 @@ def _add(book: Book, draft: Draft, intent: Intent, new: Anchored) -> Written:
         is_global=book.is_global,
         imported=stamp.imported,
         locked=stamp.locked,
+        paths=stamp.paths,
     )
     note = _store(book, draft.author, intent, note, replace(new, content=content))
     book.record("added", draft.author, note)
@@ -255,7 +256,7 @@ def _replace(
         # The file knows more than the ledger, which has been restored from a backup.
         note = replace(note, revision=stamp.revision, author=stamp.author, updated=stamp.updated)
         note = replace(note, pinned=stamp.pinned, locked=stamp.locked)
-        note = replace(note, aliases=stamp.aliases, imported=stamp.imported)
+        note = replace(note, aliases=stamp.aliases, paths=stamp.paths, imported=stamp.imported)
     elif name_key(content.name) != name_key(current.name):
         earlier = dict.fromkeys((*note.aliases, current.name))
         aliases = [alias for alias in earlier if name_key(alias) != name_key(content.name)]

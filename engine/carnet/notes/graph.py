@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from carnet.notes.links import is_file_path
 from carnet.notes.model import Note
 from carnet.notes.names import name_key
+from carnet.notes.source_paths import SourcePaths
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,30 @@ class Graph:
         self._notes = notes
         self._by_name = {name_key(note.name): note for note in notes}
 
-    def resolve(self, target: str) -> Note | None:
+    def resolve(self, target: str, source: Note | None = None) -> Note | None:
+        """The note that a link in `source` leads to. An imported note means its own folder's files first."""
+        for origin in source.paths if source else ():
+            if found := self._paths.seen_from(origin, target):
+                return found
         for key in (name_key(target), name_key(target).removesuffix(".md")):
             if found := self._by_name.get(key) or self._by_other_names.get(key):
                 return found
-        return None
+        return self._paths.anywhere(target) if "/" in target else None
+
+    def follow(self, note: Note) -> Iterator[tuple[str, Note | None]]:
+        """Each link's target, and the note that it leads to. Links to other files than notes are left out."""
+        for target in note.links:
+            found = self.resolve(target, note)
+            if (
+                found
+                or not is_file_path(target)
+                or any(self._paths.is_among_notes(origin, target) for origin in note.paths)
+            ):
+                yield target, found
+
+    @cached_property
+    def _paths(self) -> SourcePaths:
+        return SourcePaths(self._notes)
 
     @cached_property
     def _by_other_names(self) -> dict[str, Note]:
@@ -38,7 +59,7 @@ class Graph:
         return by_key | {name_key(alias): note for note in newest_first for alias in note.aliases}
 
     def links_out(self, note: Note) -> tuple[Link, ...]:
-        return tuple(Link(t, found.name if (found := self.resolve(t)) else None) for t in note.links)
+        return tuple(Link(target, found.name if found else None) for target, found in self.follow(note))
 
     def linking_to(self, note: Note) -> tuple[Note, ...]:
         return tuple(self._incoming.get(note.id, {}).values())
@@ -47,7 +68,7 @@ class Graph:
     def _incoming(self) -> dict[str, dict[str, Note]]:
         incoming: dict[str, dict[str, Note]] = defaultdict(dict)
         for source in self._notes:
-            for target in source.links:
-                if (found := self.resolve(target)) and found.id != source.id:
+            for _, found in self.follow(source):
+                if found and found.id != source.id:
                     incoming[found.id][source.id] = source
         return incoming

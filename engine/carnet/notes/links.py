@@ -28,8 +28,13 @@ _PART = re.compile(r"(?<!\s)#(?![\s_-]|$)")
 
 
 def link_targets(body: str) -> tuple[str, ...]:
-    """The names and file stems that a body links to, in order and once each."""
+    """The names, file stems and paths that a body links to, in order and once each."""
     return tuple(dict.fromkeys(link.target for link in find_links(body)))
+
+
+def is_file_path(target: str) -> bool:
+    """Whether it comes from a markdown link into another folder, which may mean a file of the project."""
+    return target.startswith(("./", "../")) and target.endswith(".md")
 
 
 class FoundLink(NamedTuple):
@@ -45,7 +50,7 @@ def find_links(body: str) -> Iterator[FoundLink]:
     for block in _BLOCK_BREAK.split("\n".join(prose.ljust(len(line)) for prose, line in lines)):
         for link in _LINK.finditer(_without_code_spans(block)):
             target = (
-                _wiki_target(link["wiki"]) if link["wiki"] else _sibling(link["angled"] or link["bare"] or "")
+                _wiki_target(link["wiki"]) if link["wiki"] else _file(link["angled"] or link["bare"] or "")
             )
             if target:
                 yield FoundLink(target, offset + link.start(), offset + link.end())
@@ -92,8 +97,12 @@ def _wiki_target(inside: str) -> str:
     return one_line(_PART.split(target, maxsplit=1)[0])
 
 
-def _sibling(destination: str) -> str:
+def _file(destination: str) -> str:
+    """The stem of a sibling, or a path that starts with `./` or `../` and ends with `.md`."""
     path = unquote(destination.partition("#")[0]).removeprefix("./")
-    if not path.lower().endswith(".md") or any(char in path for char in "/\\:"):
+    if not path.lower().endswith(".md") or path.startswith("/") or "\\" in path or ":" in path:
         return ""
-    return one_line(path[:-3])
+    stem = one_line(path[:-3])
+    if "/" not in stem:
+        return stem
+    return f"{stem}.md" if stem.startswith("../") else f"./{stem}.md"

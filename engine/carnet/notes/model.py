@@ -150,7 +150,7 @@ class Note:
     stem: str = ""
     """The stem of the file that it first arrived as, which links may use."""
     aliases: tuple[str, ...] = ()
-    """Its earlier names, which links may still use."""
+    """Its earlier names, and the `aliases` that it was imported with. Links may use them."""
     links: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     trashed: float | None = None
@@ -168,6 +168,8 @@ class Note:
     """If this is one of a note's `alternates`, the number of its latest revision."""
     locked: bool = False
     """Whether an agent's change to it, or its removal, waits for a person."""
+    paths: tuple[str, ...] = ()
+    """Where its file lay in the folders that it was imported from. See `source_paths`."""
     change_id: str = field(default="", compare=False)
     """As read from the ledger, a random value that is new after each change to the note. Caches go by it."""
 

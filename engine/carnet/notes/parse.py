@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from carnet.notes import header, values
+from carnet.notes import header, toml_header, values
 from carnet.notes.links import prose_lines
 from carnet.notes.model import DEFAULT_TYPE, Content, Parsed
 from carnet.notes.names import FALLBACK_NAME, clean_name, name_from, shorten
 from carnet.notes.text import json_object, printable, storable
 
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t](.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t](.*)")
 _UNDERLINE = re.compile(r" {0,3}={3,}+\s*")
 _METADATA = re.compile(r"""(["']?)metadata\1[ \t]*:""", re.IGNORECASE)
 
 
-def parse(text: str, stem: str) -> Parsed:
-    """Read a file's text. `stem` names the note if nothing in it does."""
-    head, body = header.split(storable(text).removeprefix("\ufeff"))
+class Heading(NamedTuple):
+    text: str
+    level: int
+    line: int
+
+
+def parse(text: str, stem: str, *, toml: bool = True) -> Parsed:
+    """Read a file's text. `stem` names the note if nothing in it does. Without `toml`, TOML is body text."""
+    text = storable(text).removeprefix("\ufeff")
+    head, body = (toml_header.split(text) if toml else None) or header.split(text)
     entries = header.entries(head)
     stamp, entries = _take_stamp(entries)
     content = replace(_read_keys(entries), body=_trim(body))
@@ -54,20 +61,24 @@ def tidy(content: Content) -> Content:
 
 def first_heading(body: str) -> str | None:
     """The text of the first heading outside fenced code."""
+    return next((heading.text for heading in headings(body)), None)
+
+
+def headings(body: str) -> Iterator[Heading]:
+    """The headings outside fenced code. Lines count from 0."""
     above = ""
-    for line in prose_lines(body):
-        title = ""
+    for number, line in enumerate(prose_lines(body)):
+        title, level, start = "", 1, number
         if heading := _HEADING.match(line):
-            title = heading[1].strip()
+            title, level = heading[2].strip(), len(heading[1])
             # Closing hashes stand apart, unlike that of "C#".
             if title.rstrip("#")[-1:] in ("", " ", "\t"):
                 title = title.rstrip("#")
         elif _UNDERLINE.fullmatch(line):
-            title, line = above, ""
+            title, line, start = above, "", number - 1
         if title := clean_name(title):
-            return title
+            yield Heading(title, level, start)
         above = line
-    return None
 
 
 def _take_stamp(entries: list[header.Entry]) -> tuple[dict[str, Any], list[header.Entry]]:

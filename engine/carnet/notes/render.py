@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
+from datetime import date, time
 from typing import Any
 
 from carnet.notes.model import Content
@@ -40,6 +41,13 @@ def render(content: Content, stamp: Mapping[str, Any] | None = None) -> str:
     return "\n".join(lines) + "\n"
 
 
+def one_line_yaml(value: object) -> str:
+    """A text, number, date, list or mapping, as it can stand after a key."""
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return _scalar(value) if isinstance(value, str) else _json(value)
+
+
 def _scalar(text: str) -> str:
     if _NOT_PLAIN.search(text) or _NOT_YAML.search(text) or _NOT_A_STRING.fullmatch(text):
         return _json(text)
@@ -48,4 +56,5 @@ def _scalar(text: str) -> str:
 
 def _json(value: object) -> str:
     """One line that JSON and YAML both read."""
-    return _NOT_YAML.sub(lambda char: f"\\u{ord(char[0]):04x}", json.dumps(value, ensure_ascii=False))
+    line = json.dumps(value, ensure_ascii=False, default=str)
+    return _NOT_YAML.sub(lambda char: f"\\u{ord(char[0]):04x}", line)

@@ -12,6 +12,7 @@ from carnet.notes.names import MAX_NAME, clean_name
 from carnet.notes.text import one_line, printable
 
 MOST_ALIASES = 50
+MOST_PATHS = 20
 _ID = re.compile(r"[0-9a-f]{12}")
 MOST_ANCHORS = 50
 _COMMIT = re.compile(r"(?:[0-9a-f]{40}|[0-9a-f]{64})?")
@@ -33,6 +34,7 @@ class Stamp:
     evidence: Evidence = Evidence()  # noqa: RUF009 (it is frozen)
     imported: float | None = None
     locked: bool = False
+    paths: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, line: Mapping[str, Any]) -> Stamp | None:
@@ -50,6 +52,7 @@ class Stamp:
                 _checked(evidence_from(line)),
                 float(line["imported"]) if "imported" in line else None,
                 line.get("locked") is True,
+                paths=_paths(line.get("paths", [])),
             )
             in_time = all(
                 0 <= time < _YEAR_3000 for time in (stamp.created, stamp.updated, stamp.imported or 0)
@@ -67,6 +70,7 @@ class Stamp:
             self.author,
             self.stem,
             *self.aliases,
+            *self.paths,
             evidence.scope,
             evidence.caveat,
             evidence.branch,
@@ -84,6 +88,7 @@ def stamp_line(note: Note) -> dict[str, Any]:
         "stem": note.stem,
         "aliases": list(note.aliases),
         "imported": note.imported,
+        "paths": list(note.paths),
     }
     return (
         always
@@ -131,6 +136,12 @@ def is_plain(text: str) -> bool:
     return (
         len(text) <= _LONGEST_PATH and one_line(printable(text)).split() == text.split() and "\n" not in text
     )
+
+
+def _paths(value: object) -> tuple[str, ...]:
+    if not (isinstance(value, list) and all(isinstance(path, str) for path in value)):
+        raise TypeError
+    return tuple(path for path in value[:MOST_PATHS] if "/" in path and is_plain(path))
 
 
 def _word(value: object) -> str:

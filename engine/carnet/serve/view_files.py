@@ -51,10 +51,10 @@ def wanted(book: Book, checked: CheckedNotes, priorities: Priorities) -> dict[st
     made = book.cache(_cache).over(served)
     files = {each.note.file: each.file for each in made}
     if linking := [each for each in made if each.note.links]:
-        graph, targets = book.graph(), {target for each in linking for target in each.note.links}
-        leads = {to: found.file for to in targets if (found := graph.resolve(to)) and found.file in files}
+        graph = book.graph()
         for each in linking:
-            if (links := {to: leads[to] for to in each.note.links if to in leads}) != each.links:
+            links = {to: found.file for to, found in graph.follow(each.note) if found and found.file in files}
+            if links != each.links:
                 each.links, each.file = links, _note_file(each.note, links)
                 files[each.note.file] = each.file
     if has_rows := book.ledger.rows.any_open():

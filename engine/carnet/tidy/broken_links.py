@@ -24,8 +24,8 @@ def suggestions(book: Book, notes: Sequence[CheckedNote]) -> Iterator[Suggestion
     """One for each missing target, however many notes link to it. A link to a file of the project is fine."""
     graph, missing = book.graph(), defaultdict(list)
     for note in notes:
-        for key, target in {name_key(target): target for target in note.links}.items():
-            if not (graph.resolve(target) or os.path.lexists(book.actor.checkout / f"{target}.md")):
+        for key, target in {name_key(to): to for to, found in graph.follow(note) if not found}.items():
+            if not os.path.lexists(book.actor.checkout / f"{target.removesuffix('.md')}.md"):
                 missing[key].append((target, note))
     if not missing:
         return

@@ -74,8 +74,9 @@ def _sweep_note(book: Book, note: Note, outcome: Outcome) -> None:
     changed = [each for each in revisions if each.content != cleaned[each.number]]
     aliases = tuple(alias for alias in note.aliases if _redacted(book, alias) == alias)
     stem = note.stem if _redacted(book, note.stem) == note.stem else ""
+    paths = tuple(path for path in note.paths if _redacted(book, path) == path)
     branches = [each for each in revisions if _redacted(book, each.evidence.branch) != each.evidence.branch]
-    if not (changed or branches) and (aliases, stem) == (note.aliases, note.stem):
+    if not (changed or branches) and (aliases, stem, paths) == (note.aliases, note.stem, note.paths):
         return
     holds = note.trashed is None and any(each.number == note.revision for each in changed)
     if holds:
@@ -95,7 +96,8 @@ def _sweep_note(book: Book, note: Note, outcome: Outcome) -> None:
             # Whoever happens to run the pass did not decide this, and may not be allowed to.
             carnet = Actor("carnet", book.actor.checkout)
             (note,) = trash.remove(book, [note], by=carnet, why="it held a stored secret")
-        note = replace(note, aliases=aliases, stem=stem, evidence=_redacted_evidence(book, note.evidence))
+        note = replace(note, aliases=aliases, stem=stem, paths=paths)
+        note = replace(note, evidence=_redacted_evidence(book, note.evidence))
         book.ledger.notes.put(with_derived_fields(note, cleaned[note.revision]))
 
 

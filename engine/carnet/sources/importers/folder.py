@@ -22,6 +22,7 @@ from carnet.notes.model import Actor, Note
 from carnet.notes.names import name_key
 from carnet.notes.render import render
 from carnet.notes.stamp import Stamp
+from carnet.sources.importers import links, naming
 from carnet.sources.importers.dates import Dates
 from carnet.store.ledger.intake_tables import Imported
 
@@ -107,6 +108,8 @@ def take(
             result = _take(book, each, dates, replaces=each.taken and each.source in replacing)
             if result.verdict == "unchanged" and _correct_date(book, result, dates):
                 result = replace(result, redated=True, reason="its date was corrected")
+            if result.verdict == "unchanged":
+                _record_links(book, result)
             results.append(result)
         except Refused as refusal:
             results.append(_turned_down(each, refusal))
@@ -141,9 +144,17 @@ def _take(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> 
         written = write(book, draft, replace(intent, origin=origin))
         note = written.note
         book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
+        _record_links(book, candidate)
     return replace(
         candidate, name=note.name, verdict="unchanged" if written.outcome == "unchanged" else "imported"
     )
+
+
+def _record_links(book: Book, candidate: Candidate) -> None:
+    """An export's stamp has what the links need already."""
+    if not candidate.stamp and candidate.file != _WITHHELD:
+        is_new_text = candidate.verdict == "imported"
+        links.record(book, candidate.source, candidate.folder, candidate.file, is_new_text=is_new_text)
 
 
 def _correct_date(book: Book, candidate: Candidate, dates: Dates) -> bool:
@@ -187,6 +198,7 @@ def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool)
             # The notebook's name, since the file's has not met the screen this time.
             note = book.ledger.notes.get(earlier.note)
             return replace(candidate, verdict="unchanged", name=note.name if note else "")
+        draft = naming.named(book, draft, earlier)
         admission.admit(draft, book.screen)
     except Refused as refusal:
         found = admission.hit_in_file(path, path.name, book.screen)
@@ -227,5 +239,6 @@ def _turned_down(candidate: Candidate, refusal: Refused) -> Candidate:
 
 
 def _digest(draft: Draft) -> str:
-    content = replace(draft.content, extra=_MODIFIED.sub("", draft.content.extra).rstrip())
+    content = naming.stable_content(draft)
+    content = replace(content, extra=_MODIFIED.sub("", content.extra).rstrip())
     return hashlib.sha256(render(content).encode()).hexdigest()[:32]

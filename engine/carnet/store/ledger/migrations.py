@@ -132,6 +132,7 @@ STEPS: tuple[str, ...] = (
     ALTER TABLE note ADD COLUMN alternates TEXT NOT NULL DEFAULT '';
     ALTER TABLE note ADD COLUMN imported REAL;
     ALTER TABLE note ADD COLUMN locked INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE note ADD COLUMN paths TEXT NOT NULL DEFAULT '';
     CREATE TABLE mute (
         note TEXT NOT NULL, kind TEXT NOT NULL, cue TEXT NOT NULL, PRIMARY KEY (note, kind, cue)
     );

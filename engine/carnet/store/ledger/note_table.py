@@ -16,7 +16,7 @@ from carnet.notes.stamp import evidence_from, evidence_keys
 _NOTE = (
     "id, name, type, description, excerpt, size, revision, author, session, created, updated, "
     "pinned, file, stem, aliases, links, files, trashed, trashed_by, trashed_in, evidence, "
-    "alternates, imported, locked"
+    "alternates, imported, locked, paths"
 )
 _LIVE = "FROM note WHERE trashed IS NULL"
 _FEW = 100
@@ -56,6 +56,7 @@ def _note(row: Any, is_global: bool) -> Note:
         alternates,
         imported,
         locked,
+        paths,
         tag,
     ) = row
     values: list[Any] = [*head, bool(pinned), file, stem, _lines(aliases), _lines(links), _lines(files)]
@@ -68,7 +69,7 @@ def _note(row: Any, is_global: bool) -> Note:
         tuple(map(int, alternates.split())),
         imported,
     ]
-    return Note(*values, locked=bool(locked), change_id=tag)  # type: ignore[misc]
+    return Note(*values, locked=bool(locked), paths=_lines(paths), change_id=tag)  # type: ignore[misc]
 
 
 def _revision(row: Any) -> Revision:

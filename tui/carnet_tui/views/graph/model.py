@@ -70,8 +70,7 @@ def build_graph(notes: Sequence[CheckedNote], revised_in: Mapping[str, Iterable[
         for session_id in filter(None, (note.session, *revised_in.get(note.id, ()))):
             session = known(Node("session", session_id, session_name(session_id)))
             edges[session, "out"][node] = edges[node, "by"][session] = None
-        for link in note.links:
-            found = links.resolve(link)
+        for link, found in links.follow(note):
             target = of(by_id[found.id]) if found else known(Node("missing", name_key(link), link))
             if target != node:
                 edges[node, "out"][target] = edges[target, "in"][node] = None

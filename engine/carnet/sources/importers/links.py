@@ -1,0 +1,50 @@
+"""Recording what an imported note's links need: where its file lay, and its `aliases`."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from carnet.notebook.book import Book
+from carnet.notebook.derived import with_derived_fields
+from carnet.notes import header, values
+from carnet.notes.model import Content
+from carnet.notes.names import MAX_NAME, clean_name, name_key
+from carnet.notes.stamp import MOST_ALIASES, MOST_PATHS, is_plain
+
+_ALIASES = re.compile(r"""(["']?)alias(?:es)?\1[ \t]*:""", re.IGNORECASE)
+
+
+def record(book: Book, source: str, folder: Path, file: str, *, is_new_text: bool) -> None:
+    """For the note that was made of this file, now or earlier. It makes no revision, and changes no text."""
+    path = f"{hashlib.sha256(os.fsencode(folder)).hexdigest()[:6]}/{PurePath(file).with_suffix('')}"
+    imported = book.ledger.imports.get(source)
+    note = book.ledger.notes.get(imported.note) if imported else None
+    if note is None or note.trashed is not None or (path in note.paths and not is_new_text):
+        return
+    if not is_plain(path) or book.screen.check(path):
+        return
+    with book.writing():
+        stored = book.ledger.notes.get(note.id)
+        if stored is None or stored.trashed is not None:
+            return
+        content = book.content(stored)
+        known = {name_key(name) for name in (stored.name, *stored.aliases)}
+        new = [
+            name for name in _aliases(content) if name_key(name) not in known and not book.screen.check(name)
+        ]
+        paths = tuple(dict.fromkeys((*stored.paths, path)))[-MOST_PATHS:]
+        note = replace(stored, paths=paths, aliases=(*stored.aliases, *new)[:MOST_ALIASES])
+        # Derived again, since format 1 did not list links into other folders.
+        if (note := with_derived_fields(note, content)) != stored:
+            book.ledger.notes.put(note)
+
+
+def _aliases(content: Content) -> list[str]:
+    entries = (entry for entry in header.entries(content.extra) if _ALIASES.match(entry.lines[0]))
+    lists = filter(None, (values.read_list(entry.value) for entry in entries))
+    names = (clean_name(name[:MAX_NAME]) for items, _ in lists for name in items[:MOST_ALIASES])
+    return list(dict.fromkeys(filter(None, names)))

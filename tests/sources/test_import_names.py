@@ -1,0 +1,100 @@
+"""What imported notes are called, and where their links lead."""
+
+import pytest
+
+from carnet.notebook import edits, lookup, merge
+from carnet.sources.importers import folder
+from carnet.sources.importers.naming import without_emphasis
+from support import add, bodies, settled
+
+TOML = '+++\n# general\ntitle = "Shell rules" # short\ndescription = "Before # writing"\n+++\n\nQuote it.'
+VAULT = {
+    "0 Export.md": "# Accounts\nOne column.",
+    "Accounts.md": "---\naliases: [Users]\n---\nEvery user has one.",
+    "api/setup.md": "API tools.",
+    "ci/cache.md": "The CI cache.",
+    "ops/Deploy.md": "Tuesdays.",
+    "web/cache.md": "The web cache.",
+    "web/setup.md": "Web tools.",
+    "web/guide.md": "[a](setup.md) [b](../ci/cache.md) [[ops/Deploy|c]] [[Accounts]] [[users]] "
+    "[d](../ci/gone.md) [e](../../README.md) [f](docs/api.md)",
+}
+MEANT = {
+    "setup": "Web tools.",
+    "../ci/cache.md": "The CI cache.",
+    "ops/Deploy": "Tuesdays.",
+    "Accounts": "Every user has one.",
+    "users": "Every user has one.",
+    "../ci/gone.md": None,
+}
+
+
+def imported(book, source, files=None):
+    for file, text in (files or {}).items():
+        settled(source / file, text)
+    return folder.take(book, folder.survey(book, source, "import", trusted=True))
+
+
+def reached(book, name):
+    texts = bodies(book)
+    return {
+        link.target: texts.get(link.name) for link in lookup.page(book, lookup.named(book, name)).links_out
+    }
+
+
+def test_a_note_is_named_by_its_name_its_title_its_own_heading_or_its_file(book, tmp_path):
+    cases = {
+        "a.md": ("---\nname: Given\ntitle: Not this\n---\n# Nor this", "Given"),
+        "b.md": ("---\ntitle: 'Why: a table'\n---\n\n## Decision\nOne table.", "Why: a table"),
+        "c.md": ("\n## Opens\nText.\n# Later", "Opens"),
+        "d.md": ("A badge.\n## Part\nOnly\n====\n```\n# code\n```", "Only"),
+        "Two parts.md": ("Text.\n# One\n# Two", "Two parts"),
+        "Backup routine.md": ("---\ntitle:\n---\nNightly.\n\n## Prerequisites\nA volume.", "Backup routine"),
+        "e.md": ("# **進み具合**\n半分終わった。", "進み具合"),
+        "f.md": (TOML, "Shell rules"),
+        "Not TOML.md": ("+++\n# general\ntitle = \n+++\nText.", "Not TOML"),
+    }
+    taken = imported(book, tmp_path / "vault", {file: text for file, (text, _) in cases.items()})
+    assert {each.file: each.name for each in taken} == {file: name for file, (_, name) in cases.items()}
+    shell = book.content(lookup.named(book, "Shell rules"))
+    assert (shell.description, shell.body) == ("Before # writing", "Quote it.")
+    assert shell.extra == "# general\n# short\ntitle: Shell rules"
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [("**A** and _b_", "A and b"), ("***A***", "A"), ("**A *b* c**", "A b c"), ("__Big news__", "Big news")],
+)
+def test_emphasis_is_no_part_of_a_name(marked, plain):
+    assert without_emphasis(marked) == plain
+
+
+@pytest.mark.parametrize("name", ["__init__.py", "a_b_c", "*.py and *.js", "src/**/*.ts", "2*3*4", "`*a*`"])
+def test_marks_that_are_not_emphasis_stay(name):
+    assert without_emphasis(name) == name
+
+
+def test_a_note_follows_a_new_title_but_keeps_its_number(book, tmp_path):
+    source = tmp_path / "vault"
+    imported(book, source, {"a.md": "# Ports\nOne.", "b.md": "# Ports\nTwo."})
+    imported(book, source, {"a.md": "# Hosts\nOne."})
+    imported(book, source, {"b.md": "# Ports\nThree."})
+    assert bodies(book) == {"Hosts": "# Hosts\nOne.", "Ports 2": "# Ports\nThree."}
+
+
+def test_links_reach_the_file_that_their_author_meant(book, tmp_path):
+    imported(book, tmp_path / "other", {"web/setup.md": "Another folder's."})
+    imported(book, tmp_path / "vault", VAULT)
+    assert reached(book, "guide") == MEANT
+    assert bodies(book)["guide"] == VAULT["web/guide.md"]
+    add(book, "Mine", "[[ops/Deploy]] and [a file](ci/cache.md)")
+    assert reached(book, "Mine") == {"ops/Deploy": "Tuesdays."}
+
+
+def test_links_follow_a_rename_and_a_merge(book, tmp_path):
+    imported(book, tmp_path / "vault", VAULT)
+    edits.rename(book, lookup.named(book, "setup 2"), "Tools")
+    assert reached(book, "guide") == MEANT
+    add(book, "Kept", "All tools.")
+    merge.keep_one(book, lookup.named(book, "Kept"), [lookup.named(book, "Tools")])
+    assert reached(book, "guide") == MEANT | {"setup": "All tools."}
