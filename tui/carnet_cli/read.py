@@ -9,7 +9,7 @@ import click
 
 from carnet.notebook import checks, lookup, orders
 from carnet.notebook.book import Book
-from carnet.notes import triggers
+from carnet.notes import properties, triggers
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
 from carnet.request.steps import Request
 from carnet.serve.records import note_record, page_record
@@ -127,7 +127,7 @@ def show_command(call: Invocation, name: str) -> None:
         if formats.state(note) != "fresh":
             output.say(formats.state_and_reason(note), fg=_COLOURS.get(note.freshness))
         output.say(*_marks(book, note), fg="yellow")
-        output.say(*filter(None, [note.description]), "", content.body)
+        output.say(*filter(None, [note.description]), *properties.lines(content), "", content.body)
         states = {
             True: "holds",
             False: "not merged here" if note.unmerged else "changed",

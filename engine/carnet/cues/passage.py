@@ -6,10 +6,12 @@ import re
 
 from carnet.cues import words
 from carnet.cues.model import LONGEST_PASSAGE
+from carnet.notes import properties
 from carnet.notes.model import Content
 from carnet.notes.text import one_line, printable
 
 _LONGEST_DESCRIPTION = 170
+_LONGEST_SENTENCES = 130
 _BEFORE = 110
 _SENTENCE_START = re.compile(r"[.!?:][*_)]* (?=[^a-z])|[。！？]")
 
@@ -17,19 +19,30 @@ _SENTENCE_START = re.compile(r"[.!?:][*_)]* (?=[^a-z])|[。！？]")
 def around(content: Content, sought: str) -> str:
     """The text from the sentence that has the sought words, as one line.
 
-    A short note is given whole. Otherwise the description leads, since it usually says what to do.
+    Sentences in the frontmatter come first. Its other properties follow if there is room for them.
     """
+    found = properties.of(content)
+    sentences = cut("; ".join(str(each) for each in found if each.is_sentence), _LONGEST_SENTENCES)
+    room = LONGEST_PASSAGE - len(f"{sentences} — ") if sentences else LONGEST_PASSAGE
+    text = " — ".join(filter(None, [sentences, _of_text(content, sought, room)]))
+    others = "; ".join(str(each) for each in found if not each.is_sentence)
+    longer = f"{text} ({others})".lstrip()
+    return longer if others and len(longer) <= LONGEST_PASSAGE else text
+
+
+def _of_text(content: Content, sought: str, longest: int) -> str:
+    """A short note is given whole. Otherwise the description leads, since it usually says what to do."""
     body, description = _flat(content.body), _flat(content.description)
     if not body:
-        return cut(description, LONGEST_PASSAGE)
+        return cut(description, longest)
     lead = (
         f"{cut(description, _LONGEST_DESCRIPTION)} — "
-        if description and description not in body[:LONGEST_PASSAGE]
+        if description and description not in body[:longest]
         else ""
     )
-    if len(body) <= LONGEST_PASSAGE:
-        return lead + body if len(lead + body) <= LONGEST_PASSAGE else body
-    room = LONGEST_PASSAGE - len(lead)
+    if len(body) <= longest:
+        return lead + body if len(lead + body) <= longest else body
+    room = longest - len(lead)
     at = _place(body, sought, room)
     if at < room // 2:
         return lead + cut(body, room)

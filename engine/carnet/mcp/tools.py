@@ -18,8 +18,8 @@ from carnet.notebook import lookup, passage_edit, rows, submit, trash, trays
 from carnet.notebook.book import Book
 from carnet.notebook.search import Found
 from carnet.notebook.written import Written
-from carnet.notes import triggers
-from carnet.notes.model import TYPES, CheckedNote
+from carnet.notes import properties, triggers
+from carnet.notes.model import TYPES, CheckedNote, Content
 from carnet.request.steps import Request
 from carnet.search.words import passages
 from carnet.serve.recall import Recalled
@@ -74,7 +74,12 @@ class SearchMemory(Tool):
     def run(self, request: Request) -> Reply:
         book = request.book
         found = request.search(self.query, min(self.limit, _MOST_FOUND), lookup.Filter(self.type or None))
-        notes = [_head(note) | {"text": _cut(book.content(note).body, _SNIPPET)} for note in found.notes]
+        notes = []
+        for note in found.notes:
+            content = book.content(note)
+            notes.append(
+                _head(note) | _properties(content, _SNIPPET) | {"text": _cut(content.body, _SNIPPET)}
+            )
         return {"notes": notes, "weak": found.weak, "withheld": _withheld(found)}
 
 
@@ -90,6 +95,7 @@ class ReadMemory(Tool):
             "links_in": page.links_in[:_MOST_LINKS],
         }
         whole = {"description": page.note.description, "text": page.content.body}
+        whole |= _properties(page.content)
         if proposal := trays.own_proposal(request.book, page.note.name):
             whole["proposed_text"] = proposal.content.body
         return _head(page.note) | whole | {"triggers": triggers.of(page.content)} | links
@@ -286,13 +292,16 @@ def _reply(write: Callable[[], Written]) -> Reply:
 
 def _recalled(book: Book, note: CheckedNote, sought: str, room: int) -> Reply | None:
     """The whole note if it fits in `room` characters, else the part that matches, else None."""
-    text = book.content(note).body
+    content = book.content(note)
+    text = content.body
     head = _head(note) | {"updated": datetime.fromtimestamp(note.updated, UTC).date().isoformat()}
-    if _size(whole := head | {"text": text}) <= room:
+    if _size(whole := head | _properties(content) | {"text": text}) <= room:
         return whole
     if _size(head) + _PART > room:
         return None
-    part = head | {"partial": True, "text": passages.best(text, sought, _PART)}
+    part = (
+        head | _properties(content, _SNIPPET) | {"partial": True, "text": passages.best(text, sought, _PART)}
+    )
     return part if _size(part) <= room else None
 
 
@@ -316,6 +325,12 @@ def _head(note: CheckedNote) -> Reply:
         **_gone_details(note),
         "files": [_cut(spec, _DESCRIPTION) for spec in note.files[:10]],
     }
+
+
+def _properties(content: Content, room: int | None = None) -> Reply:
+    """Only for a note that has any. They are cut to `room` characters in all."""
+    text = "\n".join(properties.lines(content))
+    return {"properties": _cut(text, room or len(text)).split("\n")} if text else {}
 
 
 def _gone_details(note: CheckedNote) -> Reply:

@@ -10,7 +10,7 @@ from carnet.errors import Invalid
 from carnet.notebook import alternates, checks, vectors
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.lookup import Filter
-from carnet.notes.model import CheckedNote, Note
+from carnet.notes.model import CheckedNote, Content, Note
 from carnet.search import blend
 from carnet.search.meaning import switch
 from carnet.search.words.bm25 import Matches
@@ -123,6 +123,15 @@ def _document_id(note: Note) -> str:
     return f"{note.id}@{note.revision}" if note.latest else note.id
 
 
+def _document(note: Note, content: Content) -> Document:
+    from carnet.notes import properties  # A search of an index that is up to date does not need it.
+
+    found = properties.of(content)
+    labels = tuple(each.value for each in found if each.is_label)
+    body = "\n".join([content.body, *(str(each) for each in found if not each.is_label)])
+    return Document(_document_id(note), note.name, note.description, body, note.files, labels)
+
+
 def prepare(book: Book, progress: Progress | None = None) -> None:
     """Index now, so that the next search need not."""
     book.cache(_index).refresh(progress)
@@ -146,9 +155,7 @@ class _Corpus:
         notes = self._notes()
         for note in filter(None, map(notes.get, ids)):
             if revision := self._book.owner_of(note).ledger.notes.revision(note.id, note.revision):
-                yield Document(
-                    _document_id(note), note.name, note.description, revision.content.body, note.files
-                )
+                yield _document(note, revision.content)
 
     def _notes(self) -> dict[str, Note]:
         earlier = {_document_id(note): note for note in alternates.of_live_notes(self._book)}

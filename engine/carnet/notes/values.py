@@ -66,7 +66,7 @@ def nested_type(lines: list[str]) -> str:
     if not lines:
         return ""
     if lines[0].lstrip().startswith("{"):
-        children = _flow_children(" ".join(lines).strip())
+        children = flow_children(" ".join(lines).strip())
     else:
         # An anchor or a tag may stand beside the key, above the first child.
         lines = [line for line in lines if not line.lstrip().startswith(("&", "!"))]
@@ -78,7 +78,8 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _flow_children(text: str) -> list[str]:
+def flow_children(text: str) -> list[str]:
+    """The entries of a mapping in braces."""
     children, depth, start = [], 0, 1
     for mark in re.finditer(r""""[^"]*+"|[\[\]{},]""", text):
         if depth == 1 and mark[0] in (",", "}"):

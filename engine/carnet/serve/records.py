@@ -8,7 +8,7 @@ from pathlib import Path
 
 from carnet.notebook import lookup
 from carnet.notebook.book import Book
-from carnet.notes import model, triggers
+from carnet.notes import model, properties, triggers
 from carnet.notes.graph import Link
 
 
@@ -58,6 +58,8 @@ class Page(Note):
     links_in: tuple[str, ...]
     triggers: tuple[str, ...] = field(default=(), kw_only=True)
     """The error texts, commands and path globs on which it is pushed to an agent."""
+    properties: tuple[str, ...] = field(default=(), kw_only=True)
+    """What else its frontmatter says, a line for each key, such as `tags: redis, cache`."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,7 @@ def page_record(book: Book, page: lookup.Page) -> Page:
         links_out=page.links_out,
         links_in=page.links_in,
         triggers=triggers.of(page.content),
+        properties=tuple(properties.lines(page.content)),
     )
 
 

@@ -22,6 +22,8 @@ _FIELD_WEIGHTS = (3.0, 1.0)
 _PREFIX_WEIGHT = 0.7
 # A word that was guessed from a mistyped one counts for less, since it may have been typed as meant.
 _CORRECTED_WEIGHT = 0.5
+# The form that was typed beats another, since a note's language is a guess.
+_FORM_WEIGHT = 0.7
 # With more terms, a strong match by the others is enough, and saves looking for corrections.
 _FEW_TERMS = 4
 # The least strength of a strong match. It grows with the logarithm of the number of notes, as chance does.
@@ -67,16 +69,20 @@ class Ranker:
             lengths = [entry.lengths[field] for entry in self._entries]
             mean = sum(lengths) / len(lengths) if any(lengths) else 1
             self._weights.append([weight / (1 - _B + _B * length / mean) for length in lengths])
+        self._words_by_language: dict[str, list[str]] = {}
         self._named: dict[str, list[int]] = {}
         for place, entry in enumerate(self._entries):
             self._named.setdefault(entry.name_key, []).append(place)
+            for code in entry.languages:
+                self._words_by_language.setdefault(code, []).extend(entry.words)
 
     def match(self, text: str, prefix: bool, forgive: bool = False) -> Matches:
         if not self._entries:
             return Matches()
         query = tokens.parse(text, prefix)
         scores: dict[int, float] = {}
-        counts = {term: self._count_term(term) for term in query.terms}
+        forms = tokens.query_forms(text, self._words_by_language)
+        counts = {term: self._count_with_forms(term, forms.get(term, ())) for term in query.terms}
         max_scores = {term: self._add(scores, counts[term], weight) for term, weight in query.terms.items()}
         for word, weight in query.literals.items():
             self._add(scores, self._count_substring(f" {word} "), weight)
@@ -137,6 +143,13 @@ class Ranker:
                 if terms and "" not in terms:
                     found[term] = max(map(self._count_term, terms), key=len)
         return found
+
+    def _count_with_forms(self, term: str, forms: Iterable[str]) -> dict[int, float]:
+        counts = self._count_term(term)
+        for form in forms:
+            for place, count in self._count_term(form).items():
+                counts[place] = max(counts.get(place, 0.0), count * _FORM_WEIGHT)
+        return counts
 
     def _count_term(self, term: str) -> dict[int, float]:
         counts: dict[int, float] = {}

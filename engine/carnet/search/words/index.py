@@ -29,6 +29,8 @@ class Document:
     description: str
     body: str
     files: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    """Tags and aliases, which count as the name does."""
 
 
 class Corpus(Protocol):
@@ -173,6 +175,5 @@ def _without_changed(part: Part, versions: Mapping[str, str]) -> Part:
 
 
 def _text(note: Document, tag: str) -> Text:
-    return Text(
-        note.id, tag, note.name, (f"{note.name}\n{note.description}", "\n".join((note.body, *note.files)))
-    )
+    head, body = (note.name, note.description, *note.labels), (note.body, *note.files)
+    return Text(note.id, tag, note.name, ("\n".join(head), "\n".join(body)))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from carnet.search.words import tokens, whoosh_patches
+from carnet.search.words import languages, tokens, whoosh_patches
 
 FIELDS = ("head", "body")
 # This many segments of like size become one. More would slow queries, fewer would slow updates.
@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     # Distinct words, each between spaces. A scan of these finds a prefix far sooner than opening the
     # postings of every term that has it, and also finds what stemming cut off or left out.
     words: Sequence[str]
+    languages: Sequence[str]
 
 
 class Text(NamedTuple):
@@ -102,10 +103,15 @@ def build(texts: Iterable[Text], added: Callable[[int], None]) -> Part:
     for text in texts:
         words = [tokens.words(field) for field in text.fields]
         terms = [list(filter(None, map(tokens.term, field))) for field in words]
+        lengths = [len(field) for field in terms]
+        written = [languages.words(field) for field in text.fields]
+        if codes := languages.of([word for field in written for word in field]):
+            for field_terms, field in zip(terms, written, strict=True):
+                field_terms += [form for word in field for form in tokens.forms(word, codes)]
         writer.add_document(**dict(zip(FIELDS, map(" ".join, terms), strict=True)))
         distinct = [f" {' '.join(dict.fromkeys(field))} " for field in words]
-        lengths = [len(field) for field in terms]
-        entries.append(Entry(text.id, text.tag, text.name, tokens.name_key(text.name), lengths, distinct))
+        name_key = tokens.name_key(text.name)
+        entries.append(Entry(text.id, text.tag, text.name, name_key, lengths, distinct, codes))
         added(len(entries))
     return _finish(writer, entries)
 

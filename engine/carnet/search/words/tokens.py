@@ -1,18 +1,20 @@
 """Cuts notes and queries into the words that search compares.
 
 A *word* is folded for case and accents. A *term* is a word's stem; stop words and symbols have none.
+A *form* is its stem in another language than English, such as `de:tabell`.
 """
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from carnet.search.words import languages
 from carnet.search.words.whoosh_patches import whoosh
 
 # Raise this with any change to the words or terms of a text: every index is then rebuilt.
-VERSION = 1
+VERSION = 2
 MAX_QUERY_CHARS = 4096
 MAX_QUERY_TERMS = 64
 MAX_WORD_CHARS = 80
@@ -21,6 +23,7 @@ MAX_WORD_CHARS = 80
 _DERIVED = 0.5
 # A longer run of ideographs is a sentence, in which one character may be a whole word.
 _LONGEST_UNSPACED_WORD = 3
+_SAME_START = 3
 
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Scripts whose words no space delimits: Han, kana, Hangul with its particles, Thai, Lao, Burmese, Khmer.
@@ -67,6 +70,29 @@ def term(word: str) -> str | None:
     return stem(word) if word.isascii() and word.isalpha() else word
 
 
+def forms(word: str, codes: Sequence[str]) -> list[str]:
+    """The terms that one of `languages.words` shares with its other forms in those languages."""
+    return [f"{code}:{_fold(_plain(stem))}" for code, stem in languages.stems(word, codes)]
+
+
+def query_forms(query: str, known: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
+    """For each term of a query, its forms. Identifiers are meant to the letter.
+
+    `known` has, for each language, the `words` of each text in it, with a space before each word.
+    """
+    found: dict[str, set[str]] = {}
+    if not known:
+        return found
+    chunks = [chunk for chunk in query[:MAX_QUERY_CHARS].split() if not is_identifier(chunk)]
+    for word in languages.words(" ".join(chunks))[: 2 * MAX_QUERY_TERMS]:
+        if stem := term(folded := _fold(_plain(word))):
+            # Only in Arabic do a word's forms start differently. Looking first spares most of the stemming.
+            start = f" {folded[:_SAME_START]}"
+            codes = [code for code, texts in known.items() if code == "ar" or any(start in t for t in texts)]
+            found.setdefault(stem, set()).update(forms(word, codes))
+    return found
+
+
 def name_key(text: str) -> str:
     """Equal for two spellings of one name, such as `Retry policy` and `retry-policy`."""
     return " ".join(re.findall(r"[^\s_-]+", _fold(_plain(text[:MAX_QUERY_CHARS]))))
@@ -102,10 +128,11 @@ def highlights(text: str, query: str, prefix: bool = False) -> list[tuple[int, i
     if not (wanted.terms or wanted.literals):
         return []
     plain, origins = _plain_with_origins(text)
+    same = {*wanted.literals, *_other_forms(text, query)}
     hits = sorted(
         (start, end) if origins is None else (origins[start][0], origins[end - 1][1])
         for word, start, end, _ in _tokens(plain)
-        if word in wanted.literals or word.startswith(beginnings) or term(word) in wanted.terms
+        if word in same or word.startswith(beginnings) or term(word) in wanted.terms
     )
     spans: list[tuple[int, int]] = []
     for start, end in hits:
@@ -114,6 +141,16 @@ def highlights(text: str, query: str, prefix: bool = False) -> list[tuple[int, i
         else:
             spans.append((start, end))
     return spans
+
+
+def _other_forms(text: str, query: str) -> set[str]:
+    """The words of the text that are forms of the query's, in the text's languages."""
+    found = languages.words(text)
+    if not (codes := languages.of(found)):
+        return set()
+    known = dict.fromkeys(codes, (f" {' '.join(words(text))}",))
+    wanted = {form for each in query_forms(query, known).values() for form in each}
+    return {_fold(_plain(word)) for word in set(found) if wanted.intersection(forms(word, codes))}
 
 
 @cache

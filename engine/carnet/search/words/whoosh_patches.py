@@ -6,7 +6,8 @@ tests/search/test_whoosh_patches.py fails if an upgrade breaks one of them.
 import importlib
 import threading
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from types import SimpleNamespace
 from typing import Any
 
 # A warning from the compiler names a file; one at run time names a module.
@@ -21,6 +22,23 @@ def whoosh(module: str) -> Any:
         # The filter stays, because Whoosh imports more of itself as it runs.
         warnings.filterwarnings("ignore", module=_WHOOSH)
         return importlib.import_module(f"whoosh.{module}")
+
+
+def stemmer(language: str) -> Callable[[str], str]:
+    """The function that stems a word of the language with that two-letter code."""
+    if language == "ar":
+        return _arabic_stem
+    stem: Callable[[str], str] = whoosh("lang.snowball").classes[language]().stem
+    return stem
+
+
+def _arabic_stem(word: str) -> str:
+    # It keeps the word in itself while it works, so threads cannot share one.
+    isri = whoosh("lang.isri").ISRIStemmer()
+    # It replaces a first hamza with an escape that `re` has rejected since Python 3.7.
+    hamza = isri.re_intial_hamza
+    isri.re_intial_hamza = SimpleNamespace(sub=lambda _, text: hamza.sub("\u0627", text))
+    return str(isri.stem(word))
 
 
 def memory_writer(fields: Iterable[str]) -> Any:

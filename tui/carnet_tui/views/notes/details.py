@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from textual.content import Content
 
@@ -12,7 +13,7 @@ from carnet.notebook.book import Book
 from carnet.notebook.lookup import Page
 from carnet.notebook.pushes import Mute
 from carnet.notebook.verify import AnchorState
-from carnet.notes import triggers
+from carnet.notes import properties, triggers
 from carnet.notes.model import CheckedNote, Note
 from carnet.notes.names import name_key
 from carnet_tui import diffs, formats
@@ -39,6 +40,10 @@ class NoteDetails:
     @property
     def body(self) -> str:
         return body_of(self.page)
+
+    @cached_property
+    def properties(self) -> list[str]:
+        return properties.lines(self.page.content)
 
     def ending(self) -> list[Block]:
         page = self.page

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from carnet_tui.views.notes.details import NoteDetails
 
 _LONGEST_DESCRIPTION = 600
+_MOST_PROPERTIES = 8
 _BLANK_AFTER = 0.1
 """How long the last note's text may stay under a new title. Blanking it at once would flicker."""
 
@@ -169,7 +170,13 @@ def _heading(
         later = formats.later_revision(details.later)
         lines.append(Block(shown(f"{SIGNS.other_branch} {later}", "$secondary"), 2))
     if description := note.description:
-        if len(description) > _LONGEST_DESCRIPTION:
-            description = description[:_LONGEST_DESCRIPTION] + "…"
-        lines.append(Block(shown(description, "italic $muted", query=query)))
+        lines.append(Block(shown(_cut(description), "italic $muted", query=query)))
+    found = details.properties if details else []
+    lines += [Block(shown(_cut(line), "$muted", query=query), 2) for line in found[:_MOST_PROPERTIES]]
+    if more := len(found[_MOST_PROPERTIES:]):
+        lines.append(Block(Content.styled(f"+{more} more in the frontmatter", "$muted")))
     return [*lines, Block(Content())]
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_DESCRIPTION else text[:_LONGEST_DESCRIPTION] + "…"
