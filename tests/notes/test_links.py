@@ -12,6 +12,7 @@ from carnet.notes.links import link_targets
         ("[a](https://example.org/a.md) ![b](b.md) [c](/c.md) [f](f.txt)", ()),
         ("[c](../c.md#top) [d](d%2Fe.MD) [[d/e|label]]", ("../c.md", "./d/e.md", "d/e")),
         ("`[[a]]` `` ` [[b]] `` [[c]]", ("c",)),
+        ("[[a#b|`c`]] [[d#`e`]] [[`f`]] [g](`h`.md)", ("a", "d")),
         ("a stray `\n\n[[a]] and `code`", ("a",)),
         ("````\n```\n[[a]]\n```\n````\n[[b]]\n- ~~~\n  [[c]]", ("b",)),
         ("```one line``` [[a]]", ("a",)),

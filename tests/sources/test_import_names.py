@@ -2,9 +2,15 @@
 
 import pytest
 
-from carnet.notebook import edits, lookup, merge
+from carnet.gate import drafts
+from carnet.notebook import edits, erase, lookup, merge, trash
+from carnet.notebook.write import write
+from carnet.notes.parse import parse
 from carnet.sources.importers import folder
 from carnet.sources.importers.naming import without_emphasis
+from carnet.store.ledger.intake_tables import Imported
+from carnet.tidy import answers, queue
+from carnet.upkeep import export
 from support import add, bodies, settled
 
 TOML = '+++\n# general\ntitle = "Shell rules" # short\ndescription = "Before # writing"\n+++\n\nQuote it.'
@@ -98,3 +104,42 @@ def test_links_follow_a_rename_and_a_merge(book, tmp_path):
     add(book, "Kept", "All tools.")
     merge.keep_one(book, lookup.named(book, "Kept"), [lookup.named(book, "Tools")])
     assert reached(book, "guide") == MEANT | {"setup": "All tools."}
+
+
+def test_links_hold_in_an_export_that_is_imported(book, tmp_path):
+    imported(book, tmp_path / "vault", VAULT)
+    export.write(export.files(book, lookup.notes(book), tmp_path / "out"))
+    erase.purge(book, book.notes())
+    imported(book, tmp_path / "out")
+    assert reached(book, "guide") == MEANT
+
+
+def test_tidy_lists_a_link_to_a_trashed_sibling_and_points_it_at_the_other_file(book, tmp_path):
+    imported(book, tmp_path / "vault", VAULT)
+    trash.remove(book, [lookup.named(book, "setup 2")])
+    assert reached(book, "guide") == MEANT | {"setup": None}
+    broken = {each.target: each for each in queue.suggestions(book) if each.kind == "link"}
+    assert set(broken) == {"setup", "../ci/gone.md"}
+    answers.settle(book, broken["setup"], "point")
+    assert reached(book, "guide")["./api/setup.md"] == "API tools."
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "released_digest"),
+    [
+        ("Nightly.\n\n## Prerequisites\nA volume.", "Prerequisites", "c64de5f8f189d1eb2bca78ded4de2ece"),
+        ('+++\n# general\ntitle = "Shell"\n+++\nQuote it.', "general", "86d46963a5e6bd013f8b51f4bd87b3aa"),
+    ],
+)
+def test_a_note_that_the_first_release_imported_keeps_its_name(book, tmp_path, text, name, released_digest):
+    source = tmp_path / "vault"
+    settled(source / "a.md", text)
+    note = write(book, drafts.from_content(parse(text, "a", toml=False).content, book.actor)).note
+    (candidate,) = folder.survey(book, source, "import", trusted=True)
+    assert (candidate.verdict, candidate.name) == ("unchanged", name)  # Even with no record of the import.
+    with book.writing():
+        book.ledger.imports.put(candidate.source, Imported(released_digest, note.id, note.revision))
+    assert [each.verdict for each in imported(book, source)] == ["unchanged"]
+    assert [each.verdict for each in imported(book, source, {"a.md": f"{text} More."})] == ["imported"]
+    moved = imported(book, source.rename(tmp_path / "moved"))
+    assert ([each.verdict for each in moved], list(bodies(book))) == (["unchanged"], [name])

@@ -161,8 +161,11 @@ def test_links_of_every_form_are_rewritten(book):
     odd = add(book, "A | b", "Text.")
     body = "```\n[[x]]\n```\n`a` [[x#part]] [the `x` page](x.md)\n\n| [[x\\|label]] |"
     stem = odd.file.removesuffix(".md")
-    assert relinked(body, "x", None) == "```\n[[x]]\n```\n`a` x#part the `x` page\n\n| label |"
-    assert relinked(body, "x", odd).endswith(
+    assert (
+        relinked(body, "x", None, book.graph().resolve)
+        == "```\n[[x]]\n```\n`a` x#part the `x` page\n\n| label |"
+    )
+    assert relinked(body, "x", odd, book.graph().resolve).endswith(
         f"[[{stem}]] [the `x` page]({odd.file})\n\n| [[{stem}\\|label]] |"
     )
     assert lookup.resolve(book, stem).id == odd.id

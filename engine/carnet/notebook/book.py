@@ -251,7 +251,8 @@ class Book:
         generation = "changing" if is_changing else self.generation()
         if is_changing or not self._snapshot or self._snapshot.generation != generation:
             global_notes = self.globals.notes() if self.globals else []
-            self._snapshot = Snapshot(generation, self.ledger.notes.live(), global_notes)
+            table = self.ledger.notes
+            self._snapshot = Snapshot(generation, table.live(), global_notes, table.trashed_paths())
         return self._snapshot
 
     def tree(self, checkout: Path | None = None) -> Tree:

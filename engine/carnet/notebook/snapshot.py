@@ -14,9 +14,12 @@ if TYPE_CHECKING:
 class Snapshot:
     """A book makes a new one whenever a note changes. Do not alter its lists."""
 
-    def __init__(self, generation: str, own: list[Note], global_notes: list[Note]) -> None:
+    def __init__(
+        self, generation: str, own: list[Note], global_notes: list[Note], trashed_paths: list[str]
+    ) -> None:
         self.generation = generation
         self.own = own
+        self.trashed_paths = trashed_paths
         self.visible = own
         """Newest first, with the global notes whose names are not taken here."""
         if global_notes:
@@ -28,4 +31,4 @@ class Snapshot:
     def graph(self) -> Graph:
         from carnet.notes.graph import Graph
 
-        return Graph(self.visible)
+        return Graph(self.visible, self.trashed_paths)

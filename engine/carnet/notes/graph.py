@@ -21,15 +21,23 @@ class Link:
 
 
 class Graph:
-    def __init__(self, notes: Sequence[Note]) -> None:
+    def __init__(self, notes: Sequence[Note], trashed_paths: Sequence[str] = ()) -> None:
+        self._trashed_paths = trashed_paths
         self._notes = notes
         self._by_name = {name_key(note.name): note for note in notes}
 
     def resolve(self, target: str, source: Note | None = None) -> Note | None:
         """The note that a link in `source` leads to. An imported note means its own folder's files first."""
         for origin in source.paths if source else ():
-            if found := self._paths.seen_from(origin, target):
-                return found
+            if path := self._paths.seen_from(origin, target):
+                if found := self._paths.note_at(path):
+                    return found
+                # Its note is in the trash. One that was written here may take its place, but no other file.
+                found = self._named(target)
+                return found if found and not found.paths else None
+        return self._named(target)
+
+    def _named(self, target: str) -> Note | None:
         for key in (name_key(target), name_key(target).removesuffix(".md")):
             if found := self._by_name.get(key) or self._by_other_names.get(key):
                 return found
@@ -48,7 +56,7 @@ class Graph:
 
     @cached_property
     def _paths(self) -> SourcePaths:
-        return SourcePaths(self._notes)
+        return SourcePaths(self._notes, self._trashed_paths)
 
     @cached_property
     def _by_other_names(self) -> dict[str, Note]:

@@ -11,6 +11,8 @@ from carnet.notes.text import one_line
 
 _FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+|~{3,}+)(.*)")
 _BLOCK_BREAK = re.compile(r"\n(?=[ \t]*+(?:\n|[-*+|] |#{1,6} |\d{1,9}[.)] ))")
+_CODE = "\0"
+"""Stands in for each character of a code span. A label may hold one, and a target may not."""
 _TICKS = re.compile(r"`+")
 _LINK = re.compile(
     r"""
@@ -52,7 +54,7 @@ def find_links(body: str) -> Iterator[FoundLink]:
             target = (
                 _wiki_target(link["wiki"]) if link["wiki"] else _file(link["angled"] or link["bare"] or "")
             )
-            if target:
+            if target and _CODE not in target:
                 yield FoundLink(target, offset + link.start(), offset + link.end())
         offset += len(block) + 1
 
@@ -85,8 +87,7 @@ def _without_code_spans(block: str) -> str:
     kept, position = [], 0
     for run in runs:
         if run.start() >= position and run.start() in closers:
-            # Line breaks stand in for the span, because a label may hold one and a target may not.
-            kept += [block[position : run.start()], "\n" * (closers[run.start()] - run.start())]
+            kept += [block[position : run.start()], _CODE * (closers[run.start()] - run.start())]
             position = closers[run.start()]
     return "".join([*kept, block[position:]])
 

@@ -18,23 +18,28 @@ _Parts = tuple[str, ...]
 
 
 class SourcePaths:
-    def __init__(self, notes: Sequence[Note]) -> None:
-        self._exact: dict[str, Note] = {}
-        self._by_parts: dict[_Parts, Note] = {}
+    def __init__(self, notes: Sequence[Note], trashed: Sequence[str]) -> None:
+        self._notes: dict[str, Note] = {}
+        self._by_parts: dict[_Parts, str] = {}
         self._by_stem: dict[str, list[_Parts]] = defaultdict(list)
         # A note's own path comes before one that another took over in a merge; then the oldest note.
         owned = [(n, note.created, note.id, note) for note in notes for n in range(len(note.paths))]
         for n, _, _, note in sorted(owned, key=lambda each: each[:3]):
-            parts = _parts(note.paths[n])
-            self._exact.setdefault(note.paths[n], note)
-            self._by_parts.setdefault(parts, note)
+            self._notes.setdefault(note.paths[n], note)
+        for path in (*self._notes, *trashed):
+            parts = _parts(path)
+            self._by_parts.setdefault(parts, path)
             self._by_stem[parts[-1]].append(parts)
         self._folders = {parts[:-1] for parts in self._by_parts}
 
-    def seen_from(self, origin: str, target: str) -> Note | None:
-        """The note of the same imported folder that a link in the file at `origin` means."""
+    def note_at(self, path: str) -> Note | None:
+        """None if the note is in the trash."""
+        return self._notes.get(path)
+
+    def seen_from(self, origin: str, target: str) -> str | None:
+        """The path in the same imported folder that a link in the file at `origin` means."""
         for path in _meanings(posixpath.dirname(origin), target):
-            if found := self._exact.get(path) or self._by_parts.get(_parts(path)):
+            if found := (path if path in self._notes else self._by_parts.get(_parts(path))):
                 return found
         here = _parts(origin)
         fitting = [parts for parts in self._ending_with(target) if parts[0] == here[0]]
@@ -43,8 +48,8 @@ class SourcePaths:
 
     def anywhere(self, target: str) -> Note | None:
         """The note of any imported folder whose path ends with the target."""
-        shortest = min(self._ending_with(target), key=len, default=None)
-        return self._by_parts[shortest] if shortest else None
+        paths = (self._by_parts[parts] for parts in sorted(self._ending_with(target), key=len))
+        return next(filter(None, map(self.note_at, paths)), None)
 
     def is_among_notes(self, origin: str, target: str) -> bool:
         """Whether a relative link points into a folder that notes came from."""

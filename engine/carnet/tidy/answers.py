@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from carnet.errors import Invalid
 from carnet.notebook import checks, dismissals, merge, shown_notes, trash, verify
@@ -94,7 +95,8 @@ def _correct(book: Book, notes: Sequence[Note], suggestion: Suggestion, answer: 
         content = book.content(note)
         if answer == "new path":
             return stale.with_new_paths(content, checks.check_note(book, note))
-        return replace(content, body=broken_links.relinked(content.body, suggestion.target, to))
+        resolve = partial(book.graph().resolve, source=note)
+        return replace(content, body=broken_links.relinked(content.body, suggestion.target, to, resolve))
 
     contents = [corrected(note) for note in notes]
     with dismissals.kept(book, notes):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from posixpath import basename
@@ -42,24 +42,44 @@ def suggestions(book: Book, notes: Sequence[CheckedNote]) -> Iterator[Suggestion
         yield replace(suggestion, passages=lines, target=target, likeliest=likeliest)
 
 
-def relinked(body: str, target: str, to: Note | None) -> str:
-    """The body with its links to the target leading to that note. Without a note, they become plain text."""
+def relinked(body: str, target: str, to: Note | None, resolve: Callable[[str], Note | None]) -> str:
+    """The body with its links to the target leading to that note. Without a note, they become plain text.
+
+    `resolve` says where a link in this body leads.
+    """
     for link in reversed([each for each in find_links(body) if name_key(each.target) == name_key(target)]):
         old = body[link.start : link.end]
         if old.endswith("]]"):
             inside, bar, label = old[2:-2].partition("|")
             bar = "\\|" if inside.endswith("\\") else bar
-            new = f"[[{_wiki_name(to)}{bar}{label}]]" if to else label or inside
+            new = f"[[{_wiki_name(to, resolve)}{bar}{label}]]" if to else label or inside
         else:
             label = old[1 : old.rindex("](")]
-            new = f"[{label}]({quote(to.file)})" if to else label
+            new = f"[{label}]({quote(_file(to, resolve))})" if to else label
         body = body[: link.start] + new + body[link.end :]
     return body
 
 
-def _wiki_name(note: Note) -> str:
-    """Its name, unless that cannot stand between double brackets."""
-    return note.name if link_targets(f"[[{note.name}]]") == (note.name,) else note.file.removesuffix(".md")
+def _wiki_name(note: Note, resolve: Callable[[str], Note | None]) -> str:
+    """Its name, unless that cannot stand between double brackets or would lead elsewhere."""
+    stems = _stems(note, resolve)
+    names = [name for name in (note.name, *stems) if link_targets(f"[[{name}]]") == (name,)]
+    return next((name for name in names if _leads_to(note, name, resolve)), stems[-1])
+
+
+def _file(note: Note, resolve: Callable[[str], Note | None]) -> str:
+    return f"{_stems(note, resolve)[0]}.md"
+
+
+def _stems(note: Note, resolve: Callable[[str], Note | None]) -> list[str]:
+    """Those of its file's stem and its source paths that lead to it; failing all, the stem."""
+    stems = [note.file.removesuffix(".md"), *(path.partition("/")[2] for path in note.paths)]
+    return [stem for stem in stems if _leads_to(note, stem, resolve)] or stems[:1]
+
+
+def _leads_to(note: Note, target: str, resolve: Callable[[str], Note | None]) -> bool:
+    found = resolve(target)
+    return found is not None and found.id == note.id
 
 
 def _line_of_link(body: str, key: str) -> str:

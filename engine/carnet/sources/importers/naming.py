@@ -50,8 +50,12 @@ def named(book: Book, draft: Draft, earlier: Imported | None) -> Draft:
             old_name = _name(before, stem)
             keeps_name = name == old_name or not _is_called(note.name, old_name)
         name = note.name if keeps_name else name
-    elif same_text_beside(book, stable := stable_content(draft)):
-        return replace(draft, content=stable)
+    else:
+        # The notebook may have the text under its first heading, though no record says so.
+        stable = stable_content(draft)
+        for known in dict.fromkeys((stable, replace(content, name=stable.name))):
+            if same_text_beside(book, known):
+                return replace(draft, content=known)
     return replace(draft, content=replace(content, name=name))
 
 

@@ -127,6 +127,11 @@ class NoteTable:
     def trash(self) -> list[Note]:
         return self._select("trashed IS NOT NULL ORDER BY trashed DESC, key")
 
+    def trashed_paths(self) -> list[str]:
+        """The source paths of the imported notes in the trash."""
+        query = "SELECT paths FROM note WHERE trashed IS NOT NULL AND paths != ''"
+        return [path for (paths,) in self._db.execute(query) for path in _lines(paths)]
+
     def get(self, note_id: str) -> Note | None:
         return next(iter(self._select("id = ?", note_id)), None)
 

@@ -49,12 +49,14 @@ class GraphModel:
 
 def read_graph(book: Book) -> GraphModel:
     notes = lookup.notes(book)
-    return build_graph(notes, history.earlier_sessions(book, notes))
+    return build_graph(notes, history.earlier_sessions(book, notes), book.snapshot().trashed_paths)
 
 
-def build_graph(notes: Sequence[CheckedNote], revised_in: Mapping[str, Iterable[str]]) -> GraphModel:
+def build_graph(
+    notes: Sequence[CheckedNote], revised_in: Mapping[str, Iterable[str]], trashed_paths: Sequence[str] = ()
+) -> GraphModel:
     """`revised_in` gives, by note, the sessions that wrote its earlier revisions."""
-    links, by_id = Graph(notes), {note.id: note for note in notes}
+    links, by_id = Graph(notes, trashed_paths), {note.id: note for note in notes}
     nodes: dict[Node, Node] = {}
     edges: dict[tuple[Node, Side], dict[Node, None]] = defaultdict(dict)
 
