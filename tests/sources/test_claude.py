@@ -40,7 +40,7 @@ def store(user_home):
 
 def with_note(folder):
     folder.mkdir(parents=True)
-    (folder / "MEMORY.md").write_text("index")
+    (folder / "MEMORY.md").write_text("- [Note](note.md)")
     (folder / "note.md").write_text("text")
     return folder
 

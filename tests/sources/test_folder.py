@@ -9,7 +9,6 @@ from support import add, bodies, history_of, holders, in_trays, settled, snapsho
 
 @pytest.fixture
 def source(tmp_path):
-    settled(tmp_path / "old/MEMORY.md", "- an index, not a note")
     return rewrite(tmp_path / "old", "One.")
 
 

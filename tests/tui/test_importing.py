@@ -109,3 +109,14 @@ async def test_a_folder_is_imported_with_its_rows_after_a_mistyped_path(book, tm
         assert "2 of 2 ticked" in await press(pilot, "backspace", "enter")
         assert "1 note and 1 row document" in await press(pilot, "enter")
     assert list(bodies(book)) == ["From afar"] and book.ledger.rows.count() == 1
+
+
+@in_asyncio
+async def test_a_search_narrows_the_list_and_what_all_ticks(book, store):
+    async with running(book) as pilot:
+        await sees(pilot, "0 of 3 ticked")
+        screen = await press(pilot, "slash", *"twice", "enter", "a")
+        assert "1 of 3 ticked" in screen and "Migrations run" not in screen
+        assert "Migrations run" in await press(pilot, "q")
+        await press(pilot, "enter")
+    assert list(bodies(book)) == ["Payment retries"]

@@ -3,68 +3,90 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from carnet.notebook import lookup, search
+from carnet.notebook import lookup
 from carnet.sources.importers import folder
 from carnet.sources.importers import stores as importer
 from carnet.sources.importers.folder import VERDICTS, Candidate
-from carnet.sources.importers.store import Store
+from carnet.sources.importers.store import FOUND_UNASKED, KINDS, Store
 from carnet.upkeep import export, row_files
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
 from carnet_cli.selection import where_option
 from carnet_tui.formats import count
 
+_READING = 0.25
+"""The share of the progress bar that is for reading the files."""
+_STEPS = 1_000
+_NAMED = 5
+"""How many files a line names, of those that are left out for one reason."""
+
 
 @command("import")
 @click.argument("source", metavar="[FOLDER]", required=False, type=click.Path(path_type=Path))
-@click.option("--all", "everything", is_flag=True, help="Take every importable store of Claude Code's.")
+@click.option("--all", "everything", is_flag=True, help="Take Claude Code's stores for this project.")
+@click.option(
+    "--from",
+    "kinds",
+    multiple=True,
+    type=click.Choice(FOUND_UNASKED),
+    metavar="TOOL",
+    help=f"Take this tool's stores for this project: {', '.join(FOUND_UNASKED)}. May be repeated.",
+)
 @click.option(
     "--replace", is_flag=True, help="Replace notes of the same name, instead of going in beside them."
 )
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @global_option
 def import_command(
-    call: Invocation, source: Path | None, everything: bool, replace: bool, dry_run: bool
+    call: Invocation,
+    source: Path | None,
+    everything: bool,
+    kinds: tuple[str, ...],
+    replace: bool,
+    dry_run: bool,
 ) -> None:
-    """Import a folder, or Claude Code's memory.
+    """Import other tools' memory, or a folder.
 
-    With no FOLDER it lists Claude Code's stores for this project, and --all takes them. The sources are only
+    With no FOLDER it lists the stores that it finds for this project. --all takes Claude Code's, and --from
+    another tool's. FOLDER may also be one markdown file, or server-memory's .jsonl file. The sources are only
     read. Importing again takes only what changed.
     """
+    if source and kinds:
+        raise click.UsageError("Give a FOLDER or --from, not both.")
     with call.notebook(writes=True) as book:
         stores = [] if source else importer.find(book, os.environ)
-        if not (source or everything or dry_run):
-            advice = "`carnet import --all` takes the importable ones; --dry-run shows what that would do."
-            call.report(_record([], stores), *_store_lines(stores), *([advice] if stores else []))
+        if not (source or everything or kinds or dry_run):
+            call.report(_record([], stores), *_listing(stores))
             return
-        with output.progress("Reading  ") as progress:
-            if source:
-                found = folder.survey(book, source, book.actor.label, trusted=True, progress=progress)
+        chosen = [importer.at(source)] if source else importer.of_kinds(stores, kinds)
+        with output.progress("Reading" if dry_run else "Importing") as progress:
+            found = importer.survey(
+                book, chosen, importer.stage(progress, 0, 1 if dry_run else _READING, _STEPS)
+            )
+            if dry_run:
+                results = folder.preview(book, found)
             else:
-                found = importer.survey(book, stores, progress)
-        if dry_run:
-            results = folder.preview(book, found)
-        else:
-            replacing = {each.source for each in found if replace}
-            with output.progress("Importing") as progress:
-                results = folder.take(book, found, replacing=replacing, progress=progress)
-            if not source:
-                importer.answer(book)
-            with output.progress("Indexing ") as progress:
-                search.prepare(book, progress)
-        documents = row_files.take(book, source.resolve(), dry_run=dry_run) if source else []
+                replacing = {each.source for each in found if replace}
+                writing = importer.stage(progress, _READING, 1, _STEPS)
+                results = importer.take(book, found, replacing=replacing, progress=writing)
+        if not (source or dry_run):
+            importer.answer(book)
+        is_folder = source and chosen[0].kind == "folder"
+        documents = row_files.take(book, chosen[0].path.resolve(), dry_run=dry_run) if is_folder else []
     lines = _result_lines(results, dry_run=dry_run, replace=replace)
     if source and not results:
         lines = [f"There are no markdown notes in {source}."]
     lines += [
         f"A row document: {each.verdict.replace('_', ' ')}. {each.reason}".strip() for each in documents
     ]
-    call.report(_record([*results, *documents], stores), *([] if source else _store_lines(stores)), *lines)
+    before = [] if source else _chosen_lines(stores, chosen, kinds)
+    call.report(_record([*results, *documents], [] if source else chosen), *before, *lines)
 
 
 def _record(results: Sequence[Candidate], stores: Sequence[Store]) -> dict[str, object]:
@@ -76,34 +98,67 @@ def _record(results: Sequence[Candidate], stores: Sequence[Store]) -> dict[str, 
             "reason": each.reason or None,
         }
 
+    def store_entry(each: Store) -> dict[str, object]:
+        keys = ("path", "importable", "reason", "notes", "kind", "all_projects")
+        return {key: getattr(each, key) for key in keys}
+
     verdicts: dict[str, object] = {
         v: [entry(each) for each in results if each.verdict == v] for v in VERDICTS
     }
-    return verdicts | {"stores": stores}
+    return verdicts | {"stores": list(map(store_entry, stores))}
 
 
-def _store_lines(stores: Sequence[Store]) -> list[str]:
-    lines = (
-        []
-        if stores
-        else ["Claude Code has no memory for this project. `carnet import FOLDER` takes a folder."]
-    )
+def _listing(stores: Sequence[Store]) -> list[str]:
+    if not stores:
+        return ["No other tool has memory for this project. `carnet import FOLDER` takes a folder."]
+    lines = []
     for store in stores:
-        lines += [
-            f"{store.path} ({count(store.notes, 'note')}{'' if store.importable else ', not importable'})"
-        ]
-        lines += [f"  {store.reason}"]
+        lines += _store_lines(store)
+        if store.importable or store.also_fits:
+            lines.append(f"  To take it: {_command_for(store)}")
+    return [*lines, "--dry-run shows what an import would do."]
+
+
+def _chosen_lines(stores: Sequence[Store], chosen: Sequence[Store], kinds: Sequence[str]) -> list[str]:
+    missing = [kind for kind in kinds or ("claude",) if all(each.kind != kind for each in chosen)]
+    lines = [f"{KINDS[kind].label} has no memory for this project." for kind in missing]
+    lines += [line for store in chosen for line in _store_lines(store)]
+    if others := [each for each in stores if each.importable and each not in chosen]:
+        labels = ", ".join(dict.fromkeys(each.label for each in others))
+        lines.append(
+            f"Not taken: {count(len(others), 'other store')} ({labels}). `carnet import` lists them."
+        )
+    return lines
+
+
+def _store_lines(store: Store) -> list[str]:
+    state = "" if store.importable else ", not importable"
+    return [f"{store.label}: {store.path} ({count(store.notes, 'note')}{state})", f"  {store.reason}"]
+
+
+def _command_for(store: Store) -> str:
+    if store.all_projects or store.also_fits:
+        return f"carnet import {shlex.quote(str(store.path))}"
+    return "carnet import --all" if store.kind == "claude" else f"carnet import --from {store.kind}"
+
+
+def _left_out_lines(results: Sequence[Candidate]) -> list[str]:
+    lines = []
+    for reason, group in importer.left_out_by_reason(results).items():
+        files = list(dict.fromkeys(each.file for each in group))
+        more = f" and {len(files) - _NAMED:,} more, which --json names" if len(files) > _NAMED else ""
+        lines.append(f"left out: {', '.join(files[:_NAMED])}{more}: {reason}")
     return lines
 
 
 def _result_lines(results: Sequence[Candidate], *, dry_run: bool, replace: bool) -> list[str]:
-    lines = []
+    lines = _left_out_lines(results)
     for each in results:
         if each.verdict in ("held_back", "refused"):
-            lines.append(f"{each.verdict.replace('_', ' ')}: {each.file}: {each.reason}")
+            lines.append(f"{each.verdict.replace('_', ' ')}: {each.place}: {each.reason}")
         elif each.verdict == "imported" and each.taken and not replace:
             beside = "it would go in beside that note" if dry_run else f'it went in as "{each.name}"'
-            lines.append(f"{each.file}: {each.reason or 'its name is taken'}; {beside}")
+            lines.append(f"{each.place}: {each.reason or 'its name is taken'}; {beside}")
     if redated := sum(each.redated for each in results):
         lines.append(f"Corrected the date of {count(redated, 'note')}.")
     totals = {verdict: sum(each.verdict == verdict for each in results) for verdict in VERDICTS}

@@ -54,7 +54,7 @@ class CarnetApp(NotebookApp):
         ),
         PALETTE,
         Action("projects", "P,ctrl+o", "Open another project", "projects", rank=95),
-        Action("import_claude", "", "Import Claude Code's memory"),
+        Action("import_claude", "", "Import memory from Claude Code and other tools"),
         Action("import_folder", "", "Import a folder of notes"),
         Action("theme", "", "Choose a theme"),
         HELP,
@@ -291,9 +291,9 @@ class CarnetApp(NotebookApp):
         choose(self)
 
     def action_import_claude(self) -> None:
-        from carnet_tui.imports.steps import from_claude
+        from carnet_tui.imports.steps import from_stores
 
-        from_claude(self)
+        from_stores(self)
 
     def action_import_folder(self) -> None:
         from carnet_tui.imports.steps import from_folder

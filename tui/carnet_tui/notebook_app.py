@@ -31,7 +31,7 @@ class NotebookApp(BaseApp):
     suggestions: SuggestionList
     """Those of the open notebook."""
     import_seen = False
-    """Whether importing Claude Code's memory has been offered since this project was opened."""
+    """Whether importing other tools' memory has been offered since this project was opened."""
     before_closing: set[Callable[[], object]]
     """Each is called before the notebook closes, while its worker still takes jobs."""
     _worker: NotebookWorker | None = None

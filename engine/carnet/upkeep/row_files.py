@@ -10,10 +10,10 @@ from carnet.errors import Invalid, Refused, SecretFound
 from carnet.gate import limits
 from carnet.notebook import rows
 from carnet.notebook.book import Book
-from carnet.sources.importers.folder import Candidate, Verdict
+from carnet.sources.importers.folder import ROWS_FILE, Candidate, Verdict
 from carnet.store import disk
 
-FILE = "carnet-rows.json"
+FILE = ROWS_FILE
 _LARGEST = 2 * limits.ROWS * limits.ROW
 
 

@@ -1,1 +1,1 @@
-"""Importing Claude Code's memory or a folder: the first-open offer, the tick list, and the work itself."""
+"""Importing other tools' memory or a folder: the first-open offer, the tick list, and the work itself."""

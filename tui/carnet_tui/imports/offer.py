@@ -1,4 +1,4 @@
-"""Asking about Claude Code's memory when a project is first opened, at a moment when nobody is typing."""
+"""Asking about other tools' memory when a project is first opened, at a moment when nobody is typing."""
 
 from __future__ import annotations
 

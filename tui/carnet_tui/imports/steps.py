@@ -8,9 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from carnet.notebook import search
 from carnet.notebook.book import Book, Progress
-from carnet.sources.importers import folder
 from carnet.sources.importers import stores as importer
 from carnet.sources.importers.folder import Candidate
 from carnet.sources.importers.store import Store
@@ -25,22 +23,22 @@ _ROWS = "rows"
 """The `source` of the one candidate that stands for all of an export's row documents."""
 
 
-def from_claude(app: NotebookApp) -> None:
+def from_stores(app: NotebookApp) -> None:
     def survey(book: Book, progress: Progress) -> tuple[list[Store], list[Candidate]]:
         stores = importer.find(book, os.environ)
-        return stores, importer.survey(book, stores, progress)
+        return stores, importer.dated(book, importer.survey(book, stores, progress))
 
     app.import_seen = True
-    app.open_dialog(dialogs.Progress("Reading Claude Code's memory", survey, lambda f: offer_stores(app, *f)))
+    app.open_dialog(dialogs.Progress("Reading other tools' memory", survey, lambda f: offer_stores(app, *f)))
 
 
 def offer_stores(app: NotebookApp, stores: list[Store], found: list[Candidate]) -> None:
     app.import_seen = True
     if stores:
         take = partial(_take, app, found, importer.answer)
-        app.open_dialog(TickList("Import Claude Code's memory", found, take, stores=stores))
+        app.open_dialog(TickList("Import other tools' memory", found, take, stores=stores))
     else:
-        app.say("Claude Code has no memory for this project.")
+        app.say("No other tool has memory for this project.")
 
 
 def from_folder(app: NotebookApp, value: str = "", problem: str = "") -> None:
@@ -56,23 +54,28 @@ def from_folder(app: NotebookApp, value: str = "", problem: str = "") -> None:
         )
 
     def offer(typed: str, path: Path, found: list[Candidate]) -> None:
-        if found:
+        if any(each.verdict != "left_out" for each in found):
             take = partial(_take, app, found, lambda _: None)
             app.open_dialog(TickList(f"Import {short_path(path)}", found, take, ticked=True))
         else:
-            from_folder(app, typed, "There are no markdown notes in that folder.")
+            reasons = "; ".join(importer.left_out_by_reason(found))
+            why = f" Left out: {reasons}." if reasons else ""
+            from_folder(app, typed, f"There are no markdown notes in that folder.{why}")
 
     def check(typed: str) -> str | None:
         return None if typed.strip() else "Give the folder's path."
 
-    body = "A folder of markdown notes, which is only read. The path starts in the project's folder."
+    body = (
+        "A folder of markdown notes, or server-memory's .jsonl file. It is only read. "
+        "The path starts in the project's folder."
+    )
     app.open_dialog(
         dialogs.Prompt("Import a folder", body, then, value=value, check=check, problem=problem, verb="read")
     )
 
 
 def _survey_folder(path: Path, book: Book, progress: Progress) -> list[Candidate]:
-    found = folder.survey(book, path, book.actor.label, trusted=True, progress=progress)
+    found = importer.dated(book, importer.survey(book, [importer.at(path)], progress))
     documents = row_files.take(book, path.resolve(), dry_run=True)
     new = [each for each in documents if each.verdict == "imported"]
     if new:
@@ -90,10 +93,9 @@ def _take(
 ) -> None:
     def job(book: Book, progress: Progress) -> tuple[list[Candidate], list[Candidate]]:
         notes = [each for each in ticked if each.source != _ROWS]
-        results = folder.take(book, notes, replacing=replacing, progress=progress)
+        results = importer.take(book, notes, replacing=replacing, progress=progress)
         rows = [r for e in ticked if e.source == _ROWS for r in row_files.take(book, e.folder, dry_run=False)]
         finish(book)
-        search.prepare(book, progress)
         return results, rows
 
     def report(taken: tuple[list[Candidate], list[Candidate]]) -> None:
@@ -101,8 +103,8 @@ def _take(
         rows = f" and {count(documents, 'row document')}" if documents else ""
         said, every = f"Imported {count(notes, 'note')}{rows}.", [*taken[0], *taken[1], *found]
         left = paragraphs(
-            listed("Held back:", ((e.file, e.reason) for e in every if e.verdict == "held_back")),
-            listed("Refused:", ((e.file, e.reason) for e in every if e.verdict == "refused")),
+            listed("Held back:", ((e.place, e.reason) for e in every if e.verdict == "held_back")),
+            listed("Refused:", ((e.place, e.reason) for e in every if e.verdict == "refused")),
         )
         if left:
             app.open_dialog(dialogs.Viewer("Import", paragraphs(said, left)))

@@ -70,22 +70,6 @@ def read_settings(path: Path) -> Settings:
     return Settings(_text(settings.get("autoMemoryDirectory")), _text(name))
 
 
-def count_notes(store: Path) -> int:
-    """The markdown files in a store and its subfolders, but for its index. Raises `OSError`."""
-    count, waiting = 0, [store]
-    while waiting:
-        with os.scandir(waiting.pop()) as entries:
-            for entry in entries:
-                name = entry.name.lower()
-                if name.startswith("."):
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    waiting.append(Path(entry.path))
-                elif entry.is_file(follow_symlinks=False) and name.endswith(".md") and name != "memory.md":
-                    count += 1
-    return count
-
-
 def _open_regular(path: Path) -> BinaryIO:
     if not stat.S_ISREG(path.lstat().st_mode):
         raise OSError("not a regular file")

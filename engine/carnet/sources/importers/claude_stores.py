@@ -5,28 +5,16 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from carnet.notes.text import one_line, printable
-from carnet.sources.importers.claude_files import Settings, count_notes, read_settings, read_start
-from carnet.sources.importers.store import Store
+from carnet.sources.importers.claude_files import Settings, read_settings, read_start
+from carnet.sources.importers.store import Owner, Store
 
 _NAME_LIMIT = 200
 _SUBAGENT_FOLDERS = ("agent-memory", "agent-memory-local")
-
-
-@dataclass(frozen=True)
-class Owner:
-    """What is known of the project whose stores are wanted."""
-
-    folders: Sequence[Path]
-    """Its folders, its repositories and their present and past worktrees."""
-    owns: Callable[[Path], bool]
-    """Whether a session that started in this folder belongs to it."""
-    started: Callable[[str], bool | None]
-    """Whether Carnet started the session with this id for it, or None if there is no record."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +28,7 @@ class _Match:
     weak: bool = False
     """The store is dropped from the list if its sessions all ran somewhere else."""
     preface: str = ""
+    also_fits: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -52,8 +41,8 @@ def find_stores(environ: Mapping[str, str], owner: Owner) -> list[Store]:
     """Every store that has notes and may be the project's, in all of the user's accounts."""
     home = Path(environ["HOME"]) if environ.get("HOME") else None
     owner = replace(owner, folders=list(dict.fromkeys(f for p in owner.folders for f in (p, _real(p)))))
-    accounts = _accounts(environ, home)
-    files = [account / "settings.json" for account in accounts]
+    every_account = accounts(environ, home)
+    files = [account / "settings.json" for account in every_account]
     files += [
         f / ".claude" / name for f in owner.folders for name in ("settings.json", "settings.local.json")
     ]
@@ -64,7 +53,7 @@ def find_stores(environ: Mapping[str, str], owner: Owner) -> list[Store]:
     }
 
     stores, folders = [], {}
-    for account in accounts:
+    for account in every_account:
         try:
             folders[account] = _children(account / "projects")
         except OSError:
@@ -90,18 +79,19 @@ def encode(folder: Path) -> str:
     return re.sub(r"[^a-zA-Z0-9]", lambda char: "--" if ord(char[0]) > 0xFFFF else "-", path)
 
 
-def _accounts(environ: Mapping[str, str], home: Path | None) -> list[Path]:
+def accounts(environ: Mapping[str, str], home: Path | None) -> list[Path]:
+    """The folders that Claude Code keeps its settings and projects in."""
     chosen = _expand(environ.get("CLAUDE_CONFIG_DIR", ""), home)
-    accounts = list(filter(None, [chosen, home and home / ".claude"]))
+    found = list(filter(None, [chosen, home and home / ".claude"]))
     for parent in filter(None, [home, chosen and chosen.parent]):
-        accounts += [
+        found += [
             folder
             for folder in _readable_children(parent)
             if folder.name.lower().startswith((".claude", "claude"))
             and _readable_children(folder / "projects")
         ]
     unique: dict[Path, Path] = {}
-    for account in accounts:
+    for account in found:
         unique.setdefault(_real(account), account)
     return list(unique.values())
 
@@ -110,9 +100,18 @@ def _by_name(folders: list[Path], names: set[str], owner: Owner) -> Iterator[_Ma
     codes = [encode(folder) for folder in owner.folders]
     for folder in folders:
         name, importable, weak = folder.name, False, False
-        if name in codes:
+        ours = next(
+            (each for each, code in zip(owner.folders, codes, strict=True) if _is_named(name, [code])), None
+        )
+        other = ours and next((each for each in owner.others if _is_named(name, [encode(each)])), None)
+        if ours and other:
+            why = (
+                f"and the folder's name fits two projects: {_shown(ours)} and {_shown(other)}. "
+                "If it is this one's, import it by its path"
+            )
+        elif name in codes:
             importable, why = True, "so the folder's name is the only evidence that it is this project's"
-        elif _is_named(name, codes):
+        elif ours:
             importable = sum(other.name[:_NAME_LIMIT] == name[:_NAME_LIMIT] for other in folders) == 1
             why = (
                 "so the start of the folder's name, which was cut short, is the only evidence"
@@ -127,7 +126,8 @@ def _by_name(folders: list[Path], names: set[str], owner: Owner) -> Iterator[_Ma
             why = "and the folder's name is not this project's"
         else:
             continue
-        yield _Match(folder / "memory", importable, f"No transcript is left, {why}.", (folder,), weak)
+        reason = f"No transcript is left, {why}."
+        yield _Match(folder / "memory", importable, reason, (folder,), weak, also_fits=other)
 
 
 def _is_named(name: str, codes: list[str]) -> bool:
@@ -187,9 +187,11 @@ def _of_subagents(owner: Owner) -> Iterator[_Match]:
 
 
 def _decide(matches: list[_Match], owner: Owner) -> Store | None:
+    from carnet.sources.importers.parts import count_notes
+
     best = max(matches, key=lambda match: (match.importable, not match.weak))
     try:
-        notes = count_notes(best.path)
+        notes = count_notes(Store(best.path), owner)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError:
@@ -213,7 +215,8 @@ def _decide(matches: list[_Match], owner: Owner) -> Store | None:
         )
     else:
         importable, reason = best.importable, best.reason
-    return Store(best.path, importable, best.preface + reason, notes)
+    also_fits = None if sessions else best.also_fits
+    return Store(best.path, importable, best.preface + reason, notes, also_fits=also_fits)
 
 
 def _sessions(folder: Path, owner: Owner) -> list[_Session]:

@@ -1,4 +1,4 @@
-"""Importing a folder of markdown notes, which is only ever read."""
+"""What importing a store's files would do, and doing it. The files are only ever read."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import hashlib
 import math
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
@@ -18,19 +19,21 @@ from carnet.notebook import draft_evidence
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notebook.write import backdate, notebook_full, same_text_beside, write
-from carnet.notes.model import Actor, Note
+from carnet.notes.model import Actor, Content, Note
 from carnet.notes.names import name_key
+from carnet.notes.parse import tidy
 from carnet.notes.render import render
 from carnet.notes.stamp import Stamp
-from carnet.sources.importers import links, naming
+from carnet.sources.importers import cursor, links, naming, ownership, parts
 from carnet.sources.importers.dates import Dates
+from carnet.sources.importers.store import CURSOR_RULE, Owner, Part, Store
 from carnet.store.ledger.intake_tables import Imported
 
-Verdict = Literal["imported", "unchanged", "held_back", "refused"]
-VERDICTS: tuple[Verdict, ...] = ("imported", "unchanged", "held_back", "refused")
+Verdict = Literal["imported", "unchanged", "held_back", "refused", "left_out"]
+VERDICTS: tuple[Verdict, ...] = ("imported", "unchanged", "held_back", "refused", "left_out")
+ROWS_FILE = "carnet-rows.json"
 
 _ACTION = "import"
-_INDEXES = ("MEMORY.md", "ALL-NOTES.md", "OPEN-ROWS.md")
 _WITHHELD = "(name withheld)"
 # Claude Code stamps this key on every write, so it is no sign of change.
 _MODIFIED = re.compile(r"^\s*modified:.*\n?", re.MULTILINE)
@@ -38,7 +41,7 @@ _MODIFIED = re.compile(r"^\s*modified:.*\n?", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Candidate:
-    """One source file, and what importing does with it."""
+    """One source file or one section of it, and what importing does with it."""
 
     folder: Path
     file: str
@@ -58,24 +61,62 @@ class Candidate:
     """The file's stamp, if the source is trusted."""
     redated: bool = False
     """Whether importing has corrected the date of the note that an earlier import made."""
+    section: str = ""
+    """Its heading, if it is one of several notes in the file."""
+    date: float | None = None
+    """The date that its note would get. Only `stores.dated` looks it up."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file} ({self.section})" if self.section else self.file
 
 
 def survey(
     book: Book, folder: Path, label: str, *, trusted: bool, progress: Progress | None = None
 ) -> list[Candidate]:
-    """What importing would do. `trusted` lets Carnet's own exports keep their authors, dates and pins."""
+    """What importing a folder would do, with `label` as the author of its notes."""
     book.require_person("import notes")
     if not folder.is_dir():
         raise Invalid(f"{folder} is not a folder. Import takes a folder of markdown notes.")
-    folder = folder.resolve()
-    if folder.is_relative_to(book.layout.root):
-        raise Invalid(f"{folder} is part of this notebook already.")
-    paths = list(_note_files(folder, book.home.projects))
-    candidates = []
-    for done, path in enumerate(paths, 1):
-        candidates.append(_examine(book, folder, path, Actor(label, book.actor.checkout), trusted))
-        if progress:
-            progress(done, len(paths))
+    return survey_stores(
+        book, [Store(folder, kind="folder")], label=label, trusted=trusted, progress=progress
+    )
+
+
+def survey_stores(
+    book: Book,
+    stores: Sequence[Store],
+    *,
+    label: str = "",
+    trusted: bool = True,
+    progress: Progress | None = None,
+) -> list[Candidate]:
+    """What importing would do, with at least one candidate for everything that the stores hold.
+
+    `trusted` lets Carnet's own exports keep their authors, dates and pins. A tool's store is never trusted.
+    """
+    book.require_person("import notes")
+    entries = []
+    for given in stores:
+        store = replace(given, path=given.path.resolve())
+        if store.path.is_relative_to(book.layout.root):
+            raise Invalid(f"{store.path} is part of this notebook already.")
+        folder = store.path if store.path.is_dir() else store.path.parent
+        entries += [(store, folder, *entry) for entry in store.entries(book.home.projects)]
+    owner = cache(partial(ownership.of, book))
+    candidates, done, total = [], 0, sum(not reason for *_, reason in entries)
+    for store, folder, path, reason in entries:
+        candidate = _candidate(book, folder, path)
+        is_export = trusted and store.kind == "folder"
+        if not reason:
+            author = Actor(store.author or label or book.actor.label, book.actor.checkout)
+            candidates += _examine_file(book, candidate, store, path, author, owner, trusted=is_export)
+            done += 1
+            if progress:
+                progress(done, total)
+        elif not (is_export and candidate.file == ROWS_FILE and path.is_file() and not path.is_symlink()):
+            file = f"{candidate.file}/" if os.path.isdir(path) else candidate.file  # noqa: PTH112
+            candidates.append(replace(candidate, file=file, verdict="left_out", reason=reason))
     return candidates
 
 
@@ -152,7 +193,8 @@ def _take(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> 
 
 def _record_links(book: Book, candidate: Candidate) -> None:
     """An export's stamp has what the links need already."""
-    if not candidate.stamp and candidate.file != _WITHHELD:
+    is_markdown = candidate.file.lower().endswith((*drafts.NOTE_SUFFIXES, CURSOR_RULE))
+    if is_markdown and not candidate.stamp:
         is_new_text = candidate.verdict == "imported"
         links.record(book, candidate.source, candidate.folder, candidate.file, is_new_text=is_new_text)
 
@@ -172,38 +214,82 @@ def _correct_date(book: Book, candidate: Candidate, dates: Dates) -> bool:
     return backdate(book, note, dates.origin(found, note.evidence.scope))
 
 
-def _note_files(folder: Path, own: Path) -> Iterator[Path]:
-    def unreadable(error: OSError) -> None:
-        raise error
-
-    for parent, folders, files in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(
-            f for f in folders if f[0] != "." and f != "node_modules" and Path(parent, f) != own
-        )
-        for name in sorted(files):
-            if name.lower().endswith(drafts.NOTE_SUFFIXES) and name not in _INDEXES and name[0] != ".":
-                yield Path(parent, name)
-
-
-def _examine(book: Book, folder: Path, path: Path, author: Actor, trusted: bool) -> Candidate:
+def _candidate(book: Book, folder: Path, path: Path) -> Candidate:
     source = hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
-    candidate = Candidate(folder, str(path.relative_to(folder)), "imported", source=source)
-    if book.screen.check_file_name(candidate.file):
-        candidate = replace(candidate, file=_WITHHELD)
+    file = str(path.relative_to(folder))
+    return Candidate(
+        folder, _WITHHELD if book.screen.check_file_name(file) else file, "imported", source=source
+    )
+
+
+def _examine_file(
+    book: Book,
+    candidate: Candidate,
+    store: Store,
+    path: Path,
+    author: Actor,
+    owner: Callable[[], Owner],
+    *,
+    trusted: bool,
+) -> list[Candidate]:
     try:
+        found = parts.of_file(store, path, owner)
+        if found is not None:
+            return _examine_parts(book, candidate, found, author, path)
         draft = drafts.from_file(path, author)
-        earlier = book.ledger.imports.get(source)
-        candidate = replace(candidate, digest=_digest(draft), stamp=draft.stamp if trusted else None)
-        if earlier and earlier.digest == candidate.digest:
-            # The notebook's name, since the file's has not met the screen this time.
-            note = book.ledger.notes.get(earlier.note)
-            return replace(candidate, verdict="unchanged", name=note.name if note else "")
+        earlier = book.ledger.imports.get(candidate.source)
+        digest = _digest(naming.stable_content(draft))
+        candidate = replace(candidate, digest=digest, stamp=draft.stamp if trusted else None)
+        if earlier and earlier.digest == digest:
+            return [_as_before(book, candidate, earlier)]
         draft = naming.named(book, draft, earlier)
+        if store.kind == "cursor" or path.suffix.lower() == CURSOR_RULE:
+            draft = cursor.with_triggers(draft)
         admission.admit(draft, book.screen)
+    except FileNotFoundError:
+        return [replace(candidate, verdict="left_out", reason="it was removed while it was being read")]
     except Refused as refusal:
-        found = admission.hit_in_file(path, path.name, book.screen)
-        return _turned_down(candidate, admission.refusal(*found) if found else refusal)
-    return _placed(book, replace(candidate, name=draft.content.name), draft, earlier)
+        hit = admission.hit_in_file(path, path.name, book.screen)
+        return [_turned_down(candidate, admission.refusal(*hit) if hit else refusal)]
+    return [_placed(book, replace(candidate, name=draft.content.name), draft, earlier)]
+
+
+def _examine_parts(
+    book: Book, file: Candidate, found: Sequence[Part], author: Actor, path: Path
+) -> list[Candidate]:
+    notes = [replace(each, content=tidy(each.content)) for each in found if not each.left_out]
+    digests = [_digest(each.content) for each in notes]
+    sources = parts.sources(book, file.source, [each.content for each in notes], digests)
+    written, candidates = path.lstat().st_mtime, []
+    for part, source, digest in zip(notes, sources, digests, strict=True):
+        content, earlier = part.content, book.ledger.imports.get(source)
+        candidate = replace(file, source=source, digest=digest)
+        if earlier and earlier.digest == digest:
+            candidates.append(_as_before(book, candidate, earlier))
+            continue
+        size, limit = drafts.weight(content), drafts.limit_for(author)
+        draft = Draft(content, author, part.text, size, limit, path.name, written=written)
+        try:
+            admission.admit(draft, book.screen)
+        except Refused as refusal:
+            candidates.append(_part_turned_down(book, candidate, part, refusal))
+        else:
+            candidate = replace(candidate, name=content.name, section=content.name)
+            candidates.append(_placed(book, candidate, draft, earlier))
+    return candidates + [replace(file, verdict="left_out", reason=e.left_out) for e in found if e.left_out]
+
+
+def _part_turned_down(book: Book, candidate: Candidate, part: Part, refusal: Refused) -> Candidate:
+    """It is named by its line, since its name may be made of the words that hold a secret."""
+    if part.text and (hit := book.screen.check("\n" * part.line + part.text)):
+        refusal = admission.refusal(hit, "")
+    return _turned_down(replace(candidate, section=f"from line {part.line + 1}"), refusal)
+
+
+def _as_before(book: Book, candidate: Candidate, earlier: Imported) -> Candidate:
+    # The notebook's name, since the file's has not met the screen this time.
+    note = book.ledger.notes.get(earlier.note)
+    return replace(candidate, verdict="unchanged", name=note.name if note else "")
 
 
 def _placed(book: Book, candidate: Candidate, draft: Draft, earlier: Imported | None) -> Candidate:
@@ -235,10 +321,16 @@ def _locked(note: Note) -> Refused:
 
 def _turned_down(candidate: Candidate, refusal: Refused) -> Candidate:
     verdict: Verdict = "held_back" if isinstance(refusal, SecretFound) else "refused"
-    return Candidate(candidate.folder, candidate.file, verdict, refusal.reason, source=candidate.source)
+    return Candidate(
+        candidate.folder,
+        candidate.file,
+        verdict,
+        refusal.reason,
+        source=candidate.source,
+        section=candidate.section,
+    )
 
 
-def _digest(draft: Draft) -> str:
-    content = naming.stable_content(draft)
+def _digest(content: Content) -> str:
     content = replace(content, extra=_MODIFIED.sub("", content.extra).rstrip())
     return hashlib.sha256(render(content).encode()).hexdigest()[:32]

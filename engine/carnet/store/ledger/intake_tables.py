@@ -53,6 +53,10 @@ class ImportTable(Table):
         row = self._db.execute(query, (source,)).fetchone()
         return Imported(*row) if row else None
 
+    def starting_with(self, start: str) -> dict[str, Imported]:
+        query = "SELECT source, digest, note, revision FROM import WHERE source >= ? AND source < ?"
+        return {row[0]: Imported(*row[1:]) for row in self._db.execute(query, (start, f"{start}~"))}
+
     def gave(self, note_id: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM import WHERE note = ?", (note_id,)).fetchone())
 

@@ -49,10 +49,12 @@ def project(book: Book) -> list[Line]:
 
 def imports(_: Book) -> list[Line]:
     only_read = "The files are only read, and importing again takes only what has changed."
-    memory = paragraphs("Choose from the notes that Claude Code has kept for this project.", only_read)
+    memory = paragraphs(
+        "Choose from the notes that Claude Code and other tools have kept for this project.", only_read
+    )
     folder = paragraphs("Choose from any folder of markdown notes, such as an export.", only_read)
     return [
-        Line("import", "Claude Code's memory", "", memory, lambda v: v.app.action_import_claude(), "import"),
+        Line("import", "Other tools' memory", "", memory, lambda v: v.app.action_import_claude(), "import"),
         Line("folder", "A folder of notes", "", folder, lambda v: v.app.action_import_folder(), "import"),
     ]
 

@@ -1,0 +1,128 @@
+"""Reading a `MEMORY.md`: its knowledge becomes a note a section, and its index is left out."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from carnet.gate import limits
+from carnet.notes import header
+from carnet.notes.links import prose_lines
+from carnet.notes.model import Content
+from carnet.notes.names import name_from
+from carnet.notes.parse import parse
+from carnet.sources.importers import sections
+from carnet.sources.importers.sections import Section
+from carnet.sources.importers.store import Part, left_out
+
+NAME = "MEMORY.md"
+
+_VIEW_SEAL = re.compile(r"<!-- carnet-view:\w+ -->")
+_POINTER = re.compile(
+    r"""
+    \s*+ (?: [-*+|] | \d{1,9}[.)] )? [^\w\[`]{0,12}+
+    (?: (?i:see)[ ] | [^\[\]`|:→—]{1,60}? [:→—|] [^\w\[`]{0,6}+ )??
+    (?: \[\[ (?P<wiki> [^\[\]|\#]++ ) [^\[\]]*+ \]\]
+      | \[ (?: [^\[\]] | \[ [^\[\]]*+ \] )*+ \] \( <? (?P<link> [^()<>\#:]+? \.md ) (?: \#[^()]*+ )? >? \)
+      | `? (?P<bare> [\w./-]+ \.md ) \b )
+    """,
+    re.VERBOSE,
+)
+_ITEM = re.compile(r"\s*+(?:[-*+]|\d{1,9}[.)])\s")
+_TABLE_RULE = re.compile(r"\s*+\|[\s|:-]*+")
+_REMOVED = "\0"
+"""Stands for a line of the index, so that the lines after it keep their numbers. No text holds it."""
+_LONGEST_POINTER = 500
+"""How much of a line is searched for its link."""
+
+
+def parts(text: str, folder: Path) -> list[Part]:
+    if _VIEW_SEAL.search(text):
+        return [left_out("a list that Carnet wrote")]
+    head, body = header.split(text)
+    shared = parse(f"---\n{head}\n---\n", "").content if head.strip() else Content("", "")
+    above = text.rstrip().count("\n") - body.rstrip().count("\n")
+    written = sections.cut("\n" * above + body)
+    kept = [replace(each, lines=_without_index(each.lines, folder)) for each in written]
+    notes = [_part(group, shared) for group in _groups(kept)]
+    notes = [each for each in notes if _says_something(each.content.body)]
+    if not notes:
+        return [left_out("only an index of other notes" if kept != written else "it holds no text")]
+    first = replace(notes[0], content=replace(notes[0].content, description=shared.description))
+    return [first, *notes[1:], *([left_out("its index of other notes")] if kept != written else [])]
+
+
+def _groups(found: list[Section]) -> Iterator[list[Section]]:
+    """The sections of each note: one for what opens the file, then one for each heading below the title."""
+    opening, *rest = found
+    yield [opening]
+    top = min((each.level for each in rest), default=0)
+    if rest and rest[0].level == top == 1 and all(each.level > 1 for each in rest[1:]):
+        yield [rest.pop(0)]
+    yield from _fitting(rest)
+
+
+def _fitting(found: list[Section]) -> Iterator[list[Section]]:
+    """Subsections stay with their heading, unless together they are too large for one note."""
+    groups: list[list[Section]] = []
+    for each in found:
+        if groups and each.level > groups[-1][0].level:
+            groups[-1].append(each)
+        else:
+            groups.append([each])
+    for group in groups:
+        size = sum(len(line.encode()) + 1 for each in group for line in (*each.heading, *each.lines))
+        if size > limits.PERSON_NOTE:
+            yield group[:1]
+            yield from _fitting(group[1:])
+        else:
+            yield group
+
+
+def _part(group: list[Section], shared: Content) -> Part:
+    lines = list(group[0].lines)
+    for at, each in enumerate(group[1:], 1):
+        end = next((n for n in range(at + 1, len(group)) if group[n].level <= each.level), len(group))
+        if any(_says_something("\n".join(below.lines)) for below in group[at:end]):
+            lines += [*each.heading, *each.lines]
+    body = "\n".join(line for line in lines if line != _REMOVED).strip("\n").rstrip()
+    body = body.removesuffix("\n---").rstrip()
+    text = "\n".join(line for each in group for line in (*each.heading, *each.lines))
+    content = replace(shared, name=group[0].title or name_from(body), body=body, description="")
+    return Part(content, group[0].start, text.replace(_REMOVED, ""))
+
+
+def _without_index(lines: tuple[str, ...], folder: Path) -> tuple[str, ...]:
+    kept: list[str] = []
+    for line, prose in zip(lines, prose_lines("\n".join(lines)), strict=False):
+        wraps = prose.strip() and prose[0] in " \t" and not _ITEM.match(prose) and kept[-1:] == [_REMOVED]
+        kept.append(_REMOVED if wraps or _is_pointer(prose, folder) else line)
+    for at in range(1, len(kept) - 1):
+        if _TABLE_RULE.fullmatch(kept[at]) and kept[at + 1] == _REMOVED:
+            after = next((line for line in kept[at + 1 :] if line != _REMOVED), "")
+            if not after.lstrip().startswith("|"):  # A table's head goes with the last of its rows.
+                kept[at - 1] = kept[at] = _REMOVED
+    return tuple(kept)
+
+
+def _is_pointer(line: str, folder: Path) -> bool:
+    """Whether the line is an entry of the index: a link to another note of the store, and a remark on it."""
+    found = _POINTER.match(line[:_LONGEST_POINTER])
+    if not found:
+        return False
+    target = unquote(found["link"] or found["bare"] or f"{found['wiki']}.md").removeprefix("./")
+    is_entry = _ITEM.match(line) or line.lstrip().startswith("|") or not re.search(r"\w", line[found.end() :])
+    if not is_entry or target.startswith(("/", "..")):
+        return False
+    # An agent may write the entry before the note, so a link to a sibling counts even if that is missing.
+    is_sibling = not found["bare"] and "/" not in target
+    return is_sibling or os.path.isfile(folder / target)  # noqa: PTH113 (`Path.is_file` raises on a long name)
+
+
+def _says_something(text: str) -> bool:
+    outside_comments = (piece.partition("<!--")[0] for piece in text.split("-->"))
+    return any(char.isalnum() for piece in outside_comments for char in piece)
