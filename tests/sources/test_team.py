@@ -2,17 +2,19 @@
 
 import subprocess
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 
 from carnet.errors import Invalid
 from carnet.gate import limits
-from carnet.notebook import edits, lookup, release, trash, trays
+from carnet.notebook import edits, erase, lookup, release, trash, trays
 from carnet.sources.team import team_folder, team_intake
 from carnet.store.home import Home
 from carnet.sync import sync
 from carnet.upkeep import retention, share
 from fake_secrets import fake_key
+from sources import clones
 from support import add, bodies, commit, git, history_of, holders, make_repo, settled, switched_on, verdicts
 
 
@@ -47,6 +49,12 @@ class Person:
         return sorted(
             item.reason.removeprefix("in the team folder: ")[:15] for item in team_intake.faults(self.book)
         )
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    """Git has finished whenever a test syncs."""
+    monkeypatch.setattr(team_intake, "QUIET", 0)
 
 
 @pytest.fixture
@@ -97,6 +105,130 @@ def test_two_people_adding_the_same_name_never_conflict_and_settle_alike(people)
     assert [bodies(each.book) for each in people] == [expected] * 2
     assert [share.unshared(each.book) for each in people] == [0, 0]
     assert holders(people[0].folder, "tabs") == []
+
+
+def test_three_who_add_the_same_name_number_it_alike_and_publish_no_number(people, tmp_path):
+    with ExitStack() as stack:
+        three = [*people, Person(stack, tmp_path / "three", tmp_path / "origin.git")]
+        for number, person in enumerate(three):
+            add(person.book, "Build", f"text {number}")
+            person.share()
+        for person in (*reversed(three), *three):
+            person.push()
+        expected = {"Build": "text 0", "Build 2": "text 1", "Build 3": "text 2"}
+        assert [bodies(each.book) for each in three] == [expected] * 3
+        add(three[0].book, "Build 3", "edited")
+        trash.remove(three[0].book, [lookup.named(three[0].book, "Build")])
+        three[0].sync()
+        assert set(bodies(three[0].book)) == {"Build 2", "Build 3"}
+        for person in three:
+            person.push()
+        assert [bodies(each.book) for each in three] == [{"Build": "text 1", "Build 2": "edited"}] * 3
+        assert holders(three[0].folder, "name: Build ") == []
+
+
+def test_a_number_that_a_person_gives_is_a_rename(both):
+    one, two = both
+    edits.rename(one.book, lookup.named(one.book, "Ports"), "Ports 2")
+    one.push()
+    two.pull()
+    assert bodies(one.book) == bodies(two.book) == {"Ports 2": "first"}
+
+
+@pytest.mark.parametrize("way", ["--no-rebase", "--rebase"])
+@pytest.mark.parametrize("line", ["edit", "deletion"])
+@pytest.mark.parametrize("wanted", ["edit", "deletion"])
+def test_an_edit_against_a_deletion_ends_as_it_was_resolved(both, way, line, wanted):
+    one, two = both
+    trash.remove(one.book, one.book.notes())
+    add(two.book, "Ports", "edited")
+    one.push()
+    two.share()
+    (path,) = two.folder.iterdir()
+    sides = {"edit": path.read_text(), "deletion": (one.folder / path.name).read_text()}
+    with pytest.raises(subprocess.CalledProcessError):
+        git(two.repo, "pull", way)
+    path.write_text(sides[wanted].replace(clones.line_of(sides[wanted]), clones.line_of(sides[line])))
+    git(two.repo, "add", "--all")
+    git(two.repo, "-c", "core.editor=true", "rebase" if way == "--rebase" else "merge", "--continue")
+    git(two.repo, "push", "-q")
+    two.sync()
+    one.pull()
+    assert bodies(one.book) == bodies(two.book) == ({"Ports": "edited"} if wanted == "edit" else {})
+    assert [share.unshared(each.book) for each in both] == [0, 0]
+
+
+@pytest.mark.parametrize("erased", [False, True])
+def test_releasing_a_teammates_text_brings_back_the_same_note_though_its_name_is_reused(both, erased):
+    one, two = both
+    (old,) = trash.remove(two.book, two.book.notes())
+    if erased:
+        erase.purge(two.book, [old])
+    add(two.book, "Ports", "a new note")
+    add(one.book, "Ports", "edited")
+    one.push()
+    two.pull()
+    assert release.release(two.book, *trays.kept(two.book)).note.id == old.id
+    two.push()
+    one.pull()
+    assert bodies(one.book) == bodies(two.book) == {"Ports": "edited", "Ports 2": "a new note"}
+    assert len(list(one.folder.iterdir())) == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_three_clones_working_at_random_end_with_equal_notebooks(tmp_path, seed):
+    first, *others = clones.run(tmp_path, seed)
+    assert first and others == [first] * 3
+
+
+def test_a_teammates_note_names_its_committer_and_the_file_names_nobody(people, tmp_path):
+    one, two = people
+    for label in ("claude", "a-login", "codex-of-a-login"):
+        add(one.book, f"Note {label[:2]}", f"Text {label[:2]}.", by=replace(one.book.actor, label=label))
+    share.share(one.book, share.plan(one.book))
+    git(one.repo, "add", "--all")
+    git(one.repo, "commit", "-qm", "Share", "--author", "First Tester <first@example.com>")
+    commit(one.repo)
+    git(one.repo, "push", "-q")
+    two.pull()
+    assert {note.name: note.author for note in two.book.notes()} == {
+        "Note cl": "First Tester (claude) via git",
+        "Note a-": "First Tester via git",
+        "Note co": "First Tester (codex) via git",
+    }
+    assert [note.name for note in lookup.to_change(two.book, 'by:claude by:git by:"First Tester"')] == [
+        "Note cl"
+    ]
+    edits.rename(two.book, lookup.named(two.book, "Note cl"), "Renamed")
+    two.push()
+    one.pull()
+    assert lookup.named(one.book, "Renamed").author == "claude"
+    assert holders(one.folder, "login") == holders(one.folder, "tester") == []
+    git(tmp_path, "clone", "-q", "--depth=1", (tmp_path / "origin.git").as_uri(), "shallow")
+    with ExitStack() as stack:
+        late = Person(stack, tmp_path / "late", tmp_path / "shallow")
+        late.sync()
+        assert lookup.named(late.book, "Note co").author == "teammate (codex) via git"
+
+
+def test_a_detached_head_is_read_only_as_far_as_the_branch_has_it(both):
+    one, two = both
+    add(one.book, "Merged", "reviewed")
+    one.push()
+    git(one.repo, "checkout", "-qb", "proposal")
+    add(one.book, "Proposed", "unreviewed")
+    one.share()
+    git(one.repo, "push", "-q", "origin", "proposal")
+    git(two.repo, "fetch", "-q")
+    for place, names in (("origin/proposal", {"Ports"}), ("origin/HEAD", {"Ports", "Merged"})):
+        git(two.repo, "checkout", "-q", "--detach", place)
+        two.sync()
+        assert set(bodies(two.book)) == names
+    git(two.repo, "checkout", "-q", "--detach", "origin/proposal")
+    assert "--this-branch" in team_folder.unread(two.book)
+    share.share(two.book, share.plan(two.book, this_branch=True))
+    two.sync()
+    assert "Proposed" in bodies(two.book) and team_folder.unread(two.book) is None
 
 
 @pytest.mark.parametrize(("choose", "winner"), [(release.release, "one's"), (trays.drop, "two's")])

@@ -40,7 +40,7 @@ def on_command(call: Invocation, new: bool) -> None:
     with Book.at(call.home, place) as book:
         try:
             if source := team_folder.adopt(book):
-                team = [f"The team's notes are read from {source.folder}, on the branch {source.branch}."]
+                team = [f"The team's notes are read from {source.folder}, {source.when_read}."]
         except Invalid as error:
             output.warn(f"The team folder is not read yet: {error}")
         for problem in sync_now(book, wait=1).problems:

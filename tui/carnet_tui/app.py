@@ -56,6 +56,7 @@ class CarnetApp(NotebookApp):
         Action("projects", "P,ctrl+o", "Open another project", "projects", rank=95),
         Action("import_claude", "", "Import memory from Claude Code and other tools"),
         Action("import_folder", "", "Import a folder of notes"),
+        Action("share", "", "Share notes with your team"),
         Action("theme", "", "Choose a theme"),
         HELP,
         Action("return", "q", "Back to where you started", "back", rank=5),
@@ -247,7 +248,7 @@ class CarnetApp(NotebookApp):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
-            case "view" | "import_claude" | "import_folder":
+            case "view" | "import_claude" | "import_folder" | "share":
                 return self.has_book
             case "return":
                 return self._entry.is_tab and not self._start.is_tab
@@ -299,6 +300,11 @@ class CarnetApp(NotebookApp):
         from carnet_tui.imports.steps import from_folder
 
         from_folder(self)
+
+    def action_share(self) -> None:
+        from carnet_tui.sharing import choose
+
+        choose(self)
 
     def action_theme(self) -> None:
         from carnet_tui.dialogs import Choice, Menu

@@ -110,3 +110,6 @@ class NotebookApp(BaseApp):
 
     @abstractmethod
     def action_import_folder(self) -> None: ...
+
+    @abstractmethod
+    def action_share(self) -> None: ...

@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from carnet.errors import Invalid, NotFound
 from carnet.notebook.book import Book
-from carnet.notes import globs
+from carnet.notes import authors, globs
 from carnet.notes.model import TYPE_ALIASES, TYPES, CheckedNote, Content, Note, type_of
 from carnet.notes.names import name_key
 from carnet.notes.note_cache import NoteCache
@@ -123,7 +123,7 @@ class Selector:
             case "name":
                 return [note.name]
             case "by":
-                return [note.author]
+                return authors.names_in(note.author)
             case "branch":
                 return [note.evidence.branch]
             case "scope":

@@ -13,11 +13,11 @@ from carnet.gate.secrets.fingerprints import Fingerprints
 from carnet.notebook import alternates, dismissals, receipts, trash, trays
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.intent import Intent, Target
-from carnet.notebook.review import PendingWrite
-from carnet.notebook.write import filled_in, write
+from carnet.notebook.review import RIVAL, PendingWrite
+from carnet.notebook.write import filled_in, untaken_name, write
 from carnet.notebook.written import Written
 from carnet.notes import three_way
-from carnet.notes.model import Actor, Content, Note
+from carnet.notes.model import Actor, Content, Evidence, Note
 from carnet.notes.names import name_key
 from carnet.notes.parse import parse
 from carnet.notes.render import render
@@ -156,6 +156,8 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Release
                 seen = dismissals.suggestion_id("overwritten", [removed], dismissals.removal(removed))
                 dismissals.dismiss(book, seen, [removed])  # Tidy need not ask about it again.
             released, note, revision, kept = Removed(current.name), None, 0, None
+        elif item.reason == RIVAL and held.note:
+            return _accept_teammates(book, replace(draft, content=content), held.note, held.evidence)
         else:
             draft = replace(draft, content=content, size=drafts.weight(content))
             released = write(book, draft, moved.intent(current))
@@ -166,6 +168,23 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Release
                 followed = replace(other, note=note, revision=revision, alternates=kept)
                 book.ledger.trays.put(replace(each, held=followed.text))
     return released
+
+
+def _accept_teammates(book: Book, draft: Draft, note_id: str, evidence: Evidence) -> Written:
+    """The text goes to the note that it was written for, even one that has been removed here.
+
+    As a new note it would reach teammates as a second one.
+    """
+    note, name = book.ledger.notes.get(note_id), draft.content.name
+    if note and note.trashed is not None:
+        note = trash.restore(book, note, by=replace(draft.author, label="team"))
+    holder = book.ledger.notes.named(name)
+    if holder and holder.id != note_id:
+        name = note.name if note and note.name.startswith(name) else untaken_name(book, name)
+    content = replace(draft.content, name=name)
+    stamp = draft.stamp if note is None else None
+    intent = Intent(note or Target.SAME_NAME, evidence, "release", replaces_latest=True, stamp=stamp)
+    return write(book, replace(draft, content=content, size=drafts.weight(content)), intent)
 
 
 def _later_texts(book: Book, item: TrayItem, held: PendingWrite) -> list[tuple[TrayItem, PendingWrite]]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from carnet.notebook.draft_evidence import Anchored
 
 Kind = Literal["write", "restatement", "edit", "removal"]
+RIVAL = "changed both here and by a teammate"
+"""The reason of a text that came from the team folder."""
 
 
 def reason_to_hold(book: Book, author: Actor, note: Note | None, name: str = "") -> str:

@@ -34,6 +34,11 @@ class Repository:
         named = _core_setting(self.common, "worktree")  # A submodule's git folder names its working tree.
         return Path(os.path.realpath(self.common / named)) if named else self.common
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether `root` only holds git's folder, and is no working tree."""
+        return self.git == self.common and _core_setting(self.common, "bare") == "true"
+
     def main_among(self, folders: Collection[Path]) -> Path:
         """Like `main`, for a repository that may be in one of these project folders.
 

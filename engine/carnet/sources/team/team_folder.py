@@ -1,44 +1,32 @@
-"""Where the team folder is, and the form of its files.
-
-A file is a note whose `carnet:` line also has `version`, the `digest` of its text, and the versions that
-it comes `after`. So either side can tell a newer text from an older one, and both from a rival, without
-asking git. A deletion is such a line with no text.
-"""
+"""Where the team folder is, and when it is read."""
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from posixpath import normpath, relpath
-from typing import Any
 
 from carnet.errors import Invalid
+from carnet.evidence import git
 from carnet.evidence.refs import Refs
+from carnet.evidence.tree import Tree
 from carnet.notebook.book import Book
-from carnet.notes.model import Content, Evidence, Note
-from carnet.notes.render import render
-from carnet.notes.stamp import evidence_keys, stamp_line
-from carnet.store.ledger.team_table import DELETED, Shared
-from carnet.store.repositories import Repository, repositories_in
+from carnet.notes.model import Content, Evidence
+from carnet.store.repositories import Repository, repositories_in, repository_at
 
 PATH = ".carnet/memory"
-NAMED_ANCESTORS = 30
 _SOURCE = "team folder"
-_HEX = re.compile(r"[0-9a-f]{12}")
-_DEEPEST = 10**9
 
 
 @dataclass(frozen=True)
 class Source:
-    """The repository and the branch on which the folder is read."""
+    """The working tree and the branch on which the folder is read."""
 
     repository: Repository
     branch: str
+    """Empty if sharing began on a detached HEAD."""
     top: str = ""
     """The repository's place in the project, in a hub."""
 
@@ -47,8 +35,21 @@ class Source:
         return self.repository.root / PATH
 
     @property
+    def when_read(self) -> str:
+        return f"on the branch {self.branch}" if self.branch else "on a detached HEAD and the default branch"
+
+    @property
     def is_checked_out(self) -> bool:
-        return Refs(self.repository).branch == self.branch
+        refs = Refs(self.repository)
+        if refs.branch:
+            return refs.branch == (self.branch or refs.trunk)
+        return not refs.operation() and (not self.branch or self._is_as_on_branch())
+
+    def _is_as_on_branch(self) -> bool:
+        """Whether every commit to the folder that HEAD has is on the branch, here or on a remote."""
+        tip = Refs(self.repository).tip(self.branch)
+        others = ("--not", *filter(None, [tip]), f"--remotes=*/{self.branch}")
+        return git.run(self.repository.root, "rev-list", "-1", "HEAD", *others, "--", PATH) == b""
 
     def rebased(self, content: Content, evidence: Evidence, *, inward: bool) -> tuple[Content, Evidence]:
         """In the folder, anchors start at its repository: a teammate may have cloned that one alone."""
@@ -64,13 +65,6 @@ class Source:
         evidence = replace(evidence, scope=moved(evidence.scope), anchors=tuple(anchors.values()))
         return replace(content, files=files), evidence
 
-    def has_committed(self, version: str, file: str) -> bool:
-        """Whether that version is anywhere in the branch's past."""
-        from carnet.evidence import git
-
-        search = ("log", "-1", "--format=%H", "--full-history", "--no-textconv", f'-S"version": "{version}"')
-        return bool(git.run(self.repository.root, *search, "--", f"{PATH}/{file}"))
-
     def require_no_links(self) -> None:
         for path in (self.folder.parent, self.folder):
             if path.is_symlink() or (path.exists() and not path.is_dir()):
@@ -83,18 +77,32 @@ def source(book: Book) -> Source | None:
     if not (kept := book.ledger.fact(_SOURCE)) or kept == "off":
         return None
     top, branch = json.loads(kept)
-    return next((Source(each, branch, top) for each in _repositories(book, top)), None)
+    repository = (None if top else _bare(book.project.folders[0])) or _main_tree(book).repository(top)
+    checkout = _checkout(book, repository, branch) if repository else None
+    return Source(checkout, branch, top) if checkout else None
 
 
-def proposed(book: Book) -> Source:
-    """Where sharing would start now: the project's first repository, on its present branch."""
-    found = _repositories(book, None)
-    repository = next((each for each in found if os.path.lexists(each.root / PATH)), next(iter(found), None))
-    if repository is None:
-        raise Invalid("Sharing goes through git, and this project has no repository with a main checkout.")
-    if not (branch := Refs(repository).branch):
-        raise Invalid(f"{repository.root} is on no branch. Check one out, then share.")
-    return Source(repository, branch, book.tree(book.project.folders[0]).path_of(repository.root) or "")
+def proposed(book: Book, *, this_branch: bool = False) -> Source:
+    """Where sharing would start now: the project's first repository, on its present branch.
+
+    In a bare repository that is the default branch's worktree or, with `this_branch`, the actor's.
+    """
+    found = _candidates(book, this_branch=this_branch)
+    if not found:
+        raise Invalid("Sharing goes through git, and this project has no repository with a working tree.")
+    return next((each for each in found if os.path.lexists(each.folder)), found[0])
+
+
+def here(book: Book, read: Source) -> Source:
+    """The same repository's folder in the worktree that the actor is in."""
+    own = repository_at(book.actor.checkout)
+    if own and own.common == read.repository.common:
+        if own.is_bare:
+            raise Invalid(f"{own.root} is a bare repository. Run this in one of its worktrees.")
+        return Source(own, Refs(own).working_branch, read.top)
+    if book.actor.checkout not in book.project.folders:
+        raise Invalid(f"The team folder is in {read.repository.root}, and this is not a worktree of that.")
+    return read
 
 
 def start(book: Book, new: Source) -> None:
@@ -112,9 +120,7 @@ def stop(book: Book) -> None:
 
 def adopt(book: Book) -> Source | None:
     """Start reading a team folder that came with a clone, unless a person has said `unshare`."""
-    if not book.ledger.fact(_SOURCE) and any(
-        os.path.lexists(r.root / PATH) for r in _repositories(book, None)
-    ):
+    if _is_waiting(book):
         start(book, proposed(book))
     return source(book)
 
@@ -124,81 +130,44 @@ def unread(book: Book) -> str | None:
     if found := source(book):
         if found.is_checked_out:
             return None
-        return f"The team folder is read on {found.branch} alone. `carnet share --this-branch` moves that."
-    if not book.ledger.fact(_SOURCE) and any(
-        os.path.lexists(r.root / PATH) for r in _repositories(book, None)
-    ):
-        return "There is a team folder here. Run `carnet on` to take its notes in."
-    return None
+        if operation := Refs(found.repository).operation():
+            return f"The team folder is not read until the {operation} in {found.repository.root} is over."
+        return f"The team folder is read only {found.when_read}. `carnet share --this-branch` moves that."
+    return "There is a team folder here. Run `carnet on` to take its notes in." if _is_waiting(book) else None
 
 
-def _repositories(book: Book, top: str | None) -> list[Repository]:
-    if top is not None:
-        repository = book.tree(book.project.folders[0]).repository(top)
-        return [repository] if repository else []
-    found = (sorted(repositories_in(folder), key=lambda each: each.root) for folder in book.project.folders)
-    return [each for group in found for each in group if each.git == each.common]
+def _is_waiting(book: Book) -> bool:
+    return not book.ledger.fact(_SOURCE) and any(os.path.lexists(each.folder) for each in _candidates(book))
 
 
-@dataclass(frozen=True)
-class Lineage:
-    version: str
-    after: tuple[str, ...]
-    depth: int
-    edited: bool = False
-    """Whether the text is not the one that `share` wrote."""
-
-    @classmethod
-    def read(cls, line: Mapping[str, Any], digest: str) -> Lineage:
-        """A file changed by hand, or in a merge, is the next version of the one that its line names."""
-        version, after, depth = line.get("version"), line.get("after", ""), line.get("revision")
-        if not (isinstance(version, str) and _HEX.fullmatch(version) and isinstance(after, str)):
-            return cls(short_hash(digest), (), 1, edited=True)
-        earlier = tuple(_HEX.findall(after[: 20 * NAMED_ANCESTORS]))
-        depth = depth if isinstance(depth, int) and 0 < depth < _DEEPEST else 1
-        if line.get("digest") == digest:
-            return cls(version, earlier, depth)
-        return cls(short_hash(version + digest), (*earlier, version), depth + 1, edited=True)
+def _main_tree(book: Book) -> Tree:
+    return book.tree(book.project.folders[0])
 
 
-def short_hash(text: str) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]
+def _candidates(book: Book, *, this_branch: bool = False) -> list[Source]:
+    found = []
+    for folder in book.project.folders:
+        inside = [bare] if (bare := _bare(folder)) else repositories_in(folder)
+        for repository in sorted((each for each in inside if each.git == each.common), key=lambda r: r.root):
+            if checkout := _checkout(book, repository, None if this_branch else Refs(repository).branch):
+                top = _main_tree(book).path_of(repository.root) or ""
+                found.append(Source(checkout, Refs(checkout).working_branch, top))
+    return found
 
 
-def digest_of(content: Content, evidence: Evidence) -> str:
-    return short_hash(render(content, evidence_keys(_shareable(evidence))))
+def _bare(folder: Path) -> Repository | None:
+    """The repository of a project whose folder is git's own, such as `app.git`."""
+    repository = Repository(folder, folder, folder)
+    return repository if os.path.lexists(folder / "HEAD") and repository.is_bare else None
 
 
-def _shareable(evidence: Evidence) -> Evidence:
-    """Without what means something only in this clone. Format 1 would also take those keys for an edit."""
-    return replace(evidence, branch="", aging_from="", absent="")
-
-
-def is_id(text: object) -> bool:
-    return isinstance(text, str) and bool(_HEX.fullmatch(text))
-
-
-def present_digest(book: Book, note: Note | None, shared: Shared | None) -> str:
-    """What the note is now, as teammates would see it. A person's preferences are never shared."""
-    if note is None or note.trashed is not None or note.type == "user":
-        return DELETED
-    if shared and shared.revision == note.revision and shared.digest != DELETED:
-        return shared.digest
-    return digest_of(book.content(note), note.evidence)
-
-
-def file_bytes(book: Book, source: Source, note: Note | None, shared: Shared) -> bytes:
-    lineage = {"version": shared.version, "after": " ".join(shared.earlier[-NAMED_ANCESTORS:])}
-    if note is None or shared.digest == DELETED:
-        line = {"id": shared.note, "revision": shared.depth, **lineage, "digest": DELETED}
-        return f"---\ncarnet: {json.dumps(line)}\n---\n".encode()
-    content, evidence = source.rebased(
-        replace(book.content(note), name=shared.name), note.evidence, inward=False
+def _checkout(book: Book, repository: Repository, branch: str | None) -> Repository | None:
+    """The main working tree. A bare repository has none, so it is the branch's worktree, or the actor's."""
+    if not repository.is_bare:
+        return repository
+    linked = filter(None, map(repository_at, sorted(repository.worktrees())))
+    return min(
+        (each for each in linked if each.common == repository.common),
+        key=lambda each: (Refs(each).working_branch != branch, each.root != book.actor.checkout),
+        default=None,
     )
-    line = (
-        stamp_line(
-            replace(note, revision=shared.depth, pinned=False, locked=False, evidence=_shareable(evidence))
-        )
-        | lineage
-    )
-    return render(content, line | {"digest": digest_of(content, evidence)}).encode()

@@ -13,7 +13,9 @@ from carnet.notebook.book import Book
 from carnet.notes.text import one_line, printable
 from carnet.sources.outcome import Outcome
 from carnet.sources.team import team_folder
-from carnet.sources.team.team_folder import Source, short_hash
+from carnet.sources.team.team_files import short_hash
+from carnet.sources.team.team_folder import Source
+from carnet.sources.team.team_git import Committers
 from carnet.store import disk
 from carnet.store.ledger.team_table import TeamFile
 from carnet.store.model import TrayItem
@@ -27,6 +29,8 @@ class _LastRead:
 
     def __init__(self, _: Book) -> None:
         self.state: object = None
+        self.numbered = ""
+        """The generation at which the notes' numbers were last looked at."""
 
 
 def state(book: Book) -> str:
@@ -52,13 +56,24 @@ def take(book: Book, outcome: Outcome) -> None:
         return
     try:
         source.require_no_links()
-        if not any(_differences(book, source)):
-            return
-        book.screen.ready()
-        with book.locked():
-            _take_changed(book, source, outcome)
+        if any(_differences(book, source)):
+            book.screen.ready()
+            with book.locked():
+                _take_changed(book, source, outcome)
+        _renumber(book)
     except (Invalid, ScreenUnavailable) as error:
         outcome.problem(error)
+
+
+def _renumber(book: Book) -> None:
+    """A change made here, such as a release from Pending, can move a number as an arrival can."""
+    last, generation = book.cache(_LastRead), book.ledger.generation()
+    if last.numbered != generation and book.ledger.team.has_renamed():
+        from carnet.sources.team import team_names
+
+        if team_names.due(book):
+            team_names.renumber(book)
+    last.numbered = generation
 
 
 def signature(book: Book, path: Path) -> str:
@@ -104,6 +119,9 @@ def _take_changed(book: Book, source: Source, outcome: Outcome) -> None:
         return
     if not source.is_checked_out:
         return
+    from carnet.sources.team import team_names
+
+    committers = Committers(source, [path.name for path in changed])
     with book.writing():
         for key in gone:
             book.ledger.team.forget_file(key)
@@ -113,17 +131,20 @@ def _take_changed(book: Book, source: Source, outcome: Outcome) -> None:
         ):
             if signature(book, path) == changed[path]:
                 with suppress(FileNotFoundError):
-                    book.ledger.team.put_file(_read(book, source, path, changed[path], outcome))
+                    book.ledger.team.put_file(_read(book, source, path, changed[path], committers, outcome))
+        team_names.renumber(book)
 
 
-def _read(book: Book, source: Source, path: Path, seen: str, outcome: Outcome) -> TeamFile:
+def _read(
+    book: Book, source: Source, path: Path, seen: str, committers: Committers, outcome: Outcome
+) -> TeamFile:
     from carnet.gate import admission
     from carnet.sources.team import team_merge
 
     key = short_hash(path.name)
     try:
         with book.writing():
-            team_merge.merge(book, source, path, outcome)
+            team_merge.merge(book, source, path, committers, outcome)
     except Refused as first:
         found = admission.hit_in_file(path, path.name, book.screen)
         refusal = admission.refusal(*found) if found else first

@@ -11,32 +11,34 @@ from carnet.gate.drafts import Draft
 from carnet.notebook import draft_evidence, trash, trays, write
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent, Target
-from carnet.notebook.review import PendingWrite
+from carnet.notebook.review import RIVAL, PendingWrite
+from carnet.notes import authors
 from carnet.notes.model import Actor, Evidence, Note
 from carnet.notes.parse import parse
 from carnet.notes.render import render
 from carnet.notes.stamp import Stamp
 from carnet.sources.outcome import Outcome
-from carnet.sources.team.team_folder import (
+from carnet.sources.team import team_git
+from carnet.sources.team.team_files import (
     NAMED_ANCESTORS,
+    TEAM,
     Lineage,
-    Source,
     digest_of,
     is_id,
+    is_numbered,
     present_digest,
     short_hash,
 )
+from carnet.sources.team.team_folder import Source
 from carnet.store import disk
 from carnet.store.ledger.team_table import DELETED, Shared
 
-ACTION = "team"
-RIVAL = "changed both here and by a teammate"
 _MARKERS = ("\n<<<<<<< ", "\n=======\n", "\n>>>>>>> ")
 
 
-def merge(book: Book, source: Source, path: Path, outcome: Outcome) -> None:
+def merge(book: Book, source: Source, path: Path, committers: team_git.Committers, outcome: Outcome) -> None:
     """Raises `Refused` for a file that is to be listed."""
-    draft = drafts.from_file(path, Actor("team", book.project.folders[0], folder=source.repository.root))
+    draft = drafts.from_file(path, _actor(book, source))
     if draft.size > draft.limit:
         admission.admit(draft, book.screen)
     (lineage, digest, claimed_id), stamp = lineage_of(draft), draft.stamp
@@ -49,12 +51,18 @@ def merge(book: Book, source: Source, path: Path, outcome: Outcome) -> None:
     if hit := book.screen.check(path.name):
         raise admission.refusal(hit, "file name")
     earlier = (*shared.earlier, shared.version) if shared else ()
-    earlier = tuple(dict.fromkeys((*earlier, *lineage.after)))
+    earlier = tuple(each for each in dict.fromkeys((*earlier, *lineage.after)) if each != lineage.version)
     depth = max(lineage.depth, shared.depth if shared else 0)
     theirs = Shared(note_id, path.name, "", lineage.version, earlier, digest, 0, depth)
     mine = present_digest(book, note, shared)
     is_private = note is not None and note.trashed is None and note.type == "user"
     untouched = mine == shared.digest and _follows(source, shared, lineage) if shared else note is None
+    person = committers.of(path.name)
+    label = authors.via_git("" if book.screen.check(person) else person, stamp.author if stamp else "")
+    if (
+        stamp or person or digest == DELETED
+    ):  # Else it was written here by hand, and has not been through git.
+        draft = replace(draft, author=replace(draft.author, label=label))
     if digest == DELETED:
         if note and untouched and mine != DELETED:
             trash.remove(book, [note], by=draft.author, why="a teammate deleted it")
@@ -66,25 +74,33 @@ def merge(book: Book, source: Source, path: Path, outcome: Outcome) -> None:
     if stamp:
         content, evidence = source.rebased(draft.content, stamp.evidence, inward=True)
         draft = replace(draft, content=content, stamp=replace(stamp, evidence=evidence))
-        draft = replace(draft, author=replace(draft.author, label=stamp.author or "team"))
         anchors = Anchors.FROM_STAMP if lineage.edited else evidence
         digest = digest_of(content, evidence)
     admission.admit(draft, book.screen)
     theirs = replace(theirs, name=draft.content.name, digest=digest)
     if untouched and not is_private:
         note = _take(book, draft, anchors, note_id, note, outcome)
-        theirs = replace(theirs, digest=present_digest(book, note, None), revision=note.revision)
+        digest = digest_of(replace(book.content(note), name=theirs.name), note.evidence)
+        theirs = replace(theirs, digest=digest, revision=note.revision)
     elif mine != digest:
-        _ask(book, draft, anchors, note, outcome)
+        _ask(book, draft, anchors, note_id, note, outcome)
     book.ledger.team.put(theirs)
+
+
+def _actor(book: Book, source: Source) -> Actor:
+    root = source.repository.root
+    is_linked = source.repository.git != source.repository.common
+    return Actor(TEAM, root if is_linked else book.project.folders[0], folder=root)
 
 
 def lineage_of(draft: Draft) -> tuple[Lineage, str, object]:
     """A file's place among the versions, the digest of its text, and the id that it claims."""
     line = parse(draft.text, "").stamp
-    is_deletion = line.get("digest") == DELETED and not draft.content.body
-    evidence = draft.stamp.evidence if draft.stamp else Evidence()
-    digest = DELETED if is_deletion else digest_of(draft.content, evidence)
+    digest = digest_of(draft.content, draft.stamp.evidence if draft.stamp else Evidence())
+    # A person who resolves a conflict may keep an edit's line, and no text under it.
+    is_emptied = line.get("digest", digest) != digest and not draft.content.description
+    if not draft.content.body and (is_emptied or line.get("digest") == DELETED):
+        digest = DELETED
     return Lineage.read(line, digest), digest, line.get("id")
 
 
@@ -100,12 +116,14 @@ def _follows(source: Source, shared: Shared, lineage: Lineage) -> bool:
     if shared.version in lineage.after or lineage.depth > shared.depth + NAMED_ANCESTORS:
         return True
     # Two hand edits of one version, or a conflict that a person has already resolved in git.
-    return (lineage.edited and lineage.depth >= shared.depth) or source.has_committed(
-        shared.version, shared.file
+    return (lineage.edited and lineage.depth >= shared.depth) or team_git.has_committed(
+        source, shared.version, shared.file
     )
 
 
 def _is_known(shared: Shared, lineage: Lineage) -> bool:
+    if shared.version in lineage.after and shared.version != lineage.version:
+        return False  # Two clones put two rivals in opposite orders, and the other has shared its choice.
     beyond_memory = not lineage.edited and lineage.depth <= shared.depth - NAMED_ANCESTORS
     return lineage.version == shared.version or lineage.version in shared.earlier or beyond_memory
 
@@ -113,42 +131,42 @@ def _is_known(shared: Shared, lineage: Lineage) -> bool:
 def _take(
     book: Book, draft: Draft, anchors: Evidence | Anchors, note_id: str, note: Note | None, outcome: Outcome
 ) -> Note:
-    now = book.clock()
-    stamp = draft.stamp or Stamp(note_id, 1, draft.author.label, now, now)
-    stamp = replace(stamp, id=note_id, revision=1, pinned=False, locked=False)
     if note and note.trashed is not None:
-        note = trash.restore(book, note, by=draft.author)
-    content = replace(draft.content, name=_claim(book, draft.content.name, note_id, stamp.created))
+        note = trash.restore(book, note, by=replace(draft.author, label=TEAM))
+    content = replace(draft.content, name=_free_name(book, draft.content.name, note))
     anchors = anchors if draft.stamp else Anchors.FROM_STAMP
-    intent = Intent(note or Target.SAME_NAME, anchors, ACTION, replaces_latest=True, stamp=stamp)
+    # Whoever only renames a note, or anchors it anew, does not become its author.
+    credit = note.author if note and book.content(note).body == content.body else ""
+    stamp = _stamp(book, draft, note_id)
+    intent = Intent(note or Target.SAME_NAME, anchors, TEAM, credit=credit, replaces_latest=True, stamp=stamp)
     written = write.write(book, replace(draft, content=content), intent)
     outcome.written.append(written)
     return written.note
 
 
-def _claim(book: Book, name: str, note_id: str, created: float) -> str:
-    """Of two notes with one name the older keeps it, so that every clone settles the same way."""
+def _stamp(book: Book, draft: Draft, note_id: str) -> Stamp:
+    now = book.clock()
+    stamp = draft.stamp or Stamp(note_id, 1, "", now, now)
+    return replace(stamp, id=note_id, revision=1, author=draft.author.label, pinned=False, locked=False)
+
+
+def _free_name(book: Book, name: str, note: Note | None) -> str:
+    """A name that will do until `team_names` has numbered the notes."""
     holder = book.ledger.notes.named(name)
-    if holder is None or holder.id == note_id:
+    if holder is None or (note and holder.id == note.id):
         return name
-    own = book.ledger.notes.get(note_id)
-    if (holder.created, holder.id) < (created, note_id) or holder.type == "user":
-        return own.name if own and own.name.startswith(name) else write.untaken_name(book, name)
-    shared = book.ledger.team.get(holder.id)
-    was_shared = shared is not None and present_digest(book, holder, shared) == shared.digest
-    content = replace(book.content(holder), name=write.untaken_name(book, name))
-    intent = Intent(holder, holder.evidence, "rename", credit=holder.author, replaces_latest=True)
-    moved = write.revise(book, content, intent, Actor("team", book.actor.checkout)).note
-    if shared and was_shared:  # The number is this side's own business, and nothing to share.
-        book.ledger.team.put(
-            replace(shared, digest=present_digest(book, moved, None), revision=moved.revision)
-        )
-    return name
+    return note.name if note and is_numbered(note.name, name) else write.untaken_name(book, name)
 
 
-def _ask(book: Book, draft: Draft, anchors: Evidence | Anchors, note: Note | None, outcome: Outcome) -> None:
+def _ask(
+    book: Book, draft: Draft, anchors: Evidence | Anchors, note_id: str, note: Note | None, outcome: Outcome
+) -> None:
     """This side's text stays, and the teammate's waits in Pending."""
     new = draft_evidence.gather(book, draft, Intent(anchors=anchors, stamp=draft.stamp), None)
-    path = disk.stage(disk.make_folder(book.layout.scratch), render(new.content).encode())
-    held = PendingWrite.of(new, note, None, replaces=False).text
+    line = None
+    if note is None:  # It was erased here, and would come back with its id and its dates.
+        stamp = vars(_stamp(book, draft, note_id))
+        line = {key: stamp[key] for key in ("id", "revision", "author", "created", "updated")}
+    path = disk.stage(disk.make_folder(book.layout.scratch), render(new.content, line).encode())
+    held = replace(PendingWrite.of(new, note, None, replaces=False), note=note_id).text
     outcome.kept.append(trays.put(book, path, draft.file, draft.author, "pending", RIVAL, held))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from carnet.store.ledger import Table
 from carnet.store.model import Tray
 
 DELETED = "deleted"
+_KEPT_BACK = "kept back"
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Shared:
     earlier: tuple[str, ...]
     """Every version that it supersedes, oldest first."""
     digest: str
-    """Of the note here, as it was then; `DELETED` for a deletion."""
+    """Of the note here under that name, as it was then; `DELETED` for a deletion."""
     revision: int
     """The note's revision here then, which spares working out the digest; 0 if unknown."""
     depth: int
@@ -57,6 +59,21 @@ class TeamTable(Table):
     def put(self, shared: Shared) -> None:
         values = [" ".join(each) if isinstance(each, tuple) else each for each in astuple(shared)]
         self._db.execute("INSERT OR REPLACE INTO shared VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+    def has_renamed(self) -> bool:
+        """Whether any live note has another name here than in the folder."""
+        query = (
+            "SELECT 1 FROM shared JOIN note ON id = note WHERE trashed IS NULL AND note.name != shared.name"
+        )
+        return bool(self._db.execute(query).fetchone())
+
+    def kept_back(self) -> set[str]:
+        """The ids of the notes that a person has chosen not to share."""
+        row = self._db.execute("SELECT value FROM facts WHERE key = ?", (_KEPT_BACK,)).fetchone()
+        return set(row[0].split()) if row else set()
+
+    def set_kept_back(self, notes: Iterable[str]) -> None:
+        self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (_KEPT_BACK, " ".join(sorted(notes))))
 
     def signatures(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT key, signature FROM team_file"))

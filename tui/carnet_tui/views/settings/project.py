@@ -59,6 +59,14 @@ def imports(_: Book) -> list[Line]:
     ]
 
 
+def team(_: Book) -> list[Line]:
+    about = paragraphs(
+        "Choose the notes to write to .carnet/memory, for you to commit.",
+        "From then on, the notes that you pull into that folder are taken in.",
+    )
+    return [Line("share", "Share notes", "", about, lambda view: view.app.action_share(), "choose")]
+
+
 def appearance(_: Book) -> list[Line]:
     about = "The colours, for every project. Moving through the list tries each one."
     return [Line("theme", "Theme", "", about, _choose_theme, "choose")]

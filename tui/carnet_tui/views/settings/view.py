@@ -32,6 +32,7 @@ SECTIONS: dict[str, Callable[[Book], list[Line]]] = {
     "Retention": settings_lines.retention,
     "Stored secrets": settings_secrets.secrets,
     "Import": settings_project.imports,
+    "Team": settings_project.team,
     "Appearance": settings_project.appearance,
     "Start over": settings_project.danger,
 }
