@@ -11,7 +11,7 @@ from carnet.errors import Busy, CarnetError, DiskError
 from carnet.notebook import checks, sessions, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
-from carnet.sources import hand_edits, inbox, leftovers
+from carnet.sources import followed, hand_edits, inbox, leftovers
 from carnet.sources.outcome import Outcome
 from carnet.sources.team import team_intake
 from carnet.store import backups, projects
@@ -77,7 +77,7 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
         hand_edits.take(book, outcome)
         leftovers.take(book, outcome)
     secret_sweep.sweep_if_due(book, outcome)
-    for step in (inbox.take, team_intake.take, _tidy, views.refresh):
+    for step in (inbox.take, team_intake.take, followed.take, _tidy, views.refresh):
         with _reporting(book, outcome):
             step(book, outcome)
     with _reporting(book, outcome):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Self
 
 from carnet.errors import CarnetError
 from carnet.notebook import checks, search, vectors
 from carnet.notebook.book import Book
+from carnet.sources import followed
 from carnet.sources.outcome import Outcome
 from carnet.sources.team import team_intake
 from carnet.store.disk import SHORT_LOCK_TIMEOUT
@@ -27,6 +28,8 @@ _CODE_POLL = 0.5
 """How often the anchored files are looked at. Watching whole checkouts would use up the system's watches."""
 _SLOWEST_CODE_POLL, _REST_FACTOR = 2.0, 300
 """The wait is this many times what the last look cost, so that an idle loop stays under 1% of a core."""
+_STORE_POLL = 0.25
+"""How often a followed store is looked at."""
 _POSTPONE = 0.1
 _HOURLY = 3_600
 
@@ -77,14 +80,29 @@ class Watcher:
             if self._stop.is_set():  # Its wake-up may be the one that was just cleared.
                 return
             with self._passing:
-                outside, outcome = self._outside(), self._pass()
-            due = time.monotonic() + min(INTERVAL, outcome.retry_in or INTERVAL)
-            rest = _CODE_POLL
-            while (left := due - time.monotonic()) > 0 and not self._wake.wait(min(left, rest)):
+                outside, stores, outcome = self._outside(), self._stores(), self._pass()
+            self._wait(min(INTERVAL, outcome.retry_in or INTERVAL), outside, stores)
+
+    def _wait(self, seconds: float, outside: list[object], stores: Mapping[str, str] | None) -> None:
+        """Wait that long at most, until the loop is woken or either of those has changed."""
+        due, code_due = time.monotonic() + seconds, time.monotonic() + _CODE_POLL
+        while (now := time.monotonic()) < due:
+            pause = min(due, code_due) - now
+            if self._wake.wait(pause if stores is None else min(pause, _STORE_POLL)):
+                return
+            if self._stores() != stores:
+                return
+            if time.monotonic() >= code_due:
                 spent = time.thread_time()
                 if self._outside() != outside:
-                    break
+                    return
                 rest = min(max(_CODE_POLL, _REST_FACTOR * (time.thread_time() - spent)), _SLOWEST_CODE_POLL)
+                code_due = time.monotonic() + rest
+
+    def _stores(self) -> Mapping[str, str] | None:
+        with suppress(CarnetError), translated_errors():
+            return followed.state(self._book)
+        return None
 
     def _outside(self) -> list[object]:
         """Changes with what lies outside the project's folder: code, global notes and the team folder."""

@@ -5,10 +5,11 @@ import pytest
 from carnet.notebook import rows
 from carnet.sources.importers import claude
 from carnet.sources.importers.claude_stores import encode
+from carnet.sync import sync
 from carnet.upkeep import clear, export
 from carnet_tui import app
 from carnet_tui.app import CarnetApp
-from support import bodies, snapshot
+from support import bodies, settled, snapshot
 from tui.driving import (
     add,
     burst,
@@ -46,6 +47,17 @@ async def test_only_what_is_ticked_goes_in_and_the_rest_is_accounted_for(book, s
         assert "keys.md possible secret" in screen and "trace.md too large" in screen
     assert list(bodies(book)) == ["Migrations run by hand"] and snapshot(store) == before
     assert not await is_asked(book)
+
+
+@in_asyncio
+async def test_a_tick_follows_the_store_and_an_unticked_note_stays_out(book, store):
+    async with running(book) as pilot:
+        await sees(pilot, "0 of 3 ticked")
+        assert "3 of 3 ticked" in await press(pilot, "f")
+        assert "is now followed" in words_of(await press(pilot, "space", "enter"))
+    settled(store / "later.md", "Learned later.")
+    sync(book)
+    assert len(bodies(book)) == 3 and "later" in bodies(book) and "Migrations run by hand" not in bodies(book)
 
 
 @in_asyncio

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from carnet.notebook import lookup
+from carnet.sources import followed
 from carnet.sources.importers import folder
 from carnet.sources.importers import stores as importer
 from carnet.sources.importers.folder import VERDICTS, Candidate
@@ -41,6 +42,10 @@ _NAMED = 5
 @click.option(
     "--replace", is_flag=True, help="Replace notes of the same name, instead of going in beside them."
 )
+@click.option(
+    "--follow", is_flag=True, help="With --all: let Claude Code's later notes arrive by themselves."
+)
+@click.option("--unfollow", is_flag=True, help="Stop following. The notes that have arrived stay.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @global_option
 def import_command(
@@ -49,6 +54,8 @@ def import_command(
     everything: bool,
     kinds: tuple[str, ...],
     replace: bool,
+    follow: bool,
+    unfollow: bool,
     dry_run: bool,
 ) -> None:
     """Import other tools' memory, or a folder.
@@ -59,6 +66,13 @@ def import_command(
     """
     if source and kinds:
         raise click.UsageError("Give a FOLDER or --from, not both.")
+    if unfollow:
+        if source or everything or kinds or replace or follow or dry_run:
+            raise click.UsageError("--unfollow goes alone.")
+        _unfollow(call)
+        return
+    if follow and (source or kinds or not everything):
+        raise click.UsageError("Only Claude Code's stores can be followed: `carnet import --all --follow`.")
     with call.notebook(writes=True) as book:
         stores = [] if source else importer.find(book, os.environ)
         if not (source or everything or kinds or dry_run):
@@ -77,6 +91,8 @@ def import_command(
                 results = importer.take(book, found, replacing=replacing, progress=writing)
         if not (source or dry_run):
             importer.answer(book)
+        if follow and not dry_run:
+            followed.start(book, os.environ)
         is_folder = source and chosen[0].kind == "folder"
         documents = row_files.take(book, chosen[0].path.resolve(), dry_run=dry_run) if is_folder else []
     lines = _result_lines(results, dry_run=dry_run, replace=replace)
@@ -85,8 +101,17 @@ def import_command(
     lines += [
         f"A row document: {each.verdict.replace('_', ' ')}. {each.reason}".strip() for each in documents
     ]
+    if follow and not dry_run:
+        lines.append("Claude Code's later notes will arrive by themselves, until `carnet import --unfollow`.")
     before = [] if source else _chosen_lines(stores, chosen, kinds)
     call.report(_record([*results, *documents], [] if source else chosen), *before, *lines)
+
+
+def _unfollow(call: Invocation) -> None:
+    with call.notebook(writes=True) as book:
+        was_followed = followed.stop(book)
+    said = "is no longer followed. Its notes stay." if was_followed else "was not followed."
+    call.report(_record([], []), f"Claude Code's memory {said}")
 
 
 def _record(results: Sequence[Candidate], stores: Sequence[Store]) -> dict[str, object]:

@@ -29,6 +29,7 @@ from carnet.store.faults import translated_errors
 from carnet.store.home import FORMAT, Home, Layout
 from carnet.sync import sync
 from carnet.upkeep import tray_items
+from carnet.upkeep.unimported import unimported
 
 _INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _USER_INSTRUCTION_FILES = (
@@ -61,6 +62,7 @@ def examine(book: Book, environ: Mapping[str, str], indexing: Progress | None = 
     screen = list(_findings("screen", _screen(book)))
     return [
         *_findings("memory", _memory(book)),
+        *_findings("memory", _claude_stores(book, environ)),
         *_findings("use", _use(book)),
         *_findings("instructions", _instructions(book, environ)),
         *store,
@@ -114,6 +116,19 @@ def _memory(book: Book) -> Iterator[_Result]:
             latest = f"The latest is {last.file}" if last.file else "The latest"
             mend = f"See `carnet trays`. {latest}: {last.reason}."
             yield "advice", f"In {tray.capitalize()}: {count:,}.", mend
+
+
+def _claude_stores(book: Book, environ: Mapping[str, str]) -> Iterator[_Result]:
+    found = unimported(book, environ)
+    if found.followed:
+        yield "ok", "Claude Code's memory is followed."
+    elif found.new:
+        mend = "`carnet import --all` takes them, and with --follow later ones arrive by themselves."
+        yield "advice", f"New or changed in Claude Code's memory: {found.new:,}.", mend
+    for line in found.kept_out[:_LISTED]:
+        yield "advice", f"Kept out: {line}", "Once that is mended, run `carnet import --all`."
+    if more := len(found.kept_out[_LISTED:]):
+        yield "advice", f"Kept out: {more:,} more.", "`carnet import --dry-run` lists them."
 
 
 def _use(book: Book) -> Iterator[_Result]:

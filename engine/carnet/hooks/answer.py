@@ -77,12 +77,15 @@ def answer(
 def _briefing(book: Book, event: HookEvent, pusher: Pusher, on_problem: Tell, limit: int) -> str:
     with request(book, on_problem) as asked:
         pusher.start_again()
-        if event.conversation and not event.subagent and event.kind != "subagent":
+        is_subagent = bool(event.subagent) or event.kind == "subagent"
+        if event.conversation and not is_subagent:
             with suppress(Busy, DiskError), book.lock_timeout(SHORT_LOCK_TIMEOUT):
                 sessions.note_conversation(book, book.actor.session, event.conversation)
         if not event.takes_text:
             return ""
-        return asked.briefing(limit, reader=pusher.reader, counts_bytes=event.counts_bytes)
+        return asked.briefing(
+            limit, reader=pusher.reader, counts_bytes=event.counts_bytes, for_subagent=is_subagent
+        )
 
 
 def prepare(book: Book) -> bool:

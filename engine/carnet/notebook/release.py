@@ -22,6 +22,7 @@ from carnet.notes.names import name_key
 from carnet.notes.parse import parse
 from carnet.notes.render import render
 from carnet.store import disk
+from carnet.store.ledger.intake_tables import Imported
 from carnet.store.model import TrayItem
 
 _CONTEXT = 5
@@ -162,6 +163,8 @@ def _accept(book: Book, item: TrayItem, draft: Draft, overrule: bool) -> Release
             draft = replace(draft, content=content, size=drafts.weight(content))
             released = write(book, draft, moved.intent(current))
             note, revision, kept = released.note.id, released.note.revision, released.note.alternates
+            if held.source:
+                book.ledger.imports.put(held.source, Imported(held.digest, note, revision))
         # What they were written in ignorance of must still be asked about.
         if held.is_based_on(current):
             for each, other in later:

@@ -64,6 +64,9 @@ class PendingWrite:
     kind: Kind = "write"
     """An edit was made from the stored text, so it can be combined with later changes. A removal has no
     text."""
+    source: str = ""
+    """For a text from a followed store, its import key. Accepting it then counts as importing it."""
+    digest: str = ""
 
     @classmethod
     def of(

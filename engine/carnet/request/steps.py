@@ -72,12 +72,14 @@ class Request:
             usage.missed(self.book, topic.strip() or " ".join(files))
         return found
 
-    def briefing(self, limit: int, *, reader: str = "", counts_bytes: bool = False) -> str:
+    def briefing(
+        self, limit: int, *, reader: str = "", counts_bytes: bool = False, for_subagent: bool = False
+    ) -> str:
         """What an agent is given at its start, in at most `limit` characters, or bytes."""
         from carnet.serve.briefing import briefing
 
         self.book.require_on()
-        given = briefing(self.book, limit, counts_bytes=counts_bytes)
+        given = briefing(self.book, limit, counts_bytes=counts_bytes, for_subagent=for_subagent)
         usage.served(self.book, given.named, reader=reader)
         return given.text
 

@@ -10,6 +10,7 @@ from carnet.notebook import lookup
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
 from carnet.serve import memory_md, order, priorities, rows_block
+from carnet.sources import followed
 
 LIMIT = 12_000
 HOOK_LIMIT = 10_000
@@ -35,17 +36,20 @@ class Briefing:
     withheld: list[CheckedNote]
     """Stale in the reader's checkout."""
     left_out: list[CheckedNote]
-    """For lack of room, or because another note stands for their series."""
+    """For lack of room, because another note stands for their series, or because the reader has them."""
     rows_left_out: int
 
 
-def briefing(book: Book, limit: int = LIMIT, *, counts_bytes: bool = False) -> Briefing:
+def briefing(
+    book: Book, limit: int = LIMIT, *, counts_bytes: bool = False, for_subagent: bool = False
+) -> Briefing:
     """At most `limit` characters, or bytes. The notes keep up to a third, however many rows there are."""
     limit = max(SMALLEST, min(limit, LIMIT))
     size = _bytes if counts_bytes else rows_block.length
     notes = lookup.notes(book)
     served, stale = memory_md.apart(notes)
-    lines = order.lines(book, served, priorities.find(book, served, book.actor.checkout), _MOST_NOTES)
+    news = served if for_subagent else _without_own_index(book, served)
+    lines = order.lines(book, news, priorities.find(book, news, book.actor.checkout), _MOST_NOTES)
     entries = [_escaped(memory_md.entry(note, linked=False) + memory_md.series(more)) for note, more in lines]
     withheld = list(map(_escaped, memory_md.withheld(stale[:_MOST_WITHHELD])))
     room = limit - size(_head(book, len(notes))) - _SPARE
@@ -62,6 +66,14 @@ def briefing(book: Book, limit: int = LIMIT, *, counts_bytes: bool = False) -> B
         text += ["", rows.text]
     left_out = [note for note in served if note.id not in named]
     return Briefing("\n".join(text), list(named.values()), stale, left_out, rows.left_out)
+
+
+def _without_own_index(book: Book, notes: list[CheckedNote]) -> list[CheckedNote]:
+    """Claude Code's own index lacks a pin or a warning, so the notes that have one stay."""
+    if not (book.actor.is_agent and book.actor.label == "claude"):
+        return notes
+    known = followed.in_own_index(book, notes)
+    return [n for n in notes if n.id not in known or n.pinned or n.gone or n.disputed_by]
 
 
 def _head(book: Book, not_listed: int) -> list[str]:

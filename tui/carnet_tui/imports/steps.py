@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from carnet.notebook.book import Book, Progress
+from carnet.sources import followed
 from carnet.sources.importers import stores as importer
 from carnet.sources.importers.folder import Candidate
 from carnet.sources.importers.store import Store
@@ -24,19 +25,37 @@ _ROWS = "rows"
 
 
 def from_stores(app: NotebookApp) -> None:
-    def survey(book: Book, progress: Progress) -> tuple[list[Store], list[Candidate]]:
+    def survey(book: Book, progress: Progress) -> tuple[list[Store], list[Candidate], bool]:
         stores = importer.find(book, os.environ)
-        return stores, importer.dated(book, importer.survey(book, stores, progress))
+        found = importer.dated(book, importer.survey(book, stores, progress))
+        return stores, found, followed.current(book) is not None
 
     app.import_seen = True
     app.open_dialog(dialogs.Progress("Reading other tools' memory", survey, lambda f: offer_stores(app, *f)))
 
 
-def offer_stores(app: NotebookApp, stores: list[Store], found: list[Candidate]) -> None:
+def offer_stores(
+    app: NotebookApp, stores: list[Store], found: list[Candidate], follows: bool = False
+) -> None:
+    def take(ticked: Sequence[Candidate], replacing: Collection[str]) -> None:
+        declined = {each.source for each in found if each.verdict == "imported"} - choice.ticked
+        follow = bool(choice.follows)
+
+        def finish(book: Book) -> None:
+            importer.answer(book)
+            if follow:
+                followed.start(book, os.environ, declined)
+            elif follows:
+                followed.stop(book)
+
+        change = "" if follow == follows else f"Claude Code is {'now' if follow else 'no longer'} followed."
+        _take(app, found, finish, ticked, replacing, change)
+
     app.import_seen = True
-    if stores:
-        take = partial(_take, app, found, importer.answer)
-        app.open_dialog(TickList("Import other tools' memory", found, take, stores=stores))
+    if stores or follows:
+        offered = follows if follows or importer.of_kinds(stores) else None
+        choice = TickList("Import other tools' memory", found, take, stores=stores, follows=offered)
+        app.open_dialog(choice)
     else:
         app.say("No other tool has memory for this project.")
 
@@ -90,6 +109,7 @@ def _take(
     finish: Callable[[Book], None],
     ticked: Sequence[Candidate],
     replacing: Collection[str],
+    remark: str = "",
 ) -> None:
     def job(book: Book, progress: Progress) -> tuple[list[Candidate], list[Candidate]]:
         notes = [each for each in ticked if each.source != _ROWS]
@@ -101,7 +121,8 @@ def _take(
     def report(taken: tuple[list[Candidate], list[Candidate]]) -> None:
         notes, documents = (sum(each.verdict == "imported" for each in results) for results in taken)
         rows = f" and {count(documents, 'row document')}" if documents else ""
-        said, every = f"Imported {count(notes, 'note')}{rows}.", [*taken[0], *taken[1], *found]
+        said = f"Imported {count(notes, 'note')}{rows}. {remark}".rstrip()
+        every = [*taken[0], *taken[1], *found]
         left = paragraphs(
             listed("Held back:", ((e.place, e.reason) for e in every if e.verdict == "held_back")),
             listed("Refused:", ((e.place, e.reason) for e in every if e.verdict == "refused")),
@@ -114,4 +135,5 @@ def _take(
     if ticked:
         app.open_dialog(dialogs.Progress("Importing", job, report))
     else:
-        app.worker.change(app, finish, lambda _: app.say("Imported nothing. Settings has it for later."))
+        said = remark or "Imported nothing. Settings has it for later."
+        app.worker.change(app, finish, lambda _: app.say(said))

@@ -15,7 +15,7 @@ from textual.widgets import Input
 from carnet.gate.drafts import weight
 from carnet.sources.importers.folder import Candidate
 from carnet.sources.importers.store import Store
-from carnet.sources.importers.stores import left_out_by_reason
+from carnet.sources.importers.stores import left_out_by_reason, of_kinds
 from carnet_tui import markdown
 from carnet_tui.actions import Action, declare
 from carnet_tui.dialogs import Confirm, Dialog
@@ -41,6 +41,7 @@ class LeftOut:
 Line = Candidate | Store | LeftOut
 _MOST_NAMED = 200
 _LEAD = "Tick the notes that every agent here should know. The files are only read."
+_FOLLOW = "Follow Claude Code: its later notes arrive by themselves"
 _ROOMY = 44
 _LEFT_OUT = {
     "held_back": (
@@ -78,6 +79,7 @@ class TickList(Dialog):
         "import",
         "Import",
         Action("tick", "space", "Tick or untick", "tick", rank=6),
+        Action("follow", "f", "Follow Claude Code's memory, or stop", "follow", rank=10),
         Action("search", "slash", "Search names, files and texts", "search", rank=18),
         Action("replace", "r", "Replace the note of that name, or go in beside it", "replace", rank=15),
         Action("tick_all", "a,ctrl+a", "Tick all that are listed, or none", "all", rank=20),
@@ -91,8 +93,12 @@ class TickList(Dialog):
         *,
         stores: Sequence[Store] = (),
         ticked: bool = False,
+        follows: bool | None = None,
     ) -> None:
         super().__init__(title)
+        self.follows = follows
+        """Whether to follow Claude Code's stores. None if that is not on offer."""
+        self._follow_line = Label(classes="follow")
         self._offered = [each for each in found if each.verdict == "imported"]
         self._stores = {store.path.resolve(): store for store in stores}
         self._found, self._then = found, then
@@ -113,6 +119,8 @@ class TickList(Dialog):
 
     def parts(self) -> ComposeResult:
         yield Label(shown(_LEAD, "$muted"), classes="intro")
+        if self.follows is not None:
+            yield self._follow_line
         yield Split(Vertical(self.field, self.rows, classes="pane listing"), self.detail, verb="read")
 
     def on_mount(self) -> None:
@@ -173,8 +181,10 @@ class TickList(Dialog):
         else:
             body = line.draft.content.body if line.draft and line.verdict == "imported" else ""
             self._preview(line.name or line.file, self._about(line), body)
+        tick = (SIGNS.mark if self.follows else " ", "bold $accent")
+        self._follow_line.show(Content.assemble((" [", "$muted"), tick, ("] ", "$muted"), _FOLLOW))
         self.frame.border_subtitle = f"{len(self.ticked):,} of {len(self._offered):,} ticked"
-        self.rows.verb = f"import {len(self.ticked):,}" if self.ticked else "none"
+        self.rows.verb = f"import {len(self.ticked):,}" if self.ticked else "done" if self.follows else "none"
         self.rows.redraw()
         self.refresh_bindings()
 
@@ -213,6 +223,8 @@ class TickList(Dialog):
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "follow":
+            return self.follows is not None
         if action == "replace":
             return bool(self._current and self._current.taken)
         return bool(self._offered) or not action.startswith("tick")
@@ -266,6 +278,14 @@ class TickList(Dialog):
         self.ticked = self.ticked - every if self.ticked >= every else self.ticked | every
         self._show_current()
 
+    def action_follow(self) -> None:
+        """Following ticks Claude Code's notes too. Those that are then unticked stay out."""
+        self.follows = not self.follows
+        if self.follows:
+            own = {store.path.resolve() for store in of_kinds(list(self._stores.values()))}
+            self.ticked |= {each.source for each in self._offered if each.folder in own}
+        self._show_current()
+
     def action_replace(self) -> None:
         if each := self._current:
             self.replacing ^= {each.source}
@@ -277,7 +297,7 @@ class TickList(Dialog):
             self.close()
             self._then([each for each in self._offered if each.source in self.ticked], self.replacing)
 
-        if self.ticked or not self._offered:
+        if self.ticked or self.follows or not self._offered:
             take()
         else:  # An enter meant for the screen beneath must not answer the question.
             body = "No note is ticked. Carnet will not ask again, and you can still import from Settings."

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,16 +37,45 @@ class _Session:
     elsewhere: bool = False
 
 
+@dataclass(frozen=True)
+class Places:
+    """Where a project's stores may appear, whether or not there are any yet."""
+
+    lists: Sequence[Path]
+    """Each account's `projects` folder."""
+    starts: Sequence[str]
+    """How the names of the project's folders in those start."""
+    named: Sequence[Path]
+    """The folders that a setting names."""
+    of_subagents: Sequence[Path]
+
+
+def places(environ: Mapping[str, str], folders: Sequence[Path]) -> Places:
+    home = Path(environ["HOME"]) if environ.get("HOME") else None
+    every_account = accounts(environ, home)
+    settings = _settings(every_account, folders).values()
+    starts = {encode(each)[:_NAME_LIMIT] for folder in folders for each in (folder, _real(folder))}
+    starts |= {environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", ""), *(s.project_dir_name for s in settings)}
+    return Places(
+        [account / "projects" for account in every_account],
+        sorted(starts - {""}),
+        list(filter(None, (_expand(each.memory_folder, home) for each in settings))),
+        [folder / ".claude" / kind for folder in folders for kind in _SUBAGENT_FOLDERS],
+    )
+
+
+def _settings(every_account: Sequence[Path], folders: Sequence[Path]) -> dict[Path, Settings]:
+    files = [account / "settings.json" for account in every_account]
+    files += [f / ".claude" / name for f in folders for name in ("settings.json", "settings.local.json")]
+    return {file: read_settings(file) for file in files}
+
+
 def find_stores(environ: Mapping[str, str], owner: Owner) -> list[Store]:
     """Every store that has notes and may be the project's, in all of the user's accounts."""
     home = Path(environ["HOME"]) if environ.get("HOME") else None
     owner = replace(owner, folders=list(dict.fromkeys(f for p in owner.folders for f in (p, _real(p)))))
     every_account = accounts(environ, home)
-    files = [account / "settings.json" for account in every_account]
-    files += [
-        f / ".claude" / name for f in owner.folders for name in ("settings.json", "settings.local.json")
-    ]
-    settings = {file: read_settings(file) for file in files}
+    settings = _settings(every_account, owner.folders)
     names = {
         environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", ""),
         *(s.project_dir_name for s in settings.values()),
