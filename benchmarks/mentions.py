@@ -48,7 +48,9 @@ def take_store(book: Book, source: dict[str, str], labels: list[dict]) -> dict[s
     shared = SHARED / "real-notes" / "stores" / store
     surveyed = folder.survey(book, clone / source["path"], "import", trusted=False)
     with book.writing():
-        taken = folder.take(book, [each for each in surveyed if (shared / each.file).exists()])
+        taken = folder.take(
+            book, [each for each in surveyed if (shared / each.file).exists() and not each.section]
+        )
     names = {f"{store}/{each.file}": each.name for each in taken if each.verdict == "imported"}
     labelled = {each["note"]: each["written_at"] for each in labels}
     with book.writing():

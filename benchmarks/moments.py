@@ -47,6 +47,7 @@ def cue_of(moment: dict) -> Cue:
 def take_store(book: Book, store: str) -> dict[str, str]:
     """Import a store. Gives each note's file by its name."""
     surveyed = folder.survey(book, STORES / store, "import", trusted=False)
+    surveyed = [each for each in surveyed if not each.section]  # The labels are for whole files.
     with book.writing():
         return {each.name: each.file for each in folder.take(book, surveyed) if each.verdict == "imported"}
 

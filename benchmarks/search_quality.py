@@ -49,7 +49,9 @@ def bug_reports(book, path):
 
 def real_notes(book, path):
     """All the stores go in one notebook, which is harder than each alone."""
-    taken = folder.take(book, folder.survey(book, path, "import", trusted=False))
+    surveyed = folder.survey(book, path, "import", trusted=False)
+    # The labels are for whole files.
+    taken = folder.take(book, [each for each in surveyed if not each.section])
     names = {each.file: each.name for each in taken if each.verdict in ("imported", "unchanged")}
     sets = {}
     for case in json.loads(QUESTIONS.read_text(encoding="utf-8")):

@@ -43,7 +43,7 @@ def test_every_real_store_imports_whole_and_only_once_and_survives_an_export(sha
         assert snapshot(source) == before
         imported += len(notes)
         refused += [(store.name, each["reason"][:9]) for each in first["refused"]]
-    assert imported == 535
+    assert imported == 535 + 3  # Three are sections of a MEMORY.md.
     assert refused == [("orchestrator", "too large")] * 2
     assert_an_export_imports_as_the_same_notes(Carnet(tmp_path / "peaks"), tmp_path)
 

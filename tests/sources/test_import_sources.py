@@ -138,7 +138,11 @@ def codex_block(name, cwd):
 
 def test_every_tools_store_is_found_and_only_this_projects_notes_are_taken(book, user_home):
     project, gemini = book.actor.checkout, user_home / ".gemini"
-    blocks = [("Mine", project / "api"), ("Both", f"/other and cwd={project}"), ("Near", f"{project} old")]
+    blocks = [
+        ("Mine", project / "api"),
+        ("Both", f"/other and cwd=$HOME/{os.path.relpath(project, user_home)}"),
+        ("Near", f"{project} old"),
+    ]
     files = {
         user_home / f".claude/projects/{encode(project)}/memory/MEMORY.md": BUILD,
         user_home / ".claude/agent-memory/reviewer/everywhere.md": "Text.",

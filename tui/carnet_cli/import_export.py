@@ -168,9 +168,11 @@ def _command_for(store: Store) -> str:
 
 
 def _left_out_lines(results: Sequence[Candidate]) -> list[str]:
-    lines = []
+    lines, is_one_store = [], len({each.folder for each in results}) == 1
     for reason, group in importer.left_out_by_reason(results).items():
-        files = list(dict.fromkeys(each.file for each in group))
+        files = list(
+            dict.fromkeys(each.file if is_one_store else f"{each.folder}/{each.file}" for each in group)
+        )
         more = f" and {len(files) - _NAMED:,} more, which --json names" if len(files) > _NAMED else ""
         lines.append(f"left out: {', '.join(files[:_NAMED])}{more}: {reason}")
     return lines

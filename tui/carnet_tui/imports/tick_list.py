@@ -161,7 +161,7 @@ class TickList(Dialog):
         elif line.taken:
             aside = shown(f"{taken}beside", "$warning")
         else:
-            aside = shown(f"{_date(line)} {_size(line):>8}" if width >= _ROOMY else "", "$muted")
+            aside = Content.styled(f"{_date(line)} {_size(line):>8}" if width >= _ROOMY else "", "$muted")
         left = Content.assemble(("[", "$muted"), tick, ("] ", "$muted"), shown(line.name))
         return spread(left, aside.pad(1, 1), width)
 

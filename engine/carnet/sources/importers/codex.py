@@ -77,7 +77,7 @@ def _note(group: list[Section]) -> Part:
 
 
 def _folders(applies_to: str) -> Iterator[str]:
-    line = applies_to[:_LONGEST_LINE].partition("reuse_rule")[0]
+    line = applies_to[:_LONGEST_LINE].partition("reuse_rule")[0].replace("$HOME/", "~/")
     for start in _PATH_START.finditer(line):
         rest = line[start.start() :]
         yield _PATH_END.split(rest, maxsplit=1)[0]
