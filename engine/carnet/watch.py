@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
@@ -83,7 +83,7 @@ class Watcher:
                 outside, stores, outcome = self._outside(), self._stores(), self._pass()
             self._wait(min(INTERVAL, outcome.retry_in or INTERVAL), outside, stores)
 
-    def _wait(self, seconds: float, outside: list[object], stores: Mapping[str, str] | None) -> None:
+    def _wait(self, seconds: float, outside: list[object], stores: str | None) -> None:
         """Wait that long at most, until the loop is woken or either of those has changed."""
         due, code_due = time.monotonic() + seconds, time.monotonic() + _CODE_POLL
         while (now := time.monotonic()) < due:
@@ -99,7 +99,7 @@ class Watcher:
                 rest = min(max(_CODE_POLL, _REST_FACTOR * (time.thread_time() - spent)), _SLOWEST_CODE_POLL)
                 code_due = time.monotonic() + rest
 
-    def _stores(self) -> Mapping[str, str] | None:
+    def _stores(self) -> str | None:
         with suppress(CarnetError), translated_errors():
             return followed.state(self._book)
         return None

@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
 from carnet.errors import Busy, CarnetError, DiskError
 from carnet.notebook.book import Book
@@ -44,9 +45,15 @@ class Following:
     """The digest of the files when they were last taken in."""
 
 
+class _Files(NamedTuple):
+    signatures: Mapping[str, str]
+    """That of each note file by its path, and "" for anything else in the folders."""
+    digest: str
+
+
 def current(book: Book) -> Following | None:
     text = book.ledger.fact(_FACT)
-    return book.cache(_LastRead).of(text) if text else None
+    return book.cache(_LastSeen).following(text) if text else None
 
 
 def start(book: Book, environ: Mapping[str, str], declined: Collection[str] = ()) -> None:
@@ -67,17 +74,17 @@ def stop(book: Book) -> bool:
     return was_followed
 
 
-def state(book: Book) -> Mapping[str, str] | None:
+def state(book: Book) -> str | None:
     """Changes when a followed store does. None if there is none."""
     following = current(book)
-    return _files(book, following) if following else None
+    return _files(book, following).digest if following else None
 
 
 def take(book: Book, outcome: Outcome) -> None:
     if not book.project.on or not (following := current(book)):
         return
-    files = _files(book, following)
-    if _digest(files) == following.seen or _digest(files, _unfinished(files, outcome)) == following.seen:
+    files, digest = _files(book, following)
+    if digest == following.seen or _digest(files, _unfinished(files, outcome)) == following.seen:
         return
     try:
         book.screen.ready()
@@ -105,7 +112,7 @@ def _take_changes(book: Book, following: Following, outcome: Outcome) -> None:
         found = arrivals.locate(book, following.environ)
         following = replace(following, folders=found.folders, parents=found.parents)
         # Listed before any is read, so that a later change is seen as one.
-        files = _files(book, following)
+        files = _files(book, following).signatures
         unfinished = _unfinished(files, outcome)
         if (seen := _digest(files, unfinished)) == following.seen:
             return
@@ -114,18 +121,12 @@ def _take_changes(book: Book, following: Following, outcome: Outcome) -> None:
         _save(book, replace(following, proposed=taken.proposed, indexed=taken.indexed, seen=seen))
 
 
-def _files(book: Book, following: Following) -> dict[str, str]:
-    """The signature of each note file by its path, and "" for anything else in the folders."""
+def _files(book: Book, following: Following) -> _Files:
     folders = list(following.folders)
     for parent, starts in following.parents.items():
         names = _listing(book, parent, with_signatures=False)
         folders += [f"{parent}/{name}/memory" for name in names if name.startswith(tuple(starts))]
-    return {
-        f"{folder}/{name}": signature if name.lower().endswith(_NOTE_SUFFIXES) else ""
-        for folder in dict.fromkeys(folders)
-        for name, signature in _listing(book, folder).items()
-        if not open_files.looks_temporary(name)
-    }
+    return book.cache(_LastSeen).files({folder: _listing(book, folder) for folder in set(folders)})
 
 
 def _listing(book: Book, folder: str, *, with_signatures: bool = True) -> Mapping[str, str]:
@@ -160,11 +161,26 @@ def _save(book: Book, following: Following) -> None:
     book.ledger.set_fact(_FACT, json.dumps(vars(following)))
 
 
-class _LastRead:
+class _LastSeen:
+    """Spares a pass the work on a record or on listings that are the same as last time."""
+
     def __init__(self, _: Book) -> None:
         self._text, self._following = "", Following({})
+        self._listings: Mapping[str, Mapping[str, str]] = {}
+        self._files = _Files({}, _digest({}))
 
-    def of(self, text: str) -> Following:
+    def following(self, text: str) -> Following:
         if text != self._text:
             self._text, self._following = text, Following(**json.loads(text))
         return self._following
+
+    def files(self, listings: Mapping[str, Mapping[str, str]]) -> _Files:
+        if listings != self._listings:
+            signatures = {
+                f"{folder}/{name}": signature if name.lower().endswith(_NOTE_SUFFIXES) else ""
+                for folder, listing in listings.items()
+                for name, signature in listing.items()
+                if not open_files.looks_temporary(name)
+            }
+            self._listings, self._files = listings, _Files(signatures, _digest(signatures))
+        return self._files
