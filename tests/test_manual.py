@@ -41,6 +41,7 @@ def reader(repo, tmp_path, user_home):
     git(tmp_path, "clone", "--bare", repo, "origin")
     git(repo, "remote", "add", "origin", tmp_path / "origin")
     git(repo, "push", "--set-upstream", "origin", "HEAD")
+    settled(user_home / "vault/Backups.md", "The database is dumped nightly.")
     Carnet.switched_on(make_repo(user_home / "site"))
     carnet = Carnet.switched_on(repo)
     carnet("add", "Staging is reset nightly.")

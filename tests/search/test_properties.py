@@ -38,7 +38,9 @@ def test_tags_and_aliases_count_as_a_name_and_other_keys_as_text(book, repo):
     add(book, "Eviction", f"---\ntags: [redis]\naliases: [LRU]\n{CLAUDES}\n---\nOld keys go first.")
     found = {q: [note.name for note in search.search(book, q)] for q in ("redis", "lru", "5d1c", "tags")}
     assert found == {"redis": ["Eviction", "Mention"], "lru": ["Eviction"], "5d1c": [], "tags": []}
-    shown = Carnet(repo, CARNET_HOME=str(book.home.root)).run("show", "Eviction").stdout
+    carnet = Carnet(repo, CARNET_HOME=str(book.home.root))
+    assert [note["name"] for note in carnet.json("list", "--where", "lru")] == ["Eviction"]
+    shown = carnet.run("show", "Eviction").stdout
     assert "tags: redis\naliases: LRU\n\nOld keys" in shown
     assert "redis" not in briefing(book).text
 

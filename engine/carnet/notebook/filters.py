@@ -58,7 +58,10 @@ class _Written:
 
     @cached_property
     def text(self) -> str:
-        parts = self.content.name, self.content.description, self.content.body
+        from carnet.notes import properties
+
+        said = [each.value if each.is_label else str(each) for each in properties.of(self.content)]
+        parts = self.content.name, self.content.description, self.content.body, *said
         return "\n".join(_folded(part) for part in parts)
 
     @cached_property
