@@ -21,13 +21,13 @@ from support import add, bodies, commit, git, make_repo, switched_on
 
 NAMES = ("Build", "Build", "Build 2", "Ports")
 STEPS = {
-    "add": 5,
-    "edit": 6,
+    "add": 3,
+    "edit": 8,
     "rename": 1,
     "delete": 3,
     "restore": 1,
     "erase": 1,
-    "answer": 2,
+    "answer": 3,
     "share": 3,
     "merge": 4,
     "rebase": 4,
@@ -49,6 +49,7 @@ def resolved(sides, wanted):
 class Clone:
     def __init__(self, stack, root, origin, chance):
         self.repo, self.chance = root / "shop", chance
+        self.added = set()
         git(origin, "clone", "-q", origin, self.repo)
         git(self.repo, "config", "gc.auto", "0")
         self.book = stack.enter_context(switched_on(Home(root / "state"), self.repo))
@@ -68,7 +69,10 @@ class Clone:
         return f"text {self.chance.randrange(10**9)}"
 
     def add(self):
-        add(self.book, self.chance.choice(NAMES), self._text())
+        name = self.chance.choice(NAMES)
+        if namesake := self.book.ledger.notes.named(name):
+            trash.remove(self.book, [namesake])
+        self.added.add(add(self.book, name, self._text()).id)
 
     def edit(self):
         for note in self._some(self.book.notes()):
@@ -160,12 +164,15 @@ class Clone:
             command = ("rebase", "--continue") if is_rebase else ("commit", "--allow-empty", "-m", "Merge")
 
 
-def run(root, seed, steps=40):
+def run(root, seed, steps=45):
     """The notebooks of the three clones once none has more to share, and that of a clone made then."""
     chance, origin = random.Random(seed), root / "origin.git"
     git(root, "clone", "-q", "--bare", make_repo(root / "start"), origin)
     with ExitStack() as stack:
         clones = [Clone(stack, root / name, origin, chance) for name in "abc"]
+        for clone in clones:
+            clone.add()
+            clone.share()
         for step in chance.choices(list(STEPS), list(STEPS.values()), k=steps):
             clone = chance.choice(clones)
             getattr(clone, step)()
@@ -182,6 +189,8 @@ def run(root, seed, steps=40):
         else:
             raise AssertionError("The clones keep changing each other's files.")
         clones.append(Clone(stack, root / "new", origin, chance))
+        added = set().union(*(each.added for each in clones))
+        assert {note.id for each in clones for note in each.book.notes()} <= added, "A note has forked."
         assert not any(team_intake.faults(each.book) or share.unshared(each.book) for each in clones)
         return [
             {note.id: (note.name, bodies(each.book)[note.name]) for note in each.book.notes()}

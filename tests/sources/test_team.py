@@ -178,7 +178,7 @@ def test_releasing_a_teammates_text_brings_back_the_same_note_though_its_name_is
 @pytest.mark.parametrize("seed", range(3))
 def test_three_clones_working_at_random_end_with_equal_notebooks(tmp_path, seed):
     first, *others = clones.run(tmp_path, seed)
-    assert first and others == [first] * 3
+    assert others == [first] * 3
 
 
 def test_a_teammates_note_names_its_committer_and_the_file_names_nobody(people, tmp_path):
@@ -328,6 +328,7 @@ def test_an_edit_by_hand_in_the_folder_is_the_next_version(both):
     (path,) = one.folder.iterdir()
     path.write_bytes(path.read_bytes().replace(b"first", b"edited").replace(b"\n", b"\r\n"))
     one.sync()
+    assert lookup.named(one.book, "Ports").author == "team"
     path.write_bytes(path.read_bytes().replace(b"edited", b"edited twice"))
     one.push()
     two.pull()

@@ -58,10 +58,8 @@ def merge(book: Book, source: Source, path: Path, committers: team_git.Committer
     is_private = note is not None and note.trashed is None and note.type == "user"
     untouched = mine == shared.digest and _follows(source, shared, lineage) if shared else note is None
     person = committers.of(path.name)
-    label = authors.via_git("" if book.screen.check(person) else person, stamp.author if stamp else "")
-    if (
-        stamp or person or digest == DELETED
-    ):  # Else it was written here by hand, and has not been through git.
+    if person or not lineage.edited:  # Otherwise it was changed by hand, and has not been through git.
+        label = authors.via_git("" if book.screen.check(person) else person, stamp.author if stamp else "")
         draft = replace(draft, author=replace(draft.author, label=label))
     if digest == DELETED:
         if note and untouched and mine != DELETED:
