@@ -158,16 +158,18 @@ def test_an_edit_against_a_deletion_ends_as_it_was_resolved(both, way, line, wan
     assert [share.unshared(each.book) for each in both] == [0, 0]
 
 
-@pytest.mark.parametrize("erased", [False, True])
+@pytest.mark.parametrize("erased", ["never", "before it arrives", "while it waits"])
 def test_releasing_a_teammates_text_brings_back_the_same_note_though_its_name_is_reused(both, erased):
     one, two = both
     (old,) = trash.remove(two.book, two.book.notes())
-    if erased:
+    if erased == "before it arrives":
         erase.purge(two.book, [old])
     add(two.book, "Ports", "a new note")
     add(one.book, "Ports", "edited")
     one.push()
     two.pull()
+    if erased == "while it waits":
+        erase.purge(two.book, [old])
     assert release.release(two.book, *trays.kept(two.book)).note.id == old.id
     two.push()
     one.pull()
@@ -175,7 +177,7 @@ def test_releasing_a_teammates_text_brings_back_the_same_note_though_its_name_is
     assert len(list(one.folder.iterdir())) == 2
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [3, 8, 38])
 def test_three_clones_working_at_random_end_with_equal_notebooks(tmp_path, seed):
     first, *others = clones.run(tmp_path, seed)
     assert others == [first] * 3

@@ -21,6 +21,7 @@ from carnet.notes.model import Actor, Content, Evidence, Note
 from carnet.notes.names import name_key
 from carnet.notes.parse import parse
 from carnet.notes.render import render
+from carnet.notes.stamp import Stamp
 from carnet.store import disk
 from carnet.store.ledger.intake_tables import Imported
 from carnet.store.model import TrayItem
@@ -185,7 +186,10 @@ def _accept_teammates(book: Book, draft: Draft, note_id: str, evidence: Evidence
     if holder and holder.id != note_id:
         name = note.name if note and note.name.startswith(name) else untaken_name(book, name)
     content = replace(draft.content, name=name)
-    stamp = draft.stamp if note is None else None
+    stamp = None
+    if note is None:
+        now = book.clock()
+        stamp = replace(draft.stamp or Stamp("", 1, draft.author.label, now, now), id=note_id)
     intent = Intent(note or Target.SAME_NAME, evidence, "release", replaces_latest=True, stamp=stamp)
     return write(book, replace(draft, content=content, size=drafts.weight(content)), intent)
 

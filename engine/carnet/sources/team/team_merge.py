@@ -161,10 +161,9 @@ def _ask(
 ) -> None:
     """This side's text stays, and the teammate's waits in Pending."""
     new = draft_evidence.gather(book, draft, Intent(anchors=anchors, stamp=draft.stamp), None)
-    line = None
-    if note is None:  # It was erased here, and would come back with its id and its dates.
-        stamp = vars(_stamp(book, draft, note_id))
-        line = {key: stamp[key] for key in ("id", "revision", "author", "created", "updated")}
+    # If the note is erased here by the time of a release, it comes back with these dates.
+    stamp = vars(_stamp(book, draft, note_id))
+    line = {key: stamp[key] for key in ("id", "revision", "author", "created", "updated")}
     path = disk.stage(disk.make_folder(book.layout.scratch), render(new.content, line).encode())
     held = replace(PendingWrite.of(new, note, None, replaces=False), note=note_id).text
     outcome.kept.append(trays.put(book, path, draft.file, draft.author, "pending", RIVAL, held))
