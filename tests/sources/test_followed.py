@@ -4,11 +4,13 @@ import os
 import pytest
 
 from carnet.errors import PersonOnly
+from carnet.gate import limits
 from carnet.notebook import release, trash, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.serve.briefing import briefing
 from carnet.sources import followed
+from carnet.sources.importers import stores
 from carnet.sources.importers.claude_stores import encode
 from carnet.store import disk
 from carnet.sync import sync
@@ -103,6 +105,25 @@ def test_a_secret_is_held_back_and_a_store_that_another_project_has_used_is_not_
     sync(following)
     assert list(bodies(following)) == ["ports"]
     assert "/elsewhere" in unimported(following, {}).kept_out[0]
+
+
+def test_a_note_that_found_the_notebook_full_arrives_once_there_is_room(following, store, monkeypatch):
+    monkeypatch.setattr(limits, "LIVE_NOTES", 1)
+    add(following, "Old", "It takes the only place.")
+    settled(store / "ports.md", "The API is on 8100.")
+    sync(following)
+    assert list(bodies(following)) == ["Old"]
+    trash.remove(following, [following.ledger.notes.named("Old")])
+    sync(following)
+    assert list(bodies(following)) == ["ports"]
+
+
+def test_a_held_back_file_counts_as_new_only_until_its_store_is_imported(book, store):
+    settled(store / "deploy.md", f"Deploy with {fake_key()}")
+    settled(store / "MEMORY.md", "## Ports\nThe API is on 8100.")
+    assert unimported(book, os.environ).new == 2
+    stores.take(book, stores.survey(book, stores.find(book, os.environ)))
+    assert unimported(book, os.environ).new == 0
 
 
 def test_a_file_that_is_still_open_waits_and_holds_up_no_other(following, store):

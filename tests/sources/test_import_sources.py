@@ -204,3 +204,55 @@ def test_progress_runs_once_over_several_stores_and_the_index(book, tmp_path):
     )
     stores.take(book, found, progress=lambda *n: taken.append(n))
     assert read == [(1, 3), (2, 3), (3, 3)] and taken == sorted(taken) and taken[-1] == (3, 3)
+
+
+def test_a_heading_with_nothing_under_it_is_kept_or_named(book, memory):
+    results = memory("## Never migrate on Fridays", BUILD + "### Use pnpm, never npm", f"## {fake_key()}")
+    assert reasons(results) == {"MEMORY.md": "a heading with no text under it: line 3 and 1 more"}
+    assert bodies(book)["Build"].endswith("### Use pnpm, never npm")
+
+
+def test_a_sentence_that_starts_with_a_link_is_no_entry_of_the_index(book, memory, tmp_path):
+    settled(tmp_path / "old/plan.md", "What comes next.")
+    facts = "- `plan.md` must stay under 50 lines\n- [[Postgres]] needs version 16"
+    memory("## Rules", facts, "- `plan.md` - the plan")
+    assert bodies(book)["Rules"] == facts
+
+
+def test_keys_that_server_memory_does_not_write_are_named(book, tmp_path):
+    entity = {"type": "entity", "name": "Api", "observations": ["On 8100."], "warning": "Never restart it."}
+    settled(tmp_path / "memory.jsonl", json.dumps(entity))
+    assert reasons(take(book, tmp_path / "memory.jsonl")) == {
+        "memory.jsonl": "keys that server-memory does not write: line 1"
+    }
+
+
+def test_codexs_block_for_a_folder_whose_name_starts_like_ours_is_not_taken(book, repo, user_home):
+    other = repo.with_name(f"{repo.name} (client)")
+    other.mkdir()
+    block = f"# Task Group: Theirs\napplies_to: cwd={other}; reuse_rule=any\n\nTheir fact."
+    settled(user_home / ".codex/memories/MEMORY.md", block)
+    assert stores.find(book, os.environ) == []
+
+
+def test_cursors_rules_are_found_in_subfolders_that_git_does_not_ignore(book, repo):
+    settled(repo / ".gitignore", "vendor/")
+    for folder in (".", "apps/web", "vendor/theirs"):
+        settled(repo / folder / ".cursor/rules/style.mdc", "Return early.")
+    found = [store.path for store in stores.find(book, os.environ)]
+    assert found == [repo / ".cursor/rules", repo / "apps/web/.cursor/rules"]
+
+
+def test_a_source_path_does_not_follow_from_where_the_folder_lies(book, tmp_path):
+    settled(tmp_path / "old/ports.md", "The API is on 8100.")
+    (tmp_path / "second").mkdir()
+    with switched_on(book.home, tmp_path / "second") as second:
+        for each in (book, second, book):
+            take(each, tmp_path / "old")
+        (ours,), (theirs,) = (each.ledger.notes.named("ports").paths for each in (book, second))
+    assert ours != theirs and ours.endswith("/ports")
+
+
+def test_frontmatter_that_goes_into_no_note_is_named(book, tmp_path):
+    path = settled(tmp_path / "MEMORY.md", "---\nWarning: never run it twice\n---\n")
+    assert reasons(take(book, path)) == {"MEMORY.md": "frontmatter with no text to go with it"}

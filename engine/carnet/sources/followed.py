@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carnet.errors import Busy, CarnetError, DiskError
+from carnet.gate import limits
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
 from carnet.sources.outcome import Outcome
@@ -43,6 +44,8 @@ class Following:
     """Each account's `projects` folder, and how the names of this project's folders in it start."""
     seen: str = ""
     """The digest of the files when they were last taken in."""
+    was_full: bool = False
+    """Whether the notebook was full then, so that some may have stayed out."""
 
 
 class _Files(NamedTuple):
@@ -84,7 +87,8 @@ def take(book: Book, outcome: Outcome) -> None:
     if not book.project.on or not (following := current(book)):
         return
     files, digest = _files(book, following)
-    if digest == following.seen or _digest(files, _unfinished(files, outcome)) == following.seen:
+    seen = _seen(book, following)
+    if digest == seen or _digest(files, _unfinished(files, outcome)) == seen:
         return
     try:
         book.screen.ready()
@@ -114,11 +118,21 @@ def _take_changes(book: Book, following: Following, outcome: Outcome) -> None:
         # Listed before any is read, so that a later change is seen as one.
         files = _files(book, following).signatures
         unfinished = _unfinished(files, outcome)
-        if (seen := _digest(files, unfinished)) == following.seen:
+        if (seen := _digest(files, unfinished)) == _seen(book, following):
             return
         taken = arrivals.take(book, found.stores, following.declined, following.proposed, unfinished, outcome)
+    following = replace(following, proposed=taken.proposed, indexed=taken.indexed, seen=seen)
     with book.writing():
-        _save(book, replace(following, proposed=taken.proposed, indexed=taken.indexed, seen=seen))
+        _save(book, replace(following, was_full=_is_full(book)))
+
+
+def _seen(book: Book, following: Following) -> str:
+    """The digest of the files that need no new look. Once a full notebook has room, they all need one."""
+    return "" if following.was_full and not _is_full(book) else following.seen
+
+
+def _is_full(book: Book) -> bool:
+    return book.ledger.notes.count() >= limits.LIVE_NOTES
 
 
 def _files(book: Book, following: Following) -> _Files:

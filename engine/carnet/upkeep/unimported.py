@@ -29,7 +29,7 @@ def unimported(book: Book, environ: Mapping[str, str]) -> Unimported:
     try:
         with translated_errors():
             if following is None:
-                return Unimported(False, arrivals.waiting(book, environ, (), {}).new, ())
+                return Unimported(False, arrivals.count_new(book, environ), ())
             found = arrivals.waiting(book, following.environ, following.declined, following.proposed)
     except CarnetError as error:
         return Unimported(following is not None, 0, [str(error)])

@@ -115,6 +115,18 @@ def take(
     return Taken({s: d for s, d in proposed.items() if still.get(s) == d}, _indexed(candidates))
 
 
+def count_new(book: Book, environ: Mapping[str, str]) -> int:
+    """For stores that are not followed. One that was never imported is only counted, as screening is slow.
+
+    The others are screened, so that a file that an import has held back does not count as new for ever.
+    """
+    with as_importer(book):
+        found = [store for store in stores.of_kinds(claude.stores(book, environ)) if store.importable]
+        known = [store for store in found if folder.was_imported(book, store)]
+        changed = sum(each.verdict == "imported" for each in stores.survey(book, known))
+    return changed + sum(store.notes for store in found if store not in known)
+
+
 def waiting(
     book: Book, environ: Mapping[str, str], declined: Collection[str], proposed: Mapping[str, str]
 ) -> Waiting:

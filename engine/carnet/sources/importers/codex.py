@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
@@ -80,8 +81,10 @@ def _folders(applies_to: str) -> Iterator[str]:
     line = applies_to[:_LONGEST_LINE].partition("reuse_rule")[0].replace("$HOME/", "~/")
     for start in _PATH_START.finditer(line):
         rest = line[start.start() :]
-        yield _PATH_END.split(rest, maxsplit=1)[0]
-        yield rest.partition(";")[0].strip()  # The folder's own name may hold a comma, or "and".
+        whole = rest.partition(";")[0].strip()  # The folder's own name may hold a comma, or "and".
+        yield whole
+        if not os.path.isdir(os.path.expanduser(whole)):  # noqa: PTH111, PTH112 (those of `Path` can raise)
+            yield _PATH_END.split(rest, maxsplit=1)[0]
 
 
 def _is_ours(folder: str, owner: Owner) -> bool:

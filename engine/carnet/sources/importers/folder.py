@@ -120,6 +120,12 @@ def survey_stores(
     return candidates
 
 
+def was_imported(book: Book, store: Store) -> bool:
+    """Whether any of its files has ever been taken in. None is opened. Raises `OSError`."""
+    files = replace(store, path=store.path.resolve()).files()
+    return any(book.ledger.imports.starting_with(_source(path)) for path in files)
+
+
 def preview(book: Book, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The candidates, with those that would find the notebook full marked so."""
     room = limits.LIVE_NOTES - book.ledger.notes.count()
@@ -215,11 +221,14 @@ def _correct_date(book: Book, candidate: Candidate, dates: Dates) -> bool:
 
 
 def _candidate(book: Book, folder: Path, path: Path) -> Candidate:
-    source = hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
     file = str(path.relative_to(folder))
     return Candidate(
-        folder, _WITHHELD if book.screen.check_file_name(file) else file, "imported", source=source
+        folder, _WITHHELD if book.screen.check_file_name(file) else file, "imported", source=_source(path)
     )
+
+
+def _source(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
 
 
 def _examine_file(

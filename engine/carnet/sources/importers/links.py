@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import secrets
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -20,7 +21,7 @@ _ALIASES = re.compile(r"""(["']?)alias(?:es)?\1[ \t]*:""", re.IGNORECASE)
 
 def record(book: Book, source: str, folder: Path, file: str, *, is_new_text: bool) -> None:
     """For the note that was made of this file, now or earlier. It makes no revision, and changes no text."""
-    path = f"{hashlib.sha256(os.fsencode(folder)).hexdigest()[:6]}/{PurePath(file).with_suffix('')}"
+    path = f"{_folder_id(book, folder)}/{PurePath(file).with_suffix('')}"
     imported = book.ledger.imports.get(source)
     note = book.ledger.notes.get(imported.note) if imported else None
     if note is None or note.trashed is not None or (path in note.paths and not is_new_text):
@@ -41,6 +42,17 @@ def record(book: Book, source: str, folder: Path, file: str, *, is_new_text: boo
         # Derived again, since format 1 did not list links into other folders.
         if (note := with_derived_fields(note, content)) != stored:
             book.ledger.notes.put(note)
+
+
+def _folder_id(book: Book, folder: Path) -> str:
+    """It is random, since it is shared with the team and a hash would confirm a guess at the path."""
+    fact = f"imported folder {hashlib.sha256(os.fsencode(folder)).hexdigest()[:32]}"
+    if known := book.ledger.fact(fact):
+        return known
+    with book.writing():
+        chosen = book.ledger.fact(fact) or secrets.token_hex(3)
+        book.ledger.set_fact(fact, chosen)
+    return chosen
 
 
 def _aliases(content: Content) -> list[str]:

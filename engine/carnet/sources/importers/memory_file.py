@@ -17,7 +17,7 @@ from carnet.notes.names import name_from
 from carnet.notes.parse import parse
 from carnet.sources.importers import sections
 from carnet.sources.importers.sections import Section
-from carnet.sources.importers.store import Part, left_out
+from carnet.sources.importers.store import Part, left_out, some_lines
 
 NAME = "MEMORY.md"
 
@@ -33,6 +33,8 @@ _POINTER = re.compile(
     re.VERBOSE,
 )
 _ITEM = re.compile(r"\s*+(?:[-*+]|\d{1,9}[.)])\s")
+_SENTENCE = re.compile(r"[`*_]*+ +[^\W\d_]")
+"""After a link: a word with no dash or colon before it, as in "`plan.md` must stay short"."""
 _TABLE_RULE = re.compile(r"\s*+\|[\s|:-]*+")
 _REMOVED = "\0"
 """Stands for a line of the index, so that the lines after it keep their numbers. No text holds it."""
@@ -50,10 +52,33 @@ def parts(text: str, folder: Path) -> list[Part]:
     kept = [replace(each, lines=_without_index(each.lines, folder)) for each in written]
     notes = [_part(group, shared) for group in _groups(kept)]
     notes = [each for each in notes if _says_something(each.content.body)]
+    has_index = any(_REMOVED in each.lines for each in kept)
     if not notes:
-        return [left_out("only an index of other notes" if kept != written else "it holds no text")]
+        index = [left_out("only an index of other notes")] if has_index else []
+        unused = [left_out("frontmatter with no text to go with it")] if head.strip() else []
+        return [*index, *unused, *_lone_headings(kept, notes)]
     first = replace(notes[0], content=replace(notes[0].content, description=shared.description))
-    return [first, *notes[1:], *([left_out("its index of other notes")] if kept != written else [])]
+    return [
+        first,
+        *notes[1:],
+        *([left_out("its index of other notes")] if has_index else []),
+        *_lone_headings(kept, notes),
+    ]
+
+
+def _is_lone(found: list[Section], at: int) -> bool:
+    """Whether this heading has nothing under it. It may then be a fact itself: "Never deploy on Fridays"."""
+    has_subsections = any(each.level > found[at].level for each in found[at + 1 : at + 2])
+    return bool(found[at].title) and not has_subsections and not "".join(found[at].lines).strip()
+
+
+def _lone_headings(found: list[Section], notes: list[Part]) -> list[Part]:
+    """Names those that are in no note. It goes by line, since a heading may hold a secret."""
+    taken = {line for note in notes for line in range(note.line, note.line + note.text.count("\n") + 1)}
+    lines = [
+        each.start + 1 for at, each in enumerate(found) if _is_lone(found, at) and each.start not in taken
+    ]
+    return [left_out(f"a heading with no text under it: {some_lines(lines)}")] if lines else []
 
 
 def _groups(found: list[Section]) -> Iterator[list[Section]]:
@@ -87,7 +112,10 @@ def _part(group: list[Section], shared: Content) -> Part:
     lines = list(group[0].lines)
     for at, each in enumerate(group[1:], 1):
         end = next((n for n in range(at + 1, len(group)) if group[n].level <= each.level), len(group))
-        if any(_says_something("\n".join(below.lines)) for below in group[at:end]):
+        if any(
+            _says_something("\n".join(below.lines)) or _is_lone(group, n)
+            for n, below in enumerate(group[at:end], at)
+        ):
             lines += [*each.heading, *each.lines]
     body = "\n".join(line for line in lines if line != _REMOVED).strip("\n").rstrip()
     body = body.removesuffix("\n---").rstrip()
@@ -120,6 +148,8 @@ def _is_pointer(line: str, folder: Path) -> bool:
         return False
     # An agent may write the entry before the note, so a link to a sibling counts even if that is missing.
     is_sibling = not found["bare"] and "/" not in target
+    if _SENTENCE.match(line, found.end()):
+        return False
     return is_sibling or os.path.isfile(folder / target)  # noqa: PTH113 (`Path.is_file` raises on a long name)
 
 

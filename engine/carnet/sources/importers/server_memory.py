@@ -9,10 +9,11 @@ from typing import Any
 from carnet.notes.model import Content
 from carnet.notes.names import clean_name
 from carnet.notes.text import json_object
-from carnet.sources.importers.store import Part, left_out
+from carnet.sources.importers.store import Part, left_out, some_lines
 
 SUFFIXES = (".jsonl", ".json")
 """Its earlier versions wrote the same lines to `memory.json`."""
+_KEYS = {"type", "name", "entityType", "observations", "from", "to", "relationType"}
 
 
 def parts(text: str) -> list[Part]:
@@ -20,7 +21,7 @@ def parts(text: str) -> list[Part]:
     types: dict[str, str] = {}
     facts: dict[str, list[str]] = defaultdict(list)
     relations: dict[str, list[str]] = defaultdict(list)
-    strange = []
+    strange, with_more = [], []
     for at, line in enumerate(text.split("\n")):
         record = json_object(line) or {}
         name, source, target = (_name(record.get(key)) for key in ("name", "from", "to"))
@@ -34,16 +35,18 @@ def parts(text: str) -> list[Part]:
             lines.setdefault(source, at)
         elif line.strip():
             strange.append(at + 1)
+            continue
+        if record.keys() - _KEYS:
+            with_more.append(at + 1)
     found = []
     for name, at in lines.items():
         body = "\n\n".join("\n".join(dict.fromkeys(each)) for each in (facts[name], relations[name]) if each)
         extra = f"entityType: {json.dumps(types[name], ensure_ascii=False)}" if types.get(name) else ""
         found.append(Part(Content(name, body, extra=extra), at))
     if strange:
-        more = f" and {len(strange) - 1:,} more" if strange[1:] else ""
-        found.append(
-            left_out(f"neither an entity nor a relation of server-memory: line {strange[0]:,}{more}")
-        )
+        found.append(left_out(f"neither an entity nor a relation of server-memory: {some_lines(strange)}"))
+    if with_more:
+        found.append(left_out(f"keys that server-memory does not write: {some_lines(with_more)}"))
     return found
 
 

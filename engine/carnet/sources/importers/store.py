@@ -70,6 +70,11 @@ def left_out(reason: str) -> Part:
     return Part(Content("", ""), left_out=reason)
 
 
+def some_lines(numbers: Sequence[int]) -> str:
+    """Such as "line 3 and 2 more"."""
+    return f"line {numbers[0]:,}" + (f" and {len(numbers) - 1:,} more" if numbers[1:] else "")
+
+
 @dataclass(frozen=True)
 class Store:
     path: Path

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from carnet.errors import Invalid, Refused
+from carnet.evidence import git
 from carnet.gate import drafts
 from carnet.notebook import search
 from carnet.notebook.book import Book, Progress
@@ -146,11 +147,20 @@ def answer(book: Book) -> None:
 def _in_project(owner: Owner, checkout: Path) -> Iterator[Store]:
     for kind, place in _IN_PROJECT.items():
         # Every worktree has a copy of a committed store, so this one's counts only if there is no other.
-        roots = [root for root in owner.roots if os.path.isdir(root / place)]  # noqa: PTH112
-        if not roots and owner.owns(checkout):
-            roots = [checkout]
-        for root in roots:
-            yield Store(root / place, True, "It lies inside the project.", kind=kind)
+        paths = [path for root in owner.roots for path in _folders_in(root, kind)]
+        if not paths and owner.owns(checkout):
+            paths = _folders_in(checkout, kind)
+        for path in paths:
+            if owner.owns(path.parents[place.count("/")]):
+                yield Store(path, True, "It lies inside the project.", kind=kind)
+
+
+def _folders_in(root: Path, kind: str) -> list[Path]:
+    """The stores of this kind in a folder. Cursor also reads the rules of subfolders."""
+    place = _IN_PROJECT[kind]
+    files = git.files(root) if kind == "cursor" else []
+    below = sorted({file.partition(f"/{place}/")[0] for file in files if f"/{place}/" in file})
+    return list(filter(os.path.isdir, (root / each / place for each in ("", *below))))
 
 
 def _of_user(home: Path | None, environ: Mapping[str, str]) -> Iterator[Store]:
