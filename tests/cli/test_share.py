@@ -3,12 +3,13 @@
 import json
 import shutil
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
 from commands import Carnet
 from formats.stored import ARCHIVES, make_shop
-from support import commit, git, settled
+from support import commit, git, holders, settled
 
 FOLDER = ".carnet/memory"
 
@@ -34,6 +35,60 @@ def test_a_note_kept_back_stays_back_until_it_is_selected(carnet, repo):
     carnet("share", "--yes", "--where", "name:Scratch")
     carnet("add", "Neither.", "--name", "Scratch")
     assert shared_in(repo) == ["queue", "scratch", "style"] and carnet.json("status")["unshared"] == 1
+
+
+@pytest.fixture
+def style_shared(carnet):
+    """The note "Style" is shared, and "Scratch" is kept back."""
+    carnet("add", "Tabs.", "--name", "Style", "--type", "convention")
+    carnet("add", "Unsaid.", "--name", "Scratch")
+    carnet("share", "--yes", "--where", "type:convention")
+    return carnet
+
+
+def test_only_a_filter_by_name_shares_a_note_that_is_kept_back(style_shared, repo):
+    style_shared("add", "Redis.", "--name", "Queue")
+    for where in ("type:finding", "-name:Queue"):
+        assert style_shared.json("share", "--yes", f"--where={where}")["kept_back"] == ["Scratch"]
+    assert shared_in(repo) == ["queue", "style"]
+    style_shared("share", "--yes", "--where", "name:* type:finding")
+    assert shared_in(repo) == ["queue", "scratch", "style"]
+
+
+@pytest.mark.parametrize("private", ["Scratch", "Habits"])
+def test_a_private_text_merged_into_a_shared_note_stays_back(style_shared, repo, private):
+    style_shared("add", "Unsaid.", "--name", "Habits", "--type", "user")
+    style_shared("merge", "Style", private, "--yes")
+    assert "Style" in style_shared.json("share", "--yes")["kept_back"]
+    assert holders(repo / FOLDER, "Unsaid") == []
+
+
+def test_a_note_stays_back_when_the_ledger_is_made_anew(style_shared, repo):
+    project = Path(style_shared.json("status")["path"])
+    (project / "ledger.sqlite").unlink()
+    shutil.rmtree(project / "backups", ignore_errors=True)
+    assert style_shared.json("share", "--yes")["kept_back"] == ["Scratch"]
+    assert shared_in(repo) == ["style"]
+
+
+def test_trashing_takes_a_note_from_teammates_and_its_kept_changes_stay_back(style_shared, repo):
+    style_shared("merge", "Style", "Scratch", "--yes")
+    style_shared("rm", "Style")
+    assert style_shared.json("status")["unshared"] == 1
+    assert [each["action"] for each in style_shared.json("share", "--yes")["changes"]] == ["deleted"]
+    style_shared("restore", "Style")
+    assert style_shared.json("share", "--yes")["kept_back"] == ["Style"]
+    assert holders(repo / FOLDER, "Unsaid") == []
+
+
+def test_a_note_that_could_not_go_yet_stays_back_if_the_filter_left_it_out(carnet, repo, tmp_path):
+    for name in ("feature", "spike"):
+        git(repo, "worktree", "add", "-q", tmp_path / name)
+        settled(tmp_path / name / f"{name}.py", "A = 1\n")
+        commit(tmp_path / name)
+        Carnet(tmp_path / name)("add", f"About {name}.", "--name", name)
+    Carnet(tmp_path / "feature")("share", "--here", "--yes", "--where", "name:feature")
+    assert carnet.json("share", "--yes")["kept_back"] == ["spike"]
 
 
 def test_here_writes_this_branchs_notes_into_its_worktree(carnet, repo, tmp_path):
@@ -90,14 +145,27 @@ def shop_of_format_1(tmp_path):
 def test_a_folder_of_the_first_release_is_read_whole_even_on_a_detached_head(shop_of_format_1):
     git(shop_of_format_1, "checkout", "-q", "--detach")
     carnet = Carnet.switched_on(shop_of_format_1)
-    assert {note["name"]: (note["author"], note["files"]) for note in carnet.json("list")} == {
-        "Database": ("tester (claude) via git", ["src/db.py:1-2"]),
-        "部署": ("tester (reviewer) via git", []),
+    assert {note["name"]: note["files"] for note in carnet.json("list")} == {
+        "Database": ["src/db.py:1-2"],
+        "部署": [],
     }
     assert carnet.json("show", "Ports")["body"] == "The database is on 5433."
     status = carnet.json("status")
     assert (status["problems"], status["unshared"], carnet.json("trays")) == ([], 0, [])
     assert carnet.json("share", "--yes")["changes"] == []
+
+
+def test_a_script_gets_the_author_that_the_first_release_gave_and_the_teammate_apart(shop_of_format_1):
+    git(shop_of_format_1, "commit", "-q", "--amend", "--no-edit", "--author", "Tester (work) <t@example.com>")
+    carnet = Carnet.switched_on(shop_of_format_1)
+    carnet("add", "Mine.", "--name", "Own")
+    assert "by Tester [work] (claude) via git" in carnet("show", "Database")
+    for name in ("Database", "Own"):
+        records = [carnet.json("show", name), *carnet.json("history", name)]
+        for view in ("notes", "revisions"):
+            records += carnet.json("sql", f"SELECT * FROM {view} WHERE name = '{name}'")
+        ((author, sharer),) = {(each["author"], each["shared_by"]) for each in records}
+        assert (author, sharer) == (("claude", "Tester [work]") if name == "Database" else (author, None))
 
 
 def is_whole_in_format_1(text):

@@ -16,6 +16,7 @@ from carnet.errors import CarnetError
 from carnet.notebook import activity, lookup, pushes
 from carnet.notebook.activity import FeedItem
 from carnet.notebook.book import Book
+from carnet.notes import authors
 from carnet.notes.model import CheckedNote
 from carnet.request.steps import safe_errors
 from carnet.serve.records import moment
@@ -108,7 +109,7 @@ def _record(item: FeedItem) -> dict[str, object]:
     agent, detail = (item.event.agent, item.event.detail) if item.event else (None, item.reason)
     record: dict[str, object] = {
         "event": item.kind,
-        "agent": agent,
+        "agent": agent and authors.writer_in(agent),
         "name": item.name or None,
         "detail": detail,
     }

@@ -26,7 +26,8 @@ def share_command(call: Invocation, dry_run: bool, this_branch: bool, here: bool
     """Write the notes to .carnet/memory, for you to commit.
 
     It first shows what teammates will see. Notes of type user are never shared. What --where leaves out is
-    kept back until you select it. From then on, what you pull into that folder on this branch is taken in.
+    kept back until a --where with name: selects it. From then on, what you pull into that folder on this
+    branch is taken in.
     """
     with call.notebook(writes=True) as book:
         planned = share.plan(book, this_branch=this_branch, here=here, where=where)
@@ -55,7 +56,7 @@ def share_command(call: Invocation, dry_run: bool, this_branch: bool, here: bool
         if where is not None and not changes:
             kept = [each for each in kept if each.was_kept_back]
         if kept:
-            lines.append(f"Kept back: {_some(kept)}. Select a note with --where to share it.")
+            lines.append(f"Kept back: {_some(kept)}. To share one, select it with --where name:NAME.")
         if not (here or source.is_checked_out):
             lines.append(f"Teammates' notes are read only {source.when_read}; --this-branch changes that.")
         lines += [f"Withheld: {item.file or 'a file'} {item.reason}" for item in team_intake.faults(book)]

@@ -9,6 +9,7 @@ import click
 from carnet.errors import CarnetError, Conflict, Invalid
 from carnet.notebook import release, sessions, submit, trays
 from carnet.notebook.book import Book
+from carnet.notes import authors
 from carnet.request.steps import sync_now
 from carnet.sources.team import team_folder, team_intake
 from carnet.store.model import TrayItem
@@ -31,7 +32,7 @@ def _record(book: Book, item: TrayItem) -> dict[str, object]:
     from carnet.serve.records import moment
 
     path = trays.path_of(book, item) if tray_items.is_kept(book, item) else None
-    what = {"id": item.id, "tray": item.tray, "reason": item.reason, "agent": item.agent}
+    what = {"id": item.id, "tray": item.tray, "reason": item.reason, "agent": authors.writer_in(item.agent)}
     return {
         **what,
         "time": moment(item.time),

@@ -18,7 +18,7 @@ from carnet.notebook import lookup, passage_edit, rows, submit, trash, trays
 from carnet.notebook.book import Book
 from carnet.notebook.search import Found
 from carnet.notebook.written import Written
-from carnet.notes import properties, triggers
+from carnet.notes import authors, properties, triggers
 from carnet.notes.model import TYPES, CheckedNote, Content
 from carnet.request.steps import Request
 from carnet.search.words import passages
@@ -310,11 +310,13 @@ def _size(record: Reply) -> int:
 
 
 def _head(note: CheckedNote) -> Reply:
+    sharer = authors.sharer_in(note.author)
     return {
         "name": note.name,
         "type": note.type,
         "description": _cut(note.description, _DESCRIPTION),
-        "author": note.author,
+        "author": authors.writer_in(note.author),
+        **({"shared_by": sharer} if sharer else {}),
         "freshness": note.freshness,
         "reason": note.reason,
         "revision": note.revision,

@@ -9,7 +9,7 @@ from dataclasses import replace
 from carnet.errors import Conflict, Invalid
 from carnet.gate.admission import admit
 from carnet.gate.drafts import from_content, from_text
-from carnet.notebook import checks, draft_evidence, trash
+from carnet.notebook import checks, draft_evidence, kept_back, trash
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
 from carnet.notebook.write import revise
@@ -74,6 +74,7 @@ def keep_one(book: Book, keep: Note, others: Sequence[Note], *, why: str = "") -
     with book.writing():
         kept, *going = (_unchanged(book, note) for note in (keep, *others))
         aliases = _names_for_links(book, kept, going)
+        kept_back.pass_on(book, going, into=kept)
         trash.remove(book, going, why=why or f"{kept.name} was kept instead")
         pinned, locked = any(n.pinned for n in (kept, *going)), any(n.locked for n in (kept, *going))
         paths = tuple(dict.fromkeys(path for note in (kept, *going) for path in note.paths))[:MOST_PATHS]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from carnet.notebook import lookup
 from carnet.notebook.book import Book
-from carnet.notes import model, properties, triggers
+from carnet.notes import authors, model, properties, triggers
 from carnet.notes.graph import Link
 
 
@@ -47,6 +47,8 @@ class Note:
     """Whether an agent's change to it waits for a person."""
     disputed_by: tuple[str, ...] = field(default=(), kw_only=True)
     """The names of the notes that seem to contradict it."""
+    shared_by: str | None = field(default=None, kw_only=True)
+    """The teammate whose commit brought its text; None unless it came through git."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Revision:
     name: str
     body: str
     branch: str | None = None
+    shared_by: str | None = None
 
 
 def moment(time: float) -> datetime:
@@ -79,7 +82,8 @@ def moment(time: float) -> datetime:
 
 
 def note_record(book: Book, note: model.CheckedNote) -> Note:
-    what = (note.name, note.type, note.description, note.author, note.freshness, note.reason, note.revision)
+    author = authors.writer_in(note.author)
+    what = (note.name, note.type, note.description, author, note.freshness, note.reason, note.revision)
     rests_on = (note.files, note.evidence.commit or None, note.evidence.scope or None, note.is_global)
     path = None if book.actor.is_agent and note.freshness == "stale" else book.path(note)
     return Note(
@@ -94,6 +98,7 @@ def note_record(book: Book, note: model.CheckedNote) -> Note:
         renamed=dict(note.renamed),
         locked=note.locked,
         disputed_by=note.disputed_by,
+        shared_by=authors.sharer_in(note.author),
     )
 
 
@@ -113,9 +118,10 @@ def revision_record(revision: model.Revision) -> Revision:
     content = revision.content
     return Revision(
         revision.number,
-        revision.author,
+        authors.writer_in(revision.author),
         moment(revision.time),
         content.name,
         content.body,
         revision.evidence.branch or None,
+        authors.sharer_in(revision.author),
     )

@@ -126,6 +126,7 @@ class Layout:
         self.scratch = root / "scratch"
         self.ledger = root / "ledger.sqlite"
         self.usage = root / "usage.sqlite"
+        self.kept_back = root / "kept-back"
         self.lock = root / "lock"
 
     def tray(self, name: str) -> Path:

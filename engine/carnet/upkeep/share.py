@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Literal
 
 from carnet.errors import Invalid, Refused
-from carnet.notebook import checks, lookup, trays
+from carnet.notebook import checks, kept_back, lookup, trays
 from carnet.notebook.book import Book
 from carnet.notebook.review import RIVAL, PendingWrite
-from carnet.notes import authors
+from carnet.notes import authors, query
 from carnet.notes.model import Actor, Note, not_merged
 from carnet.notes.render import render
 from carnet.sources.team import team_files, team_folder
@@ -36,6 +36,11 @@ class Change:
     shared: Shared | None = None
     was_kept_back: bool = False
 
+    @property
+    def key(self) -> str:
+        """What it is kept back by."""
+        return _key(self.note, is_deletion=self.action == "deleted")
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -47,6 +52,8 @@ class Plan:
     kept_back: list[Change]
     """What could go, but a person has chosen to keep back."""
     skipped: list[Change]
+    unselected: frozenset[str] = frozenset()
+    """The ids of the skipped notes that a filter has left out. They stay back when they could go."""
 
     @property
     def offered(self) -> list[Change]:
@@ -62,7 +69,12 @@ def unshared(book: Book) -> int | None:
     """How many notes differ from what was last shared, without those kept back; None if not sharing."""
     if team_folder.source(book) is None:
         return None
-    return len(_changed_digests(book).keys() - book.ledger.team.kept_back())
+    changed = {_key(note, is_deletion=digest == DELETED) for note, digest in _changed_digests(book).items()}
+    return len(changed - kept_back.read(book))
+
+
+def _key(note_id: str, *, is_deletion: bool) -> str:
+    return kept_back.deletion_of(note_id) if is_deletion else note_id
 
 
 def plan(book: Book, *, this_branch: bool = False, here: bool = False, where: str | None = None) -> Plan:
@@ -70,6 +82,7 @@ def plan(book: Book, *, this_branch: bool = False, here: bool = False, where: st
 
     With `this_branch`, the folder is read on the present branch from now on. With `here`, the files go to
     the actor's worktree. With `where`, the notes that it selects go, and the others are kept back.
+    A note that is kept back already goes only if `where` has a `name:` filter.
     """
     book.require_person("share notes")
     source = None if this_branch else team_folder.source(book)
@@ -78,6 +91,10 @@ def plan(book: Book, *, this_branch: bool = False, here: bool = False, where: st
     if where is None:
         return planned
     ids = {note.id for trashed in (False, True) for note in lookup.to_change(book, where, trashed=trashed)}
+    live = {note.id for note in book.notes()}
+    planned = replace(planned, unselected=frozenset({each.note for each in planned.skipped} & live - ids))
+    if not any(term.key == "name" and not term.negated for term in query.exact(where)):
+        ids -= {each.note for each in planned.kept_back}
     # No filter selects an erased note, so a deletion that is passed over waits for the next share.
     waiting = [each for each in planned.changes if each.action == "deleted" and each.note not in ids]
     planned = replace(planned, changes=[each for each in planned.changes if each not in waiting])
@@ -92,9 +109,8 @@ def share(book: Book, planned: Plan) -> None:
     with book.locked():
         if not set(planned.changes) <= set(_plan(book, planned.source, planned.target).offered):
             raise Invalid("The notes or the folder changed meanwhile, so nothing was shared. Share again.")
-        with book.writing():
-            team_folder.start(book, planned.source)
-            _remember_choice(book, planned)
+        _remember_choice(book, planned)
+        team_folder.start(book, planned.source)
         for entry in disk.entries(folder):
             if entry.name.startswith(disk.TEMPORARY):
                 disk.remove(Path(entry.path))
@@ -110,11 +126,8 @@ def share(book: Book, planned: Plan) -> None:
 
 
 def _remember_choice(book: Book, planned: Plan) -> None:
-    before = book.ledger.team.kept_back()
-    now = (before | {each.note for each in planned.kept_back}) - {each.note for each in planned.changes}
-    if now != before:
-        book.ledger.team.set_kept_back(now)
-        book.outdate_backups()  # A ledger restored from one would offer these notes again.
+    going = {key for each in planned.changes for key in (each.key, kept_back.deletion_of(each.note))}
+    kept_back.change(book, add={each.key for each in planned.kept_back} | planned.unselected, remove=going)
 
 
 def _plan(book: Book, source: Source, target: Source) -> Plan:
@@ -134,10 +147,11 @@ def _plan(book: Book, source: Source, target: Source) -> Plan:
             coming = known[note_id]
         if change := _change(book, target, note, shared, coming, reasons.get(note_id, "")):
             changes.append(change)
-    kept = book.ledger.team.kept_back()
-    changes = sorted((replace(each, was_kept_back=each.note in kept) for each in changes), key=_order)
+    kept = kept_back.read(book)
+    changes = sorted((replace(each, was_kept_back=each.key in kept) for each in changes), key=_order)
     offered, skipped = ([c for c in changes if (c.action == "skipped") == skip] for skip in (False, True))
-    return Plan(source, target, offered, [], skipped).choosing({each.note for each in offered} - kept)
+    going = {each.note for each in offered if not each.was_kept_back}
+    return Plan(source, target, offered, [], skipped).choosing(going)
 
 
 def _order(change: Change) -> tuple[str, str]:

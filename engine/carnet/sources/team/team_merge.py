@@ -59,7 +59,7 @@ def merge(book: Book, source: Source, path: Path, committers: team_git.Committer
     untouched = mine == shared.digest and _follows(source, shared, lineage) if shared else note is None
     person = committers.of(path.name)
     if person or not lineage.edited:  # Otherwise it was changed by hand, and has not been through git.
-        label = authors.via_git("" if book.screen.check(person) else person, stamp.author if stamp else "")
+        label = authors.via_git("" if book.screen.check(person) else person, stamp.author if stamp else TEAM)
         draft = replace(draft, author=replace(draft.author, label=label))
     if digest == DELETED:
         if note and untouched and mine != DELETED:

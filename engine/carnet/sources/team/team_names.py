@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from carnet.errors import Refused
-from carnet.notebook import write
+from carnet.notebook import kept_back, write
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent
 from carnet.notes.model import Actor, Note
@@ -30,10 +30,10 @@ def due(book: Book) -> dict[str, str]:
     freed = {
         name_key(each.name) for each in known.values() if each.name and wanted.get(each.note) != each.name
     }
-    kept_back = book.ledger.team.kept_back()
+    kept = kept_back.read(book)
     names: dict[str, str] = {}
     for note in notes:
-        is_private = note.type == "user" or (note.id in kept_back and note.id not in known)
+        is_private = note.type == "user" or (note.id in kept and note.id not in known)
         if is_private or name_key(wanted[note.id]) in freed:
             names[note.id] = note.name
     taken = set(map(name_key, names.values()))

@@ -139,6 +139,41 @@ STEPS: tuple[str, ...] = (
     CREATE TABLE dismissal (
         id TEXT NOT NULL, note TEXT NOT NULL, revision INTEGER NOT NULL, PRIMARY KEY (id, note)
     );
+    DROP VIEW notes;
+    CREATE VIEW notes AS SELECT
+        id, note.name, type, note.description, body,
+        CASE
+            WHEN note.author GLOB '* (*) via git' THEN substr(
+                note.author, instr(note.author, ' (') + 2, length(note.author) - instr(note.author, ' (') - 10
+            )
+            WHEN note.author GLOB '* via git' THEN 'teammate' ELSE note.author
+        END AS author,
+        nullif(note.session, '') AS session,
+        note.revision, pinned, note.files, json_extract(note.evidence, '$.commit') AS git_commit,
+        datetime(created, 'unixepoch') AS created, datetime(updated, 'unixepoch') AS updated,
+        CASE
+            WHEN note.author GLOB '* (*) via git' THEN substr(note.author, 1, instr(note.author, ' (') - 1)
+            WHEN note.author GLOB '* via git' THEN substr(note.author, 1, length(note.author) - 8)
+        END AS shared_by
+    FROM note JOIN revision ON revision.note = id AND number = note.revision WHERE trashed IS NULL;
+    DROP VIEW revisions;
+    CREATE VIEW revisions AS SELECT
+        revision.note AS note_id, revision.name, number AS revision,
+        CASE
+            WHEN revision.author GLOB '* (*) via git' THEN substr(
+                revision.author, instr(revision.author, ' (') + 2,
+                length(revision.author) - instr(revision.author, ' (') - 10
+            )
+            WHEN revision.author GLOB '* via git' THEN 'teammate' ELSE revision.author
+        END AS author,
+        nullif(revision.session, '') AS session, datetime(time, 'unixepoch') AS time, action,
+        revision.description, body, trashed IS NOT NULL AS trashed,
+        CASE
+            WHEN revision.author GLOB '* (*) via git'
+                THEN substr(revision.author, 1, instr(revision.author, ' (') - 1)
+            WHEN revision.author GLOB '* via git' THEN substr(revision.author, 1, length(revision.author) - 8)
+        END AS shared_by
+    FROM revision JOIN note ON id = revision.note;
     ALTER TABLE event ADD COLUMN branch TEXT NOT NULL DEFAULT '';
     ALTER TABLE session ADD COLUMN branch TEXT NOT NULL DEFAULT ''
     """,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -10,7 +9,6 @@ from carnet.store.ledger import Table
 from carnet.store.model import Tray
 
 DELETED = "deleted"
-_KEPT_BACK = "kept back"
 
 
 @dataclass(frozen=True)
@@ -66,14 +64,6 @@ class TeamTable(Table):
             "SELECT 1 FROM shared JOIN note ON id = note WHERE trashed IS NULL AND note.name != shared.name"
         )
         return bool(self._db.execute(query).fetchone())
-
-    def kept_back(self) -> set[str]:
-        """The ids of the notes that a person has chosen not to share."""
-        row = self._db.execute("SELECT value FROM facts WHERE key = ?", (_KEPT_BACK,)).fetchone()
-        return set(row[0].split()) if row else set()
-
-    def set_kept_back(self, notes: Iterable[str]) -> None:
-        self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (_KEPT_BACK, " ".join(sorted(notes))))
 
     def signatures(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT key, signature FROM team_file"))
