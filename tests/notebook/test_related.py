@@ -190,3 +190,11 @@ def test_a_stale_note_is_not_quoted_to_an_agent_and_disputes_nothing(book, agent
     assert submit.record(written)["closest"] == [{"name": "old", "line": None}]
     assert "5432" not in str(written)
     assert marks(agents_book) == {}
+
+
+def test_pairs_that_are_equally_alike_come_in_the_order_of_their_names(book):
+    for word in ("walrus", "heron", "otter", "badger", "marten"):
+        for copy in ("copy", "original"):
+            add(book, f"{word} {copy}", f"{word}s {word}cage {word}feed {word}keeper {word}pond {word}gate")
+    firsts = [names[0] for _, names in offered(book)]
+    assert firsts == [f"{word} copy" for word in ("badger", "heron", "marten", "otter", "walrus")]

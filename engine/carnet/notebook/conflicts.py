@@ -100,7 +100,9 @@ def _in_order(found: Sequence[_Found], live: dict[str, Note]) -> list[Conflict]:
     values = Counter(key for each in found if each.is_of_values for key in (each.older, each.newer))
     return [
         Conflict((live[each.older], live[each.newer]), each.reason, (each.passages[0], each.passages[1]))
-        for each in sorted(found, key=lambda each: (-each.overlap, each.older, each.newer))
+        for each in sorted(
+            found, key=lambda each: (-each.overlap, live[each.older].name, live[each.newer].name)
+        )
         if not each.is_of_values or max(values[each.older], values[each.newer]) <= _MOST_OTHER_VALUES
     ]
 

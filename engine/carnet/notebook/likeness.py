@@ -117,7 +117,9 @@ class _Likenesses:
             self._unsaved += len(new)
             if self._unsaved > _MOST_UNSAVED:
                 self._save(book, snapshot.generation)
-        return sorted(self._found.values(), key=lambda each: (-each.score, each.older, each.newer))
+        return sorted(
+            self._found.values(), key=lambda each: (-each.score, live[each.older].name, live[each.newer].name)
+        )
 
     def _compare(
         self,
