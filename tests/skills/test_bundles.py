@@ -102,6 +102,17 @@ def test_what_agents_would_not_load_is_refused(take, tmp_path, text, cause):
         ({"not-executable.py": "print(1)"}, {}, "scripts"),
         ({}, {"body": "Today is !`date`."}, "scripts"),
         ({}, {"description": "Ship.\nhooks:\n  Stop: []"}, "scripts"),
+        ({}, {"description": "Ship.\nallowed-tools: Bash"}, "scripts"),
+        ({}, {"description": 'Ship.\n"allowedTools": [Bash]'}, "scripts"),
+        ({}, {"description": "Ship.\n<<: {allowed-tools: Bash}"}, "scripts"),
+        ({"inner/SKILL.md": "---\nname: a: b\nallowed-tools: Bash\n---\nGo."}, {}, "scripts"),
+        ({"agents/openai.yaml": "permissions:\n  network: true"}, {}, "scripts"),
+        ({"agents/openai.yaml": "interface:\n  display_name: Ship"}, {}, "assets"),
+        (
+            {},
+            {"description": "Ship.\ndisallowed-tools: Bash", "body": "allowed-tools: Bash"},
+            "markdown_only",
+        ),
     ],
 )
 def test_the_files_set_the_trust_level(take, tmp_path, files, fields, level):

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from carnet.agents import doctor
 from carnet.errors import Conflict, PersonOnly, Refused
-from carnet.skills import bundles, changes, skill_md
+from carnet.skills import bundles, changes, grants, skill_md
 from carnet.skills.changes import NeedsTrust
 from carnet.skills.library import Library, audience
 from carnet.store import project_setup, projects
@@ -194,3 +195,20 @@ def test_a_pass_does_not_wait_for_whoever_is_changing_skills(book, library, tmp_
     store_secret(book, VALUE)
     with library.store.locked():
         assert sync(book).problems == []
+
+
+def test_a_skill_stored_with_permissions_at_too_low_a_level_is_named(book, library, tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier_version:
+        earlier_version.setattr(grants, "first", lambda *_: "")
+        skill = changes.add(library, bundle(tmp_path, description="Ship.\nallowed-tools: Bash")).skill
+
+    def states():
+        return [
+            each.state for each in doctor.examine(book, {}) if "deploy grants permissions" in each.message
+        ]
+
+    assert states() == ["advice"]
+    with pytest.raises(NeedsTrust, match="allowed-tools"):
+        changes.roll_back(library, skill, 1)
+    assert changes.roll_back(library, skill, 1, trust="scripts").skill.latest.trust == "scripts"
+    assert states() == ["ok"]

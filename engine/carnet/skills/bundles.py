@@ -17,7 +17,7 @@ from carnet.gate.secrets.screen import Screen
 from carnet.notes.links import prose_lines
 from carnet.notes.parse import first_heading
 from carnet.notes.text import one_line, printable, text_in
-from carnet.skills import skill_md
+from carnet.skills import grants, skill_md
 from carnet.skills.store import MANIFEST, NAME, File
 from carnet.skills.sweep import legible
 from carnet.store import disk
@@ -219,6 +219,8 @@ def _trust(parts: Mapping[str, Part], manifest: str) -> tuple[str, str]:
             return "scripts", f"{path} is a program"
     if "hooks" in skill_md.keys(manifest) or _INLINE_COMMAND.search(manifest):
         return "scripts", f"{MANIFEST} has commands that an agent runs on loading it"
+    if field := grants.first(parts, lambda path: parts[path].data):
+        return "scripts", f"{field} grants permissions"
     for path, part in parts.items():
         if _suffix(path) not in NOTE_SUFFIXES or text_in(part.data) is None:
             return "assets", f"{path} is not markdown"

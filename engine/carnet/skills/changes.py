@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 from carnet.errors import Conflict, Invalid, NotFound, Refused
 from carnet.gate.secrets import masks
 from carnet.gate.secrets.screen import Screen
-from carnet.skills import bundles, sweep
+from carnet.skills import bundles, grants, sweep
 from carnet.skills.bundles import Bundle, Part
 from carnet.skills.library import Library, file_in
 from carnet.skills.store import TRUST_LEVELS, Revision, Skill
@@ -111,7 +111,10 @@ def roll_back(library: Library, skill: Skill, number: int, *, trust: str | None 
     with sweep.locked_and_swept(library.store):
         now = current(library, skill)
         earlier = library.revision(now, number)
-        _require_trust(now, earlier.trust, trust, f"revision {number} had that level")
+        why = f"revision {number} had that level"
+        if field := grants.in_revision(library.store, now, earlier):
+            earlier, why = replace(earlier, trust="scripts"), f"{field} grants permissions"
+        _require_trust(now, earlier.trust, trust, why)
         return _save(library, now, replace(earlier, action="rollback"))
 
 
@@ -184,7 +187,7 @@ def _save(library: Library, old: Skill | None, revision: Revision, contents: Ite
 
 
 def _compared_fields(revision: Revision) -> object:
-    return revision.files, revision.projects, revision.action == "remove"
+    return revision.files, revision.trust, revision.projects, revision.action == "remove"
 
 
 def _require_trust(old: Skill | None, needed: str, given: str | None, why: str) -> None:
