@@ -1,6 +1,6 @@
 import pytest
 
-from carnet.gate.secrets.dotenv import secret_values
+from carnet.gate.secrets.dotenv import left_out, secret_values, secret_variables
 from fake_secrets import FORMATS, fake_key, fill
 
 
@@ -49,3 +49,39 @@ def test_variables_are_not_expanded_and_a_bad_line_is_skipped_quietly(monkeypatc
     key = fake_key()
     assert secret_values("TOKEN=${OTHER}\nnot a setting\nKEY=" + key) == {"KEY": key}
     assert caplog.records == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "APP_SECRET=development",
+        "JWT_SECRET=dev-secret-key",
+        "POSTGRES_PASSWORD=postgres",
+        "DATABASE_URL=postgres://postgres:postgres@localhost/app",
+        "SORT_KEY=created_at",
+        "AUTH=client_credentials",
+        "TOKEN=/run/secrets/GitHub-Token",
+        "PWD=/Users/Dev/Projects/Shop2",
+    ],
+)
+def test_ordinary_words_and_paths_are_named_as_left_out(line):
+    assert (secret_values(line), left_out(line)) == ({}, [line.partition("=")[0]])
+
+
+def test_a_stray_value_is_not_named():
+    assert left_out(fill("{a42}==\nPORT=1")) == ["[hidden]", "PORT"]
+
+
+def test_an_environment_s_ids_and_paths_do_not_count():
+    secret = {"GH_TOKEN": fill("{a30}"), "ANY": fake_key(), "SIGNING_KEY": fill("/{a39}")}
+    ordinary = {
+        "PWD": fill("/tmp/tmp.{a10}"),
+        "SSH_AUTH_SOCK": fill("/tmp/ssh-{a12}/agent.41"),
+        "INVOCATION_ID": fill("{h32}"),
+        "GITHUB_SHA": fill("{h40}"),
+        "GPG_KEY": fill("{h40}").upper(),
+        "XDG_SESSION_COOKIE_LIKE": fill("{h32}"),
+        "LS_COLORS": "rs=0:di=01;34:ln=01;36",
+        "NODE_ENV": "development",
+    }
+    assert secret_variables(secret | ordinary) == secret

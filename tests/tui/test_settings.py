@@ -91,6 +91,19 @@ async def test_secrets_come_from_a_dotenv_file(book):
 
 
 @in_asyncio
+async def test_a_dotenv_file_asks_before_notes_go_to_quarantine(book):
+    value = "plum-orchard-" + "77"
+    add(book, value)
+    (book.actor.checkout / ".env").write_text(f"DB_PASSWORD={value}\n")
+    async with running(book, view="settings") as pilot:
+        await choose(pilot, "add secrets")
+        screen = await answer(pilot, ".env")
+        assert "Move 1 note to Quarantine?" in screen and value not in screen and bodies(book)
+        await press(pilot, "y")
+    assert not bodies(book)
+
+
+@in_asyncio
 async def test_damaged_fingerprints_hide_no_other_section(book):
     stored_secrets.store(book.home, book.actor, "KEY", fake_key)
     (book.home.secrets / "fingerprints.json").write_text("{")

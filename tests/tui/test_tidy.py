@@ -284,3 +284,18 @@ async def test_a_key_map_for_twins_works_in_tidy(book):
         assert "tidy.trash is left without a key" in words_of(await sees(pilot, "they differ"))
         await press(pilot, "d")
     assert set(bodies(book)) == {"Database pool"}
+
+
+@in_asyncio
+async def test_a_possible_secret_is_settled_without_being_shown(book, monkeypatch):
+    key = fake_key()
+    with monkeypatch.context() as earlier_rules:
+        earlier_rules.setattr("carnet.gate.admission.first_hit", lambda *_: None)
+        add_note(book, "Deploy", f"Deploy with {key} today.")
+    async with running(book, view="tidy") as pilot:
+        await sees(pilot, "Deploy with [erased] today.")
+        assert key[-12:] not in screen_of(pilot.app)
+        assert "Cut the value out" in await press(pilot, "X")
+        assert bodies(book) == {"Deploy": "Deploy with [erased] today."}
+        await press(pilot, "u", "s")
+    assert key in bodies(book)["Deploy"] and waiting(book) == []

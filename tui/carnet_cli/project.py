@@ -12,7 +12,7 @@ from carnet.request.steps import sync_now
 from carnet.sources.team import team_folder
 from carnet.store import project_setup, projects
 from carnet.store.projects import Place, Project
-from carnet.upkeep import clear, configure
+from carnet.upkeep import clear, configure, env_files
 from carnet.upkeep.clear import Holdings
 from carnet.upkeep.status import status
 from carnet_cli import output
@@ -46,12 +46,14 @@ def on_command(call: Invocation, new: bool) -> None:
         for problem in sync_now(book, wait=1).problems:
             output.warn(problem)
         notes = status(book).notes
+        about_env_files = [" ".join(sentences) for sentences in env_files.advice(book)]
     call.report(
         _record(project),
         f"Carnet is on for {project.name} ({project.folders[0]}), with {count(notes, 'note')}.",
         *team,
         "Start an agent with `carnet run -- COMMAND`. One that is running now joins only after a restart.",
         "`carnet instructions` prints what to tell agents.",
+        *about_env_files,
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -17,6 +18,8 @@ from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
 from carnet_cli.trays import report_released
 from carnet_tui.formats import count
+
+_MOST_LISTED = 20
 
 
 @group("secret")
@@ -34,21 +37,28 @@ def _list(call: Invocation) -> None:
     )
 
 
-@command("add", under=secret_command)
+@command("add", under=secret_command, asks=True)
 @click.argument("name", required=False)
 @click.option(
-    "--file", type=click.Path(path_type=Path), help="Store each secret-looking value of a .env file."
+    "--file",
+    type=click.Path(path_type=Path),
+    help="Store the generated and password-like values of a .env file.",
 )
 def _add(call: Invocation, name: str | None, file: Path | None) -> None:
     """Store a secret, read from a prompt or standard input.
 
     Only its length and a keyed fingerprint are kept. Notes that hold it already go to Quarantine, and it is
-    erased from their history.
+    erased from their history. With --file at a terminal, it first asks about those notes.
     """
     if (name is None) == (file is None):
         raise click.UsageError("Give either a NAME or --file.")
+    left_out: Sequence[str] = []
     if file:
-        stored, skipped = stored_secrets.store_from(call.home, call.actor, file)
+        found = stored_secrets.read_file(file)
+        if left_out := found.left_out:
+            output.warn(found.about_left_out)
+        _ask_about_notes(call, found)
+        stored, skipped = stored_secrets.store_from(call.home, call.actor, found)
         for reason in skipped:
             output.warn(f"Skipped one entry: {reason}")
     else:
@@ -61,11 +71,22 @@ def _add(call: Invocation, name: str | None, file: Path | None) -> None:
     moved = erased.quarantined
     said = f" {count(moved, 'item')} went to Quarantine: see `carnet trays`." if moved else ""
     said += f" It was erased from the skills: {', '.join(erased.skills)}." if erased.skills else ""
-    call.report({"stored": stored, "quarantined": moved}, f"Stored {', '.join(stored)}.{said}")
+    record = {"stored": stored, "quarantined": moved}
+    call.report(record | {"left_out": left_out} if file else record, f"Stored {', '.join(stored)}.{said}")
     if erased.failures:
         raise Invalid(
             f"It is not yet erased from: {', '.join(erased.failures)}. Their next sync tries again."
         )
+
+
+def _ask_about_notes(call: Invocation, found: stored_secrets.EnvFile) -> None:
+    """A script has nobody to ask, so it goes ahead."""
+    if call.yes or not os.isatty(0):
+        return
+    books = all_projects.notebooks(call.home, output.warn)
+    if lines := stored_secrets.notes_holding(books, call.actor, found):
+        output.warn("\n".join(lines[:_MOST_LISTED]))
+        call.confirm(f"Move {count(len(lines), 'note')} to Quarantine, and erase the values from history?")
 
 
 @command("rm", under=secret_command)

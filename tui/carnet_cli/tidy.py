@@ -54,6 +54,8 @@ def _lines(found: Sequence[Suggestion]) -> list[str]:
         lines.append(f"{kind} ({len(of_kind):,})")
         for each in of_kind:
             lines += [f"  {each.id}  {_names(each.notes)}", f"  {' ' * len(each.id)}  {each.reason}"]
+        if kind == "secret":
+            lines.append("  These are not shared until you edit the value out, or dismiss it as no secret.")
     return [*lines, "", f"{len(found):,} to settle: run `carnet` and press 0, or `carnet tidy dismiss ID`."]
 
 

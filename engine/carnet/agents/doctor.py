@@ -13,14 +13,14 @@ from typing import Literal
 from carnet.agents.setup import register
 from carnet.errors import CarnetError, ScreenUnavailable
 from carnet.gate import limits
-from carnet.notebook import lookup, search, trays
+from carnet.notebook import lookup, search, secret_findings, trays
 from carnet.notebook.book import Book, Progress
 from carnet.programs import PROGRAMS
 from carnet.search.meaning import switch
 from carnet.search.words.index_files import IndexFiles
 from carnet.serve import usage
 from carnet.serve.instructions import INSTRUCTIONS, ROWS, TOOLS
-from carnet.skills import copies, install, sweep
+from carnet.skills import copies, grants, install, sweep
 from carnet.skills.store import SkillStore
 from carnet.sources import hand_edits
 from carnet.sources.team import team_folder
@@ -28,7 +28,7 @@ from carnet.store import backups, disk, projects
 from carnet.store.faults import translated_errors
 from carnet.store.home import FORMAT, Home, Layout
 from carnet.sync import sync
-from carnet.upkeep import tray_items
+from carnet.upkeep import env_files, tray_items
 from carnet.upkeep.unimported import unimported
 
 _INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
@@ -255,6 +255,10 @@ def _screen(book: Book) -> Iterator[_Result]:
     else:
         stored = len(Fingerprints(book.home.secrets).names())
         yield "ok", f"The secret screen caught a made-up key. Stored secrets: {stored}."
+        if held := len(secret_findings.undecided(book)):
+            mend = "Agents still read them, and `share` holds them back. `carnet tidy` lists them."
+            yield "advice", f"Stored notes that the screen would refuse today: {held:,}.", mend
+        yield from (("advice", said, mend) for said, mend in env_files.advice(book))
 
 
 def _wiring(book: Book, environ: Mapping[str, str]) -> Iterator[_Result]:
@@ -288,9 +292,26 @@ def _skills(book: Book, environ: Mapping[str, str]) -> Iterator[_Result]:
         problems = copies.refresh(store)
     yield "ok", f"Skills for this project: {sum(each.serves(book.project.id) for each in store.every())}."
     yield from (("fault", problem) for problem in problems)
+    yield from () if problems else _skills_with_permissions(store)
     for program in () if problems else PROGRAMS.values():
         installed = register.is_installed(program, environ)
         if installed and (notice := install.prepare(book.home, book.project.id, program, environ).notice):
             yield "advice", notice
     if disk.entries(store.drafts):
         yield "advice", f"Texts that were typed and not saved are in {store.drafts}."
+
+
+def _skills_with_permissions(store: SkillStore) -> Iterator[_Result]:
+    for skill in (each for each in store.every() if not each.removed):
+        name, latest = skill.name, skill.latest
+        if not (field := grants.in_revision(store, skill, latest)):
+            continue
+        said = f"The skill {name} grants permissions, with {field}"
+        if latest.trust == "scripts":
+            yield "ok", f"{said}."
+        else:
+            mend = (
+                f"Take the field out with `carnet skill edit {name}`, or accept it with "
+                f"`carnet skill edit {name} --rollback {latest.number} --trust scripts`."
+            )
+            yield "advice", f"{said}, but its level is {latest.trust}.", mend

@@ -6,14 +6,15 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from carnet import programs
 from carnet.agents.chats import run_records
 from carnet.agents.setup import register
-from carnet.errors import Busy, CarnetError, DiskError
+from carnet.errors import Busy, CarnetError, DiskError, ScreenUnavailable
+from carnet.gate.secrets import environment as secret_variables
 from carnet.hooks.listener import Listener
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
@@ -21,6 +22,7 @@ from carnet.programs import command_line
 from carnet.programs.model import Launch, Naming, Wiring
 from carnet.request.steps import request
 from carnet.skills import install
+from carnet.sources import reserved_inboxes
 from carnet.store import disk
 from carnet.store.chat_model import Run
 from carnet.store.faults import translated_errors
@@ -68,6 +70,7 @@ def run(
     program = programs.recognise(command[0])
     label = label or (program.label if program else sessions.label_from(command[0]))
     folder = Path.cwd()
+    secret_variables.refuse_values_of(environ)
     session = sessions.new(book, label, pid=os.getpid(), review=review)
     is_recorded = _begin(book, session, tell)
     environment = {**environ, **sessions.variables(book, session)}
@@ -77,7 +80,9 @@ def run(
         _signals_held(),
         _wired(book, session, command, environment) as (wiring, naming),
         Listener(book, session),
+        ExitStack() as reservation,
     ):
+        reservation.enter_context(reserved_inboxes.reserved(book.layout.inbox(session.id)))
         if wiring.notice:
             tell(wiring.notice)
         try:
@@ -110,6 +115,9 @@ def run(
                 is_followed = recorded is not None and recorded.pid == pid
 
         follow(book)
+        with suppress(ScreenUnavailable):
+            if not secret_variables.has_values():
+                reservation.close()
         with Watcher(book, follow) as watcher:
             status = _wait(pid, watcher.paused)
         try:

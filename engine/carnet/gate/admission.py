@@ -21,16 +21,25 @@ def admit(draft: Draft, screen: Screen) -> None:
     """Raise `Refused` or `ScreenUnavailable` unless the draft may be stored."""
     if draft.size > draft.limit:
         raise TooLarge(draft.size, draft.limit)
-    stamped = draft.stamp.words if draft.stamp else ()
-    if draft.file and (hit := screen.check_file_name(draft.file)):
-        raise refusal(hit, "file name")
-    places = [("", draft.text), *draft.beside, *_fields(draft.content, draft.text, stamped)]
-    for place, text in dict.fromkeys(places):
-        if text and (hit := screen.check(text)):
-            raise refusal(hit, place)
+    if found := first_hit(draft, screen):
+        raise refusal(*found)
     content = draft.content
     if not (content.body or content.description or content.extra):
         raise Empty
+
+
+def first_hit(draft: Draft, screen: Screen) -> tuple[Hit, str] | None:
+    """The first secret in a draft, and its place."""
+    if draft.file and (hit := screen.check_file_name(draft.file)):
+        return hit, "file name"
+    return next(((hit, place) for place, text in screened_texts(draft) if (hit := screen.check(text))), None)
+
+
+def screened_texts(draft: Draft) -> list[tuple[str, str]]:
+    """Each text in a draft, after the name of its place."""
+    stamped = draft.stamp.words if draft.stamp else ()
+    places = [("", draft.text), *draft.beside, *_fields(draft.content, draft.text, stamped)]
+    return [(place, text) for place, text in dict.fromkeys(places) if text]
 
 
 def hit_in_file(path: Path, name: str, screen: Screen) -> tuple[Hit, str] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import gc
 import json
+import os
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from carnet.errors import CarnetError
+from carnet.gate.secrets import environment
 from carnet.hooks import answer
 from carnet.mcp.tools import TOOLS, Reply, Tool
 from carnet.mcp.transport import stdio
@@ -124,6 +126,7 @@ class _Handlers:
 
 def serve(connection: Connection) -> None:
     """Returns when standard input closes."""
+    environment.refuse_values_of(os.environ)
     handlers = _Handlers(connection)
     server = Server(
         "carnet",

@@ -71,3 +71,5 @@ class Intent:
     """A stamp that is trusted, so that the note keeps the id, author, dates and pin in it."""
     origin: Origin | None = None
     """For an import: the dates and the commit that the note gets in place of today's."""
+    was_stored: bool = False
+    """The text passed the gate once, and the ledger has lost it. Only a stored secret refuses it now."""

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFound
 from carnet.gate import limits
-from carnet.gate.admission import admit
 from carnet.gate.drafts import Draft, from_content
-from carnet.notebook import alternates, checks, draft_evidence, duplicates, review, trays
+from carnet.notebook import alternates, checks, draft_evidence, duplicates, review, stored_texts, trays
 from carnet.notebook.book import Book
 from carnet.notebook.derived import with_derived_fields
 from carnet.notebook.draft_evidence import Anchored
@@ -35,7 +34,7 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
         check_ahead(book, draft, intent)
     with book.writing():
         # Screened under the lock, so that a secret stored meanwhile is either seen here or swept after.
-        admit(draft, book.screen)
+        stored_texts.admit(book, draft, intent)
         current = _note_to_replace(book, draft, intent)
         new = draft_evidence.gather(book, draft, intent, current)
         if intent.origin:

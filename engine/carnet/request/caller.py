@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from carnet.errors import NoProject, Private
+from carnet.gate.secrets import environment
 from carnet.notebook import sessions
 from carnet.notebook.book import Book, person
 from carnet.notes.model import Actor
@@ -52,6 +53,8 @@ def open_book(
     """
     with translated_errors():
         who, address = actor(home, environ, at_terminal=at_terminal), session_address(home, environ)
+        if address:
+            environment.refuse_values_of(environ)
         book = _open(home, wanted, cwd, address, is_agent=who.is_agent)
         checkout = book.actor.checkout
         book.actor = replace(who, checkout=checkout, folder=cwd if cwd.is_relative_to(checkout) else None)

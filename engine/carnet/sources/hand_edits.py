@@ -14,8 +14,8 @@ from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notes.model import Evidence, Note
 from carnet.notes.stamp import Stamp
 from carnet.sources.outcome import Outcome
-from carnet.store import disk, folder_cache
-from carnet.store.note_files import file_bytes
+from carnet.store import backups, disk, folder_cache
+from carnet.store.note_files import file_bytes, is_dated_as_written
 from carnet.store.open_files import QUIET, looks_temporary, time_to_settle
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _take_file(book: Book, path: Path, note_id: str | None, missing: set[str], o
             draft = replace(draft, content=replace(draft.content, name=note.name))
         with book.writing():
             note = note or (trash.returned(book, draft.stamp.id) if draft.stamp else None)
-            intent = _intent(book, draft, note)
+            intent = replace(_intent(book, draft, note), was_stored=_was_stored(book, draft, path))
             try:
                 written = write(book, draft, intent)
             except NameTaken:
@@ -136,6 +136,18 @@ def _intent(book: Book, draft: Draft, note: Note | None) -> Intent:
         anchors = note.evidence  # It is about another branch's code, which cannot be looked at from here.
     is_edit_here = anchors is Anchors.FOLLOW
     return Intent(note or Target.NEW, anchors, ACTION, replaces_latest=not is_edit_here, stamp=draft.stamp)
+
+
+def _was_stored(book: Book, draft: Draft, path: Path) -> bool:
+    """Whether the file is as Carnet wrote it before the ledger was lost. Anyone can type a stamp."""
+    from carnet.notebook import secret_findings
+
+    if draft.stamp is None:
+        return False
+    status, arrived = path.lstat(), max(draft.stamp.updated, draft.stamp.imported or 0)
+    if status.st_mtime <= backups.restored_at(book.ledger) and is_dated_as_written(status, arrived):
+        return True
+    return secret_findings.was_stored(book, draft.text)
 
 
 def _anchors(book: Book, draft: Draft, note: Note | None) -> Evidence | Anchors:

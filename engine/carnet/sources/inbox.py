@@ -21,6 +21,7 @@ from carnet.gate import limits
 from carnet.notebook import other_hosts, receipts, sessions, trays
 from carnet.notebook.book import Book
 from carnet.notes.model import Actor
+from carnet.sources import reserved_inboxes
 from carnet.sources.outcome import Outcome
 from carnet.store import disk
 from carnet.store.model import TrayItem
@@ -105,7 +106,11 @@ def _settled(book: Book, outcome: Outcome) -> Iterator[Waiting]:
     files = waiting(book)
     # A note is anchored to its author's code, so the host that can see that code takes it in.
     not_ours = other_hosts.out_of_sight(book) if files else ()
-    for each in (file for file in files if file.inbox not in not_ours):
+    inboxes = {file.inbox for file in files}
+    reserved = {each for each in inboxes if reserved_inboxes.is_for_another_process(book.layout.inbox(each))}
+    if reserved:
+        outcome.wait(QUIET)
+    for each in (file for file in files if file.inbox not in not_ours and file.inbox not in reserved):
         with suppress(FileNotFoundError):
             if ready[each.inbox] > limits.FLOOD:  # It is only moved, and a writer's open file moves with it.
                 seconds: float | None = QUIET if 0 <= time.time() - each.modified < QUIET else 0

@@ -39,6 +39,15 @@ def file_bytes(note: Note, content: Content) -> bytes:
     return render(content, stamp_line(note)).encode()
 
 
+def is_dated_as_written(status: os.stat_result, arrived: float) -> bool:
+    """Whether a note's file has the early date that Carnet gives it, and that any edit replaces.
+
+    That is just before the file was put in place or, in a copy that kept dates, before its text arrived.
+    """
+    before_placed, before_arrived = status.st_ctime - status.st_mtime, arrived - status.st_mtime
+    return _BACKDATING / 2 < before_placed < 2 * _BACKDATING or 0 < before_arrived < 2 * _BACKDATING
+
+
 def follow_files(folder: Path, ledger: Ledger, now: float) -> None:
     """Tell a restored ledger which file is whose by now, and trash the notes that have none any more.
 

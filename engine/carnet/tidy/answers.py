@@ -12,7 +12,7 @@ from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
 from carnet.notebook.write import revise
 from carnet.notes.model import Content, Note
-from carnet.tidy import broken_links, stale, undo
+from carnet.tidy import broken_links, secrets, stale, undo
 from carnet.tidy.model import Answer, Suggestion
 from carnet.tidy.undo import Earlier
 
@@ -36,6 +36,8 @@ def settle(book: Book, suggestion: Suggestion, answer: Answer, keep: Note | None
     checks.checked_notes(book)  # The slow part, done before others have to wait for the lock.
     with book.locked():
         stored = [undo.own_changes_only(book, note) for note in suggestion.notes]
+        if suggestion.kind == "secret":
+            return _settle_secret(book, suggestion, answer, stored[0])
         if answer == "dismiss":
             dismissals.dismiss(book, suggestion.id, stored)
             return Settled(f"Dismissed: {_named(stored)}.", Earlier(dismissed=suggestion.id))
@@ -54,6 +56,23 @@ def settle(book: Book, suggestion: Suggestion, answer: Answer, keep: Note | None
             said = _correct(book, notes, suggestion, answer)
         earlier = Earlier(tuple(stored), keeps_dismissals=answer in ("new path", "point", "unlink"))
         return Settled(said, undo.completed(book, earlier))
+
+
+def _settle_secret(book: Book, suggestion: Suggestion, answer: Answer, stored: Note) -> Settled:
+    """The stored note's name may hold the value, so the suggestion's name for it is used."""
+    name = _named(suggestion.notes)
+    if answer == "dismiss":
+        dismissals.dismiss(book, suggestion.id, [stored])
+        return Settled(f"Not a secret: {name}. It can be shared.", Earlier(dismissed=suggestion.id))
+    if stored.trashed is not None:
+        raise Invalid(f"{name} went to the trash meanwhile, so nothing was changed.")
+    if answer == "cut":
+        secrets.cut(book, stored)
+        said = f"Cut the value out of {name}. Its history still has it."
+    else:
+        trash.remove(book, [stored], why=suggestion.reason)
+        said = f"Moved {name} to the trash."
+    return Settled(said, undo.completed(book, Earlier((stored,))))
 
 
 def _put_back(book: Book, note: Note, suggestion: Suggestion) -> str:

@@ -9,14 +9,34 @@ from typing import Literal
 from carnet.notebook.dismissals import suggestion_id
 from carnet.notes.model import Note, Revision
 
-Kind = Literal["conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused", "expired"]
-KINDS: tuple[Kind, ...] = ("conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused")
+Kind = Literal["secret", "conflict", "overwritten", "stale", "gone", "duplicate", "link", "unused", "expired"]
+KINDS: tuple[Kind, ...] = (
+    "secret",
+    "conflict",
+    "overwritten",
+    "stale",
+    "gone",
+    "duplicate",
+    "link",
+    "unused",
+)
 """Those in the queue, the most harmful first. Only a retention rule suggests `expired`."""
 
 Answer = Literal[
-    "dismiss", "keep", "merge", "edit", "put back", "confirm", "new path", "trash", "point", "write", "unlink"
+    "dismiss",
+    "keep",
+    "merge",
+    "edit",
+    "put back",
+    "confirm",
+    "new path",
+    "trash",
+    "point",
+    "write",
+    "unlink",
+    "cut",
 ]
-"""`dismiss` also stands for "both are right", "accept", "they differ", and "keep" for an unused note."""
+"""`dismiss` also stands for "both are right", "accept", "they differ", "not a secret" and "keep"."""
 
 
 @dataclass(frozen=True)

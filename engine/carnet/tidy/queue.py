@@ -9,7 +9,7 @@ from carnet.errors import NotFound
 from carnet.notebook import checks, dismissals, related
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Note
-from carnet.tidy import broken_links, overwritten, stale
+from carnet.tidy import broken_links, overwritten, secrets, stale
 from carnet.tidy.model import KINDS, Answer, Suggestion, suggest
 
 UNUSED_DAYS = 30
@@ -20,9 +20,14 @@ _DAY = 86_400
 
 
 def suggestions(book: Book, about: Sequence[Note] | None = None) -> list[Suggestion]:
-    """Those that are not dismissed. With `about`, only those that concern one of these notes."""
+    """Those that are not dismissed. With `about`, only those that concern one of these notes.
+
+    A note with a possible secret has no other suggestion until that is settled, as one could quote the value.
+    """
     dismissed, ids = book.ledger.dismissals.every(), {note.id for note in about or ()}
     found = [each for each in _every(book) if each.id not in dismissed]
+    held = {each.note.id for each in found if each.kind == "secret"}
+    found = [each for each in found if each.kind == "secret" or held.isdisjoint(n.id for n in each.notes)]
     return found if about is None else [each for each in found if any(n.id in ids for n in each.notes)]
 
 
@@ -55,7 +60,7 @@ def record(suggestion: Suggestion) -> dict[str, object]:
 def _every(book: Book) -> list[Suggestion]:
     notes = [note for note in checks.checked_notes(book).notes if book.owner_of(note) is book]
     finders = (_related, overwritten.suggestions, stale.stale, stale.gone, broken_links.suggestions, _unused)
-    found = [each for finder in finders for each in finder(book, notes)]
+    found = [each for finder in (secrets.suggestions, *finders) for each in finder(book, notes)]
     return sorted(found, key=lambda each: KINDS.index(each.kind))
 
 

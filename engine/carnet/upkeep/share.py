@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from carnet.errors import Invalid, Refused
-from carnet.notebook import checks, kept_back, lookup, trays
+from carnet.notebook import checks, kept_back, lookup, secret_findings, trays
 from carnet.notebook.book import Book
 from carnet.notebook.review import RIVAL, PendingWrite
 from carnet.notes import authors, query
@@ -136,6 +136,7 @@ def _plan(book: Book, source: Source, target: Source) -> Plan:
     is_elsewhere = target.folder != source.folder
     reasons = _from_other_branches(book) if is_elsewhere else {}
     reasons |= dict.fromkeys(_with_pending_rival(book), "a teammate's text for it waits in Pending")
+    secrets = secret_findings.undecided(book)
     changes = []
     for note_id in {**known, **differing}:
         note, shared = book.ledger.notes.get(note_id), known.get(note_id)
@@ -146,12 +147,20 @@ def _plan(book: Book, source: Source, target: Source) -> Plan:
         else:
             coming = known[note_id]
         if change := _change(book, target, note, shared, coming, reasons.get(note_id, "")):
-            changes.append(change)
+            changes.append(_held_for_secret(change, secrets[note_id]) if note_id in secrets else change)
     kept = kept_back.read(book)
     changes = sorted((replace(each, was_kept_back=each.key in kept) for each in changes), key=_order)
     offered, skipped = ([c for c in changes if (c.action == "skipped") == skip] for skip in (False, True))
     going = {each.note for each in offered if not each.was_kept_back}
     return Plan(source, target, offered, [], skipped).choosing(going)
+
+
+def _held_for_secret(change: Change, finding: secret_findings.Finding) -> Change:
+    """A deletion has no text, so it goes. The name, and the file's name with it, may hold the value."""
+    if change.action == "deleted":
+        return change
+    path = change.path if finding.name == change.name else change.path.parent
+    return Change(change.note, finding.name, "skipped", path, reason=f"{finding.reason}: settle it in Tidy")
 
 
 def _order(change: Change) -> tuple[str, str]:
@@ -225,7 +234,7 @@ def _change(
     if there:  # A file names only its latest ancestors, and must name the one that it replaces.
         coming = replace(coming, earlier=(*(each for each in coming.earlier if each != there), there))
     text = team_files.file_bytes(book, source, note, coming, _published_author(note)).decode()
-    if note and coming.digest != DELETED and (hit := book.screen.check(render(book.content(note)))):
+    if note and coming.digest != DELETED and (hit := book.screen.check_stored(render(book.content(note)))):
         return replace(change, reason=f"possible secret ({hit.rule})")
     if coming.digest == DELETED:
         return replace(change, action="deleted", text=text, shared=coming)

@@ -1,51 +1,115 @@
-"""Picks the values worth storing as secrets out of a .env file."""
+"""Picks the secret values out of a .env file, or out of a process's environment."""
 
 import io
 import re
+from collections.abc import Mapping
 from urllib.parse import unquote
 
-from carnet.gate.secrets.fingerprints import MAX_BYTES, MIN_LENGTH
+from carnet.gate.secrets.fingerprints import MAX_BYTES, MIN_LENGTH, visible
 
-_SECRET_NAME = (
-    r"(?:PASS(?:WORD|WD|PHRASE)|SECRET|TOKEN|APIKEY|CREDENTIAL|(?:^|_)(?:KEY|PASS|PWD?|AUTH|SALT|PAT))S?"
-    r"(?:_(?:BASE|VALUE|DATA|B64|BASE64|PROD|PRODUCTION|STAGING|DEV|TEST|LIVE|OLD|NEW)|_?\d+)?$"
+_HIDDEN = "[hidden]"
+_ENDING = r"S?(?:_(?:BASE|VALUE|DATA|B64|BASE64|PROD|PRODUCTION|STAGING|DEV|TEST|LIVE|OLD|NEW)|_?\d+)?$"
+_PASSWORD_NAME = (
+    r"(?:PASS(?:WORD|WD|PHRASE)|SECRET|TOKEN|(?:API|SECRET|ACCESS)_?KEY|(?:^|_)(?:PASS|PW)|_PWD)" + _ENDING
 )
+_KEY_NAME = r"(?:CREDENTIAL|(?:^|_)(?:KEY|AUTH|SALT|PAT))" + _ENDING
+"""These also name settings, as in SORT_KEY, so their value must look generated."""
 _PUBLIC_NAME = (
-    r"(?:^|_)(?:PUBLIC|PUBLISHABLE)_KEY$"
+    r"(?:^|_)(?:PUBLIC|PUBLISHABLE|GPG)_KEY$"
     r"|(?:^|_)(?:ID|SHA|HASH|COMMIT|DIGEST|VERSION|REVISION|NAME|HOST|BUCKET|PATH|FILE|DIR|MODEL|TAG|UUID)$"
+)
+_SETTING_WORD = (
+    r"(?i)(?<![a-z])(?:dev|development|local|localhost|test|testing|staging|prod|production|default|none|not"
+    r"|secret|password|token|key)(?![a-z])"
 )
 
 
 def secret_values(text: str) -> dict[str, str]:
-    """Each secret by its name; for a URL, its password. Values that cannot be stored are left out."""
+    """Each secret of a .env file by its name; for a URL, its password."""
+    return _picked(_entries(text), by_look_alone=True)
+
+
+def left_out(text: str) -> list[str]:
+    """The names in a .env file whose value is not picked. A stray value that parses as one is hidden."""
+    from carnet.gate.secrets.detectors import detect
+
+    entries = _entries(text)
+    picked = _picked(entries, by_look_alone=True)
+    return [
+        name
+        if re.fullmatch(r"[\w.-]{1,100}", name) and not (detect(name) or _is_generated(name))
+        else _HIDDEN
+        for name in entries
+        if name not in picked
+    ]
+
+
+def secret_variables(environ: Mapping[str, str]) -> dict[str, str]:
+    """Like `secret_values`, but a generated value needs a telling name: an environment is full of ids."""
+    return _picked(environ, by_look_alone=False)
+
+
+def _entries(text: str) -> dict[str, str]:
     # This parser is undocumented. Unlike `dotenv_values`, it logs nothing about a bad line.
     from dotenv.parser import parse_stream
 
     entries = {entry.key: entry.value for entry in parse_stream(io.StringIO(text.removeprefix("\ufeff")))}
+    return {name: value for name, value in entries.items() if name and value}
+
+
+def _picked(entries: Mapping[str, str], *, by_look_alone: bool) -> dict[str, str]:
+    """Values that are too short or too long to store are left out."""
     secrets = {}
     for name, value in entries.items():
-        secret = _secret_in(name, value.strip()) if name and value else ""
-        if name and len(secret) >= MIN_LENGTH and len(secret.encode(errors="replace")) <= MAX_BYTES:
-            secrets[name] = secret
+        if len(value) >= MIN_LENGTH and len(value.encode(errors="replace")) <= MAX_BYTES:
+            secret = _secret_in(name, visible(value).strip(), by_look_alone)
+            if len(secret) >= MIN_LENGTH:
+                secrets[name] = secret
     return secrets
 
 
-def _secret_in(name: str, value: str) -> str:
+def _secret_in(name: str, value: str, by_look_alone: bool) -> str:
     from carnet.gate.secrets.detectors import detect
-    from carnet.gate.secrets.placeholders import is_key, is_placeholder
+    from carnet.gate.secrets.placeholders import is_placeholder
 
     if url := re.match(r"[A-Za-z][\w+.:-]{0,40}://(?:[^\s:/]*+:([^\s/]+)@)?", value):
         if url[1]:
-            return "" if is_placeholder(unquote(url[1])) else url[1]
+            return url[1] if _is_password(unquote(url[1])) else ""
         return next((value[start:end] for start, end, _ in detect(value)), "")
+    if _is_path(value):
+        return ""
     if detect(value):
         return value
-    if is_placeholder(value) or re.fullmatch(
-        r"(?:~|\.{1,2})?(?:/[a-z0-9_.-]+)+|[\w./-]+\.(?:pem|json|key)", value
-    ):
-        return ""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", name).upper()
-    if re.search(_PUBLIC_NAME, name):
+    if is_placeholder(value) or re.search(_PUBLIC_NAME, name):
         return ""
-    generated = len(value) >= 20 and re.fullmatch(r"[\w+/=-]+", value) and is_key(value)
-    return value if generated or re.search(_SECRET_NAME, name) else ""
+    if re.search(_PASSWORD_NAME, name):
+        return value if _is_password(value) else ""
+    return value if (by_look_alone or re.search(_KEY_NAME, name)) and _is_generated(value) else ""
+
+
+def _is_path(value: str) -> bool:
+    """A key in base64 can start with a slash too, but has no dot and looks generated."""
+    if re.fullmatch(r"[\w./-]+\.(?:pem|json|key)", value):
+        return True
+    starts_as_one = re.match(r"(?:~|\.{1,2})?/", value) is not None
+    return starts_as_one and not (re.fullmatch(r"[A-Za-z0-9+/=]+", value) and _is_generated(value))
+
+
+def _is_generated(value: str) -> bool:
+    from carnet.gate.secrets.placeholders import is_key
+
+    return bool(len(value) >= 20 and re.fullmatch(r"[\w+/=-]+", value) and is_key(value))
+
+
+def _is_password(value: str) -> bool:
+    """Whether a value that is given as a password is unlikely to turn up in an innocent note."""
+    from carnet.gate.secrets.placeholders import is_placeholder
+
+    if is_placeholder(value):
+        return False
+    if _is_generated(value):
+        return True
+    if not re.fullmatch(r"[A-Za-z _.-]+", value):
+        return True
+    return not (value.isalpha() or re.search(_SETTING_WORD, value))

@@ -57,12 +57,24 @@ class Table:
     allowed: frozenset[str] = frozenset()
     addition: str = ""
     """A random token that changes when a secret is stored, but not when one is forgotten or allowed."""
+    excused: str = field(default="", repr=False)
+    """A text whose values count as allowed. It is never written."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, str]) -> "Table":
+        """A table in memory, to see what storing these values would match."""
+        table = cls(os.urandom(_KEY_BYTES))
+        entries = {name: table.entry(_single_spaced(visible(value))) for name, value in values.items()}
+        return replace(table, stored=entries)
 
     def fingerprint(self, data: bytes, purpose: bytes) -> str:
         return hashlib.blake2b(data, key=self.key, person=purpose, digest_size=32).hexdigest()
 
     def allows(self, value: str) -> bool:
-        return self.fingerprint(_single_spaced(value), b"allowed") in self.allowed
+        data = _single_spaced(value)
+        if self.excused and data in _single_spaced(self.excused):
+            return True
+        return self.fingerprint(data, b"allowed") in self.allowed
 
     def find(self, text: str) -> tuple[str, int, str] | None:
         """The name, line and value of the first stored secret in the text."""
@@ -86,7 +98,7 @@ class Table:
         if not finds:
             return None
         start, name, value = min(finds)
-        return name, _line_of_word(text, data.count(b" ", 0, start)), value.decode("utf-8", "surrogatepass")
+        return name, line_of_word(text, data.count(b" ", 0, start)), value.decode("utf-8", "surrogatepass")
 
     def entry(self, data: bytes) -> Entry:
         check = _check_bytes(self._substituted(data), len(data), len(data))
@@ -109,7 +121,7 @@ def _check_bytes(copies: list[int], size: int, length: int) -> bytes:
     return mixed.to_bytes(size, "little")[: size - length + 1]
 
 
-def _line_of_word(text: str, index: int) -> int:
+def line_of_word(text: str, index: int) -> int:
     rest = text.split(maxsplit=index)[-1]
     return text.count("\n", 0, len(text) - len(rest)) + 1
 

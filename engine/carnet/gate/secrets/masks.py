@@ -47,11 +47,17 @@ def masked(home: Home, message: str, given: Iterable[str] = ()) -> str:
 
 def without(text: str, find: Callable[[str], Hit | None]) -> str:
     """The text with each value that `find` sees cut out, however it is spaced or broken over lines."""
-    from carnet.gate.secrets.fingerprints import visible
-
     for _ in range(_MOST_VALUES):
         if not (hit := find(text)):
             return text
-        pattern = r"\s+".join(map(re.escape, hit.value.split()))
-        text = re.sub(pattern, "" if hit.value in ERASED else ERASED, visible(text))
+        text = cut_out(text, hit.value)
     return ""
+
+
+def cut_out(text: str, value: str) -> str:
+    """The text with `[erased]` for the value. A text without the value is returned as it is."""
+    from carnet.gate.secrets.fingerprints import visible
+
+    pattern = r"\s+".join(map(re.escape, value.split()))
+    without_it, found = re.subn(pattern, "" if value in ERASED else ERASED, visible(text))
+    return without_it if found else text

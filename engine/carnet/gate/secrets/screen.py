@@ -1,9 +1,11 @@
 """The secret screen: finds stored secrets and what looks like a credential, or says that it cannot."""
 
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from carnet.errors import ScreenUnavailable
+from carnet.gate.secrets import environment
 from carnet.gate.secrets.fingerprints import Fingerprints, Table, visible
 
 
@@ -22,14 +24,31 @@ class Screen:
 
     def __init__(self, folder: Path) -> None:
         self._fingerprints = Fingerprints(folder)
+        self._excused = ""
+        self._checks_environment = True
+
+    def excusing(self, text: str) -> "Screen":
+        """A screen that also allows the values in this text, unless they are stored secrets."""
+        screen = copy(self)
+        screen._excused = text
+        return screen
+
+    def without_environment(self) -> "Screen":
+        """A screen that does not look for the values of this process's environment variables."""
+        screen = copy(self)
+        screen._checks_environment = False
+        return screen
 
     def check(self, text: str) -> Hit | None:
         """A stored secret if there is one, or else the first credential that has not been allowed."""
-        table = self._fingerprints.read()
+        table = replace(self._fingerprints.read(), excused=self._excused)
         text = visible(text)
         spans = _detect(text)
         if hit := _stored(table, text):
             return hit
+        for name, line, value in environment.found_in(text) if self._checks_environment else ():
+            if not table.allows(value):
+                return Hit(f"value of ${name}", line, False, value)
         allowed_until = 0
         for start, end, rule in spans:
             # Two rules can see one value, or a part of it: allowing it once answers both.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _KEPT = "Only its length and a keyed fingerprint are kept."
 _ERASED = "Notes that hold it already go to Quarantine, and it is erased from their history."
-_FROM_FILE = "Stores each value in the file that looks like a secret."
+_FROM_FILE = "Stores each value in the file that is generated or password-like."
 
 
 def secrets(book: Book) -> list[Line]:
@@ -67,18 +67,42 @@ def _ask_name(view: SettingsView, name: str = "", problem: str = "") -> None:
 def _ask_file(view: SettingsView, value: str = ".env", problem: str = "") -> None:
     def then(typed: str) -> None:
         path = typed_path(typed, view.worker.actor.checkout)
-        _store(
-            view,
-            lambda book: stored_secrets.store_from(book.home, book.actor, path),
-            partial(_ask_file, view, typed),
-        )
+        again = partial(_ask_file, view, typed)
+
+        def read(book: Book, _: notebook.Progress) -> tuple[stored_secrets.EnvFile, list[str]]:
+            found = stored_secrets.read_file(path)
+            books = all_projects.notebooks(book.home, lambda _: None)  # Erasing reports the same faults.
+            return found, stored_secrets.notes_holding(books, book.actor, found)
+
+        def ask(result: tuple[stored_secrets.EnvFile, list[str]]) -> None:
+            found, lines = result
+
+            def store() -> None:
+                _store(
+                    view,
+                    lambda book: stored_secrets.store_from(book.home, book.actor, found),
+                    again,
+                    found.about_left_out,
+                )
+
+            if lines:
+                title = f"Move {count(len(lines), 'note')} to Quarantine?"
+                body = paragraphs(_ERASED, "\n".join(lines))
+                view.app.open_dialog(Confirm(title, body, store, verb="store", danger=True))
+            else:
+                store()
+
+        view.app.open_dialog(Progress("Reading it", read, ask, failed=lambda error: again(str(error))))
 
     body = paragraphs(f"{_FROM_FILE} The path starts in the project's folder.", _ERASED)
     view.app.open_dialog(Prompt("Add from a file", body, then, value=value, problem=problem, verb="store"))
 
 
 def _store(
-    view: SettingsView, store: Callable[[Book], tuple[list[str], list[str]]], again: Callable[[str], object]
+    view: SettingsView,
+    store: Callable[[Book], tuple[list[str], list[str]]],
+    again: Callable[[str], object],
+    remark: str = "",
 ) -> None:
     def job(book: Book, progress: notebook.Progress) -> tuple[str, list[str]]:
         stored, skipped = store(book)
@@ -91,7 +115,10 @@ def _store(
 
     def done(result: tuple[str, list[str]]) -> None:
         said, problems = result
-        view.app.say("\n".join([said, *problems]), severity="warning" if problems else "information")
+        view.app.say(
+            "\n".join(filter(None, [said, remark, *problems])),
+            severity="warning" if problems else "information",
+        )
         view.tick()
 
     view.app.open_dialog(

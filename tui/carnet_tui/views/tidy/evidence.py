@@ -14,6 +14,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Note, Revision
 from carnet.notes.model import Content as NoteContent
 from carnet.notes.render import render
+from carnet.tidy import secrets
 from carnet.tidy.model import Suggestion
 from carnet_tui import diffs, formats, markdown
 from carnet_tui.sanitize import DOT, shown
@@ -26,6 +27,10 @@ _LONGEST_PASSAGE = 800
 _GAP = Block(Content())
 COMPARED = ("conflict", "duplicate")
 _MARKED = "reverse $accent"
+_ABOUT_SECRET = (
+    "Agents can read this note, and it is not shared until you decide. "
+    "If the value is real, rotate it; carnet secret add erases it from history too."
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ def places_shown(suggestion: Suggestion, chosen: int) -> list[int]:
 
 def read(suggestion: Suggestion, places: Sequence[int], book: Book) -> list[Side]:
     notes = [suggestion.notes[at] for at in places]
+    if suggestion.kind == "secret":
+        return [_masked_side(book, suggestion.note)]
     texts = [book.content(note) for note in notes]
     sources = [suggestion.passages[at] if suggestion.passages else "" for at in places]
     if suggestion.kind in COMPARED and not all(sources):
@@ -68,6 +75,15 @@ def _side(book: Book, suggestion: Suggestion, note: Note, text: NoteContent, pas
     if found and (body or about):
         head.append(Block(Content.styled("The note says", "$muted"), rule=True))
     return Side([*head, *about], body)
+
+
+def _masked_side(book: Book, note: Note) -> Side:
+    text = secrets.masked_content(book, note)
+    head = [Block(_byline(book, note)), _GAP, Block(Content.styled(_ABOUT_SECRET, "$muted")), _GAP]
+    head.append(Block(Content.styled("The note says, without the value", "$muted"), rule=True))
+    for part in filter(None, (text.description, text.extra)):
+        head += [Block(shown(part[:_LONGEST_PASSAGE], "italic", lines=True)), _GAP]
+    return Side(head, text.body)
 
 
 def _findings(book: Book, suggestion: Suggestion, note: Note) -> list[Block]:

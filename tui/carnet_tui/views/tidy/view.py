@@ -60,6 +60,7 @@ class TidyView(View):
         Action("confirm", "c", "Confirm that it still holds", "confirm", 6, "answer('confirm')"),
         Action("put_back", "b", "Put it back as it was", "put back", 6, "answer('put back')"),
         Action("point", "p", "Point the link at the likeliest note", "point it", 6, "answer('point')"),
+        Action("cut", "X", "Cut the possible secret out of the note", "cut it out", 6, "answer('cut')"),
         Action("write", "w", "Write the missing note", "write it", 7, "answer('write')"),
         Action("edit", "e", "Edit the note", "edit", 7, "answer('edit')"),
         Action("new_path", "n", "Take the new path", "take the new path", 7, "answer('new path')"),

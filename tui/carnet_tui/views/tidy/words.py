@@ -26,6 +26,7 @@ class KindWords(NamedTuple):
 
 
 WORDS: dict[Kind, KindWords] = {
+    "secret": KindWords("Possible secrets", "This may hold a secret", "not a secret", "$error"),
     "conflict": KindWords("Conflicts", "These may disagree", "both are right", "$error"),
     "overwritten": KindWords("Overwritten by an agent", "An agent overwrote this", "accept", "$error"),
     "stale": KindWords("Stale", "Its code has changed", "dismiss", "$warning"),
