@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import gc
 import json
-import os
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +18,6 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from carnet.errors import CarnetError
-from carnet.gate.secrets import environment
 from carnet.hooks import answer
 from carnet.mcp.tools import TOOLS, Reply, Tool
 from carnet.mcp.transport import stdio
@@ -126,7 +124,6 @@ class _Handlers:
 
 def serve(connection: Connection) -> None:
     """Returns when standard input closes."""
-    environment.refuse_values_of(os.environ)
     handlers = _Handlers(connection)
     server = Server(
         "carnet",

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Private
+from carnet.gate.secrets import environment
 from carnet.notebook import sessions
 from carnet.notebook.book import Book
 from carnet.notes.model import REVIEWED, Actor
@@ -35,6 +36,7 @@ class Connection:
     def __init__(
         self, home: Home, project: str | None, session: str | None, cwd: Path, environ: Mapping[str, str]
     ) -> None:
+        environment.refuse_values_of(environ)
         self._home, self._project, self._session, self._cwd = home, project, session, cwd
         if not session and (address := session_address(home, environ)):
             self._project, self._session = project or address.project, address.session
