@@ -73,7 +73,12 @@ def test_a_stray_value_is_not_named():
 
 
 def test_an_environment_s_ids_and_paths_do_not_count():
-    secret = {"GH_TOKEN": fill("{a30}"), "ANY": fake_key(), "SIGNING_KEY": fill("/{a39}")}
+    secret = {
+        "GH_TOKEN": fill("{a30}"),
+        "DB_PASSWORD": "Tr0ub" + fill("{a4}#7x"),
+        "PGPASSWORD": "Sommer" + "2031",
+        "SIGNING_KEY": fill("/{a39}"),
+    }
     ordinary = {
         "PWD": fill("/tmp/tmp.{a10}"),
         "SSH_AUTH_SOCK": fill("/tmp/ssh-{a12}/agent.41"),

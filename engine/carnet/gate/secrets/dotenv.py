@@ -12,7 +12,7 @@ _ENDING = r"S?(?:_(?:BASE|VALUE|DATA|B64|BASE64|PROD|PRODUCTION|STAGING|DEV|TEST
 _PASSWORD_NAME = (
     r"(?:PASS(?:WORD|WD|PHRASE)|SECRET|TOKEN|(?:API|SECRET|ACCESS)_?KEY|(?:^|_)(?:PASS|PW)|_PWD)" + _ENDING
 )
-_KEY_NAME = r"(?:CREDENTIAL|(?:^|_)(?:KEY|AUTH|SALT|PAT))" + _ENDING
+_KEY_NAME = r"(?:CREDENTIAL|(?:^|_)(?:KEY|AUTH|SALT|PAT|DSN|WEBHOOK(?:_URL)?))" + _ENDING
 """These also name settings, as in SORT_KEY, so their value must look generated."""
 _PUBLIC_NAME = (
     r"(?:^|_)(?:PUBLIC|PUBLISHABLE|GPG)_KEY$"
@@ -45,7 +45,7 @@ def left_out(text: str) -> list[str]:
 
 
 def secret_variables(environ: Mapping[str, str]) -> dict[str, str]:
-    """Like `secret_values`, but a generated value needs a telling name: an environment is full of ids."""
+    """Like `secret_values`, but only under a telling name or in a URL: an environment is full of ids."""
     return _picked(environ, by_look_alone=False)
 
 
@@ -69,23 +69,20 @@ def _picked(entries: Mapping[str, str], *, by_look_alone: bool) -> dict[str, str
 
 
 def _secret_in(name: str, value: str, by_look_alone: bool) -> str:
-    from carnet.gate.secrets.detectors import detect
-    from carnet.gate.secrets.placeholders import is_placeholder
-
-    if url := re.match(r"[A-Za-z][\w+.:-]{0,40}://(?:[^\s:/]*+:([^\s/]+)@)?", value):
-        if url[1]:
-            return url[1] if _is_password(unquote(url[1])) else ""
-        return next((value[start:end] for start, end, _ in detect(value)), "")
-    if _is_path(value):
-        return ""
-    if detect(value):
-        return value
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", name).upper()
-    if is_placeholder(value) or re.search(_PUBLIC_NAME, name):
+    url = re.match(r"[A-Za-z][\w+.:-]{0,40}://(?:[^\s:/]*+:([^\s/]+)@)?", value)
+    if url and url[1]:
+        return url[1] if _is_password(unquote(url[1])) else ""
+    names_password = re.search(_PASSWORD_NAME, name) is not None
+    is_considered = by_look_alone or names_password or re.search(_KEY_NAME, name)
+    if not is_considered or re.search(_PUBLIC_NAME, name) or _is_path(value):
         return ""
-    if re.search(_PASSWORD_NAME, name):
-        return value if _is_password(value) else ""
-    return value if (by_look_alone or re.search(_KEY_NAME, name)) and _is_generated(value) else ""
+    from carnet.gate.secrets.detectors import detect  # Slow to load, and many environments never get here.
+
+    found = detect(value)
+    if url:
+        return next((value[start:end] for start, end, _ in found), "")
+    return value if found or _is_generated(value) or (names_password and _is_password(value)) else ""
 
 
 def _is_path(value: str) -> bool:
@@ -104,12 +101,12 @@ def _is_generated(value: str) -> bool:
 
 def _is_password(value: str) -> bool:
     """Whether a value that is given as a password is unlikely to turn up in an innocent note."""
-    from carnet.gate.secrets.placeholders import is_placeholder
+    from carnet.gate.secrets.placeholders import is_password, is_placeholder
 
-    if is_placeholder(value):
-        return False
     if _is_generated(value):
         return True
-    if not re.fullmatch(r"[A-Za-z _.-]+", value):
-        return True
-    return not (value.isalpha() or re.search(_SETTING_WORD, value))
+    is_words = re.fullmatch(r"[\w .-]+", value) is not None
+    if is_placeholder(value) or (is_words and re.search(_SETTING_WORD, value)):
+        return False
+    is_phrase = is_words and re.search(r"[^\W\d_][ -]\w", value) is not None
+    return is_phrase or is_password(value, literal=not value.isalpha())
