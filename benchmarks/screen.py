@@ -1,6 +1,10 @@
 """The secret screen: the share of credentials caught, false alarms, and time against size on hostile text.
 
 python benchmarks/screen.py [FOLDER_OF_HARMLESS_TEXT ...]
+python benchmarks/screen.py MODULE [...]
+
+A MODULE is in tests/, and has `secrets(seed)` and `look_alikes(seed)`, each a list of (label, text).
+With one, nothing is timed.
 """
 
 from __future__ import annotations
@@ -8,6 +12,7 @@ from __future__ import annotations
 import sys
 import time
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 from bench import prose, scratch
@@ -25,6 +30,13 @@ UNITS = [
     *"aA0\\\"'`|,=:@/é",
     *("aB3", "a_", "ab-", "a.", "eyJ", "eyJa.", "sk-", "://a:", "a:b@", "pw:", "key=", "token/", "Bearer"),
     *(" ", "\n", "\t", "\u200b", "password is ", "password: '", "password for a ", "secret=aB3$", "curl "),
+    *(
+        "Walrus12! ",
+        "x7Kq9ZpW2mVb4TnR8sLd ",
+        "9f3a7c1e5b2d8f40/",
+        "id x7Kq9ZpW2mVb4TnR8sLd\n",
+        "-----BEGIN A-----",
+    ),
     *("mysql ", "sshpass ", "name: password\nvalue: ", 'value="', "|password", "password,", "a@b.cd / "),
     *("| password |\n| aB3$aB3$ |\n", "setPassword('", "auth('a', '", "-----BEGIN RSA PRIVATE KEY-----\n"),
     *(shape.replace("^", "").partition("{")[0] or "-" for shape in SELF_EVIDENT.values()),
@@ -42,6 +54,17 @@ def share_caught(screen: Screen) -> None:
         print(
             "  missed:", ", ".join(f"{n} {SAMPLES - c}" for n, c in caught.items() if c < SAMPLES) or "none"
         )
+
+
+def score(screen: Screen, name: str) -> None:
+    module = import_module(name)
+    for title, make in (("Secrets", module.secrets), ("Look-alikes", module.look_alikes)):
+        samples = [sample for seed in range(SAMPLES) for sample in make(seed)]
+        made = Counter(label for label, _ in samples)
+        refused = Counter(label for label, text in samples if screen.check(text))
+        print(f"{title} of {name}: {refused.total() / made.total():.1%} refused, {len(made)} x {SAMPLES}")
+        for label, count in (made - refused if title == "Secrets" else refused).most_common():
+            print(f"  {count / made[label]:4.0%} wrong: {label}")
 
 
 def false_alarms(screen: Screen, folder: Path) -> None:
@@ -79,8 +102,14 @@ def main() -> None:
     with scratch() as root:
         screen = Screen(root / "secrets")
         share_caught(screen)
-        for folder in sys.argv[1:]:
-            false_alarms(screen, Path(folder))
+        modules = [name for name in sys.argv[1:] if not Path(name).is_dir()]
+        for name in sys.argv[1:]:
+            if name in modules:
+                score(screen, Path(name).stem)
+            else:
+                false_alarms(screen, Path(name))
+        if modules:
+            return
         for length in range(12, 62, 5):
             Fingerprints(root / "secrets").add(f"STORED_{length}", fill(f"{{a{length}}}"))
         growth(screen)

@@ -20,6 +20,7 @@ _ALPHABETS = {
     "n": string.ascii_lowercase + string.digits,
     "C": string.ascii_uppercase + "234567",
     "h": "0123456789abcdef",
+    "H": "0123456789ABCDEF",
     "d": string.digits,
 }
 
@@ -37,6 +38,10 @@ def fill(shape: str) -> str:
         lambda match: "".join(_random.choices(_ALPHABETS[match[1]], k=int(match[2]))),
         shape.replace("^", ""),
     )
+
+
+def reseed(seed: int) -> None:
+    _random.seed(seed)
 
 
 def fake_key() -> str:

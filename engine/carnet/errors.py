@@ -128,12 +128,17 @@ class WrittenToView(Refused):
 class SecretFound(Refused):
     """The secret screen matched. The value itself is never kept here."""
 
+    UNSURE = "unsure: an unexplained string"
+    """The rule for a generated string with nothing to say what it is."""
+    EXPLAIN = (
+        'If it is no secret, say what it is just before it, with the word "id", "hash" or "commit". '
+        "If it is one, say where it is kept instead."
+    )
+
     def __init__(self, rule: str, line: int | None, place: str = "") -> None:
         where = f"on line {line}" if line else f"in its {place}"
-        super().__init__(
-            f"possible secret ({rule}) {where}",
-            "Write it again without the value: say where the secret is kept instead.",
-        )
+        advice = "Write it again without the value: say where the secret is kept instead."
+        super().__init__(f"possible secret ({rule}) {where}", self.EXPLAIN if rule == self.UNSURE else advice)
         self.rule = rule
         self.line = line
 

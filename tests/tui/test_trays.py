@@ -5,7 +5,7 @@ import pytest
 from carnet.errors import NeedsReview
 from carnet.notebook import locks, passage_edit, trash, trays
 from carnet.store import projects
-from fake_secrets import fake_key
+from fake_secrets import fake_key, fill
 from support import Agent, bodies, configure, history_of, holders, in_trays
 from tui.driving import SIZES, add, in_asyncio, press, running, sees, words_of
 from tui.upkeep_stage import deliver, fill_trays
@@ -74,6 +74,16 @@ async def test_quarantine_shows_nothing_of_the_file_and_a_false_alarm_lets_it_in
         assert "Deploy steps" not in bodies(book)
         await press(pilot, "y")
     assert key in bodies(book)["Deploy steps"]
+
+
+@in_asyncio
+async def test_one_key_lets_in_a_file_that_the_screen_was_only_unsure_of(book):
+    text = fill("Staging uses x7Kq{a26}.\nProduction uses p9Zw{a26}.")
+    deliver(book, "codex", "hosts.md", f"# Hosts\n\n{text}")
+    async with running(book, view="trays") as pilot:
+        assert "unsure" in await press(pilot, "G")
+        await press(pilot, "f")
+    assert text in bodies(book)["Hosts"]
 
 
 @in_asyncio

@@ -25,7 +25,7 @@ def is_commit(text: str) -> bool:
     return 7 <= len(text) <= 64 and not text.strip("0123456789abcdef")
 
 
-def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
+def run(folder: Path, *arguments: str, feed: bytes = b"", timeout: float | None = None) -> bytes | None:
     import subprocess
 
     try:
@@ -35,7 +35,7 @@ def run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
             env=git_environment() | _SETTINGS,
             input=feed,
             capture_output=True,
-            timeout=TIMEOUT,
+            timeout=timeout or TIMEOUT,
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None

@@ -32,7 +32,12 @@ def first_hit(draft: Draft, screen: Screen) -> tuple[Hit, str] | None:
     """The first secret in a draft, and its place."""
     if draft.file and (hit := screen.check_file_name(draft.file)):
         return hit, "file name"
-    return next(((hit, place) for place, text in screened_texts(draft) if (hit := screen.check(text))), None)
+    return _surest(screened_texts(draft), screen)
+
+
+def _surest(places: list[tuple[str, str]], screen: Screen) -> tuple[Hit, str] | None:
+    hits = ((hit, place) for place, text in places if text and (hit := screen.check(text)))
+    return min(hits, key=lambda found: found[0].is_unsure, default=None)
 
 
 def screened_texts(draft: Draft) -> list[tuple[str, str]]:
@@ -55,7 +60,7 @@ def hit_in_file(path: Path, name: str, screen: Screen) -> tuple[Hit, str] | None
         places = [("", text), *_fields(parse(text, "").content, text, ())]
     except NotText:
         places = [("", text) for text in readings(data)]
-    return next(((hit, place) for place, text in places if text and (hit := screen.check(text))), None)
+    return _surest(places, screen)
 
 
 def refusal(hit: Hit, place: str) -> SecretFound:

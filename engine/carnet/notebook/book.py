@@ -101,7 +101,11 @@ class Book:
     def screen(self) -> Screen:
         from carnet.gate.secrets.screen import Screen
 
-        return Screen(self.home.secrets)
+        return Screen(self.home.secrets, self.layout.known_to_git)
+
+    @property
+    def holds_lock(self) -> bool:
+        return self._holds_lock
 
     @property
     def may_look_for_gone(self) -> bool:

@@ -10,7 +10,7 @@ from carnet.errors import Invalid, NeedsReview, TooLarge
 from carnet.gate import drafts, limits
 from carnet.gate.admission import admit
 from carnet.gate.drafts import Draft
-from carnet.notebook import checks, draft_evidence, lookup, review, submit, trays
+from carnet.notebook import checks, draft_evidence, known_to_git, lookup, review, submit, trays
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Anchors, Intent
 from carnet.notebook.trays import Proposal
@@ -37,6 +37,7 @@ def edit(book: Book, name: str, change: Edit) -> Written:
     """
     book.require_writer(book.actor)
     book.screen.ready()
+    known_to_git.ask(book, [change.new[: limits.PERSON_NOTE]])
     checks.checked_notes(book)  # The slow part, done before others have to wait for the lock.
     with book.locked():
         if earlier := trays.own_proposal(book, name):

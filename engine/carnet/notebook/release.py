@@ -26,6 +26,7 @@ from carnet.store import disk
 from carnet.store.ledger.intake_tables import Imported
 from carnet.store.model import TrayItem
 
+_MOST_ALLOWED = 100
 _CONTEXT = 5
 """How many unchanged lines a diff shows on each side of a change."""
 
@@ -210,7 +211,10 @@ def _later_texts(book: Book, item: TrayItem, held: PendingWrite) -> list[tuple[T
 
 
 def allow(book: Book, item: TrayItem) -> Released:
-    """Declare the one value that put this item in Quarantine harmless, and release the item."""
+    """Declare the one value that put this item in Quarantine harmless, and release the item.
+
+    If the screen was only unsure, that goes for every unexplained string in the item.
+    """
     book.require_person("allow a value past the secret screen")
     if item.tray != "quarantine":
         raise Invalid(f"{item.id} is not in Quarantine. `carnet trays release {item.id}` lets it in.")
@@ -218,12 +222,27 @@ def allow(book: Book, item: TrayItem) -> Released:
         if found[0].stored:
             raise Invalid(f"It holds the {found[0].rule}, which is never allowed. Write it again without it.")
         Fingerprints(book.home.secrets).allow(found[0].value)
+        if found[0].is_unsure:
+            _allow_unexplained(book, item)
     try:
         return release(book, item)
     except Refused as refusal:
         with book.writing():
             book.ledger.trays.put(replace(item, reason=refusal.reason))
         raise Refused(f"that value is allowed now, but: {refusal.reason}", refusal.advice) from None
+
+
+def is_unsure(item: TrayItem) -> bool:
+    """Whether nothing but an unexplained string put the item in Quarantine."""
+    return item.tray == "quarantine" and SecretFound.UNSURE in item.reason
+
+
+def _allow_unexplained(book: Book, item: TrayItem) -> None:
+    for _ in range(_MOST_ALLOWED):
+        found = admission.hit_in_file(trays.path_of(book, item), "", book.screen)
+        if not (found and found[0].is_unsure):
+            return
+        Fingerprints(book.home.secrets).allow(found[0].value)
 
 
 def amend(book: Book, item: TrayItem, text: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from carnet.gate.drafts import Draft
-from carnet.notebook import checks, draft_evidence, duplicates, sessions
+from carnet.notebook import checks, draft_evidence, duplicates, known_to_git, sessions
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent, Target
 from carnet.notebook.write import check_ahead, write_or_hold
@@ -22,6 +22,7 @@ def add(book: Book, draft: Draft, base_revision: int | None = None) -> Written:
 def submit(book: Book, draft: Draft, intent: Intent) -> Written:
     """Raises `NeedsReview` once the text is safe in Pending."""
     book.screen.ready()
+    known_to_git.ask_about_draft(book, draft)
     draft_evidence.look_up_names(book, draft)
     check_ahead(book, draft, intent)
     with book.locked():

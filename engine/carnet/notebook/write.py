@@ -9,7 +9,16 @@ from pathlib import Path
 from carnet.errors import Conflict, NameTaken, NeedsReview, NotebookFull, NotFound
 from carnet.gate import limits
 from carnet.gate.drafts import Draft, from_content
-from carnet.notebook import alternates, checks, draft_evidence, duplicates, review, stored_texts, trays
+from carnet.notebook import (
+    alternates,
+    checks,
+    draft_evidence,
+    duplicates,
+    known_to_git,
+    review,
+    stored_texts,
+    trays,
+)
 from carnet.notebook.book import Book
 from carnet.notebook.derived import with_derived_fields
 from carnet.notebook.draft_evidence import Anchored
@@ -30,6 +39,7 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
     intent = intent or Intent()
     book.require_writer(draft.author)
     book.screen.ready()  # The slow part, done before others have to wait for the lock.
+    known_to_git.ask_about_draft(book, draft)
     if not (intent.replaces_latest or book.ledger.in_transaction):
         check_ahead(book, draft, intent)
     with book.writing():

@@ -234,7 +234,7 @@ def _suffix(path: str) -> str:
 def _screen_file(screen: Screen, path: str, data: bytes) -> None:
     text = text_in(data)
     for reading in legible(data) if text is None else [text]:
-        if hit := screen.check(reading):
+        if hit := (screen.check_sure if text is None else screen.check)(reading):
             line = None if text is None else hit.line
             raise SecretInSkill(hit.rule, f"on line {line} of {path}" if line else f"in {path}", line)
 

@@ -37,6 +37,10 @@ def take(book: Book, outcome: Outcome) -> None:
         return
     if missing:  # An editor that saves by renaming leaves the name empty for a moment.
         time.sleep(QUIET)
+    if changed:
+        from carnet.notebook import known_to_git
+
+        known_to_git.ask_about_files(book, [path for path, _ in changed])
     with book.locked():
         finish_writes(book)
         changed, missing = _differences(book)

@@ -86,6 +86,7 @@ def take(book: Book, outcome: Outcome) -> None:
         return
     try:
         book.screen.ready()
+        _ask_git(book)
         with book.locked():
             _claim(book, list(_settled(book, outcome)), outcome)
             for claim in _claims(book):
@@ -99,6 +100,17 @@ def take(book: Book, outcome: Outcome) -> None:
                 disk.remove(book.layout.claimed)
     except ScreenUnavailable as error:
         outcome.problem(error)
+
+
+def _ask_git(book: Book) -> None:
+    from carnet.notebook import known_to_git
+
+    paths: dict[str, list[Path]] = {}
+    for each in waiting(book):
+        paths.setdefault(each.inbox, []).append(Path(each.path))
+    for inbox, files in paths.items():
+        checkout = sessions.author_of(book, inbox).checkout
+        known_to_git.ask_about_files(book, files[: limits.WAITING_FILES], checkout)
 
 
 def _settled(book: Book, outcome: Outcome) -> Iterator[Waiting]:

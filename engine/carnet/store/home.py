@@ -120,6 +120,7 @@ class Layout:
         self.views = root / "views"
         self.links = root / "links"
         self.checks = root / "checks"
+        self.known_to_git = root / "known-to-git"
         self.index = root / "index"
         self.vectors = root / "vectors"
         self.backups = root / "backups"

@@ -6,9 +6,10 @@ Every repeat in a pattern is bounded, or cannot fail once it has begun to run.
 import re
 from collections.abc import Iterator
 
-from carnet.gate.secrets import detect_secrets_patches, labelled, tables
-from carnet.gate.secrets.labelled import Span
-from carnet.gate.secrets.placeholders import is_key, is_masked
+from carnet.gate.secrets import detect_secrets_patches, generated, labelled, passwords
+from carnet.gate.secrets.context import Context
+from carnet.gate.secrets.placeholders import is_documented_example, is_masked
+from carnet.gate.secrets.rules import Span
 
 # The group is the generated part. It has to look generated, since `sk-` also ends `task-` and `hf_`
 # starts function names; in return no pattern needs a word boundary, and gluing hides nothing.
@@ -100,25 +101,31 @@ _PRIVATE_KEY = re.compile(
     r"|[A-Z][A-Za-z-]{2,20}+: [^\n\\]{0,100}+){0,100}+"
     r"([A-Za-z0-9+/]{20,}+)(?:[A-Za-z0-9+/=\s\\\"',>#]|-(?=Lines)|:(?<=Lines:))*+"
 )
-# Most new formats are a short prefix and a long generated part. Hashes are hexadecimal, and ids are shorter.
-_PREFIXED = re.compile(
-    r"(?<![\w+/=-])((?:(?:[a-z]{2,10}+|[A-Z]{2,10}+)[_-]){1,3}+)([\w-]{32,}+)(?![+/=])", re.A
-)
-_PUBLIC_PREFIX = re.compile(r"(?:pk|pub|public|phc|cs|id|sha|hash|user|org|req|file)[_-]", re.I)
-_HASH_LENGTHS = (32, 40, 56, 64, 96, 128)
+_SHORTEST_REST = 24
 _COMPILED = [(rule, re.compile(pattern, re.A)) for rule, pattern in _FORMATS.items()]
 _WORD = re.compile(r"[a-z]{0,15}\d{0,4}|[A-Z]{1,15}|[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15})*")
 
 
 def detect(text: str) -> list[Span]:
-    """The start, end and rule of each credential, in order. At one start, the longest comes first."""
-    spans = [*_by_library(text), *_by_format(text), *labelled.find(text), *tables.find(text)]
-    spans += _by_shape(text)
-    return sorted(spans, key=lambda span: (span[0], -span[1]))
+    """Each credential, in order. At one start, the longest comes first."""
+    context = Context(text)
+    spans = [*_by_library(text), *_by_format(text), *labelled.find(context)]
+    # Where a general rule sees a value that another rule has found, the other's name and extent stand.
+    taken = bytearray(len(text))
+    for start, end, _ in spans:
+        taken[start:end] = b"\1" * (end - start)
+    for start, end, rule in (*generated.find(context), *passwords.find(context)):
+        if taken.count(0, start, end) >= min(_SHORTEST_REST, end - start):
+            taken[start:end] = b"\1" * (end - start)
+            spans.append((start, end, rule))
+    found = (span for span in spans if not is_documented_example(text[span[0] : span[1]]))
+    return sorted(found, key=lambda span: (span[0], -span[1]))
 
 
 def _by_library(text: str) -> Iterator[Span]:
     for start, end, rule in detect_secrets_patches.find(text):
+        if rule == "Twilio key" and text.startswith("AC", start):
+            continue  # An account's id.
         if not is_masked(text[start:end]) and not _is_name(text[start:end]):
             yield start, end, rule
 
@@ -132,29 +139,6 @@ def _by_format(text: str) -> Iterator[Span]:
     for match in _PRIVATE_KEY.finditer(text):
         if not is_masked(match[1]):
             yield *match.span(), "private key"
-
-
-def _by_shape(text: str) -> Iterator[Span]:
-    for match in _PREFIXED.finditer(text):
-        if not _PUBLIC_PREFIX.match(match[1]) and _is_generated(match[2]) and is_key(match[2]):
-            yield *match.span(), "prefixed token"
-
-
-def _is_generated(body: str) -> bool:
-    """Whether the text is too varied to be a name, and is unlike a hash or an id."""
-    longest = max(re.split("[_-]", body), key=len)
-    if re.fullmatch("[0-9a-fA-F]*", longest):
-        return len(longest) > 40 and len(longest) not in _HASH_LENGTHS
-    if not re.search("[0-9]", body):
-        return False
-    if longest.islower() or longest.isupper():  # Base 32 and base 36 also spell hashes, of up to 52 signs.
-        return len(longest) > 52
-    changes_of_case = len(re.findall("[a-z][A-Z]", body))
-    return len(longest) >= 32 or (len(body) >= 40 and changes_of_case >= 4 and not _has_words(body))
-
-
-def _has_words(body: str) -> bool:
-    return sum(map(len, re.findall("[A-Z]?[a-z]{4,}", body))) > len(body) / 2
 
 
 def _is_name(value: str) -> bool:

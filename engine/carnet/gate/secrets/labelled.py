@@ -1,20 +1,22 @@
-"""Finds credentials that have no format of their own, by the text around them, such as "password:"."""
+"""Passwords and made-up secrets in a place that is meant for one: after a label, in a URL or in a command.
+
+The place says what the value is, so even a plain word can count here.
+"""
 
 import base64
 import re
 from collections.abc import Iterator
 
-from carnet.gate.secrets.placeholders import is_code, is_key, is_password, is_placeholder, is_random
-
-Span = tuple[int, int, str]
+from carnet.gate.secrets import words
+from carnet.gate.secrets.context import Context
+from carnet.gate.secrets.placeholders import is_code, is_password, is_placeholder
+from carnet.gate.secrets.rules import Span
+from carnet.gate.secrets.trigrams import is_generated
 
 _LABEL = re.compile(
-    r"(?=[pmcstkaパп密])(?:(?P<password>pass(?:word|wd|phrase|wort|code)?|pwd?|psk|mot de passe|contraseña"
-    r"|パスワード|密码|пароль)|secret|token|key|credentials?|auth|cookie|salt)"
+    rf"(?:(?P<password>{words.PASSWORD}|pass|pwd?|psk)|secret|token|key)"
     # Only these may follow: TOKEN_URL, key_id and password_hash are not secrets.
-    r"(?:[_-]?(?:value|base|data|prod|production|staging|dev|test|live|old|new|hex|b64|base64)"
-    r"|(?<=api_key)_(?!id|sha|hash|name|header)[a-z]{2,20}(?==)|_?\d{1,2})?(?![a-z0-9_])",
-    re.I,
+    r"(?:[_-]?(?:value|base|prod|production|staging|dev|test|live|old|new)|_?\d{1,2})?(?![a-z0-9_])"
 )
 _VALUE = (
     r"(?:(?P<quote>[\"'`])(?P<quoted>[^\n]{1,256}?)(?P=quote)"
@@ -24,6 +26,12 @@ _ASSIGNED = re.compile(
     r"\\?[\"'`*\]]{0,3}(?:: (?:str|string|String))?[ \t]{0,40}(?P<sign>:=|=>|[:=：|は])(?![=:])"
     r"(?:\*\*)?[ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40}+|\*\*|\\|b(?=[\"']))?" + _VALUE
 )
+# The label is one field of a record, and the value another.
+_IN_RECORD = re.compile(
+    r"\\?[\"']?(?: \{)?(?:(?!- |name|key)[^{}<>]){1,80}?(?:value|default)\\?[\"']? {0,20}(?P<sign>[:=]) ?\\?"
+    + _VALUE,
+    re.I,
+)
 _IN_XML = re.compile(r"(?:</name>\s{0,80}<value)?>(?P<bare>[^\s<]{1,512}+)</")
 _IN_PROSE = re.compile(
     r"[`*]{0,2}(?: \([\w -]{1,30}\))?"
@@ -32,32 +40,35 @@ _IN_PROSE = re.compile(
     r"| (?:has been |was |is )?(?:changed|set|reset|rotated) to)?"
     r"\s{1,12}(?:```\w{0,10}\r?\n)?\*{0,2}" + _VALUE
 )
-_NOT_A_SECRET = re.compile(
-    r"(?:public|pub|publishable|primary|foreign|cache|idempotency|partition|sort|row|object|block|map|host"
-    r"|site|gpg|pgp|dedup|dedupe|lookup|routing|issue|project|page|next|continuation|cancellation|by|com)"
-    r"[ _.-]?$",
-    re.I,
-)
 _SECRET_KIND = re.compile(
     r"(?:api|access|secret|private|auth|signing|encryption|master|license|licence|account|app|application"
     r"|client|admin|service|subscription|hmac|jwt|webhook|bot|refresh|session|deploy)[ _.-]?$",
     re.I,
 )
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
-_KEY_CHARACTERS = re.compile(r"[\w+/=.~:|!@#$%^&*()-]+", re.A)
 _NEXT_FIELD = re.compile(r"[&;,][A-Za-z_ -]{1,30}=|\\[nr\"]|</")
 
 _URL_PASSWORD = re.compile(r"://[^\s:/@\"'`]{0,128}+:([^\s/\"`]{1,256})@(?=[\w\[$<{])")
-_URL_TOKEN = re.compile(r"://([A-Za-z0-9]{36,256}+)@")
 _EXAMPLE_HOST = re.compile(r"example\.(?:com|org|net)(?![\w.-])")
-_HEADER = re.compile(r"(Bearer|bearer|BEARER|Basic|basic)[ \t]{1,8}([A-Za-z0-9._~+/-]{8,}+={0,2})")
+_BASIC = re.compile(r"[Bb]asic[ \t]{1,8}([A-Za-z0-9+/]{8,}+={0,2})")
+# A PIN, and the four groups of letters of an app password.
+_CODES = re.compile(
+    r"(?:PIN|[Pp]ass(?:code|word))\b[^\n\d.]{0,40}?(?: is|[:=]) ?[\"'`]?"
+    r"(?:(\d{6,12})(?![\w-]|[.,]\d| [a-z])|([A-Za-z]{4}(?:[ -][A-Za-z]{4}){3})\b)"
+)
+_SEED_PHRASE = re.compile(
+    r"(?:[Mm]nemonic|MNEMONIC|[ _](?:phrase|PHRASE))[^\n:=]{0,30}?(?:[:=]| is)\s{0,4}[\"'`]?"
+    r"((?:(?!(?:the|and|for|with|that) )[a-z]{3,8} ){11,23}[a-z]{3,8})\b"
+)
 _COMMANDS = (
     re.compile(r"curl [^\n]{0,200}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{0,80}+:([^\s\"'`]{1,256})"),
     re.compile(r"(?:mysql|mariadb)[^\n]{0,200}? -p[\"']?([^\s\"'`]{1,256})"),
-    re.compile(r"(?:sshpass|docker login|redis-cli)[^\n]{0,120}? -[pa] [\"']?([^\s\"'`]{1,256})"),
+    re.compile(
+        r"(?:sshpass| login|redis-cli|mongo|ldap|sqlcmd|ipmitool|zip|mosquitto)[^\n]{0,120}? -[pPaw] [\"']?"
+        r"([^\s\"'`]{1,256})"
+    ),
+    re.compile(r"smb[^\n]{0,120}? -U ?[\"']?[^\s%]{1,80}+%([^\s\"'`]{1,256})"),
     # A line of .pgpass, known by PostgreSQL's ports.
     re.compile(r":[56]43\d:[\w*.-]{1,63}+:[\w*.@-]{1,63}+:([^\s\"'`]{1,256})"),
-    re.compile(r"(?:IDENTIFIED BY|identified by) '([^\s']{1,256})'"),
 )
 # A user and a password side by side: as two arguments, before an address, and as people write down a login.
 _LOGINS = (
@@ -72,18 +83,14 @@ _LOGINS = (
 )
 
 
-def find(text: str) -> Iterator[Span]:
+def find(context: Context) -> Iterator[Span]:
+    text = context.text
     for match in _URL_PASSWORD.finditer(text):
         if _is_url_password(match[1], bool(_EXAMPLE_HOST.match(text, match.end()))):
             yield *match.span(1), "password in a URL"
-    for match in _URL_TOKEN.finditer(text):
-        if is_key(match[1]):
-            yield *match.span(1), "token in a URL"
-    for match in _HEADER.finditer(text):
-        value = match[2].rstrip(".")
-        basic = match[1].lower() == "basic"
-        if _is_basic_pair(value) if basic else is_key(value):
-            yield match.start(2), match.start(2) + len(value), f"{match[1].title()} credential"
+    for match in _BASIC.finditer(text):
+        if _is_basic_pair(match[1]):
+            yield *match.span(1), "Basic credential"
     for command in _COMMANDS:
         for match in command.finditer(text):
             if is_password(match[1]):
@@ -92,17 +99,27 @@ def find(text: str) -> Iterator[Span]:
         for match in login.finditer(text):
             if is_password(value := _trimmed(match[1])):
                 yield match.start(1), match.start(1) + len(value), "password beside a user"
-    yield from named(text)
+    for match in _CODES.finditer(text):
+        if not is_placeholder(value := match[1] or match[2]) and (match[1] or is_generated(value)):
+            yield match.end() - len(value), match.end(), "password"
+    for match in _SEED_PHRASE.finditer(text):
+        yield *match.span(1), "seed phrase"
+    yield from _after_labels(text)
+    for start, value, heading in context.cells:
+        label = _LABEL.search(heading.lower())
+        if (
+            label
+            and label.end() == len(heading)
+            and len(label["password"] or "") > 4
+            and is_password(value[:256])
+        ):
+            yield start, start + len(value), "password"
 
 
-def has_label(text: str) -> bool:
-    return _LABEL.search(text) is not None
-
-
-def named(text: str) -> Iterator[Span]:
-    """The values that follow a word such as "password"."""
+def _after_labels(text: str) -> Iterator[Span]:
     found_until = 0
-    labels = list(_LABEL.finditer(text))
+    # The one letter whose lower case is longer would shift every place after it.
+    labels = list(_LABEL.finditer(text.replace("İ", "i").lower()))
     for index, label in enumerate(labels):
         # A value full of further labels is a list of settings. Judging each tail of it would be slow.
         limit = labels[index + 5].end() if index + 5 < len(labels) else len(text)
@@ -128,7 +145,7 @@ def _is_basic_pair(value: str) -> bool:
 
 
 def _value_after(label: re.Match[str], text: str, limit: int) -> Span | None:
-    for form in (_ASSIGNED, _IN_XML, _IN_PROSE):
+    for form in (_ASSIGNED, _IN_XML, _IN_PROSE, _IN_RECORD):
         if match := form.match(text, label.end()):
             break
     else:
@@ -140,9 +157,11 @@ def _value_after(label: re.Match[str], text: str, limit: int) -> Span | None:
     if len(value) < 6 or start + len(value) > limit:
         return None
     before = text[max(0, label.start() - 24) : label.start()]
-    if _NOT_A_SECRET.search(before):
+    word = text[label.start() : label.end()]
+    if before.endswith(":") and "arn:" in text[max(0, label.start() - 80) : label.start()]:
         return None
-    word = label[0]
+    if form is _IN_RECORD and not (word.isupper() or re.search(r"[\w\"'/]$", before)):
+        return None
     in_environment = word.isupper() and parts.get("sign") == "=" and text[label.end()] == "="
     # `pass` is also a verb and a test result, and PWD a folder.
     glued = bool(re.search(r"[_.-]$", before)) or (word[0].isupper() and before[-1:].isalpha())
@@ -155,22 +174,14 @@ def _value_after(label: re.Match[str], text: str, limit: int) -> Span | None:
             found = _is_password_in_prose(value, bool(parts["verb"]), parts["quote"] in {'"', "'"})
         else:
             literal = (in_environment or parts.get("quote") in {'"', "'"}) and (glued or not short)
+            literal = literal and (form is not _IN_RECORD or word.isupper())
             found = _is_passphrase(value) if " " in value else is_password(value, literal)
         return (start, start + len(value), "password") if found else None
-    if label["password"] or not _KEY_CHARACTERS.fullmatch(value):
-        return None
-    # "Fixed auth" is followed by a commit more often than by a key.
-    if word.lower() in {"auth", "cookie", "salt"} and re.fullmatch("[0-9a-f]{40}", value):
-        return None
-    names_a_secret = word.lower() == "secret" or bool(_SECRET_KIND.search(before))
-    if _UUID.fullmatch(value):
-        found = (names_a_secret or in_environment or word.lower() == "token") and not is_placeholder(value)
-    elif form is _IN_PROSE or not (names_a_secret or in_environment):
-        found = is_key(value) and any(len(run) >= 12 for run in re.split(r"[_.:/-]", value))
-    else:
-        chosen = "key" not in word.lower() or names_a_secret
-        found = is_key(value) or (chosen and _is_chosen_secret(value))
-    return (start, start + len(value), "key or token") if found else None
+    names_a_secret = word.lower().startswith("secret") or bool(_SECRET_KIND.search(before))
+    is_setting = form is not _IN_PROSE and (names_a_secret or (in_environment and "KEY" not in word))
+    if is_setting and not label["password"] and _is_chosen_secret(value):
+        return start, start + len(value), "secret"
+    return None
 
 
 def _trimmed(value: str) -> str:
@@ -185,7 +196,7 @@ def _is_password_in_prose(value: str, has_verb: bool, quoted: bool) -> bool:
         return has_verb and (is_password(value, quoted) or _is_passphrase(value.replace("-", " ")))
     # A ticket, a version or "argon2-hashed" can follow the word as well.
     if re.fullmatch(r"[A-Z]+-\d+|\(.*|[\w.+]+(?:[-/][a-z]+)+|#\d+|\W?[\d.-]+\w?", value):
-        return is_random(value) and len(value) >= 16
+        return is_generated(value) and len(value) >= 16
     return has_verb or (len(value) >= 8 and bool(re.search(r"\d", value)) and "=" not in value.rstrip("="))
 
 
@@ -204,6 +215,8 @@ def _is_passphrase(value: str) -> bool:
 
 def _is_chosen_secret(value: str) -> bool:
     """Whether the value looks like a secret that a person made up, and not like the name of one."""
+    if " " in value or (re.fullmatch(r"[\w+/=.~-]{16,}", value) and is_generated(value)):
+        return False  # The rule for generated strings weighs these.
     if len(value) < 10 or is_code(value) or re.fullmatch(r"[a-z]+\d?(?:[-/:.][a-z]*\d{0,2})+", value):
         return False
     return is_password(value) and not re.fullmatch(r"[A-Za-z_]+\d{0,3}[A-Z][A-Za-z]+", value)

@@ -15,7 +15,7 @@ from typing import Literal
 from carnet.errors import Invalid, Refused, SecretFound
 from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
-from carnet.notebook import draft_evidence
+from carnet.notebook import draft_evidence, known_to_git
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notebook.write import backdate, notebook_full, same_text_beside, write
@@ -254,13 +254,21 @@ def _examine_file(
         draft = naming.named(book, draft, earlier)
         if store.kind == "cursor" or path.suffix.lower() == CURSOR_RULE:
             draft = cursor.with_triggers(draft)
-        admission.admit(draft, book.screen)
+        _admit(book, draft)
     except FileNotFoundError:
         return [replace(candidate, verdict="left_out", reason="it was removed while it was being read")]
     except Refused as refusal:
         hit = admission.hit_in_file(path, path.name, book.screen)
         return [_turned_down(candidate, admission.refusal(*hit) if hit else refusal)]
     return [_placed(book, replace(candidate, name=draft.content.name), draft, earlier)]
+
+
+def _admit(book: Book, draft: Draft) -> None:
+    try:
+        admission.admit(draft, book.screen)
+    except SecretFound:
+        known_to_git.ask_about_draft(book, draft)
+        admission.admit(draft, book.screen)
 
 
 def _examine_parts(
@@ -279,7 +287,7 @@ def _examine_parts(
         size, limit = drafts.weight(content), drafts.limit_for(author)
         draft = Draft(content, author, part.text, size, limit, path.name, written=written)
         try:
-            admission.admit(draft, book.screen)
+            _admit(book, draft)
         except Refused as refusal:
             candidates.append(_part_turned_down(book, candidate, part, refusal))
         else:

@@ -56,8 +56,11 @@ def take(book: Book, outcome: Outcome) -> None:
         return
     try:
         source.require_no_links()
-        if any(_differences(book, source)):
+        if any(differences := _differences(book, source)):
+            from carnet.notebook import known_to_git
+
             book.screen.ready()
+            known_to_git.ask_about_files(book, differences[0])
             with book.locked():
                 _take_changed(book, source, outcome)
         _renumber(book)

@@ -119,6 +119,11 @@ def detail_text(preview: Preview) -> tuple[Content, Content | None]:
             "None of it is shown, and no agent sees it. Write the note again without the value, then drop "
             "this. If it is a false alarm, allow that one value."
         )
+        if release.is_unsure(item):
+            advice = (
+                "It holds a generated string, and nothing says what that is. If it is only an id, call this "
+                "a false alarm: the string is allowed at once, and the file becomes a note. If not, drop it."
+            )
         return paragraphs(head, advice, kept), None
     if preview.diff:
         before, _, _, changes = preview.diff.split("\n", 3)

@@ -220,7 +220,10 @@ class TraysView(View):
             )
             job = partial(release.allow, item=entry.item)
             then = partial(self.worker.change, self, job, self._went_in, failed=failed)
-            self.app.open_dialog(dialogs.Confirm("A false alarm?", body, then, verb="allow", danger=True))
+            if release.is_unsure(entry.item):
+                then()
+            else:
+                self.app.open_dialog(dialogs.Confirm("A false alarm?", body, then, verb="allow", danger=True))
 
     def action_drop(self) -> None:
         entries = self.rows.targets

@@ -1,0 +1,104 @@
+import os
+import shutil
+
+import pytest
+
+import varied_secrets
+from carnet.errors import SecretFound
+from carnet.gate.secrets.detectors import detect
+from carnet.gate.secrets.fingerprints import Fingerprints
+from carnet.gate.secrets.trigrams import is_generated
+from carnet.notebook import known_to_git
+from carnet.sync import sync
+from fake_secrets import fake_key, fill, reseed
+from support import add, bodies, commit, git
+
+
+@pytest.fixture(autouse=True)
+def same_values():
+    reseed(1)
+
+
+def test_the_model_tells_random_strings_from_names():
+    assert sum(is_generated(fill(shape)) for shape in ("{a16}", "{n16}", "{C16}", "{l16}") * 250) >= 980
+    names = ("getOAuth2AccessTokenForUser", "AbstractS3ACommitterFactory", "kubernetes_cluster_autoscaler_v2")
+    assert not any(map(is_generated, names))
+
+
+def test_most_varied_secrets_are_found_and_few_look_alikes():
+    def share(make):
+        texts = [text for seed in range(3) for _, text in make(seed)]
+        return sum(bool(detect(text)) for text in texts) / len(texts)
+
+    assert share(varied_secrets.secrets) >= 0.95
+    assert share(varied_secrets.look_alikes) < 0.04
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mutation SignIn(\n  $email: String!\n  $password: String!\n) { signIn(password: $password) { id } }",
+        '  "LedgerProgram1111111111111111111111111111111",  // wrapped token\n'
+        '  "FeeSchedule11111111111111111111111111111111",  // fees',
+        "---\nname: API token\noriginSessionId: {h8}-{h4}-{h4}-{h4}-{h12}\n---\nText.",
+        'carnet: {"id": "{h12}", "anchors": [["auth/token.py", "{h32}"]], "commit": "{h40}"}',
+    ],
+)
+def test_types_names_and_our_own_ids_pass(text):
+    assert detect(fill(text)) == []
+
+
+@pytest.mark.parametrize("word", ["id", "hash", "commit"])
+@pytest.mark.parametrize("shape", ["{a30}", "{h32}", "zq_{a24}", "{b43}=", "https://shop.test/x/{a32}"])
+def test_an_unsure_refusal_gives_advice_that_works(book, shape, word):
+    value = fill(shape)
+    with pytest.raises(SecretFound, match=f'unsure.*"{word}"'):
+        add(book, "Staging", f"Staging uses {value} for now.")
+    add(book, "Staging", f"Staging uses the {word} {value} for now.")
+
+
+def test_a_sure_find_is_reported_before_an_earlier_unsure_one(book):
+    assert book.screen.check(fill("{a30}\n") + fake_key()).rule == "Anthropic key"
+
+
+def test_git_excuses_an_object_id_and_a_committed_string_by_any_route(book, repo, session):
+    direct, dropped = fill("{a30}"), fill("{a30}")
+    (repo / "ids.txt").write_text(f"{direct}\n{dropped}\n")
+    with pytest.raises(SecretFound):
+        add(book, "Direct", f"Staging uses {direct}.")
+    commit(repo)
+    add(book, "Direct", f"Staging uses {direct}.")
+    add(book, "Object", f"The signing key: {git(repo, 'rev-parse', 'HEAD')}")
+    session.drop("dropped.md", f"# Dropped\n\nProduction uses {dropped}.")
+    sync(book)
+    assert set(bodies(book)) == {"Direct", "Object", "Dropped"}
+    with book.locked():
+        add(book, "Direct", f"Staging still uses {direct}.")
+
+
+def test_git_never_excuses_a_known_format_or_a_stored_secret(book, repo):
+    key, value = fake_key(), fill("{a30}")
+    (repo / "leak.txt").write_text(f"{key}\n{value}\n")
+    commit(repo)
+    add(book, "Before", f"Staging uses {value}.")
+    Fingerprints(book.home.secrets).add("STAGING", value)
+    for secret, rule in ((key, "Anthropic"), (value, "stored secret")):
+        with pytest.raises(SecretFound, match=rule):
+            add(book, "Leak", f"Staging uses {secret}.")
+
+
+def test_a_slow_git_excuses_nothing_and_no_command_line_holds_the_value(book, repo, tmp_path, monkeypatch):
+    value, log, program = fill("{a30}"), tmp_path / "log", tmp_path / "bin" / "git"
+    (repo / "ids.txt").write_text(value)
+    commit(repo)
+    program.parent.mkdir()
+    program.write_text(
+        f'#!/bin/sh\necho "$@" >> {log}\n'
+        f'case "$*" in *grep*) exec sleep 30;; esac\nexec {shutil.which("git")} "$@"'
+    )
+    program.chmod(0o700)
+    monkeypatch.setenv("PATH", f"{program.parent}:{os.environ['PATH']}")
+    monkeypatch.setattr(known_to_git, "TIMEOUT", 0.3)
+    with pytest.raises(SecretFound):
+        add(book, "Slow", f"Staging uses {value}.")
+    assert "grep" in log.read_text() and value not in log.read_text()
