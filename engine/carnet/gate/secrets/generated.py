@@ -116,7 +116,7 @@ def _split(value: str) -> tuple[str, str]:
     prefix = value[: match.end()] if (match := _PREFIX.match(value)) else ""
     body = _SUFFIX.sub("", value[len(prefix) :][:512].rstrip("="))
     longest = max(re.split(r"[_.~+/%-]", body), key=len)
-    if value.count(".") >= 2 and not is_generated(longest):  # A qualified name.
+    if value.count(".") >= 2 and not (len(longest) >= 16 and is_generated(longest)):  # A qualified name.
         return "", ""
     if is_hex(longest) and len(longest) >= 16 and len(body) < 2 * len(longest):
         return prefix, longest

@@ -20,7 +20,7 @@ _WORDS_AND_NUMBER = re.compile(
 _PASSWORD_WORD = re.compile(
     rf"{words.PASSWORD}|(?:[_.-]|store|key|require|root)(?:pass|pwd?)\b|\b(?:pwd?|psk)\b(?!\.\w)"
     rf"|\bpass(?:in|out)\b|\bpass:"
-    r"|identified (?:with \w+ )?by|secure-?string|\bsshpass|\bkinit\b|\bmasterauth|<<< ?\W?$|\bassword"
+    r"|identified (?:with \w+ )?by|secure-?string|\bsshpass|\bkinit\b|\bmasterauth|<<< ?[\"']|\bassword"
 )
 _READS_PASSWORD = re.compile(r"\bsudo -\w*s\b|cryptsetup|login|pass|unlock|\bsu\b|stdin")
 # The sentence says where one is kept, or is about how they are handled.
