@@ -90,3 +90,8 @@ def test_an_environment_s_ids_and_paths_do_not_count():
         "NODE_ENV": "development",
     }
     assert secret_variables(secret | ordinary) == secret
+
+
+def test_a_line_that_cannot_be_read_is_named_by_its_number():
+    text = fill("PORT=1\r\n\r\nAPI_TOKEN: {a30}\r\n")
+    assert left_out(text) == ["PORT", "line 3 (not NAME=value)"]

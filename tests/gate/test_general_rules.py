@@ -1,14 +1,18 @@
 import os
 import shutil
+from unittest import mock
 
 import pytest
 
 import varied_secrets
+from carnet.agents.chats import message_copies
 from carnet.errors import SecretFound
 from carnet.gate.secrets.detectors import detect
 from carnet.gate.secrets.fingerprints import Fingerprints
+from carnet.gate.secrets.screen import Screen
 from carnet.gate.secrets.trigrams import is_generated
-from carnet.notebook import known_to_git
+from carnet.notebook import known_to_git, rows
+from carnet.store.chat_model import Message
 from carnet.sync import sync
 from fake_secrets import fake_key, fill, reseed
 from support import add, bodies, commit, git
@@ -102,3 +106,46 @@ def test_a_slow_git_excuses_nothing_and_no_command_line_holds_the_value(book, re
     with pytest.raises(SecretFound):
         add(book, "Slow", f"Staging uses {value}.")
     assert "grep" in log.read_text() and value not in log.read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Alerts go to https://hooks.shop.test/catch/1234567/{a16}/",
+        "Open https://shop.test/reset?t={h40}",
+        "rtmp://live.shop.test/app/{a18} is the stream key",
+        "The role's secret_id is {h8}-{h4}-{h4}-{h4}-{h12}",
+        "The recovery key is {d6}-{d6}-{d6}-{d6}-{d6}-{d6}",
+        "The community string is otterharbor{d3}",
+        "The archive is encrypted with Otter{d3}!",
+    ],
+)
+def test_links_grouped_digits_and_other_words_for_a_password_count(text):
+    assert detect(fill(text))
+
+
+def test_rows_take_ids_and_hashes_but_no_labelled_secret(book):
+    uuid = fill("{h8}-{h4}-{h4}-{h4}-{h12}")
+    rows.append(
+        book, "Files", ["key", "file", "md5", "owner"], [[uuid, "logo", fill("{h32}"), fill("{a28}")]]
+    )
+    for column in ("key", "token"):
+        with pytest.raises(SecretFound):
+            rows.append(book, "Files", [column], [[fill("{h32}")]])
+
+
+def test_a_row_from_before_a_rule_can_be_updated_but_gains_no_secret(book):
+    with mock.patch.object(Screen, "check", return_value=None):
+        [row] = rows.append(book, "Jobs", ["token", "state"], [[fill("{a30}"), "new"]])
+    [updated] = rows.update(book, "Jobs", [{"id": row.id, "state": "done"}])
+    assert updated.cells["state"] == "done"
+    with pytest.raises(SecretFound):
+        rows.update(book, "Jobs", [{"id": row.id, "token": fill("{a30}")}])
+
+
+def test_a_chat_message_loses_only_its_unexplained_string(book):
+    def kept(text):
+        return message_copies._screened(book, Message("1", "user", None, fill(text))).text
+
+    assert kept("Why did {a24} fail?") == "Why did [erased] fail?"
+    assert kept("Why did {a24} fail? The token is {a30}") == ""

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from carnet.notebook import erase, lookup, sessions, trash, trays
-from fake_secrets import fake_key
+from fake_secrets import fake_key, fill, reseed
 from terminal import Tmux, needs_tmux
 from tui.driving import add, burst, in_asyncio, press, running, sees, words_of
 
@@ -204,3 +204,15 @@ async def test_the_built_in_editor_opens_at_the_top_of_the_body(book):
         assert "name: Long" in await press(pilot, "e")
         await press(pilot, "A", "ctrl+s")
     assert book.content(lookup.named(book, "Long")).body.startswith("ALine 0.")
+
+
+@in_asyncio
+async def test_one_key_allows_what_the_screen_is_unsure_of(book, note):
+    reseed(1)
+    typed = fill("Staging uses {a30}. Production uses {a30}. ")
+    async with running(book) as pilot:
+        await press(pilot, "e")
+        pilot.app.screen.area.insert(typed)
+        assert "unsure" in await press(pilot, "ctrl+s")
+        await press(pilot, "enter")
+    assert body(book) == f"{typed}Never in git."

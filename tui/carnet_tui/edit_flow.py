@@ -15,6 +15,7 @@ from typing import ClassVar, Generic, TypeVar
 from carnet.errors import CarnetError, Refused, SecretFound
 from carnet.notebook import typed_text
 from carnet.notebook.book import Book
+from carnet.upkeep import stored_secrets
 from carnet_tui import editor
 from carnet_tui.dialogs import Choice, Confirm, Menu
 from carnet_tui.dialogs.editor import EditorDialog
@@ -92,7 +93,10 @@ class EditFlow(ABC, Generic[T]):
         self.worker.change(self.app.screen_stack[0], job, done, failed=failed)
 
     def refused(self, error: CarnetError) -> None:
-        if isinstance(error, SecretFound):
+        if isinstance(error, SecretFound) and error.rule == SecretFound.UNSURE:
+            allow = Choice[Step](self._allow_and_save, "It is no secret: allow it and save")
+            self.ask(str(error), first=[allow], secret=True)
+        elif isinstance(error, SecretFound):
             self.refused_for_secret(str(error), error.line)
         elif self._dialog:
             self._dialog.resume(str(error))
@@ -100,6 +104,10 @@ class EditFlow(ABC, Generic[T]):
             self.ask(str(error))
         else:
             self.ask(str(error), later=[Choice(self.save, "Try to save it again")])
+
+    def _allow_and_save(self) -> None:
+        job = partial(stored_secrets.allow_unexplained, text=self._text)
+        self.worker.change(self.app.screen_stack[0], job, lambda _: self.save(), failed=self.refused)
 
     def refused_for_secret(self, problem: str, line: int | None) -> None:
         if self._dialog:

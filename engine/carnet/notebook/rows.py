@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
@@ -16,6 +17,7 @@ from carnet.notes.names import clean_name, name_key
 from carnet.store.row_model import COMPLETE, OPEN, Document, Row
 
 Cells = Mapping[str, Any]
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _LONGEST_NAME = 80
 
 
@@ -160,7 +162,9 @@ def _store(book: Book, target: Document, row: Row, given: Cells, number: int) ->
         raise Invalid(f"Row {number} holds a value that is not valid JSON text.") from None
     if size > limits.ROW:
         raise TooLarge(size, limits.ROW, f"bytes in row {number}")
-    if hit := book.screen.check("\n".join([*_lines("", cells), *_pairs(cells)])):
+    # A row may keep the values that it has. Its columns say what they are, so none is refused as unsure.
+    screen = book.screen.excusing("\n".join(_lines("", row.cells)))
+    if hit := screen.check_sure("\n".join([*_lines("", cells), *_pairs(cells)])):
         raise SecretFound(hit.rule, None, f"row {number}")
     return target, row if cells == row.cells else revise(book, row, cells)
 
@@ -175,6 +179,8 @@ def _lines(label: str, value: Any) -> Iterator[str]:
         yield label
         for each in value:
             yield from _lines(label, each)
+    elif label.casefold() == "key":  # As in a primary key: the name that Carnet suggests in place of "id".
+        yield f"row key: {value}" if _UUID.fullmatch(str(value)) else f"{label}: {value}"
     else:
         yield f"{label}: {value}"
 

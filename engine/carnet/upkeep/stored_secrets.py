@@ -106,6 +106,16 @@ def allow(book: Book, read_value: Callable[[], str]) -> None:
     Fingerprints(book.home.secrets).allow(hit.value if hit else value)
 
 
+def allow_unexplained(book: Book, text: str) -> None:
+    """Let the strings in this text that the screen is only unsure of past it."""
+    book.require_person("allow a value past the secret screen")
+    for _ in book.screen.suspects(text):
+        hit = book.screen.check(text)
+        if not (hit and hit.is_unsure):
+            return
+        Fingerprints(book.home.secrets).allow(hit.value)
+
+
 def text_from(data: bytes, source: str) -> str:
     if len(data) > SCREENED_FILE:
         raise Invalid(f"{source} is too large: the limit is {SCREENED_FILE:,} bytes.")

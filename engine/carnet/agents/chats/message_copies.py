@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from carnet.gate.secrets import masks
 from carnet.notebook.book import Book
 from carnet.notes.text import storable
 from carnet.programs import PROGRAMS
@@ -93,10 +94,15 @@ def _screened(book: Book, message: Message) -> Message:
     text = message.text
     if len(text) > SCREENED_CHARACTERS:
         return replace(message, text="", withheld="too long to screen")
-    if book.screen.check(text):
+    hit = book.screen.check(text)
+    if hit and hit.is_unsure:  # Nobody can say what the strings are now, and the rest is worth keeping.
+        for value in sorted(book.screen.suspects(text), key=len, reverse=True):
+            text = masks.cut_out(text, value)
+        hit = book.screen.check(text)
+    if hit:
         return replace(message, text="", withheld=SECRET)
     if len(text) <= MESSAGE_CHARACTERS:
-        return message
+        return replace(message, text=text)
     # Never inside a word: half of a secret that is stored later would not be found.
     *words, _ = f"{text[: MESSAGE_CHARACTERS - len(_CUT)]}.".rsplit(maxsplit=1)
     return replace(message, text=("".join(words) + _CUT).strip())

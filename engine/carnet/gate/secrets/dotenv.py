@@ -2,10 +2,14 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from carnet.gate.secrets.fingerprints import MAX_BYTES, MIN_LENGTH, visible
+
+if TYPE_CHECKING:
+    from dotenv.parser import Binding
 
 _HIDDEN = "[hidden]"
 _ENDING = r"S?(?:_(?:BASE|VALUE|DATA|B64|BASE64|PROD|PRODUCTION|STAGING|DEV|TEST|LIVE|OLD|NEW)|_?\d+)?$"
@@ -35,13 +39,14 @@ def left_out(text: str) -> list[str]:
 
     entries = _entries(text)
     picked = _picked(entries, by_look_alone=True)
-    return [
+    names = [
         name
         if re.fullmatch(r"[\w.-]{1,100}", name) and not (detect(name) or _is_generated(name))
         else _HIDDEN
         for name in entries
         if name not in picked
     ]
+    return [*names, *(f"line {number} (not NAME=value)" for number in _unread_lines(text))]
 
 
 def secret_variables(environ: Mapping[str, str]) -> dict[str, str]:
@@ -49,12 +54,23 @@ def secret_variables(environ: Mapping[str, str]) -> dict[str, str]:
     return _picked(environ, by_look_alone=False)
 
 
-def _entries(text: str) -> dict[str, str]:
+def _parsed(text: str) -> "Iterator[Binding]":
     # This parser is undocumented. Unlike `dotenv_values`, it logs nothing about a bad line.
     from dotenv.parser import parse_stream
 
-    entries = {entry.key: entry.value for entry in parse_stream(io.StringIO(text.removeprefix("\ufeff")))}
+    return parse_stream(io.StringIO(text.removeprefix("\ufeff")))
+
+
+def _entries(text: str) -> dict[str, str]:
+    entries = {entry.key: entry.value for entry in _parsed(text)}
     return {name: value for name, value in entries.items() if name and value}
+
+
+def _unread_lines(text: str) -> Iterator[int]:
+    for entry in _parsed(text):
+        if entry.error:
+            blank = entry.original.string.removesuffix(entry.original.string.lstrip())
+            yield entry.original.line + blank.count("\n")
 
 
 def _picked(entries: Mapping[str, str], *, by_look_alone: bool) -> dict[str, str]:

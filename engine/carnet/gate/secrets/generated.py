@@ -62,7 +62,8 @@ _REFERENCE = re.compile(
 )
 _URL = re.compile(r"(?:://|\bwww\.)[^\s\"'<>`]*$")
 _SECRET_IN_URL = re.compile(
-    r"(?:/v\d/|/bot\d*:?|[?&]code=|/(?:ping|push|invite|reset\S*|trigger)/|(?:ping"
+    r"(?:/v\d/|/bot\d*:?|[?&]code=|/(?:ping|push|invite|reset|trigger)(?:/|\?\w+=)"
+    r"|/reset\S*/|(?:ping"
     r"|hooks?)\.[\w.]+/(?:\w+/){0,3})$"
 )
 _ADJACENT = re.compile(r"[ `\"'#/(*]{0,4}|:")
@@ -125,6 +126,8 @@ def _split(value: str) -> tuple[str, str]:
     ):
         return prefix, body
     # Groups of a few characters, as in a licence key.
+    if re.fullmatch(r"(?:\d{4,8}-){5,}\d{4,8}", value):
+        return "", value
     if re.fullmatch(r"(?:[A-Z0-9]{4,8}-){3,}[A-Z0-9]{4,8}|(?:[a-z0-9]{4,6}-){3,}[a-z0-9]{4,6}", value):
         return "", value if len(re.findall(r"[A-Za-z]\d", value)) >= 2 or is_generated(value) else ""
     return "", ""
@@ -154,7 +157,7 @@ def _judge(context: Context, start: int, text: str) -> str | None:
         return None
     value = _Value(prefix, body, before, after, url[0] if (url := _URL.search(before)) else "")
     if _SECRET_IN_URL.search(value.url) or (before.endswith("://") and after.startswith("@")):
-        return BY_CUE if len(body) >= 20 else None
+        return BY_CUE if len(body) >= (20 if value.is_hash else 16) else None
     cue, gap = _cue_for(value, context.heading(start))
     own, rest = _nearest(prefix)
     if own == "credential" and len(rest) > 7:  # A title, as in "fix-token-refresh-".
@@ -180,7 +183,8 @@ def _cue_for(value: _Value, heading: str) -> tuple[str, str]:
         return column, ""
     if value.url and cue in ("", "thing"):
         outside, between = _nearest(value.before.removesuffix(value.url))
-        return (outside, between) if outside == "public" or (outside == "thing" and not cue) else (cue, gap)
+        if outside == "public" or (outside == "thing" and not cue):
+            return outside, between
     if cue in ("", "thing") and (following := _cue_after(value.after)):
         return following, ""
     return cue, gap

@@ -21,11 +21,13 @@ _PASSWORD_WORD = re.compile(
     rf"{words.PASSWORD}|(?:[_.-]|store|key|require|root)(?:pass|pwd?)\b|\b(?:pwd?|psk)\b(?!\.\w)"
     rf"|\bpass(?:in|out)\b|\bpass:"
     r"|identified (?:with \w+ )?by|secure-?string|\bsshpass|\bkinit\b|\bmasterauth|<<< ?[\"']|\bassword"
+    r"|community string|(?:shared|wi-?fi|wpa2?|(?:en|de)cryption) (?:secret|key)"
 )
 _READS_PASSWORD = re.compile(r"\bsudo -\w*s\b|cryptsetup|login|pass|unlock|\bsu\b|stdin")
 # The sentence says where one is kept, or is about how they are handled.
 _ABOUT_PASSWORDS = re.compile(
     r"vault|1password|bitwarden|keepass|lastpass|keychain|secrets manager|stored|\bssm\b"
+    r"|tresor|coffre|b[óo]veda|cofre|gespeichert|stock[ée]|guardad|хранится"
     r"|password[ -](?:page|field|reset|prompt|polic|hash|rule|form|manager|valid|strength|auth|input)"
 )
 # These are used of much else, so the value has to look more like a password.
@@ -34,10 +36,10 @@ _LOGIN_WORD = re.compile(
     r"|community|unlock|keystore|openssl enc|\baccount\b|\bssh\b|(?:add|net|create)[ _]?user|wi-?fi"
     r"|\b(?:clave|zugang|anmeld|connexion|identifiants|acces+o|логин|вход)|ログイン|登录|账号|로그인"
     r"|(?:\b(?:admin|root|user\w*)|@[\w.-]+)`? ?[/:] ?`?$|connect\w*\(| -u ?\S+ |\bnet use | (?:-[pw] ?"
-    r"|/p:)[\"']?$"
+    r"|/p:)[\"']?$|\b(?:opens?|(?:en|de)crypt\w*|protected) (?:\w+ ){0,3}with \W?$"
 )
 _SECOND_OF_PAIR = re.compile(
-    r"(?:\w`? / `?|(?:: |=)`?[\w.@-]+[:/]|\b(?:es|ist|est) |with \S+ and |[\"'], ?[\"']| -p|\b(?:auth"
+    r"(?:\w`? / `?|(?:: |=)`?[\w.@-]+[:/]|\b(?:es|ist|est) |with \S+ and |[\"'], ?[\"']| -p| -k |\b(?:auth"
     r"|community) )$"
 )
 _GIVEN_WITH = re.compile(r"(?:(?:in|on|ed|opens?|as \S+) (?:by|with)|salasana on) \W?$")

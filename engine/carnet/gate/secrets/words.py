@@ -9,7 +9,7 @@ PASSWORD = (
     r"|كلمة (?:المرور|السر|مرور)|رمز عبور|گذرواژه"
 )
 CREDENTIAL = (
-    r"(?:\b|api|auth|access|app|client|priv)(?:secrets?|tokens?|keys?)\b"
+    r"\bsecret id\b|(?:\b|api|auth|access|app|client|priv)(?:secrets?|tokens?|keys?)\b"
     r"|\b(?:credentials?|creds?|auth|authori[sz]ation|authenticat\w+|bearer|cookie|salt|pepper|seed|pass|pwd?"
     r"|psk|pat|sk|tok|sig|signature(?==)|connect sid|hmac|t?otp|jwt|sessionid|session(?==)|sessid"
     r"|jsessionid|phpsessid|private|licen[cs]e"
