@@ -198,3 +198,19 @@ def test_pairs_that_are_equally_alike_come_in_the_order_of_their_names(book):
             add(book, f"{word} {copy}", f"{word}s {word}cage {word}feed {word}keeper {word}pond {word}gate")
     firsts = [names[0] for _, names in offered(book)]
     assert firsts == [f"{word} copy" for word in ("badger", "heron", "marten", "otter", "walrus")]
+
+
+def test_a_conflicting_note_may_arrive_while_notes_are_compared(book, monkeypatch):
+    add(book, "old", OLD)
+    add(book, "prices", "Prices are stored as integer cents, never floats.")
+    candidate_pairs = conflicts.duplicates.candidate_pairs
+
+    def after_another_write(*arguments):
+        monkeypatch.setattr(conflicts.duplicates, "candidate_pairs", candidate_pairs)
+        with book.reopen() as other:
+            add(other, "renewed", NEW)
+        return candidate_pairs(*arguments)
+
+    monkeypatch.setattr(conflicts.duplicates, "candidate_pairs", after_another_write)
+    assert conflicts.conflicts(book) == []
+    assert offered(book) == [("conflict", ["old", "renewed"])]

@@ -86,7 +86,9 @@ class _Conflicts:
         self._found = {pair: each for pair, each in self._found.items() if all(map(live.get, pair))}
         new = [note for key, note in live.items() if key not in self._compared]
         if len(new) <= _FEW or waits:
-            self._found |= {(each.older, each.newer): each for each in _compare(book, new)}
+            # Another process may add or change a note while they are compared.
+            found = (each for each in _compare(book, new) if each.older in live and each.newer in live)
+            self._found |= {(each.older, each.newer): each for each in found}
             self._compared, self._generation = set(live), snapshot.generation
             # A process that stays saves less often, but leaves others no more than they will compare.
             if len(self._compared - saved) > (0 if is_first_look else _FEW // 2):

@@ -102,6 +102,7 @@ def candidate_pairs(book: Book, notes: Sequence[Note], limit: int) -> list[tuple
     if not notes:
         return []
     live = {known.note.id: known for known in _live(book)}
+    notes = [note for note in notes if note.id in live]  # Another process may have trashed one.
     if len(notes) <= _MOST_WITHOUT_INDEX:
         every = list(live.values())
         near = [[each.note.id for each in _closest(live[note.id].head, every)] for note in notes]
