@@ -1,6 +1,6 @@
 """Carnet against other memory servers, on the same 1,000 notes in one run. It needs Linux and npm.
 
-python benchmarks/peers.py [--peers FOLDER] [--python312 PROGRAM] [--model FOLDER]
+python benchmarks/peers.py [--peers FOLDER] [--python312 PROGRAM] [--model FOLDER] [--quick]
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from servers import Connection, Server
 
 REPORTS = Path(__file__).resolve().parents[2] / "shared/bug-reports/hadoop.json"
 NOTES, WRITES, SLOW_WRITES, DROPS = 1_000, 40, 3, 10
-IDLE, AT_REST = 30, 0.5
+IDLE, AT_REST, QUICK_REST = 30, 0.5, 0.1
 
 
 def corpus(root: Path) -> tuple[list[tuple[str, str]], list[str]]:
@@ -44,7 +44,7 @@ def corpus(root: Path) -> tuple[list[tuple[str, str]], list[str]]:
 
 
 def in_session(server: Server) -> Server:
-    """As under `carnet run`: every write also brings a view of files level."""
+    """As under `carnet run`: every write also brings a view of files up to date."""
     printed = server.run(CARNET, "env", "--json")
     return replace(server, variables={**server.variables, **json.loads(printed)})
 
@@ -55,7 +55,9 @@ def starts(rivals: dict[str, Server]) -> None:
     compare("Start to tool list", calls, 7, after=lambda: opened.pop().close())
 
 
-def mcp_rounds(rivals: dict[str, Server], later: list[tuple[str, str]], queries: list[str]) -> None:
+def mcp_rounds(
+    rivals: dict[str, Server], later: list[tuple[str, str]], queries: list[str], rest: float
+) -> None:
     live = {name: Connection(server) for name, server in rivals.items()}
     unwritten, asked = {name: iter(later) for name in rivals}, {name: cycle(queries) for name in rivals}
 
@@ -66,10 +68,12 @@ def mcp_rounds(rivals: dict[str, Server], later: list[tuple[str, str]], queries:
         live[name].call(rivals[name].search(next(asked[name])))
 
     def rounds(title: str, steps: list[Callable[[str], None]], number: int, names: list[str]) -> None:
+        if len(names) == 1:
+            return
         calls = {name: lambda name=name: [step(name) for step in steps] for name in names}
         # What a write leaves to the background must not fall into the next rival's turn.
-        compare(title, calls, number, after=lambda: time.sleep(AT_REST if write in steps else 0))
-        time.sleep(3)
+        compare(title, calls, number, after=lambda: time.sleep(rest if write in steps else 0))
+        time.sleep(6 * rest)
 
     try:
         quick = [name for name in rivals if name.startswith(("Carnet", "server-memory"))]
@@ -139,9 +143,14 @@ def main() -> None:
     parser.add_argument(
         "--model", type=Path, help="a folder with the model, to measure search by meaning too"
     )
+    parser.add_argument(
+        "--quick", action="store_true", help="only the start and the MCP calls, against server-memory alone"
+    )
     options = parser.parse_args()
     peers = (options.peers or Path(tempfile.mkdtemp(prefix="carnet-peers-"))).resolve()
-    servers.install(peers, options.python312)
+    servers.install_server_memory(peers)
+    if not options.quick:
+        servers.install_slower_peers(peers, options.python312)
     with scratch() as root:
         notes, queries = corpus(root)
         held_back = 2 * (WRITES + 2) + SLOW_WRITES + 2
@@ -150,8 +159,15 @@ def main() -> None:
             "server-memory": servers.server_memory(peers, root / "server-memory", first),
             "Carnet": servers.carnet(root / "plain", first),
             "Carnet, with a view": in_session(servers.carnet(root / "session", first)),
-            "bettermemory": servers.bettermemory(peers, root / "bettermemory", first),
+            "Carnet, with a view and anchor": in_session(
+                servers.carnet(root / "anchor", first, anchors_writes=True)
+            ),
         }
+        if options.quick:
+            starts(rivals)
+            mcp_rounds(rivals, later, queries, QUICK_REST)
+            return
+        rivals["bettermemory"] = servers.bettermemory(peers, root / "bettermemory", first)
         if options.model:
             os.environ["CARNET_HOME"] = str(root / "another home")
             server = servers.carnet(root / "meaning", first)
@@ -161,7 +177,7 @@ def main() -> None:
         if options.python312:
             rivals["basic-memory"] = servers.basic_memory(peers, root / "basic-memory", first)
         starts(rivals)
-        mcp_rounds(rivals, later, queries)
+        mcp_rounds(rivals, later, queries, AT_REST)
         if options.model:
             print("Meaning:", rivals["Carnet, with meaning"].run(CARNET, "meaning").strip())
         dropped_to_searchable(rivals["Carnet, with a view"])

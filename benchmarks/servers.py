@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -99,12 +100,15 @@ class Connection:
         return reply["result"]
 
 
-def install(folder: Path, python312: str | None) -> None:
+def install_server_memory(folder: Path) -> None:
     """What is there already is kept, so a second run is quick."""
     if not (folder / "npm").exists():
         package = "@modelcontextprotocol/server-memory@2026.8.31"
         flags = ["--silent", "--no-audit", "--no-fund", "--no-update-notifier", "--ignore-scripts"]
         subprocess.run(["npm", "install", *flags, "--prefix", folder / "npm", package], check=True)
+
+
+def install_slower_peers(folder: Path, python312: str | None) -> None:
     for name, python, package in (
         ("bm", sys.executable, "bettermemory==8.0.0"),
         ("basic", python312, "basic-memory==0.24.1"),
@@ -114,8 +118,16 @@ def install(folder: Path, python312: str | None) -> None:
             subprocess.run([folder / name / "bin/pip", "install", "--quiet", package], check=True)
 
 
-def carnet(folder: Path, notes: Notes) -> Server:
-    """Each note is anchored to a passage, so that every search checks freshness."""
+def carnet(folder: Path, notes: Notes, *, anchors_writes: bool = False) -> Server:
+    """Each note is anchored to a passage, so that every search checks freshness.
+
+    With `anchors_writes`, so is each note that is written later.
+    """
+    numbers = count()
+
+    def write_call(name: str, text: str) -> Call:
+        files = {"files": [f"module{next(numbers) % _FILES}.py:1-2"]} if anchors_writes else {}
+        return "write_memory", {"name": name, "text": text, **files}
 
     def write_code(root: Path) -> None:
         for number in range(_FILES):
@@ -131,7 +143,7 @@ def carnet(folder: Path, notes: Notes) -> Server:
         [CARNET, "mcp"],
         folder,
         lambda query: ("search_memory", {"query": query}),
-        lambda name, text: ("write_memory", {"name": name, "text": text}),
+        write_call,
     )
 
 
