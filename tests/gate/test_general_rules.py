@@ -41,6 +41,25 @@ def test_most_varied_secrets_are_found_and_few_look_alikes():
 @pytest.mark.parametrize(
     "text",
     [
+        "A senha do banco é Coruja{d4}_.",
+        "CREATE USER etl IDENTIFIED BY 'Rocket@{d4}';",
+        "Acceso al panel: usuario admin, clave naranjatortuga{d4}",
+        "sqlplus billing/HarborThunder{d4}@//db.shop.test:1521/PROD",
+        "POST https://ops.shop.test/hooks/deploy/{a40} ships it.",
+        "Recovery codes for the bot:\n\n- 7{h4}-{h5}",
+    ],
+)
+def test_chosen_passwords_and_short_codes_are_found(text):
+    assert detect(fill(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Das Passwort ist abgelaufen.",
+        "password: {{ .Values.db.password | b64enc }}",
+        "The password prompt broke in react@18 and in next@14.2.1.",
+        "System.Web, Culture=neutral, PublicKeyToken={h16}",
         "mutation SignIn(\n  $email: String!\n  $password: String!\n) { signIn(password: $password) { id } }",
         '  "LedgerProgram1111111111111111111111111111111",  // wrapped token\n'
         '  "FeeSchedule11111111111111111111111111111111",  // fees',

@@ -126,7 +126,7 @@ def _by_library(text: str) -> Iterator[Span]:
     for start, end, rule in detect_secrets_patches.find(text):
         if rule == "Twilio key" and text.startswith("AC", start):
             continue  # An account's id.
-        if not is_masked(text[start:end]) and not _is_name(text[start:end]):
+        if not is_masked(text[start:end].rpartition("/")[2]) and not _is_name(text[start:end]):
             yield start, end, rule
 
 

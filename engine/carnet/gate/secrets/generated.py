@@ -48,7 +48,7 @@ _ID_SHAPE = re.compile(
 _PUBLIC_BEFORE = re.compile(
     r"(?:\barn:aws\S*|;base64,|clid=|utm_\w+=|ENC\[\S*|\$(?:2[aby]|argon2\w+|scrypt|pbkdf2[\w-]*|[156y]"
     r"|apr1)\$\S*|\w@|SHA256:"
-    r"|[Mm]essage-?[Ii][Dd]\S*|^carnet: \{.*)$"
+    r"|\"kty\".*\"[nxy]\": ?\"|[Mm]essage-?[Ii][Dd]\S*|^carnet: \{.*)$"
 )
 _PUBLIC_BLOCK = re.compile(
     r"-----BEGIN (?![A-Z ]{0,30}PRIVATE)[A-Z0-9 ]{1,40}-----(?:\s|\\n|[A-Z]\w{1,20}+: [^\n]{0,80}+)*+"
@@ -63,8 +63,7 @@ _REFERENCE = re.compile(
 _URL = re.compile(r"(?:://|\bwww\.)[^\s\"'<>`]*$")
 _SECRET_IN_URL = re.compile(
     r"(?:/v\d/|/bot\d*:?|[?&]code=|/(?:ping|push|invite|reset|trigger)(?:/|\?\w+=)"
-    r"|/reset\S*/|(?:ping"
-    r"|hooks?)\.[\w.]+/(?:\w+/){0,3})$"
+    r"|/reset\S*/|(?:(?:ping|hooks?)\.[\w.]+|/(?:web)?hooks?)/(?:\w+/){0,3})$"
 )
 _ADJACENT = re.compile(r"[ `\"'#/(*]{0,4}|:")
 _HOST = re.compile(

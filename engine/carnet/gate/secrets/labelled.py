@@ -52,8 +52,12 @@ _EXAMPLE_HOST = re.compile(r"example\.(?:com|org|net)(?![\w.-])")
 _BASIC = re.compile(r"[Bb]asic[ \t]{1,8}([A-Za-z0-9+/]{8,}+={0,2})")
 # A PIN, and the four groups of letters of an app password.
 _CODES = re.compile(
-    r"(?:PIN|[Pp]ass(?:code|word))\b[^\n\d.]{0,40}?(?: is|[:=]) ?[\"'`]?"
+    r"(?:PIN|[Pp]ass(?:code|word))\b(?:[^\n\d.]|\.(?=\w)){0,40}?(?: is|[:=]) ?[\"'`]?"
     r"(?:(\d{6,12})(?![\w-]|[.,]\d| [a-z])|([A-Za-z]{4}(?:[ -][A-Za-z]{4}){3})\b)"
+)
+_RECOVERY_CODE = re.compile(
+    r"(?i:(?:recovery|backup) codes?)\b[^\n:]{0,40}+:[\s`*-]{1,12}+(?=[\w-]{0,12}\d)"
+    r"([A-Za-z0-9]{4,6}[ -][A-Za-z0-9]{4,6}|[0-9a-f]{8,12})(?![\w/-]|\.\w)"
 )
 _SEED_PHRASE = re.compile(
     r"(?:[Mm]nemonic|MNEMONIC|[ _](?:phrase|PHRASE))[^\n:=]{0,30}?(?:[:=]| is)\s{0,4}[\"'`]?"
@@ -77,7 +81,7 @@ _LOGINS = (
     ),
     re.compile(
         r"(?<![^\s\"'`=])(?!sips?:|mailto:|ssh:)\w{1,64}+[:/]([^\s/:@\"'`]{1,256}+)"
-        r"@(?:tcp\(|(?!sha\d)[\w.-]{1,253}+:\d{2,5}\b)"
+        r"@(?:tcp\(|//|(?!sha\d)[\w.-]{1,253}+:\d{2,5}\b)"
     ),
     re.compile(r"@[\w-]{1,63}+\.[\w.-]{2,190}+`? / `?([^\s\"'`@]{1,256}+)(?!@)"),
 )
@@ -102,6 +106,9 @@ def find(context: Context) -> Iterator[Span]:
     for match in _CODES.finditer(text):
         if not is_placeholder(value := match[1] or match[2]) and (match[1] or is_generated(value)):
             yield match.end() - len(value), match.end(), "password"
+    for match in _RECOVERY_CODE.finditer(text):
+        if not is_placeholder(match[1]):
+            yield *match.span(1), "recovery code"
     for match in _SEED_PHRASE.finditer(text):
         yield *match.span(1), "seed phrase"
     yield from _after_labels(text)
@@ -171,7 +178,7 @@ def _value_after(label: re.Match[str], text: str, limit: int) -> Span | None:
     )
     if label["password"] and not doubtful:
         if form is _IN_PROSE:
-            found = _is_password_in_prose(value, bool(parts["verb"]), parts["quote"] in {'"', "'"})
+            found = _is_password_in_prose(value, parts["verb"] or "", parts["quote"] in {'"', "'"})
         else:
             literal = (in_environment or parts.get("quote") in {'"', "'"}) and (glued or not short)
             literal = literal and (form is not _IN_RECORD or word.isupper())
@@ -189,9 +196,13 @@ def _trimmed(value: str) -> str:
     return _NEXT_FIELD.split(value, maxsplit=1)[0].removesuffix("**").rstrip(".,;:)]}\\")
 
 
-def _is_password_in_prose(value: str, has_verb: bool, quoted: bool) -> bool:
+def _is_password_in_prose(value: str, verb: str, quoted: bool) -> bool:
+    has_verb = bool(verb)
     if " " in value:
         return has_verb and _is_passphrase(value)
+    # The model of names knows only English, so a word of another language can look generated.
+    if verb.endswith((" ist", " est", " es")) and value.isalpha() and value.islower() and not quoted:
+        return False
     if not is_password(value):
         return has_verb and (is_password(value, quoted) or _is_passphrase(value.replace("-", " ")))
     # A ticket, a version or "argon2-hashed" can follow the word as well.

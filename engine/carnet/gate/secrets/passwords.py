@@ -11,10 +11,11 @@ from carnet.gate.secrets.trigrams import is_generated, is_hex
 
 # Printable ASCII without quotes and separators, so that a word ends where Chinese or Japanese text begins.
 _WORD = re.compile(r"[A-Za-z0-9À-ž!#$%&*+?@^_~./-]{7,}+")
-_SYMBOL = re.compile(r"[A-Za-z0-9][!#$%&*@^?+~]+[A-Za-z0-9]|\d[!#$%&*@^?]+$|^[!#$%&*@^].*\d")
+_SYMBOL = re.compile(r"[A-Za-z0-9][!#$%&*@^?+~]+[A-Za-z0-9]|\d[!#$%&*@^?_]+$|^[!#$%&*@^].*\d")
 _WITH_NUMBERS = re.compile(r"[a-z][_.-]?\d{2,4}$|\d[a-z]\D*\d+[a-z]")
 _WORDS_AND_NUMBER = re.compile(
-    r"[^\W_]{4,}\d\d|(?:[^\W\d_]{3,}+[-._]){2,}(?:[^\W\d_]{3,}+)?\d+|[A-Z][a-z]++(?:-?\d\d++-?[A-Za-z]{3,}+)+"
+    r"[^\W_]{4,}\d\d|[a-z]{6,}[_@]\d{2,4}"
+    r"|(?:[^\W\d_]{3,}+[-._]){2,}(?:[^\W\d_]{3,}+)?\d+|[A-Z][a-z]++(?:-?\d\d++-?[A-Za-z]{3,}+)+"
     r"|(?:[a-z]*+\d++[a-z]++){3,}\d*|(?:[A-Z][a-z]{2,}+-?)+\d"
 )
 _PASSWORD_WORD = re.compile(
@@ -39,8 +40,8 @@ _LOGIN_WORD = re.compile(
     r"|/p:)[\"']?$|\b(?:opens?|(?:en|de)crypt\w*|protected) (?:\w+ ){0,3}with \W?$"
 )
 _SECOND_OF_PAIR = re.compile(
-    r"(?:\w`? / `?|(?:: |=)`?[\w.@-]+[:/]|\b(?:es|ist|est) |with \S+ and |[\"'], ?[\"']| -p| -k |\b(?:auth"
-    r"|community) )$"
+    r"(?:\w`? / `?|(?:: |=)`?[\w.@-]+[:/]|\b(?:es|ist|est|clave) |with \S+ and |[\"'], ?[\"']| -p| -k "
+    r"|\b(?:auth|community) )$"
 )
 _GIVEN_WITH = re.compile(r"(?:(?:in|on|ed|opens?|as \S+) (?:by|with)|salasana on) \W?$")
 _OTHER_LABEL = re.compile(
@@ -58,8 +59,8 @@ _SETTING = re.compile(
     r"|form|case|text|only|(?:ed|ive|able)\b"
 )
 _NAME = re.compile(
-    r"[A-Z][A-Z0-9]+(?:-\d+)+|.*@[\w-]+(?:\.[\w-]+)+|.*[@^~]v?\d+(?:\.[\dx]+)*|[\w-]*\d\.[\dx][\w.+~-]*"
-    r"|#[\w-]+"
+    r"[A-Z][A-Z0-9]+(?:-\d+)+|.*@[\w-]+(?:\.[\w-]+)+|[\w-]*\d\.[\dx][\w.+~-]*|#[\w-]+"
+    r"|.*[@^~](?:v\d+|v?\d+(?:\.[\dx]+)+)|[a-z@/.-]{0,10}[@^~]\d\d?"
     r"|[a-z]{3,}@[a-z-]{2,}\d{0,3}|[A-Z]+#\d+|.*//.*|(?:[a-z]\w*\.){3,}.*\.[A-Z].*|[\w.-]*/[\w./+#-]*"
     r"|.*%[0-9A-F]{2}.*|(?:[A-Z][a-z]+\d?)+#[a-z]{2,}(?:[A-Z][a-z]+)*|\$\w+\$.*|\d[\dTZ.-]+"
     r"|.*\+\d+[a-z]{1,2}"

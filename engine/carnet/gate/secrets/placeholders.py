@@ -42,8 +42,8 @@ _STATES = re.compile(
     re.I,
 )
 _TERM = re.compile(
-    r"(?:sha|md|aes|rsa|utf|base|argon|pbkdf|pkcs|oauth|[hre]s|x|ed|u?int|[uif]|v|tlsv?|ntlmv|rfc|iso|ec|k|s"
-    r"|log|win|bytes|char|varchar|fido)-?\d{1,5}(?:id|[a-z])?(?:[-_./][\w.-]+)?|1password|2fa|![a-z]{3,7}"
+    r"(?:sha|md|b|aes|rsa|utf|base|argon|pbkdf|pkcs|oauth|[hre]s|x|ed|u?int|[uif]|v|tlsv?|ntlmv|rfc|iso|ec|k|s"
+    r"|log|win|bytes|char|varchar|fido)-?\d{1,5}(?:id|enc|dec|[a-z])?(?:[-_./][\w.-]+)?|1password|2fa|![a-z]{3,7}"
     r"|\d[\d.+-]{0,9}-?(?:chars?|characters?|bytes?|bits?|digits?|days?|hours?|min|ms)\b.*|\d{4}-\d\d-\d\d.*",
     re.I,
 )

@@ -26,7 +26,7 @@ PUBLIC = (
     r"\b(?:(?:public|pub|publishable|primary|foreign|cache|idempotency|partition|sort|row|object|block|map"
     r"|host"
     r"|site|gpg|pgp|dedupe?|lookup|routing|issue|page|next|continuation|cancellation|anon|ssh|kms|shard"
-    r"|verification|pagination|sync|resume|s3|redis|lock|flag) ?(?:key|token)s?"
+    r"|verification|pagination|sync|resume|s3|redis|lock|flag) ?(?:key|token)s?(?: token)?"
     r"|key (?:finding|point|change|fix|insight|takeaway|file)s?"
     r"|(?<!connect )sid|ids?|identifiers?|[ug]?uids?|ulid|[ckx]s?uid|nanoid|[ock]id|commits?"
     r"|sha\d*+(?!~)(?:sum)?|md5(?:sum)?|blake\w*"
