@@ -118,7 +118,7 @@ def run(
         with suppress(ScreenUnavailable):
             if not secret_variables.has_values():
                 reservation.close()
-        with Watcher(book, follow) as watcher:
+        with Watcher(book, follow, stands_by=True) as watcher:
             status = _wait(pid, watcher.paused)
         try:
             with translated_errors(), book.lock_timeout(disk.SHORT_LOCK_TIMEOUT):

@@ -58,7 +58,8 @@ class Connection:
             place = self._own()
             if place.project.id not in self._watchers:
                 with Book.at(self._home, place) as book:
-                    self._watchers[place.project.id] = self._opened.enter_context(Watcher(book))
+                    watcher = Watcher(book, stands_by=True)
+                    self._watchers[place.project.id] = self._opened.enter_context(watcher)
 
     @property
     def run_label(self) -> str:

@@ -139,8 +139,9 @@ def _is_up_to_date(book: Book, view: Path, checkout: Path) -> bool:
     known = book.cache(ViewCache, view).load()
     if known.state != _state(book, view, checks.checked_notes(book, checkout)):
         return False
-    # In another checkout's view, a file changed in place waits for a pass there, or for the next write.
-    if checkout != book.actor.checkout and view.is_dir() and disk.signature_of(view) == known.folder:
+    # In another checkout's view, a file changed in place is left to the sync loop or the next write.
+    is_ours = checkout == book.actor.checkout or book.checks_every_view
+    if not is_ours and view.is_dir() and disk.signature_of(view) == known.folder:
         return True
     return book.folders.signatures(view) == known.seen
 

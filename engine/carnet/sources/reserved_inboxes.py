@@ -28,6 +28,11 @@ def reserved(inbox: Path) -> Iterator[None]:
         yield
 
 
+def own() -> list[str]:
+    """The sessions whose inbox this process has reserved."""
+    return list(_own)
+
+
 def is_for_another_process(inbox: Path) -> bool:
     """A command that was started inside the session has inherited its environment, so it may take them."""
     address = inbox_address(os.environ)

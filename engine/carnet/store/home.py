@@ -129,6 +129,7 @@ class Layout:
         self.usage = root / "usage.sqlite"
         self.kept_back = root / "kept-back"
         self.lock = root / "lock"
+        self.watch_lease = root / "watch-lease"
 
     def tray(self, name: str) -> Path:
         return self.root / name

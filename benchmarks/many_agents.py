@@ -1,0 +1,126 @@
+"""What a write costs as more agents work in the project, at 1,000 notes.
+
+python benchmarks/many_agents.py [servers | worktrees]
+
+Both parts compare processor time, of every process and thread. The first needs Linux.
+"""
+
+from __future__ import annotations
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+from bench import CARNET, book_at, fill, git, new_project, prose, scratch
+from carnet.notebook import sessions
+from carnet.sync import sync
+from servers import Connection, Server
+
+NOTES = 1_000
+WARM_UP = 8
+WRITES, BETWEEN_WRITES = 60, 0.5
+"""Writes that come closer together would share the other servers' passes."""
+_NUMBERS = count(NOTES)
+
+
+def notebook(root: Path, worktrees: int) -> Server:
+    """A home of its own, with a running session and its view in each worktree."""
+    os.environ["CARNET_HOME"] = str(root / "home")
+    fill(folder := new_project(root / "shop"), NOTES)
+    others = [root / f"worktree{number}" for number in range(1, worktrees)]
+    for path in others:
+        git(folder, "worktree", "add", path)
+    for path in (*others, folder):
+        with book_at(path) as book:
+            sessions.start(book, "claude")
+            sync(book)
+    return Server(
+        [CARNET, "mcp"],
+        folder,
+        lambda query: ("search_memory", {"query": query}),
+        lambda name, text: ("write_memory", {"name": name, "text": text}),
+        {"CARNET_HOME": os.environ["CARNET_HOME"]},
+    )
+
+
+def next_note() -> tuple[str, str]:
+    number = next(_NUMBERS)
+    return f"Note {number % NOTES}", prose(number, 120)
+
+
+def used_by(connections: Sequence[Connection]) -> float:
+    """Seconds of processor time so far. The clock's id is what `clock_getcpuclockid` gives on Linux."""
+    return sum(time.clock_gettime(~each.process.pid << 3 | 2) for each in connections)
+
+
+def report(title: str, seconds: Mapping[str, float]) -> None:
+    print(title)
+    for name, each in seconds.items():
+        print(f"  {name:<32}{each * 1000:9.1f} ms {each / next(iter(seconds.values())):6.2f}x")
+
+
+def many_servers(root: Path) -> None:
+    """All that the servers use is counted, also while they are idle between the writes."""
+    with ExitStack() as stack:
+        groups: dict[str, list[Connection]] = {}
+        for size in (2, 16):
+            server = notebook(root / f"servers{size}", 1)
+            groups[f"{size} servers"] = group = [Connection(server) for _ in range(size)]
+            for each in group:
+                stack.callback(each.close)
+                each.call(server.search("retry queue"))
+        for group in groups.values():
+            group[1].call(group[1].server.write(*next_note()))
+        time.sleep(WARM_UP)
+        before = {name: used_by(group) for name, group in groups.items()}
+        for _ in range(WRITES):
+            for group in groups.values():
+                group[1].call(group[1].server.write(*next_note()))
+            time.sleep(BETWEEN_WRITES)
+        report("An MCP write", {name: (used_by(group) - before[name]) / WRITES for name, group in groups.items()})
+
+
+def many_worktrees(root: Path) -> None:
+    homes = {"1 worktree": notebook(root / "one", 1), "10 worktrees": notebook(root / "ten", 10)}
+
+    def add(server: Server) -> float:
+        (name, text), before = next_note(), resource.getrusage(resource.RUSAGE_CHILDREN)
+        server.run(CARNET, "add", text, "--name", name, stdin=subprocess.DEVNULL)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+
+    report("carnet add", in_turn({name: lambda s=server: add(s) for name, server in homes.items()}, 21))
+
+    def write(connection: Connection) -> float:
+        before = used_by([connection])
+        connection.call(connection.server.write(*next_note()))
+        return used_by([connection]) - before
+
+    with ExitStack() as stack:
+        connections = {name: Connection(server) for name, server in homes.items()}
+        for each in connections.values():
+            stack.callback(each.close)
+        report("An MCP write", in_turn({name: lambda c=c: write(c) for name, c in connections.items()}, 60))
+
+
+def in_turn(rivals: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+    """The median of what each returns, after two rounds that do not count."""
+    results = [[run() for run in rivals.values()] for _ in range(rounds + 2)][2:]
+    return dict(zip(rivals, map(median, zip(*results, strict=True)), strict=True))
+
+
+def main() -> None:
+    parts = {"servers": many_servers, "worktrees": many_worktrees}
+    for name in sys.argv[1:] or parts:
+        with scratch() as root:
+            parts[name](root)
+
+
+if __name__ == "__main__":
+    main()
