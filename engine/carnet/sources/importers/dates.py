@@ -34,6 +34,7 @@ class Dates:
         self._first_changes = cache(_first_changes)
         self._main_line = cache(git.main_line)
         self._repository_around = cache(repository_around)
+        self._project_repository = cache(self._find_project_repository)
 
     def of_file(self, folder: Path, file: str) -> FileDates:
         """From git if the file's text is committed, else from the file. An impossible date counts as now."""
@@ -75,7 +76,7 @@ class Dates:
         head = Refs(repository).head if repository else ""
         return Origin(stamp.created, stamp.updated, evidence.commit, head, evidence.branch)
 
-    def _project_repository(self, scope: str) -> Repository | None:
+    def _find_project_repository(self, scope: str) -> Repository | None:
         return None if self._book.is_global else self._book.tree().repository(scope)
 
 

@@ -7,10 +7,11 @@ import math
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from carnet.errors import Invalid, Refused, SecretFound
 from carnet.gate import admission, drafts, limits
@@ -34,6 +35,8 @@ VERDICTS: tuple[Verdict, ...] = ("imported", "unchanged", "held_back", "refused"
 ROWS_FILE = "carnet-rows.json"
 
 _ACTION = "import"
+_BATCH = 50
+"""So many notes share one commit of the ledger, and other writers wait for no more."""
 _WITHHELD = "(name withheld)"
 # Claude Code stamps this key on every write, so it is no sign of change.
 _MODIFIED = re.compile(r"^\s*modified:.*\n?", re.MULTILINE)
@@ -69,6 +72,12 @@ class Candidate:
     @property
     def place(self) -> str:
         return f"{self.file} ({self.section})" if self.section else self.file
+
+
+class _Plan(NamedTuple):
+    candidate: Candidate
+    draft: Draft
+    intent: Intent
 
 
 def survey(
@@ -149,23 +158,23 @@ def take(
     progress: Progress | None = None,
 ) -> list[Candidate]:
     """Import them. `replacing` holds the `source` of those that should replace the note with their name."""
-    results, dates = [], Dates(book)
-    for done, each in enumerate(candidates, 1):
-        try:
-            result = _take(book, each, dates, replaces=each.taken and each.source in replacing)
-            if result.verdict == "unchanged" and _correct_date(book, result, dates):
-                result = replace(result, redated=True, reason="its date was corrected")
-            if result.verdict == "unchanged":
-                _record_links(book, result)
-            results.append(result)
-        except Refused as refusal:
-            results.append(_turned_down(each, refusal))
-        if progress:
-            progress(done, len(candidates))
+    results: list[Candidate] = []
+    dates = Dates(book)
+    for start in range(0, len(candidates), _BATCH):
+        batch = candidates[start : start + _BATCH]
+        # Git is asked before the lock is taken.
+        plans = [_plan(book, each, dates, replaces=each.taken and each.source in replacing) for each in batch]
+        with book.writing() if any(isinstance(each, _Plan) for each in plans) else nullcontext():
+            taken = [_take(book, each) if isinstance(each, _Plan) else each for each in plans]
+        for each in taken:
+            results.append(_corrected(book, each, dates) if each.verdict == "unchanged" else each)
+            if progress:
+                progress(len(results), len(candidates))
     return results
 
 
-def _take(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> Candidate:
+def _plan(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> _Plan | Candidate:
+    """The write that imports it, or its result if there is nothing to write."""
     if (draft := candidate.draft) is None:
         return candidate
     earlier, stamp = candidate.updates, candidate.stamp
@@ -181,20 +190,39 @@ def _take(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> 
         found = dates.of_file(candidate.folder, candidate.file)
         if found.commit:  # The order in which git wrote files does not show that code changed after the note.
             draft = replace(draft, written=math.inf)
-        origin = dates.origin(found, draft_evidence.gather(book, draft, intent, None).evidence.scope)
-    with book.writing():
-        replaced = (
-            book.ledger.notes.get(earlier.id) if earlier else book.ledger.notes.named(draft.content.name)
-        )
-        if replaced and replaced.locked and target is not Target.NEW:
-            raise _locked(replaced)
-        written = write(book, draft, replace(intent, origin=origin))
-        note = written.note
-        book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
-        _record_links(book, candidate)
+        try:
+            origin = dates.origin(found, draft_evidence.gather(book, draft, intent, None).evidence.scope)
+        except Refused as refusal:
+            return _turned_down(candidate, refusal)
+    return _Plan(candidate, draft, replace(intent, origin=origin))
+
+
+def _take(book: Book, plan: _Plan) -> Candidate:
+    """A refusal undoes this note alone, and not the rest of its batch."""
+    candidate, draft, intent = plan
+    earlier, table = candidate.updates, book.ledger.notes
+    try:
+        with book.writing():
+            replaced = table.get(earlier.id) if earlier else table.named(draft.content.name)
+            if replaced and replaced.locked and intent.target is not Target.NEW:
+                raise _locked(replaced)
+            written = write(book, draft, intent)
+            note = written.note
+            book.ledger.imports.put(candidate.source, Imported(candidate.digest, note.id, note.revision))
+            _record_links(book, candidate)
+    except Refused as refusal:
+        return _turned_down(candidate, refusal)
     return replace(
         candidate, name=note.name, verdict="unchanged" if written.outcome == "unchanged" else "imported"
     )
+
+
+def _corrected(book: Book, unchanged: Candidate, dates: Dates) -> Candidate:
+    """Put right what an earlier import recorded of the file."""
+    if _correct_date(book, unchanged, dates):
+        unchanged = replace(unchanged, redated=True, reason="its date was corrected")
+    _record_links(book, unchanged)
+    return unchanged
 
 
 def _record_links(book: Book, candidate: Candidate) -> None:
