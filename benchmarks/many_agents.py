@@ -84,7 +84,9 @@ def many_servers(root: Path) -> None:
             for group in groups.values():
                 group[1].call(group[1].server.write(*next_note()))
             time.sleep(BETWEEN_WRITES)
-        report("An MCP write", {name: (used_by(group) - before[name]) / WRITES for name, group in groups.items()})
+        report(
+            "An MCP write", {name: (used_by(group) - before[name]) / WRITES for name, group in groups.items()}
+        )
 
 
 def many_worktrees(root: Path) -> None:

@@ -50,6 +50,24 @@ class CheckedNotes:
         return crc32(ascii(found).encode())
 
 
+class _Shared:
+    """What was last worked out for any checkout. Checkouts that judge every note alike share one result."""
+
+    def __init__(self, _: Book) -> None:
+        self.basis: tuple[object, ...] = ()
+        self.checked = CheckedNotes([])
+        self._notes: list[Note] = []
+        self._to_check: tuple[list[Note], list[Evidence]] = ([], [])
+
+    def to_check(self, book: Book, notes: list[Note]) -> tuple[list[Note], list[Evidence]]:
+        """The alternates of the live notes, and every different evidence of both."""
+        if notes != self._notes:
+            others = alternates.of_live_notes(book)
+            evidences = list(dict.fromkeys(note.evidence for note in (*notes, *others)))
+            self._notes, self._to_check = notes, (others, evidences)
+        return self._to_check
+
+
 class _Checkout:
     """The cache of one checkout's checked notes."""
 
@@ -64,6 +82,7 @@ class _Checkout:
         self._verdicts: list[Verdict] = []
         self._by_evidence: dict[Evidence, Verdict] = {}
         self._each = NoteCache(self._with_its_verdict)
+        self._shared = book.cache(_Shared)
         self._disputes: dict[str, list[Note]] = {}
         self._checked = CheckedNotes([])
 
@@ -71,9 +90,8 @@ class _Checkout:
         snapshot = book.snapshot()
         notes = snapshot.visible
         if is_new := notes != self._notes:
-            self._alternates = alternates.of_live_notes(book)
+            self._alternates, self._evidences = self._shared.to_check(book, notes)
             self._with_alternates = [*notes, *self._alternates]
-            self._evidences = list(dict.fromkeys(note.evidence for note in self._with_alternates))
         verdicts = self._checker.verdicts(self._evidences, book.project.settings.aging_commits, since)
         marks = self.gone_marks.marks(book, self._with_alternates, snapshot.generation, since)
         if has_new_marks := marks is not self._marks and marks != self._marks:
@@ -86,7 +104,11 @@ class _Checkout:
                 self._each = NoteCache(self._with_its_verdict)
             self._notes, self._verdicts, self._by_evidence = notes, verdicts, now
             self._disputes = disputes
-            self._checked = _with_disputes(self._with_chosen_revisions(self._each.over(notes)), disputes)
+            shared, basis = self._shared, (notes, self._alternates, verdicts, marks, disputes)
+            if shared.basis != basis:
+                checked = _with_disputes(self._with_chosen_revisions(self._each.over(notes)), disputes)
+                shared.basis, shared.checked = basis, checked
+            self._checked = shared.checked
         return self._checked
 
     def _with_chosen_revisions(self, latest: list[CheckedNote]) -> CheckedNotes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from carnet.errors import Busy, DiskError, ScreenUnavailable, WrittenToView
@@ -23,6 +24,19 @@ _CLOCK_TICK = 0.02
 """A file's time can lag behind the clock by this many seconds."""
 
 
+class _Files(NamedTuple):
+    """What a view should hold, by file name."""
+
+    wanted: dict[str, view_files.File]
+    tags: dict[str, str]
+    sealed: dict[str, bytes]
+    """The bytes of those that have been written."""
+
+
+_Made = list[tuple[CheckedNotes, priorities.Priorities, _Files]]
+"""What one refresh has worked out so far."""
+
+
 def refresh(book: Book, outcome: Outcome | None = None) -> None:
     """Bring every live view and each session's link up to date, and remove the views that nobody reads."""
     since = book.clock() - KEPT_FOR
@@ -40,12 +54,13 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
         with book.locked():
             checkouts = _live(book)
             disk.make_folder(book.layout.views)
+            made: _Made = []
             for view, checkout in checkouts.items():
                 if not _is_up_to_date(book, view, checkout):
-                    _rebuild(book, view, checkout, outcome or Outcome())
+                    _rebuild(book, view, checkout, outcome or Outcome(), made)
             view_links.switch(book, since)  # In between, so that a link never leads to half a view.
             for view in present - checkouts.keys():
-                _rebuild(book, view, None, outcome or Outcome())
+                _rebuild(book, view, None, outcome or Outcome(), made)
     except (Busy, DiskError):
         for view, checkout in checkouts.items():
             with suppress(OSError):
@@ -139,23 +154,43 @@ def _is_up_to_date(book: Book, view: Path, checkout: Path) -> bool:
     known = book.cache(ViewCache, view).load()
     if known.state != _state(book, view, checks.checked_notes(book, checkout)):
         return False
-    # In another checkout's view, a file changed in place is left to the sync loop or the next write.
-    is_ours = checkout == book.actor.checkout or book.checks_every_view
-    if not is_ours and view.is_dir() and disk.signature_of(view) == known.folder:
-        return True
-    return book.folders.signatures(view) == known.seen
+    return _is_trusted(book, view, checkout, known) or book.folders.signatures(view) == known.seen
 
 
-def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) -> None:
+def _is_trusted(book: Book, view: Path, checkout: Path | None, known: ViewState) -> bool:
+    """Whether it is another checkout's view, and no file has come or gone.
+
+    A file that was changed in place there is left to the sync loop, or to a pass in that checkout.
+    """
+    is_looked_through = checkout in (None, book.actor.checkout) or book.checks_every_view
+    return not is_looked_through and view.is_dir() and disk.signature_of(view) == known.folder
+
+
+def _wanted(book: Book, view: Path, checked: CheckedNotes, made: _Made) -> _Files:
+    """Views with the same notes and priorities have the same files."""
+    ranking = priorities.of_view(book, view)
+    for other_checked, other_ranking, files in made:
+        if other_checked is checked and other_ranking == ranking:
+            return files
+    wanted = view_files.wanted(book, checked, ranking)
+    made.append((checked, ranking, files := _Files(wanted, {name: f.tag for name, f in wanted.items()}, {})))
+    return files
+
+
+def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome, made: _Made) -> None:
     """Write the files that differ. Without a checkout, take the view away."""
     if view.is_symlink() or view.is_file():
         view.unlink()
-    disk.make_folder(view).chmod(0o700)
     checked = checks.checked_notes(book, checkout) if checkout else CheckedNotes([])
     known = book.cache(ViewCache, view).load()
-    wanted = view_files.wanted(book, checked, priorities.of_view(book, view)) if checkout else {}
-    tags = {name: file.tag for name, file in wanted.items()}
-    seen, blocked = dict(book.folders.signatures(view)), set()
+    wanted, tags, sealed = _wanted(book, view, checked, made) if checkout else _Files({}, {}, {})
+    changed, blocked = folder_cache.differing(tags, known.tags), set()
+    # What is about to be replaced or removed is always looked at, so that nobody's text is lost.
+    is_trusted = _is_trusted(book, view, checkout, known) and all(
+        disk.signature_of(view / name) == known.seen.get(name, "") for name in changed
+    )
+    disk.make_folder(view).chmod(0o700)
+    seen = dict(known.seen if is_trusted else book.folders.signatures(view))
     touched = folder_cache.differing(seen, known.seen)
     for name in (touched & seen.keys()) | (seen.keys() - wanted.keys()):
         del seen[name]
@@ -163,18 +198,19 @@ def _rebuild(book: Book, view: Path, checkout: Path | None, outcome: Outcome) ->
             blocked.add(name)
         elif name not in wanted:
             (view / name).unlink(missing_ok=True)
-    due = (folder_cache.differing(tags, known.tags) | (wanted.keys() - seen.keys())) - blocked
+    due = (changed | (wanted.keys() - seen.keys())) - blocked
     for name in filter(due.__contains__, wanted):
-        data = view_files.sealed(wanted[name].text(book))
-        disk.stage(view, data, mode=0o400, durable=False).replace(view / name)
+        if name not in sealed:
+            sealed[name] = view_files.sealed(wanted[name].text(book))
+        disk.stage(view, sealed[name], mode=0o400, durable=False).replace(view / name)
         seen[name] = disk.signature_of(view / name)
     if checkout or blocked:
         view.chmod(0o500)
         folder = disk.signature_of(view)
         is_exact = book.folders.names(view) == seen.keys()
-        made = ViewState(_state(book, view, checked), folder if is_exact else "", tags, seen)
+        state = ViewState(_state(book, view, checked), folder if is_exact else "", tags, seen)
         # The name of a note that has gone must not stay behind in an earlier line.
-        book.cache(ViewCache, view).save(made, None if touched or not due <= tags.keys() else due)
+        book.cache(ViewCache, view).save(state, None if touched or not due <= tags.keys() else due)
     else:
         disk.remove(view)
         disk.remove(book.cache(ViewCache, view).path)
