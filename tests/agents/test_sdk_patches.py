@@ -16,6 +16,8 @@ from mcp_types import TextContent
 
 seen = {"client loaded": "mcp.client" in sys.modules, "model built": TextContent.__pydantic_complete__}
 seen["high-level server loaded"] = "mcp.server.mcpserver" in sys.modules
+seen["HTTP loaded"] = "starlette" in sys.modules
+seen["notebook loaded"] = "carnet.notebook.book" in sys.modules
 seen["model works"] = TextContent.model_validate({"type": "text", "text": "hello"}).text == "hello"
 from mcp import ClientSession
 from mcp.server import MCPServer
@@ -31,6 +33,8 @@ def test_the_patched_sdk_loads_and_builds_only_what_is_used(mode, eager):
     assert json.loads(done.stdout) == {
         "client loaded": eager,
         "high-level server loaded": eager,
+        "HTTP loaded": eager,
+        "notebook loaded": False,
         "model built": eager,
         "model works": True,
         "names": ["ClientSession", "MCPServer"],

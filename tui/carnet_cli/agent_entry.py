@@ -31,10 +31,9 @@ def mcp_command(call: Invocation, session: str | None) -> None:
 
     sdk_patches.prepare()
     from carnet.mcp.server import serve
-    from carnet.request.connection import Connection
 
     with suppress(KeyboardInterrupt):
-        serve(Connection(call.home, call.project, session, call.cwd, os.environ))
+        serve(call.home, call.project, session, call.cwd)
 
 
 @command("context")

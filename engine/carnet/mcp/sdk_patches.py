@@ -7,20 +7,59 @@ tests/agents/test_sdk_patches.py fails if an upgrade breaks this.
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType
 from typing import Any
 
+# What the SDK's server imports only to serve over HTTP.
+_HTTP_MODULES = (
+    "starlette.applications",
+    "starlette.middleware",
+    "starlette.middleware.authentication",
+    "starlette.routing",
+    "mcp.server.auth.middleware.auth_context",
+    "mcp.server.auth.middleware.bearer_auth",
+    "mcp.server.auth.provider",
+    "mcp.server.auth.routes",
+    "mcp.server.auth.settings",
+    "mcp.server.streamable_http",
+    "mcp.server.streamable_http_manager",
+    "mcp.server.transport_security",
+)
+
 
 def prepare() -> None:
-    """Defer the building of all pydantic models, and the SDK's `__init__` files. Call it first."""
+    """Defer the building of pydantic models, the SDK's `__init__` files and its HTTP parts. Call it first."""
     from pydantic import BaseModel
 
     BaseModel.model_config["defer_build"] = True
     for name in ("mcp", "mcp.server"):
         if name not in sys.modules and (spec := find_spec(name)):
             sys.modules[name] = _lazy_package(spec)
+    stand_ins = {name: _stand_in(name) for name in _HTTP_MODULES if name not in sys.modules}
+    sys.modules.update(stand_ins)
+    try:
+        with suppress(Exception):  # An SDK that needs them after all is then imported in the usual way.
+            import_module("mcp.server.lowlevel.server")
+    finally:
+        for name in stand_ins:
+            del sys.modules[name]
+
+
+def _stand_in(module_name: str) -> ModuleType:
+    """A module whose every name is a function that imports the real one, and calls it."""
+    module = ModuleType(module_name)
+
+    def get(name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return lambda *args, **options: getattr(import_module(module_name), name)(*args, **options)
+
+    vars(module)["__getattr__"] = get
+    return module
 
 
 def _lazy_package(spec: ModuleSpec) -> ModuleType:

@@ -1,16 +1,17 @@
-"""The protocol, over standard input and output. No notebook is touched before the handshake."""
+"""The protocol, over standard input and output. The engine is not even imported before the tool list."""
 
 from __future__ import annotations
 
 import asyncio
 import gc
 import json
+import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
@@ -18,13 +19,14 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from carnet.errors import CarnetError
-from carnet.hooks import answer
 from carnet.mcp.tools import TOOLS, Reply, Tool
 from carnet.mcp.transport import stdio
-from carnet.notebook import sessions
-from carnet.programs import PROGRAMS, label_of_client
-from carnet.programs.hook_events import HOOK_TOOL
-from carnet.request.connection import Connection
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from carnet.request.connection import Connection
+    from carnet.store.home import Home
 
 # Some clients put this in the system prompt, so it never holds a note's text.
 INSTRUCTIONS = (
@@ -51,10 +53,21 @@ _IDLE_START = 2.0
 
 
 class _Handlers:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connect: Callable[[], Connection]) -> None:
+        self._connect = connect
+        self._connected: Connection | None = None
         # Calls may overlap; they take the notebook in turn, and the protocol stays responsive meanwhile.
         self.worker = ThreadPoolExecutor(1, "notebook")
+
+    @property
+    def _connection(self) -> Connection:
+        """Only for the worker's thread."""
+        self._connected = self._connected or self._connect()
+        return self._connected
+
+    def close(self) -> None:
+        self.worker.submit(lambda: self._connected and self._connected.close())
+        self.worker.shutdown()
 
     def sync_after(self, seconds: float) -> None:
         asyncio.get_running_loop().call_later(seconds, self.worker.submit, self._warm_up)
@@ -66,6 +79,8 @@ class _Handlers:
     async def call_tool(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        from carnet.programs.hook_events import HOOK_TOOL
+
         label = _label(context)
         if params.name == HOOK_TOOL:
             text = await self._hook(params.arguments or {}, label)
@@ -94,6 +109,9 @@ class _Handlers:
 
     async def _hook(self, arguments: Mapping[str, Any], label: str) -> str:
         """What `carnet hook` would print for the event."""
+        from carnet.hooks import answer
+        from carnet.programs import PROGRAMS
+
         with suppress(Exception):  # Whatever is wrong here must not disturb the agent.
             agent = arguments["agent"]
             event = PROGRAMS[agent].hooks.event(arguments["event"])
@@ -117,14 +135,22 @@ class _Handlers:
             self._prepare_for_hooks()
 
     def _prepare_for_hooks(self) -> None:
+        from carnet.hooks import answer
+
         with suppress(CarnetError):
             if not answer.prepare(self._connection.own_book(self._connection.run_label)):
                 self.worker.submit(self._prepare_for_hooks)
 
 
-def serve(connection: Connection) -> None:
+def serve(home: Home, project: str | None, session: str | None, cwd: Path) -> None:
     """Returns when standard input closes."""
-    handlers = _Handlers(connection)
+
+    def connect() -> Connection:
+        from carnet.request.connection import Connection
+
+        return Connection(home, project, session, cwd, os.environ)
+
+    handlers = _Handlers(connect)
     server = Server(
         "carnet",
         version=version("carnet"),
@@ -132,6 +158,7 @@ def serve(connection: Connection) -> None:
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
     )
+    server.middleware.clear()  # The only one makes OpenTelemetry spans, which nothing collects.
 
     async def run() -> None:
         handlers.sync_after(_IDLE_START)
@@ -142,8 +169,7 @@ def serve(connection: Connection) -> None:
     try:
         asyncio.run(run())
     finally:
-        handlers.worker.submit(connection.close)
-        handlers.worker.shutdown()
+        handlers.close()
 
 
 def _described(name: str, tool: type[Tool]) -> types.Tool:
@@ -167,6 +193,9 @@ def _described(name: str, tool: type[Tool]) -> types.Tool:
 
 
 def _label(context: ServerRequestContext[Any]) -> str:
+    from carnet.notebook import sessions
+    from carnet.programs import label_of_client
+
     client = context.session.client_params
     name = client.client_info.name if client else ""
     return label_of_client(name) or sessions.label_from(name)
@@ -174,6 +203,8 @@ def _label(context: ServerRequestContext[Any]) -> str:
 
 def _call_id(params: types.CallToolRequestParams, label: str) -> str:
     """The id under which the agent's hook has announced this call, if it has."""
+    from carnet.programs import PROGRAMS
+
     meta: Mapping[str, object] = params.meta or {}
     return str(meta.get(PROGRAMS[label].hooks.call_id, "")) if label in PROGRAMS else ""
 

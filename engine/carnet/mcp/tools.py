@@ -1,4 +1,7 @@
-"""The ten tools. Their names, arguments and the keys of their replies are a promise."""
+"""The ten tools. Their names, arguments and the keys of their replies are a promise.
+
+Each imports the engine when it runs, so that listing them does not wait for that.
+"""
 
 from __future__ import annotations
 
@@ -7,22 +10,21 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
 from carnet.errors import NeedsReview, TooLarge
-from carnet.gate import drafts, limits
-from carnet.notebook import lookup, passage_edit, rows, submit, trash, trays
-from carnet.notebook.book import Book
-from carnet.notebook.search import Found
-from carnet.notebook.written import Written
-from carnet.notes import authors, properties, triggers
 from carnet.notes.model import TYPES, CheckedNote, Content
-from carnet.request.steps import Request
-from carnet.search.words import passages
-from carnet.serve.recall import Recalled
+
+if TYPE_CHECKING:
+    from carnet.gate.drafts import Draft
+    from carnet.notebook.book import Book
+    from carnet.notebook.search import Found
+    from carnet.notebook.written import Written
+    from carnet.request.steps import Request
+    from carnet.serve.recall import Recalled
 
 Reply = dict[str, Any]
 
@@ -72,6 +74,8 @@ class SearchMemory(Tool):
     type: str = _TYPE
 
     def run(self, request: Request) -> Reply:
+        from carnet.notebook import lookup
+
         book = request.book
         found = request.search(self.query, min(self.limit, _MOST_FOUND), lookup.Filter(self.type or None))
         notes = []
@@ -89,6 +93,9 @@ class ReadMemory(Tool):
     name: str
 
     def run(self, request: Request) -> Reply:
+        from carnet.notebook import trays
+        from carnet.notes import triggers
+
         page = request.read(self.name)
         links = {
             "links_out": list(map(vars, page.links_out[:_MOST_LINKS])),
@@ -117,6 +124,8 @@ class WriteMemory(Tool):
     )
 
     def run(self, request: Request) -> Reply:
+        from carnet.gate import drafts
+
         book = request.book
         draft = drafts.from_text(
             self.text,
@@ -142,6 +151,8 @@ class EditMemory(Tool):
     files: _Strings = Field([], description="Only to anchor it anew, once you have checked it against these.")
 
     def run(self, request: Request) -> Reply:
+        from carnet.notebook import passage_edit
+
         change = passage_edit.Edit(self.old, self.new, self.description, self.files)
         return _reply(lambda: passage_edit.edit(request.book, self.name, change))
 
@@ -154,6 +165,8 @@ class ForgetMemory(Tool):
     name: str
 
     def run(self, request: Request) -> Reply:
+        from carnet.notebook import lookup, trash
+
         book = request.book
         note = lookup.named(book, self.name)
         try:
@@ -201,6 +214,8 @@ class SaveMemory(Tool):
     type: str = _TYPE
 
     def run(self, request: Request) -> Reply:
+        from carnet.gate import drafts, limits
+
         book = request.book
         if len(self.fact) > limits.FACT:
             raise TooLarge(len(self.fact), limits.FACT, "characters")
@@ -225,6 +240,8 @@ class DocumentWrite(Tool):
     )
 
     def run(self, request: Request) -> Reply:
+        from carnet.notebook import rows
+
         book = request.book
         return {"ids": [row.id for row in rows.append(book, self.document, self.columns, self.rows)]}
 
@@ -237,6 +254,8 @@ class DocumentRead(Tool):
     after: int = Field(0, ge=0, lt=2**53, description="For the next page, the `next` of the last reply.")
 
     def run(self, request: Request) -> Reply:
+        from carnet.notebook import rows
+
         book = request.book
         document = rows.document(book, self.document)
         room, page, following = _PAGE, [], None
@@ -260,6 +279,8 @@ class DocumentUpdate(Tool):
     rows: Annotated[list[dict[str, Any]], BeforeValidator(_listed), _OBJECTS] = Field(max_length=1_000)
 
     def run(self, request: Request) -> Reply:
+        from carnet.notebook import rows
+
         book = request.book
         return {"ids": [row.id for row in rows.update(book, self.document, self.rows)]}
 
@@ -278,11 +299,15 @@ TOOLS: dict[str, type[Tool]] = {
 }
 
 
-def _submit(book: Book, draft: drafts.Draft, base_revision: int | None = None) -> Reply:
+def _submit(book: Book, draft: Draft, base_revision: int | None = None) -> Reply:
+    from carnet.notebook import submit
+
     return _reply(lambda: submit.add(book, draft, base_revision))
 
 
 def _reply(write: Callable[[], Written]) -> Reply:
+    from carnet.notebook import submit
+
     try:
         written = write()
     except NeedsReview as waiting:
@@ -292,6 +317,8 @@ def _reply(write: Callable[[], Written]) -> Reply:
 
 def _recalled(book: Book, note: CheckedNote, sought: str, room: int) -> Reply | None:
     """The whole note if it fits in `room` characters, else the part that matches, else None."""
+    from carnet.search.words import passages
+
     content = book.content(note)
     text = content.body
     head = _head(note) | {"updated": datetime.fromtimestamp(note.updated, UTC).date().isoformat()}
@@ -310,6 +337,8 @@ def _size(record: Reply) -> int:
 
 
 def _head(note: CheckedNote) -> Reply:
+    from carnet.notes import authors
+
     sharer = authors.sharer_in(note.author)
     return {
         "name": note.name,
@@ -331,6 +360,8 @@ def _head(note: CheckedNote) -> Reply:
 
 def _properties(content: Content, room: int | None = None) -> Reply:
     """Only for a note that has any. They are cut to `room` characters in all."""
+    from carnet.notes import properties
+
     text = "\n".join(properties.lines(content))
     return {"properties": _cut(text, room or len(text)).split("\n")} if text else {}
 
