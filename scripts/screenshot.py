@@ -1,4 +1,4 @@
-"""Make the README's screenshot from the demo's notebook: `python scripts/screenshot.py [FILE]`."""
+"""Make the README's screenshot of the Tidy view from the demo's notebook: `python scripts/screenshot.py [FILE]`."""
 
 import asyncio
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from carnet_tui.app import CarnetApp
 from carnet_tui.demo import stage, story
 
-SIZE = (120, 31)
+SIZE = (120, 24)
 TIMEOUT = 60
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "screenshot.svg"
 
@@ -38,6 +38,8 @@ async def photograph(root):
                 now, before = began + drop.at, app.state.events
                 with stage.writers(book, [replace(drop, at=0)]):
                     await settled(pilot, lambda before=before: app.state.events != before)
+            await pilot.press("0")
+            await settled(pilot)
             return app.export_screenshot(title="carnet", simplify=True)
 
 
