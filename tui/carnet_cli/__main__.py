@@ -30,6 +30,10 @@ def main() -> None:
 
             if shortcuts.show_notebook() if bare else shortcuts.print_status():
                 return
+        if "_CARNET_COMPLETE" in os.environ:
+            from carnet_cli import completion
+
+            completion.register()
         from carnet_cli.main import carnet
 
         carnet(prog_name="carnet")

@@ -18,6 +18,7 @@ from carnet.serve.records import moment
 from carnet.store.chat_model import PERSON, Chat, Message
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
+from carnet_cli.name_completion import note_names
 from carnet_tui.formats import count
 
 _LISTED = 50
@@ -58,7 +59,7 @@ def _list(call: Invocation, limit: int) -> None:
 
 @command("show", under=chat_command)
 @_chat_id
-@click.option("--note", metavar="NAME", help="The chat that wrote this note.")
+@click.option("--note", metavar="NAME", shell_complete=note_names, help="The chat that wrote this note.")
 def _show(call: Invocation, chat_id: str | None, note: str | None) -> None:
     """Print a chat's messages, and the notes that it wrote."""
     if (chat_id is None) == (note is None):

@@ -8,12 +8,13 @@ from carnet.notebook import checks, history, lookup
 from carnet.serve.records import revision_record
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
+from carnet_cli.name_completion import note_names
 from carnet_cli.write import report_written
 from carnet_tui import formats
 
 
 @command("history")
-@click.argument("name")
+@click.argument("name", shell_complete=note_names)
 @global_option
 def history_command(call: Invocation, name: str) -> None:
     """List a note's revisions, oldest first."""
@@ -40,7 +41,7 @@ def history_command(call: Invocation, name: str) -> None:
 
 
 @command("diff")
-@click.argument("name")
+@click.argument("name", shell_complete=note_names)
 @click.argument("old", type=int, required=False)
 @click.argument("new", type=int, required=False)
 @global_option
@@ -59,7 +60,7 @@ def diff_command(call: Invocation, name: str, old: int | None, new: int | None) 
 
 
 @command("rollback")
-@click.argument("name")
+@click.argument("name", shell_complete=note_names)
 @click.argument("revision", type=int)
 @global_option
 def rollback_command(call: Invocation, name: str, revision: int) -> None:

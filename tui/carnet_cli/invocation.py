@@ -15,6 +15,7 @@ import click
 from carnet.errors import Invalid, NeedsReview, RemovalNeedsReview
 from carnet.store.home import Home
 from carnet_cli import output
+from carnet_cli.name_completion import project_names
 
 if TYPE_CHECKING:
     from carnet.notebook.book import Book
@@ -146,7 +147,14 @@ def common_options(*, hidden: bool) -> list[click.Parameter]:
     project = "The project to use, instead of the current folder's."
     home = "Where Carnet keeps its state. [default: $CARNET_HOME, else your data folder]"
     return [
-        click.Option(["--project"], metavar="NAME|PATH", help=project, hidden=hidden, **_sets("project")),
+        click.Option(
+            ["--project"],
+            metavar="NAME|PATH",
+            help=project,
+            hidden=hidden,
+            shell_complete=project_names,
+            **_sets("project"),
+        ),
         click.Option(["--home"], metavar="DIR", help=home, hidden=hidden, **_sets("home_option")),
     ]
 

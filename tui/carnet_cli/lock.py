@@ -8,11 +8,12 @@ import click
 
 from carnet.notebook import locks
 from carnet_cli.invocation import Invocation, command, global_option
+from carnet_cli.name_completion import note_names
 from carnet_cli.selection import chosen, where_option
 
 
 @command("lock")
-@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.argument("names", nargs=-1, metavar="[NAME]...", shell_complete=note_names)
 @where_option
 @click.option("--off", is_flag=True, help="Unlock them.")
 @global_option

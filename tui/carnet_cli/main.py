@@ -20,6 +20,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         **dict.fromkeys(("on", "off", "project", "clear", "reset"), "project"),
         **dict.fromkeys(("share", "unshare"), "share"),
         "config": "config",
+        "completion": "completion",
     },
     "Notes": {
         **dict.fromkeys(("list", "search", "show"), "read"),

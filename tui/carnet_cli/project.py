@@ -17,6 +17,7 @@ from carnet.upkeep.clear import Holdings
 from carnet.upkeep.status import status
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, group
+from carnet_cli.name_completion import project_names
 from carnet_tui.formats import count
 
 
@@ -110,7 +111,7 @@ def _rename(call: Invocation, name: str) -> None:
 
 
 @command("delete", under=project_command, asks=True)
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=project_names)
 def _delete(call: Invocation, name: str | None) -> None:
     """Delete a project and all that it remembers. Its folders are not touched."""
     project = _project_meant(call, name)

@@ -15,6 +15,7 @@ from carnet.request.steps import Request
 from carnet.serve.records import note_record, page_record
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option
+from carnet_cli.name_completion import note_names
 from carnet_cli.selection import where_option
 from carnet_tui import formats
 from carnet_tui.formats import age, ago, count
@@ -98,7 +99,7 @@ def search_command(
 
 
 @command("show")
-@click.argument("name")
+@click.argument("name", shell_complete=note_names)
 @global_option
 def show_command(call: Invocation, name: str) -> None:
     """Print one note, with its evidence and links.

@@ -17,6 +17,7 @@ from carnet.tidy import prompt, queue
 from carnet.tidy.model import Suggestion
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command, global_option, group
+from carnet_cli.name_completion import note_names
 from carnet_cli.selection import where_option
 from carnet_cli.write import find_editor
 from carnet_tui import editor
@@ -78,8 +79,8 @@ def dismiss_command(call: Invocation, ids: Sequence[str], undo: bool) -> None:
 
 
 @command("merge", asks=True)
-@click.argument("keep")
-@click.argument("others", nargs=-1, required=True, metavar="OTHER...")
+@click.argument("keep", shell_complete=note_names)
+@click.argument("others", nargs=-1, required=True, metavar="OTHER...", shell_complete=note_names)
 @global_option
 def merge_command(call: Invocation, keep: str, others: Sequence[str]) -> None:
     """Join notes into the first, and move the others to the trash.

@@ -14,13 +14,14 @@ from carnet.upkeep import gc
 from carnet.upkeep.retention import Plan
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, command
+from carnet_cli.name_completion import note_names
 from carnet_cli.selection import change_each, chosen, where_option
 from carnet_cli.write import written_line
 from carnet_tui.formats import count, paused
 
 
 @command("verify")
-@click.argument("names", nargs=-1, metavar="NAME...")
+@click.argument("names", nargs=-1, metavar="NAME...", shell_complete=note_names)
 @click.option("--files", multiple=True, metavar="SPEC", help="Anchor it to these instead. Repeats.")
 @where_option
 def verify_command(call: Invocation, names: Sequence[str], files: Sequence[str], where: str | None) -> None:

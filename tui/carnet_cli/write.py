@@ -19,6 +19,7 @@ from carnet.notes.model import TYPE_ALIASES, TYPES, Note
 from carnet.notes.text import decode
 from carnet_cli import output
 from carnet_cli.invocation import Invocation, TextCommand, command, global_option
+from carnet_cli.name_completion import note_names, trashed_names
 from carnet_cli.selection import change_each, chosen, confirm, where_option
 from carnet_tui import editor
 from carnet_tui.formats import count
@@ -94,7 +95,7 @@ def add_command(
 
 
 @command("edit")
-@click.argument("name")
+@click.argument("name", shell_complete=note_names)
 @global_option
 def edit_command(call: Invocation, name: str) -> None:
     """Edit a note in $VISUAL or $EDITOR.
@@ -159,7 +160,7 @@ def _with_text_kept(book: Book, note: Note, text: str, refusal: CarnetError) -> 
 
 
 @command("rename")
-@click.argument("name")
+@click.argument("name", shell_complete=note_names)
 @click.argument("new_name")
 @global_option
 def rename_command(call: Invocation, name: str, new_name: str) -> None:
@@ -172,7 +173,7 @@ def rename_command(call: Invocation, name: str, new_name: str) -> None:
 
 @command("retype", epilog=f"The types are: {', '.join(TYPES)}.")
 @click.argument("type_", metavar="TYPE", type=click.Choice((*TYPES, *TYPE_ALIASES), case_sensitive=False))
-@click.argument("names", nargs=-1, metavar="NAME...")
+@click.argument("names", nargs=-1, metavar="NAME...", shell_complete=note_names)
 @where_option
 @global_option
 def retype_command(call: Invocation, type_: str, names: Sequence[str], where: str | None) -> None:
@@ -194,7 +195,7 @@ def retype_command(call: Invocation, type_: str, names: Sequence[str], where: st
 
 
 @command("pin")
-@click.argument("names", nargs=-1, metavar="NAME...")
+@click.argument("names", nargs=-1, metavar="NAME...", shell_complete=note_names)
 @click.option("--off", is_flag=True, help="Unpin it.")
 @where_option
 @global_option
@@ -210,7 +211,7 @@ def pin_command(call: Invocation, names: Sequence[str], off: bool, where: str | 
 
 
 @command("rm", asks=True)
-@click.argument("names", nargs=-1, metavar="NAME...")
+@click.argument("names", nargs=-1, metavar="NAME...", shell_complete=note_names)
 @click.option("--purge", is_flag=True, help="Erase them and their history for good, from the trash too.")
 @where_option
 @global_option
@@ -238,7 +239,7 @@ def rm_command(call: Invocation, names: Sequence[str], purge: bool, where: str |
 
 
 @command("restore")
-@click.argument("names", nargs=-1, metavar="NAME...")
+@click.argument("names", nargs=-1, metavar="NAME...", shell_complete=trashed_names)
 @where_option
 @global_option
 def restore_command(call: Invocation, names: Sequence[str], where: str | None) -> None:

@@ -71,6 +71,13 @@ def order(note: CheckedNote) -> tuple[bool, bool]:
     return not note.pinned, note.unmerged
 
 
+def names(book: Book, *, trashed: bool = False) -> list[str]:
+    """The names of the notebook's own notes, or of those in its trash. No code is looked at."""
+    return sorted(
+        {note.name for note in (book.ledger.notes.trash() if trashed else book.ledger.notes.live())}
+    )
+
+
 def named(book: Book, name: str) -> Note:
     """The live note with exactly this name. Changes use this, so that they never hit a similar note."""
     if note := book.ledger.notes.named(name):
