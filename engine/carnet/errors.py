@@ -65,6 +65,10 @@ class NewerFormat(CarnetError):
         )
 
 
+class UnsupportedSqlite(CarnetError):
+    """The SQLite that Python was built with is too old, or cannot run one of Carnet's statements."""
+
+
 class Busy(CarnetError):
     def __init__(self, lock: Path, holder: str, seconds: float) -> None:
         who = f"Process {holder}" if holder else "Another process"

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from carnet.errors import BadAnchor
-from carnet.evidence.tree import OUTSIDE, Tree
+from carnet.evidence.tree import OUTSIDE, Tree, join
+from carnet.store import spelling
 from carnet.store.repositories import repository_at
 
 _LONGEST = 4096
@@ -78,7 +79,7 @@ def _readings(spec: str) -> Iterator[tuple[str, Lines | None, str]]:
     name, separator, symbol = readings[-1][0].partition("::")
     if separator and symbol.strip(_WRAPPING):
         readings.append((name.strip(_WRAPPING), readings[-1][1], symbol.strip(_WRAPPING)))
-    return ((spelling, lines, symbol) for name, lines, symbol in readings for spelling in _spellings(name))
+    return ((each, lines, symbol) for name, lines, symbol in readings for each in _spellings(name))
 
 
 def _spellings(name: str) -> Iterator[str]:
@@ -102,9 +103,16 @@ def _places(
     except UnicodeError:
         return
     for owner, path in _paths(tree, name, bases):
-        yield Place(owner, path, lines, symbol)
+        yield Place(owner, _spelled(owner, path), lines, symbol)
         if not name.strip("./"):  # `.` and `..` are always there, so they have one meaning.
             return
+
+
+def _spelled(tree: Tree, path: str) -> str:
+    """The tree path with the case and Unicode form that git has for it."""
+    top = tree.top_of(path)
+    root, rest = tree.abs_path(top), path.removeprefix(top).lstrip("/")
+    return join(top, spelling.as_in_git(root, rest)) if root and rest else path
 
 
 def _paths(tree: Tree, name: str, bases: Sequence[Path]) -> Iterator[tuple[Tree, str]]:
@@ -135,6 +143,8 @@ def _in_project(tree: Tree, absolute: Path) -> Iterator[tuple[Path, str]]:
     for real in dict.fromkeys((Path(os.path.normpath(absolute)), Path(os.path.realpath(absolute)))):
         if (path := tree.path_of(real)) is not None:
             yield real, path
+        elif (listed := spelling.as_listed(real)) != real and (path := tree.path_of(listed)) is not None:
+            yield listed, path
 
 
 def _checkout_of(tree: Tree, real: Path) -> Path:

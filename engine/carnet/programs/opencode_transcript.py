@@ -13,6 +13,7 @@ from carnet.notes.text import json_object
 from carnet.programs.model import user_folder
 from carnet.programs.transcripts import NotUnderstood, key, texts
 from carnet.store.chat_model import AGENT, PERSON, Message
+from carnet.store.faults import raise_if_unsupported
 
 _ROLES = {"user": PERSON, "assistant": AGENT}
 _PARTS = (
@@ -30,7 +31,8 @@ def transcript(environ: Mapping[str, str], _: Path, conversation: str) -> Iterat
             with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
                 if db.execute("SELECT 1 FROM session WHERE id = ?", (conversation,)).fetchone():
                     return _messages(db.execute(_PARTS, (conversation,)).fetchall())
-        except sqlite3.Error:
+        except sqlite3.Error as error:
+            raise_if_unsupported(error)
             return _messages([])
     return None
 

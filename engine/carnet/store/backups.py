@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from carnet.store import disk, note_files
-from carnet.store.faults import is_damage
+from carnet.store.faults import is_damage, raise_if_unsupported
 from carnet.store.home import Layout
 from carnet.store.ledger.database import Ledger
 from carnet.store.model import Event
@@ -50,8 +50,10 @@ def renew(layout: Layout, ledger: Ledger, now: float) -> None:
     """After a deletion that an older backup would undo: a new one takes the place of them all."""
     if ledger.sound():
         discard(layout)
-        with suppress(OSError, sqlite3.OperationalError):  # The next pass tries again, and says why not.
+        try:
             _copy(layout, ledger, now)
+        except (OSError, sqlite3.OperationalError) as error:  # The next pass tries again, and says why not.
+            raise_if_unsupported(error)
 
 
 def restored_at(ledger: Ledger) -> float:

@@ -66,9 +66,18 @@ def opened(path: Path | str, flags: int = os.O_RDONLY) -> Iterator[int]:
         os.close(descriptor)
 
 
+def sync(descriptor: int) -> None:
+    """Wait until the drive has stored a file or folder. On macOS, `fsync` leaves it in the drive's cache."""
+    if hasattr(fcntl, "F_FULLFSYNC"):
+        with suppress(OSError):  # Some file systems, such as network ones, do not have it.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def sync_folder(folder: Path) -> None:
     with opened(folder) as descriptor:
-        os.fsync(descriptor)
+        sync(descriptor)
 
 
 def stage(folder: Path, data: bytes, *, mode: int = 0o600, durable: bool = True) -> Path:
@@ -79,7 +88,7 @@ def stage(folder: Path, data: bytes, *, mode: int = 0o600, durable: bool = True)
             file.write(data)
             file.flush()
             if durable:
-                os.fsync(file.fileno())
+                sync(file.fileno())
     except OSError as error:
         with suppress(OSError):
             path.unlink()

@@ -6,14 +6,33 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from carnet.errors import DiskError
+from carnet.errors import DiskError, UnsupportedSqlite
 
+OLDEST_SQLITE = (3, 34)
 _HINTS = {
     sqlite3.SQLITE_BUSY: "a process that is stopped or stuck holds it",
     sqlite3.SQLITE_CANTOPEN: "its folder may be read-only, or its disk full",
     sqlite3.SQLITE_IOERR: "its disk may be full, or failing",
 }
 _DAMAGE_WITHOUT_A_CODE = ("Could not decode to UTF-8", "unsupported file format")
+_ABOUT_THE_FILE = ("no such table", "no such column", "table ", "malformed JSON", *_DAMAGE_WITHOUT_A_CODE)
+_NEEDED = (
+    "Carnet needs SQLite {}.{} or later, with its JSON functions. "
+    "Install Carnet with a Python that has one, as in `uv tool install --managed-python`."
+).format(*OLDEST_SQLITE)
+
+
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UnsupportedSqlite(f"This Python has SQLite {sqlite3.sqlite_version}. {_NEEDED}")
+
+
+def raise_if_unsupported(error: BaseException) -> None:
+    """Call this before ignoring an error of SQLite's: a statement that it cannot run will never work."""
+    if _code(error) == sqlite3.SQLITE_ERROR and not str(error).startswith(_ABOUT_THE_FILE):
+        raise UnsupportedSqlite(
+            f"SQLite {sqlite3.sqlite_version} cannot run one of Carnet's statements ({error}). {_NEEDED}"
+        ) from error
 
 
 def is_damage(error: BaseException) -> bool:
@@ -44,5 +63,6 @@ def translated_errors() -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if is_damage(error):  # SQLite's own words may quote the text.
             raise DiskError("the ledger", "it is damaged (`carnet doctor` restores it)") from error
+        raise_if_unsupported(error)
         hint = _HINTS.get(_code(error))
         raise DiskError("the ledger", f"{error} ({hint})" if hint else str(error)) from error

@@ -10,16 +10,18 @@ from carnet.errors import Invalid
 from carnet.notes.names import free_name
 from carnet.notes.text import one_line, printable
 from carnet.store import disk, folder_marks, projects
+from carnet.store.faults import require_sqlite
 from carnet.store.home import Home
 from carnet.store.projects import Project
 from carnet.store.repositories import repository_around
+from carnet.store.spelling import as_listed
 
 _LONGEST_NAME = 60
 
 
 def folder_for(path: Path) -> Path:
     """The folder that `carnet on` means at this path: its repository, or else the path itself."""
-    path = path.resolve()
+    path = as_listed(path.resolve())
     if not path.is_dir():
         raise Invalid(f"{path} is not a folder.")
     repository = repository_around(path)
@@ -29,9 +31,10 @@ def folder_for(path: Path) -> Path:
 def existing(home: Home, path: Path) -> Project | None:
     """The project that switching on here is about, if it is not a new one."""
     known, damaged = projects.survey(home)
-    place = projects.locate(known, path.resolve())
+    real = as_listed(path.resolve())
+    place = projects.locate(known, real)
     if place:
-        folders, repository = place.project.folders, repository_around(path.resolve())
+        folders, repository = place.project.folders, repository_around(real)
         folder = repository.main_among(folders) if repository else folder_for(path)
         if not place.project.on or folder in folders:
             return place.project
@@ -42,6 +45,7 @@ def existing(home: Home, path: Path) -> Project | None:
 
 def switch_on(home: Home, path: Path) -> Project:
     folder = folder_for(path)
+    require_sqlite()
     home.create()
     with home.locked():
         if project := existing(home, path):

@@ -15,6 +15,7 @@ from carnet.store import disk, folder_marks, settings_files
 from carnet.store.home import GLOBAL, Home, Layout
 from carnet.store.repositories import repository_at
 from carnet.store.settings import Settings
+from carnet.store.spelling import as_listed
 
 RECORD = "project.json"
 T = TypeVar("T")
@@ -151,7 +152,7 @@ def find(home: Home, wanted: str | Path | None, cwd: Path) -> Place:
     path = cwd if wanted is None else (cwd / os.path.expanduser(wanted)).resolve()  # noqa: PTH111
     if wanted is not None and not os.path.lexists(path):
         raise NotFound("project or folder", str(wanted), "`carnet project list` shows the projects.")
-    if place := here if wanted is None else locate(projects, path):
+    if place := here if wanted is None else locate(projects, as_listed(path)):
         return place
     raise damaged[0] if damaged else NoProject(path)
 

@@ -1,7 +1,7 @@
 """What each session was served and searched for in vain, kept apart from the ledger in `usage.sqlite`.
 
 Every read writes here, so it takes no project lock, waits for no disk and wakes no sync loop. It is
-dispensable: damaged, it starts again, and no fault of its own ever fails a read.
+dispensable: damaged, it starts again, and no fault of its file ever fails a read.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from carnet.store.faults import is_damage
+from carnet.store.faults import is_damage, raise_if_unsupported
 
 _VERSION = 2
 _MISSES_KEPT = 1_000
@@ -128,7 +128,8 @@ class Usage:
                     db.executescript(_SCHEMA)
                 for statement, values in statements:
                     rows = db.execute(statement, values).fetchall()
-        except (sqlite3.OperationalError, OSError):
+        except (sqlite3.OperationalError, OSError) as error:
+            raise_if_unsupported(error)
             return []
         except sqlite3.DatabaseError as error:
             if not is_damage(error):

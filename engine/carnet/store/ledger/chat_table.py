@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from carnet.store.chat_model import Chat, Message, Run
+from carnet.store.faults import raise_if_unsupported
 from carnet.store.ledger import Table, read_only
 
 SECRET = "possible secret"
@@ -142,5 +143,6 @@ def conversations_in(ledger: Path, program: str) -> Iterable[str]:
     try:
         with read_only(ledger) as db:
             return {conversation for (conversation,) in db.execute(query, (program,))}
-    except sqlite3.DatabaseError:
+    except sqlite3.DatabaseError as error:
+        raise_if_unsupported(error)
         return ()

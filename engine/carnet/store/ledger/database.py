@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from carnet.errors import NewerFormat
 from carnet.store import disk
-from carnet.store.faults import is_damage
+from carnet.store.faults import is_damage, require_sqlite
 from carnet.store.home import GLOBAL
 from carnet.store.ledger import migrations
 from carnet.store.ledger.dismissal_table import DismissalTable
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from carnet.store.ledger.row_table import RowTable
     from carnet.store.ledger.team_table import TeamTable
 
+# As in `disk.sync`. SQLite ignores it on other systems than macOS.
+_FULL_SYNC = "PRAGMA fullfsync = ON"
 # Columns of free text outside the notes themselves, which a secret could have reached before it was stored.
 _FREE_TEXT = {
     "event": ("name", "detail", "branch"),
@@ -43,6 +45,7 @@ class Ledger:
     """Uses SQLite's rollback journal: WAL is unsafe on NFS, and would keep erased text."""
 
     def __init__(self, path: Path) -> None:
+        require_sqlite()
         self.path = path
         if not path.exists():
             path.touch(mode=0o600)
@@ -57,6 +60,7 @@ class Ledger:
             self._db.execute("PRAGMA secure_delete = ON")
             self._db.execute("PRAGMA temp_store = MEMORY")
             self._db.execute("PRAGMA synchronous = EXTRA")
+            self._db.execute(_FULL_SYNC)
             # A spill would shut readers out for the rest of a long change.
             self._db.execute("PRAGMA cache_spill = OFF")
         except BaseException:
@@ -201,6 +205,7 @@ class Ledger:
     def copy_to(self, path: Path) -> None:
         copy = sqlite3.connect(path)
         try:
+            copy.execute(_FULL_SYNC)
             self._db.backup(copy)
         finally:
             copy.close()

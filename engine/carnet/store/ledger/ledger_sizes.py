@@ -6,6 +6,7 @@ import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
 
+from carnet.store.faults import raise_if_unsupported
 from carnet.store.ledger import read_only
 
 _STRINGS = ("TEXT", "BLOB")
@@ -28,7 +29,8 @@ def read(path: Path) -> LedgerSizes | None:
         with read_only(path) as db:
             db.execute("BEGIN")
             return _sizes(db)
-    except sqlite3.DatabaseError:
+    except sqlite3.DatabaseError as error:
+        raise_if_unsupported(error)
         return None
 
 
