@@ -1,34 +1,36 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+TESTS :=
+BIN := $(VENV)/bin
 
 .PHONY: demo test lint install-check agents-check
 
-demo: .venv/.product
+demo: $(VENV)/.product
 	$(BIN)/carnet demo
 
-test: .venv/.tools
-	$(BIN)/pytest -n auto --dist worksteal
+test: $(VENV)/.tools
+	$(BIN)/pytest -n auto --dist worksteal $(TESTS)
 
-lint: .venv/.tools
+lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install-check: .venv/.tools
+install-check: $(VENV)/.tools
 	bash .ci/install-check $(BIN)/python
 
-agents-check: .venv/.tools
+agents-check: $(VENV)/.tools
 	bash .ci/agents-check $(BIN)/python
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Carnet needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+	$(PYTHON) -m venv $(VENV) || { rm -rf $(VENV); exit 1; }
 
-.venv/.product: pyproject.toml | $(BIN)/python
+$(VENV)/.product: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/.tools: pyproject.toml | $(BIN)/python
+$(VENV)/.tools: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ .venv/.product
+	touch $@ $(VENV)/.product
