@@ -1,4 +1,4 @@
-"""Make the README's screenshot of the Tidy view from the demo's notebook: `python scripts/screenshot.py [FILE]`."""
+"""Make the README's screenshot of Tidy from the demo's notebook: `python scripts/screenshot.py [FILE]`."""
 
 import asyncio
 import os
