@@ -19,8 +19,8 @@ from carnet.skills.changes import NeedsTrust, Saved
 from carnet.skills.library import Library, audience, chosen_names
 from carnet.skills.store import MANIFEST, TRUST_LEVELS, Revision, Skill
 from carnet_cli import output
+from carnet_cli.editing import find_editor, show_refusal
 from carnet_cli.invocation import Invocation, command, group
-from carnet_cli.write import find_editor
 from carnet_tui import editor
 from carnet_tui.formats import count
 
@@ -213,8 +213,7 @@ def _in_editor(call: Invocation, library: Library, skill: Skill, path: str, trus
             except CarnetError as error:
                 refusal = error
             if call.at_terminal:
-                output.warn(str(refusal))
-                click.pause("Press a key to edit your text again. Leave it as it is to give up.", err=True)
+                show_refusal(refusal)
         if refusal:
             raise refusal
     except CarnetError as error:

@@ -15,12 +15,10 @@ from carnet.notes.model import Note
 from carnet.notes.render import render
 from carnet.tidy import prompt, queue
 from carnet.tidy.model import Suggestion
-from carnet_cli import output
+from carnet_cli.editing import edit_text, find_editor, show_refusal
 from carnet_cli.invocation import Invocation, command, global_option, group
 from carnet_cli.name_completion import note_names
 from carnet_cli.selection import where_option
-from carnet_cli.write import find_editor
-from carnet_tui import editor
 from carnet_tui.formats import count
 
 _MOST_NAMED = 4
@@ -105,8 +103,7 @@ def _merge_edited(book: Book, kept: Note, going: Sequence[Note]) -> Written:
     text = render(merge.joined(book, kept, going))
     program, refusal = find_editor(), None
     while True:
-        edited = editor.run(text, program, book.layout.scratch, kept.file)
-        typed = None if edited.failed else edited.text
+        typed = edit_text(book, text, program, kept.file)
         if refusal and typed in (None, text):
             is_kept = typed_text.keep_unsaved(book, text, "the merge was refused")
             raise Invalid(f"Nothing was merged.{' Your text is kept in Refused.' if is_kept else ''}")
@@ -118,5 +115,4 @@ def _merge_edited(book: Book, kept: Note, going: Sequence[Note]) -> Written:
             return merge.merge(book, kept, going, merge.edited(book, kept, text))
         except CarnetError as error:
             refusal = error
-        output.warn(str(refusal))
-        click.pause("Press a key to edit your text again. Leave it as it is to give up.", err=True)
+        show_refusal(refusal)

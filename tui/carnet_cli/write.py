@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 from collections.abc import Sequence
 
@@ -18,10 +17,10 @@ from carnet.notebook.written import Written
 from carnet.notes.model import TYPE_ALIASES, TYPES, Note
 from carnet.notes.text import decode
 from carnet_cli import output
+from carnet_cli.editing import edit_text, find_editor, show_refusal
 from carnet_cli.invocation import Invocation, TextCommand, command, global_option
 from carnet_cli.name_completion import note_names, trashed_names
 from carnet_cli.selection import change_each, chosen, confirm, where_option
-from carnet_tui import editor
 from carnet_tui.formats import count
 
 
@@ -32,13 +31,6 @@ def written_line(written: Written) -> str:
 
 def report_written(call: Invocation, written: Written) -> None:
     call.report(submit.record(written), written_line(written))
-
-
-def find_editor() -> str:
-    program = editor.configured(os.environ) or next(filter(shutil.which, ("editor", "nano", "vi")), None)
-    if program is None:
-        raise Invalid("No editor was found. Set $EDITOR.")
-    return program
 
 
 @command("add", cls=TextCommand)
@@ -113,8 +105,7 @@ def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
     text = edits.text_of(book, note)
     refusal: CarnetError | None = None
     while True:
-        edited = editor.run(text, program, book.layout.scratch, note.file)
-        typed = None if edited.failed else edited.text
+        typed = edit_text(book, text, program, note.file)
         if refusal and typed in (None, text) and not (typed and _agrees_to_overwrite(call, refusal)):
             raise _with_text_kept(book, note, text, refusal)
         if typed is None:
@@ -131,8 +122,7 @@ def _edit(call: Invocation, book: Book, note: Note, program: str) -> Written:
             if not (call.at_terminal and refusal.revision):
                 raise _with_text_kept(book, note, text, refusal)
             note = _show_their_change(book, note)
-        output.warn(str(refusal))
-        click.pause("Press a key to edit your text again. Leave it as it is to give up.", err=True)
+        show_refusal(refusal)
 
 
 def _show_their_change(book: Book, note: Note) -> Note:

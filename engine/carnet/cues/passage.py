@@ -1,4 +1,7 @@
-"""The part of a note to show for a match."""
+"""The part of a note to push for a cue, as one line.
+
+`search.words.passages` cuts a longer part for recall, and keeps its lines.
+"""
 
 from __future__ import annotations
 

@@ -10,6 +10,7 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+METADATA_KEY = re.compile(r"""(["']?)metadata\1[ \t]*:""", re.IGNORECASE)
 _KNOWN = re.compile(r"""(["']?)(name|description|type|files|carnet)\1[ \t]*:""", re.IGNORECASE | re.ASCII)
 _ANY_KEY = re.compile(r"""(?:[\w.$@/-]++|"[^"]*+"|'[^']*+')[ \t]*+:(?:[ \t]|$)""")
 _CONTINUES = re.compile(r"[ \t\]}]|-(?:[ \t]|$)")

@@ -13,9 +13,8 @@ from carnet.notes.model import DEFAULT_TYPE, Content, Parsed
 from carnet.notes.names import FALLBACK_NAME, clean_name, name_from, shorten
 from carnet.notes.text import json_object, printable, storable
 
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t](.*)")
+HEADING_LINE = re.compile(r" {0,3}(#{1,6})[ \t](.*)")
 _UNDERLINE = re.compile(r" {0,3}={3,}+\s*")
-_METADATA = re.compile(r"""(["']?)metadata\1[ \t]*:""", re.IGNORECASE)
 
 
 class Heading(NamedTuple):
@@ -69,7 +68,7 @@ def headings(body: str) -> Iterator[Heading]:
     above = ""
     for number, line in enumerate(prose_lines(body)):
         title, level, start = "", 1, number
-        if heading := _HEADING.match(line):
+        if heading := HEADING_LINE.match(line):
             title, level = heading[2].strip(), len(heading[1])
             # Closing hashes stand apart, unlike that of "C#".
             if title.rstrip("#")[-1:] in ("", " ", "\t"):
@@ -106,7 +105,7 @@ def _read_keys(entries: list[header.Entry]) -> Content:
         elif key == "files" and not files and (listed := values.read_list(entry.value)):
             files, comments = _paths(listed[0]), listed[1]
         else:
-            if not nested_type and _METADATA.match(entry.lines[0]):
+            if not nested_type and header.METADATA_KEY.match(entry.lines[0]):
                 nested_type = values.nested_type(entry.value)
             extra += entry.kept()
             continue

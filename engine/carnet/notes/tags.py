@@ -9,7 +9,6 @@ from carnet.notes import header, values
 from carnet.notes.model import Content
 
 _TAGS = re.compile(r"""(["']?)tags\1[ \t]*:""", re.IGNORECASE)
-_METADATA = re.compile(r"""(["']?)metadata\1[ \t]*:""", re.IGNORECASE)
 _IN_BRACES = re.compile(r"""[{,]\s*+(["']?)tags\1\s*+:\s*+(\[[^\]]*+\]|"[^"]*+"|'[^']*+'|[^,}]*+)""")
 
 
@@ -21,7 +20,7 @@ def of(content: Content) -> tuple[str, ...]:
     for entry in header.entries(content.extra):
         if _TAGS.match(entry.lines[0]):
             found += _items(entry.value)
-        elif _METADATA.match(entry.lines[0]):
+        elif header.METADATA_KEY.match(entry.lines[0]):
             found += _nested(entry.value)
     return tuple(dict.fromkeys(filter(None, (tag.strip().removeprefix("#") for tag in found))))
 

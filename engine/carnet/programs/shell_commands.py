@@ -1,4 +1,8 @@
-"""What can be told from an agent's shell command and its output: the files it read, and whether it failed."""
+"""What can be told from an agent's shell command and its output: the files it read, and whether it failed.
+
+This needs exact paths, so it unquotes words as the shell does and keeps `< FILE`. `cues.shell` instead reads
+commands loosely, because it also reads those that notes quote.
+"""
 
 from __future__ import annotations
 

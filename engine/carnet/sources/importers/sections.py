@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from carnet.notes.links import prose_lines
 from carnet.notes.names import clean_name
+from carnet.notes.parse import HEADING_LINE
 from carnet.sources.importers.naming import without_emphasis
 
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t](.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:(={3,}+)|-{3,}+)\s*")
 _NO_PARAGRAPH = re.compile(r"\s|[-*+>|<]|\d+[.)] ")
 
@@ -31,7 +31,7 @@ def cut(text: str) -> list[Section]:
     lines, prose = text.split("\n"), list(prose_lines(text))
     found = [(0, "", 0, 0)]
     for at, line in enumerate(prose):
-        if heading := _HEADING.match(line):
+        if heading := HEADING_LINE.match(line):
             title = heading[2].strip()
             if title.rstrip("#")[-1:] in ("", " "):  # Closing hashes stand apart, unlike that of "C#".
                 title = title.rstrip("#")
