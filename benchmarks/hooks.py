@@ -1,6 +1,8 @@
-"""What a hook adds to an agent's tool call, at 1,000 notes.
+"""What a hook adds to an agent's tool call.
 
-python benchmarks/hooks.py
+python benchmarks/hooks.py [TIMES]
+
+With 1,000 notes, or with so many times as many, for which the notebook's limit is lifted.
 """
 
 from __future__ import annotations
@@ -14,7 +16,8 @@ from itertools import count, cycle
 from pathlib import Path
 
 import servers
-from bench import CARNET, compare, scratch
+from bench import CARNET, compare, prose, scratch
+from carnet.gate import limits
 from peers import corpus
 from servers import Connection, Server
 
@@ -74,6 +77,11 @@ def as_a_command(server: Server, in_run: Server, queries: list[str]) -> None:
 def main() -> None:
     with scratch() as root:
         notes, queries = corpus(root)
+        copies = range(1, int(sys.argv[1]) if sys.argv[1:] else 1)
+        notes += [
+            (f"{name} {copy}", f"{text}\n\n{prose(copy, 20)}") for copy in copies for name, text in notes
+        ]
+        limits.LIVE_NOTES = max(limits.LIVE_NOTES, len(notes))
         server = servers.carnet(root / "project", notes)
         command = [CARNET, "run", "--", "sh", "-c", 'echo "$CARNET_MEMORY_INBOX"; cat']
         pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)

@@ -64,8 +64,8 @@ class Terminal:
             seen += os.read(self._ours, 1 << 16)
         return time.perf_counter() - self._since
 
-    def press(self, key: str, painted: str) -> float:
-        self.rest(_BETWEEN_KEYS)
+    def press(self, key: str, painted: str, rest: float = _BETWEEN_KEYS) -> float:
+        self.rest(rest)
         self._since = time.perf_counter()
         os.write(self._ours, key.encode())
         return self.wait_for(painted)

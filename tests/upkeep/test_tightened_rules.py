@@ -128,3 +128,15 @@ def test_a_note_is_screened_once_for_each_version_of_the_rules(book, note, monke
     assert (screened(), screened()) == (["Ports"], [])
     monkeypatch.setattr("carnet.notebook.secret_findings._rules_version", lambda: 1)
     assert screened() == ["Deploy", "Ports"]
+
+
+def test_a_first_look_at_unscreened_notes_offers_nothing_that_could_quote_a_value(book, key, monkeypatch):
+    monkeypatch.setattr(queue, "_SCREENED_AT_ONCE", 2)
+    stored_earlier(book, "Deploy", f"Deploy with {key}, as [[Nowhere]] says.")
+    add(book, "Build", "See [[Missing]].")
+    add(book, "Plain", "Nothing to settle.")
+    first, is_whole = queue.first_look(book)
+    assert ([each.note.name for each in first], is_whole) == (["Build"], False)
+    whole = queue.suggestions(book)
+    assert [each.kind for each in whole] == ["secret", "link"]
+    assert queue.first_look(book) == (whole, True)

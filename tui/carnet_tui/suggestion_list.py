@@ -30,6 +30,7 @@ class SuggestionList:
         """Why the last reading failed."""
         self._owner, self._worker, self._changed = owner, worker, changed
         self._notes: Sequence[CheckedNote] | None = None
+        self._has_looked = self._wants_all = False
         self._changes_under_way = 0
         self._held_until = 0.0
         self._timer: Timer | None = None
@@ -39,9 +40,18 @@ class SuggestionList:
             self._notes = notes
             self.read()
 
+    def look_first(self) -> None:
+        """Get what can be had at once, which may be only some of the items. Every reading follows this."""
+        if not self._has_looked:
+            self._worker.suggestion_reader.ask(self._owner, _first_look, self._take_first, self._cannot_read)
+
     def read(self) -> None:
         self._stop_timer()
-        self._worker.suggestion_reader.ask(self._owner, _read, self._take, self._cannot_read)
+        if self._has_looked:
+            self._worker.suggestion_reader.ask(self._owner, _read, self._take, self._cannot_read)
+        else:
+            self._wants_all = True
+            self.look_first()
 
     def hold(self) -> None:
         """The person is working down the list: for a moment, no reading adds a line or removes one."""
@@ -74,6 +84,13 @@ class SuggestionList:
         self._changes_under_way += 1
         self._worker.change(self._owner, job, then(done), failed=then(failed))
 
+    def _take_first(self, result: tuple[Sequence[Suggestion], bool]) -> None:
+        self.items, self.is_read = result
+        self._has_looked, self.problem = True, ""
+        if self._wants_all:
+            self.read()
+        self._changed()
+
     def _take(self, found: Sequence[Suggestion]) -> None:
         if self._changes_under_way:
             return
@@ -95,6 +112,12 @@ class SuggestionList:
         if self._timer:
             self._timer.stop()
             self._timer = None
+
+
+def _first_look(book: Book) -> tuple[Sequence[Suggestion], bool]:
+    from carnet.tidy.queue import first_look
+
+    return first_look(book)
 
 
 def _read(book: Book) -> Sequence[Suggestion]:

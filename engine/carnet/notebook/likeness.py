@@ -17,6 +17,7 @@ from carnet.notebook import vectors
 from carnet.notebook.book import Book
 from carnet.notebook.duplicates import age_order
 from carnet.notebook.mention_cache import CacheFile
+from carnet.notes.graph import Graph
 from carnet.notes.links import link_targets
 from carnet.notes.model import Content, Note
 from carnet.search.meaning import switch
@@ -136,7 +137,8 @@ class _Likenesses:
         for key, text in texts.items():
             text.weights = self._rarity.weighted(text.weights)
             self._keywords[key] = self._rarity.keywords(text.weights)
-        for pair in dict.fromkeys(self._candidates(book, live, new, meanings)):
+        graph = book.graph()
+        for pair in dict.fromkeys(self._candidates(graph, live, new, meanings)):
             for key in pair:
                 if key not in texts:
                     texts[key] = _Text(book, live[key])
@@ -144,16 +146,16 @@ class _Likenesses:
             older, newer = (texts[key] for key in pair)
             cosine = meanings.cosine(older.note.id, newer.note.id) if meanings else None
             self._found.pop(pair, None)
-            if likeness := _likeness(book, older, newer, cosine):
+            if likeness := _likeness(graph, older, newer, cosine):
                 self._found[pair] = likeness
 
     def _candidates(
-        self, book: Book, live: dict[str, Note], new: Sequence[Note], meanings: NoteVectors | None
+        self, graph: Graph, live: dict[str, Note], new: Sequence[Note], meanings: NoteVectors | None
     ) -> Iterator[tuple[str, str]]:
         index, by_id = TermIndex(self._keywords), {note.id: note for note in live.values()}
         for note in new:
             near = index.nearest(note.change_id, self._keywords[note.change_id], _BY_WORDS)
-            ids = [*(live[key].id for key in near), *_linked(book, note, note.links)]
+            ids = [*(live[key].id for key in near), *_linked(graph, note, note.links)]
             if meanings:
                 ids += meanings.nearest(note.id, _BY_MEANING)
             for other in (by_id[each] for each in ids if each in by_id and each != note.id):
@@ -172,17 +174,17 @@ class _Likenesses:
         self._stored = data
 
 
-def _likeness(book: Book, older: _Text, newer: _Text, cosine: float | None) -> Likeness | None:
+def _likeness(graph: Graph, older: _Text, newer: _Text, cosine: float | None) -> Likeness | None:
     shared = topics.shared(older.weights, newer.weights)
     score = math.fsum(shared.values()) if len(shared) >= _FEWEST_SHARED else 0
     reason, is_sure = SAME_SUBJECT, False
     if score and cosine is not None:
         score += _MEANING_SHARE * (cosine - _USUAL_COSINE)
     for one, other in ((newer, older), (older, newer)):
-        if other.note.id in _linked(book, one.note, one.note.links):
+        if other.note.id in _linked(graph, one.note, one.note.links):
             lines = (line for line in one.content.body.splitlines() if _REPLACES.search(line))
             targets = [target for line in lines for target in link_targets(line)]
-            if other.note.id in _linked(book, one.note, targets):
+            if other.note.id in _linked(graph, one.note, targets):
                 score, reason = score + _FOR_REPLACING, "one may replace the other"
             else:
                 score += _FOR_A_LINK
@@ -197,9 +199,6 @@ def _likeness(book: Book, older: _Text, newer: _Text, cosine: float | None) -> L
     return Likeness(older.note.change_id, newer.note.change_id, round(score, 3), is_sure, reason, passages)
 
 
-def _linked(book: Book, source: Note, targets: Sequence[str]) -> list[str]:
+def _linked(graph: Graph, source: Note, targets: Sequence[str]) -> list[str]:
     """The ids of the notes that the links lead to."""
-    if not targets:
-        return []
-    graph = book.graph()
     return [note.id for target in targets if (note := graph.resolve(target, source))]

@@ -50,6 +50,13 @@ def findings(book: Book) -> dict[str, Finding]:
     return {note.id: Finding(*fields) for note, fields in found if fields}
 
 
+def unscreened(book: Book) -> int:
+    """About how many notes `findings` would have to screen."""
+    saved = book.cache(_file).load()
+    known = saved["notes"] if saved.get("rules") == _rules_version() else {}
+    return sum(note.change_id not in known for note in book.notes())
+
+
 def undecided(book: Book) -> dict[str, Finding]:
     """The findings that no person has dismissed."""
     dismissed = book.ledger.dismissals.every()

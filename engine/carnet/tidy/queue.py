@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from carnet.errors import NotFound
-from carnet.notebook import checks, dismissals, related
+from carnet.notebook import checks, dismissals, related, secret_findings
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote, Note
 from carnet.tidy import broken_links, overwritten, secrets, stale
@@ -17,6 +17,9 @@ UNUSED_SESSIONS = 20
 """A note is unused once it is that old, and that many later sessions were served other notes but not it."""
 
 _DAY = 86_400
+_SCREENED_AT_ONCE = 40
+"""A first look screens no more notes than this."""
+_QUICK_FINDERS = (overwritten.suggestions, stale.stale, stale.gone, broken_links.suggestions)
 
 
 def suggestions(book: Book, about: Sequence[Note] | None = None) -> list[Suggestion]:
@@ -29,6 +32,28 @@ def suggestions(book: Book, about: Sequence[Note] | None = None) -> list[Suggest
     held = {each.note.id for each in found if each.kind == "secret"}
     found = [each for each in found if each.kind == "secret" or held.isdisjoint(n.id for n in each.notes)]
     return found if about is None else [each for each in found if any(n.id in ids for n in each.notes)]
+
+
+def first_look(book: Book) -> tuple[list[Suggestion], bool]:
+    """What can be offered at once, and whether that is the whole queue.
+
+    After an import, screening and comparing every note takes seconds. Until then these are the first few
+    suggestions that need no comparing, and whose own notes pass the screen.
+    """
+    with book.without_looking_for_gone():
+        if secret_findings.unscreened(book) <= _SCREENED_AT_ONCE:
+            return suggestions(book), True
+        notes, dismissed = _own_notes(book), book.ledger.dismissals.every()
+        found = [
+            each for finder in _QUICK_FINDERS for each in finder(book, notes) if each.id not in dismissed
+        ]
+    room, offered = _SCREENED_AT_ONCE, []
+    for each in sorted(found, key=lambda each: KINDS.index(each.kind)):
+        if len(each.notes) <= room:
+            room -= len(each.notes)
+            if secrets.are_clean(book, each.notes):
+                offered.append(each)
+    return offered, False
 
 
 def find(book: Book, ids: Sequence[str]) -> list[Suggestion]:
@@ -57,10 +82,13 @@ def record(suggestion: Suggestion) -> dict[str, object]:
     return {"id": suggestion.id, "kind": suggestion.kind, "notes": names, "reason": suggestion.reason}
 
 
+def _own_notes(book: Book) -> list[CheckedNote]:
+    return [note for note in checks.checked_notes(book).notes if book.owner_of(note) is book]
+
+
 def _every(book: Book) -> list[Suggestion]:
-    notes = [note for note in checks.checked_notes(book).notes if book.owner_of(note) is book]
-    finders = (_related, overwritten.suggestions, stale.stale, stale.gone, broken_links.suggestions, _unused)
-    found = [each for finder in (secrets.suggestions, *finders) for each in finder(book, notes)]
+    notes, finders = _own_notes(book), (secrets.suggestions, _related, *_QUICK_FINDERS, _unused)
+    found = [each for finder in finders for each in finder(book, notes)]
     return sorted(found, key=lambda each: KINDS.index(each.kind))
 
 

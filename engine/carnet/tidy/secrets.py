@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from carnet.errors import Invalid, ScreenUnavailable
+from carnet.errors import Invalid, NotFound, ScreenUnavailable
 from carnet.notebook import secret_findings
 from carnet.notebook.book import Book
 from carnet.notebook.intent import Intent
@@ -24,6 +24,16 @@ def suggestions(book: Book, notes: Sequence[CheckedNote]) -> Iterator[Suggestion
             yield Suggestion(
                 finding.suggestion, "secret", (shown,), finding.reason, ("cut", "trash", "dismiss")
             )
+
+
+def are_clean(book: Book, notes: Sequence[Note]) -> bool:
+    """Whether the screen has run on these notes just now, and found nothing."""
+    from carnet.notebook.stored_texts import match
+
+    try:
+        return not any(match(book, book.ledger.notes.get(note.id) or note) for note in notes)
+    except (ScreenUnavailable, NotFound):
+        return False
 
 
 def masked_content(book: Book, note: Note) -> Content:

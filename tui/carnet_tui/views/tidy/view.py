@@ -106,6 +106,7 @@ class TidyView(View):
 
     def enter(self) -> None:
         self.split.turn(second=False)
+        self.app.suggestions.look_first()
         self._list(self.app.suggestions.items)
 
     def tick(self) -> None:
@@ -147,7 +148,8 @@ class TidyView(View):
             if self.split.turned and self.display:
                 self.split.turn(second=False)
         waiting = len(self.app.suggestions.items)
-        set_titles(self._listing, f"{waiting:,} to settle" if waiting else "Tidy")
+        more = "" if self.app.suggestions.is_read else ", looking for more"
+        set_titles(self._listing, f"{waiting:,} to settle{more}" if waiting else "Tidy")
         self._show_current()
 
     def reveal(self, target: str) -> None:
