@@ -153,15 +153,16 @@ def test_scores_do_not_depend_on_the_history_of_edits(tmp_path_factory, edits):
     assert index.match(query, prefix=True) == Index(root / "new", notes).match(query, prefix=True)
 
 
-def test_many_updates_leave_few_files(folder):
+def test_many_updates_leave_few_files_and_the_scores_of_a_new_index(folder, tmp_path):
     notes = Notes()
     index = Index(folder, notes)
     for number in range(80):
-        notes.put(str(number), f"common w{number}x")
+        notes.put(str(number), f"common w{number}x" + " again" * (number % 4))
         index.refresh()
         assert len(list(folder.iterdir())) <= 12
     assert all(found(index, f"w{number}x") == [str(number)] for number in range(80))
     assert sorted(found(index, "common")) == sorted(notes.notes)
+    assert index.match("common again") == Index(tmp_path / "new", notes).match("common again")
 
 
 def test_a_note_edited_during_indexing_and_rolled_back_is_found_by_its_old_words(folder):

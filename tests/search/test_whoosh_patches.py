@@ -2,7 +2,7 @@
 
 import tempfile
 
-from carnet.search.words.whoosh_patches import commit, memory_reader, memory_writer
+from carnet.search.words.whoosh_patches import commit, memory_reader, memory_writer, postings
 
 
 def indexed(*texts):
@@ -28,6 +28,14 @@ def test_an_index_is_read_from_views_of_its_bytes_with_terms_as_given():
     reader = memory_reader(files)
     assert counts(reader, "c++") == [(0, 2), (1, 1)]
     assert counts(reader, "The") == [(0, 1)]
+
+
+def test_postings_that_fill_several_blocks_are_all_read():
+    reader = memory_reader(indexed(*("apple " * (n % 3) + "pear" for n in range(400)), "plum"))
+    assert postings(reader, "body", "apple") == [(n, n % 3) for n in range(400) if n % 3]
+    assert postings(reader, "body", "pear") == [(n, 1) for n in range(400)]
+    assert postings(reader, "body", "plum") == [(400, 1)]
+    assert postings(reader, "body", "quince") == []
 
 
 def test_a_merge_leaves_out_deleted_documents_and_numbers_the_rest_in_order():

@@ -149,7 +149,8 @@ class _Corpus:
         return self._book.generation()
 
     def versions(self) -> Mapping[str, str]:
-        return {key: f"{note.latest or note.revision}:{note.updated}" for key, note in self._notes().items()}
+        earlier = {_document_id(note): note.change_id for note in alternates.of_live_notes(self._book)}
+        return {note.id: note.change_id for note in self._book.visible()} | earlier
 
     def documents(self, ids: Sequence[str]) -> Iterator[Document]:
         notes = self._notes()

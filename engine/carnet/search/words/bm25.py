@@ -5,10 +5,11 @@ so that a score would depend on the order of past edits, and it saturates each f
 It is also slower: benchmarks/libraries.py compares the two.
 """
 
+import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import takewhile
+from operator import attrgetter
 
 from carnet.search.words import tokens, typos
 from carnet.search.words.segments import FIELDS, Entry, Part
@@ -60,19 +61,18 @@ class Ranker:
         self._places = []
         for part in parts:
             live = part.live()
-            places = {number: place for place, (number, _) in enumerate(live, len(self._entries))}
-            self._places.append((part.segment, places))
-            self._entries += [entry for _, entry in live]
+            self._places.append((part.segment, dict(zip(live, itertools.count(len(self._entries))))))
+            self._entries += live.values()
         # For each field and note, what one occurrence is worth.
         self._weights: list[list[float]] = []
         for field, weight in enumerate(_FIELD_WEIGHTS):
             lengths = [entry.lengths[field] for entry in self._entries]
             mean = sum(lengths) / len(lengths) if any(lengths) else 1
-            self._weights.append([weight / (1 - _B + _B * length / mean) for length in lengths])
+            by_length = {length: weight / (1 - _B + _B * length / mean) for length in set(lengths)}
+            self._weights.append(list(map(by_length.__getitem__, lengths)))
+        self._name_keys = [entry.name_key for entry in self._entries]
         self._words_by_language: dict[str, list[str]] = {}
-        self._named: dict[str, list[int]] = {}
-        for place, entry in enumerate(self._entries):
-            self._named.setdefault(entry.name_key, []).append(place)
+        for entry in filter(attrgetter("languages"), self._entries):
             for code in entry.languages:
                 self._words_by_language.setdefault(code, []).extend(entry.words)
 
@@ -99,7 +99,7 @@ class Ranker:
                 self._add(scores, guessed, asked[term] * _CORRECTED_WEIGHT)
         entries = self._entries
         best, max_score = max(scores.values(), default=0.0), sum(map(max_scores.__getitem__, asked))
-        named = self._named.get(tokens.name_key(text), []) if text.strip() else []
+        named = self._named(tokens.name_key(text)) if text.strip() else []
         for place in named:
             scores[place] = best + (2 if entries[place].name == text.strip() else 1)
         order = sorted([(-score, entries[place].name, entries[place].id) for place, score in scores.items()])
@@ -111,9 +111,14 @@ class Ranker:
             named={entries[place].id for place in named},
             exact={entries[place].id for place in exact},
             strong={entries[place].id for place in certain}
-            | {note for _, _, note in takewhile(lambda each: -each[0] >= least, order)},
+            | {note for _, _, note in itertools.takewhile(lambda each: -each[0] >= least, order)},
             unfinished=unfinished,
         )
+
+    def _named(self, key: str) -> list[int]:
+        if key not in self._name_keys:
+            return []
+        return [place for place, each in enumerate(self._name_keys) if each == key]
 
     def _least_strong_score(self, asked: Mapping[str, float], counts: TermCounts) -> float:
         """A note's strength is its share of the highest score, times the root of the number of terms.

@@ -119,7 +119,7 @@ class Index:
             return
         versions = self._corpus.versions()
         parts = [_without_changed(part, versions) for part in self._snapshot.parts]
-        indexed = {entry.id for part in parts for _, entry in part.live()}
+        indexed = {entry.id for part in parts for entry in part.live().values()}
         added = self._build(
             [note for note in versions if note not in indexed], versions, generation, progress
         )
@@ -170,7 +170,7 @@ def _lock_path(folder: Path) -> Path:
 
 
 def _without_changed(part: Part, versions: Mapping[str, str]) -> Part:
-    changed = {number for number, entry in part.live() if versions.get(entry.id) != entry.tag}
+    changed = {number for number, entry in part.live().items() if versions.get(entry.id) != entry.tag}
     return Part(part.segment, part.dead | changed)
 
 

@@ -16,7 +16,7 @@ from carnet.search.words import tokens
 from carnet.search.words.segments import Part, Segment
 from carnet.store.disk import keep_only, remove
 
-_FORMAT = 1
+_FORMAT = 2
 _SEGMENT_LIST = "manifest"
 _TEMPORARY = "scratch"
 

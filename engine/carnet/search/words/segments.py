@@ -1,12 +1,13 @@
 """Segments: small Whoosh indexes that are built in memory and never change.
 
 Whoosh neither syncs nor checks its files, and it unpickles them. So it never touches the disk here:
-a segment is one string of bytes, which `index_files` stores and verifies.
+a segment is one string of bytes, which `index_files` stores and verifies. A segment of a few notes
+holds only their counts of terms, because making and opening a Whoosh index costs more than a write does.
 """
 
 import json
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,7 +17,11 @@ from carnet.search.words import languages, tokens, whoosh_patches
 FIELDS = ("head", "body")
 # This many segments of like size become one. More would slow queries, fewer would slow updates.
 _MERGE_AT = 6
+_FEWEST_FOR_WHOOSH = _MERGE_AT**2
 _CACHED_TERMS = 4096
+
+Counts = Mapping[str, Mapping[str, int]]
+"""For each field of one note, how often it has each term."""
 
 
 class Entry(NamedTuple):
@@ -50,6 +55,8 @@ class Segment:
         start = data.index(b"\n") + 1
         header = json.loads(data[:start])
         self.entries = [Entry(*row) for row in header["entries"]]
+        self.counts: list[Counts] = header["counts"]
+        """Those of each note, in a segment that has no files."""
         self.files: dict[str, memoryview] = {}
         for name, size in header["files"].items():
             self.files[name] = memoryview(data)[start : start + size]
@@ -58,17 +65,15 @@ class Segment:
 
     def postings(self, field: str, term: str) -> list[tuple[int, float]]:
         """The number of each note that has the term in that field, and how often it has."""
+        if not self.files:
+            return [
+                (number, each[field][term]) for number, each in enumerate(self.counts) if term in each[field]
+            ]
         key = (field, term)
         if key not in self._postings:
             if len(self._postings) >= _CACHED_TERMS:
                 self._postings.clear()
-            found = []
-            if key in self._reader:
-                matcher = self._reader.postings(field, term)
-                while matcher.is_active():
-                    found.append((matcher.id(), matcher.weight()))
-                    matcher.next()
-            self._postings[key] = found
+            self._postings[key] = whoosh_patches.postings(self._reader, field, term)
         return self._postings[key]
 
     @cached_property
@@ -92,14 +97,19 @@ class Part:
     def size(self) -> int:
         return len(self.segment.entries) - len(self.dead)
 
-    def live(self) -> list[tuple[int, Entry]]:
-        return [pair for pair in enumerate(self.segment.entries) if pair[0] not in self.dead]
+    def live(self) -> dict[int, Entry]:
+        """By number."""
+        entries = dict(enumerate(self.segment.entries))
+        for number in self.dead:
+            entries.pop(number, None)
+        return entries
 
 
-def build(texts: Iterable[Text], added: Callable[[int], None]) -> Part:
+def build(texts: Sequence[Text], added: Callable[[int], None]) -> Part:
     """Indexes notes, and tells `added` how many are done."""
-    writer = whoosh_patches.memory_writer(FIELDS)
+    writer = whoosh_patches.memory_writer(FIELDS) if len(texts) >= _FEWEST_FOR_WHOOSH else None
     entries = []
+    counts: list[Counts] = []
     for text in texts:
         words = [tokens.words(field) for field in text.fields]
         terms = [list(filter(None, map(tokens.term, field))) for field in words]
@@ -108,12 +118,15 @@ def build(texts: Iterable[Text], added: Callable[[int], None]) -> Part:
         if codes := languages.of([word for field in written for word in field]):
             for field_terms, field in zip(terms, written, strict=True):
                 field_terms += [form for word in field for form in tokens.forms(word, codes)]
-        writer.add_document(**dict(zip(FIELDS, map(" ".join, terms), strict=True)))
+        if writer:
+            writer.add_document(**dict(zip(FIELDS, map(" ".join, terms), strict=True)))
+        else:
+            counts.append(dict(zip(FIELDS, map(Counter, terms), strict=True)))
         distinct = [f" {' '.join(dict.fromkeys(field))} " for field in words]
         name_key = tokens.name_key(text.name)
         entries.append(Entry(text.id, text.tag, text.name, name_key, lengths, distinct, codes))
         added(len(entries))
-    return _finish(writer, entries)
+    return _finish(entries, counts, whoosh_patches.commit(writer) if writer else {})
 
 
 def compact(parts: Iterable[Part]) -> list[Part]:
@@ -135,13 +148,23 @@ def _tier(size: int) -> int:
 
 
 def _merge(parts: Sequence[Part]) -> Part:
+    entries = [entry for part in parts for entry in part.live().values()]
+    if len(entries) < _FEWEST_FOR_WHOOSH and not any(part.segment.files for part in parts):
+        return _finish(entries, [part.segment.counts[number] for part in parts for number in part.live()], {})
     writer = whoosh_patches.memory_writer(FIELDS)
     for part in parts:
-        writer.add_reader(whoosh_patches.memory_reader(part.segment.files, part.dead))
-    return _finish(writer, [entry for part in parts for _, entry in part.live()])
+        if part.segment.files:
+            writer.add_reader(whoosh_patches.memory_reader(part.segment.files, part.dead))
+            continue
+        for counts in map(part.segment.counts.__getitem__, part.live()):
+            writer.add_document(**{field: " ".join(Counter(counts[field]).elements()) for field in FIELDS})
+    return _finish(entries, [], whoosh_patches.commit(writer))
 
 
-def _finish(writer: Any, entries: Sequence[Entry]) -> Part:
-    files = whoosh_patches.commit(writer)
-    header = {"entries": entries, "files": {name: len(data) for name, data in files.items()}}
+def _finish(entries: Sequence[Entry], counts: Sequence[Counts], files: Mapping[str, bytes]) -> Part:
+    header = {
+        "entries": entries,
+        "counts": counts,
+        "files": {name: len(data) for name, data in files.items()},
+    }
     return Part(Segment(b"".join([json.dumps(header).encode(), b"\n", *files.values()])))

@@ -7,6 +7,7 @@ import importlib
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,6 +17,7 @@ _WHOOSH = r"(.*/)?whoosh([./]|$)"
 _IMPORTING = threading.Lock()
 
 
+@cache
 def whoosh(module: str) -> Any:
     """Import `whoosh.<module>`, without showing its warnings."""
     with _IMPORTING:
@@ -64,6 +66,26 @@ def memory_reader(files: Mapping[str, bytes | memoryview], deleted: Iterable[int
     for number in deleted:
         reader.segment().delete_document(number)
     return reader
+
+
+def postings(reader: Any, field: str, term: str) -> list[tuple[int, float]]:
+    """The number and weight of each document with the term, for a reader that hides none.
+
+    They are read a block at a time, because stepping through them costs five calls for each.
+    """
+    try:
+        matcher = reader.postings(field, term)
+    except whoosh("reading").TermNotFound:
+        return []
+    found: list[tuple[int, float]] = []
+    while matcher.is_active():
+        found.append((matcher.id(), matcher.weight()))
+        if hasattr(matcher, "_next_block"):  # The two calls above have loaded the block.
+            found += zip(matcher._ids[1:], matcher._weights[1:], strict=True)
+            matcher._next_block()
+        else:
+            matcher.next()
+    return found
 
 
 def _memory_storage() -> Any:
