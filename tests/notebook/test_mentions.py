@@ -67,6 +67,18 @@ def test_a_removed_file_marks_the_note_until_it_is_back_and_never_withholds_it(b
     assert note(book).gone == ()
 
 
+def test_a_later_note_is_marked_for_a_file_in_a_folder_that_no_other_note_names(book, repo):
+    put(repo / "lib/queue.py", "MOST_JOBS = 3\n")
+    commit(repo)
+    add(book, "Pool", "src/db.py sets `POOL_SIZE`.")
+    time.sleep(0.15)  # Until then the folders count as just changed, and every look is a whole one.
+    note(book, "Pool")
+    add(book, "Jobs", "lib/queue.py sets `MOST_JOBS`.")
+    assert note(book, "Jobs").gone == ()
+    (repo / "lib/queue.py").unlink()
+    assert (note(book, "Jobs").gone, note(book, "Pool").gone) == (("lib/queue.py", "MOST_JOBS"), ())
+
+
 @pytest.mark.parametrize("how", ["moved", "staged", "committed"])
 def test_a_renamed_file_gives_its_new_name_and_is_recalled_by_it(book, repo, how):
     add(book, "Tokens", "src/old.ts has `refreshToken`.")

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -77,9 +77,7 @@ class GoneMarks:
         began = time.monotonic()
         if generation != self._generation or min(began, since or began) >= self._rests_until:
             is_current = _is_current(self._marks.load(), generation)
-            if not is_current and self._has_nothing_new(book, notes):
-                self._marks.save(book, self._marks.data | {"generation": generation}, generation)
-            elif not is_current:
+            if not (is_current or self._look_at_new_notes(book, notes, generation)):
                 self._look(book, notes, generation)
             self._notes = notes
             folders = len(self._marks.data["seen"])
@@ -87,26 +85,35 @@ class GoneMarks:
             self._generation, self._rests_until = generation, began + (rest if is_current else 0)
         return cast("Marks", self._marks.data["marks"])
 
-    def _has_nothing_new(self, book: Book, notes: Sequence[Note]) -> bool:
-        """Whether the code is as this book last saw it, and the notes written since then name nothing."""
-        if not _is_current(self._marks.data, self._generation):
+    def _look_at_new_notes(self, book: Book, notes: Sequence[Note], generation: str) -> bool:
+        """Add the marks of the notes written since the last look. False if all notes must be looked at.
+
+        That is so if the code has changed, or if one note's names could bear on another's marks.
+        """
+        last = self._marks.data
+        if not _is_current(last, self._generation):
             return False
         earlier = {note.change_id for note in self._notes}
-        new = [note for note in notes if note.change_id not in earlier]
-        return not any(each.paths or each.identifiers for each in mention_cache.mentions_of(book, new))
+        stats, marks = StatSet(), dict(last["marks"])
+        for scope, new, names in _by_scope(book, [note for note in notes if note.change_id not in earlier]):
+            known = self._known.load().get(scope)
+            if not known or known["missing"] or known["deleted"] or _changes_kind(names, known):
+                return False
+            found = self._look_in(book, scope, new, names, stats)
+            if found is None or found.missing:
+                return False
+            for note in new:
+                marks.pop(key_of(note), None)
+            marks |= _marks(scope, new, names, found)
+        seen = _seen(stats) | last["seen"]
+        self._marks.save(book, last | {"generation": generation, "seen": seen, "marks": marks}, generation)
+        return True
 
     def _look(self, book: Book, notes: Sequence[Note], generation: str) -> None:
         stats, retry = StatSet(), None
-        by_scope: dict[str, list[Note]] = {}
-        for note in notes:
-            if git.is_commit(note.evidence.commit):
-                by_scope.setdefault(note.evidence.scope, []).append(note)
         marks: Marks = {}
         known = {}
-        for scope, scoped in by_scope.items():
-            names = [_names(scope, each) for each in mention_cache.mentions_of(book, scoped)]
-            if not any(paths or words for paths, words in names):
-                continue
+        for scope, scoped, names in _by_scope(book, notes):
             found = self._look_in(book, scope, scoped, names, stats)
             if found is None:
                 retry = time.time() + _RETRY_SECONDS
@@ -115,8 +122,7 @@ class GoneMarks:
             marks |= _marks(scope, scoped, names, found)
         if known != self._known.load():
             self._known.save(book, known, generation)
-        seen = {path: stats.look(path) if stats.is_settled(path) else "?" for path in stats.statuses}
-        last = {"generation": generation, "retry": retry, "seen": seen, "marks": marks}
+        last = {"generation": generation, "retry": retry, "seen": _seen(stats), "marks": marks}
         if last != self._marks.data:
             self._marks.save(book, last, generation)
 
@@ -150,6 +156,31 @@ class GoneMarks:
             Look(code, known, stats.look).answer(paths, words)
             return known
         return None
+
+
+def _by_scope(book: Book, notes: Sequence[Note]) -> Iterator[tuple[str, list[Note], list[Names]]]:
+    """Each repository whose notes name anything, with those notes and what each names."""
+    by_scope: dict[str, list[Note]] = {}
+    for note in notes:
+        if git.is_commit(note.evidence.commit):
+            by_scope.setdefault(note.evidence.scope, []).append(note)
+    for scope, scoped in by_scope.items():
+        names = [_names(scope, each) for each in mention_cache.mentions_of(book, scoped)]
+        if any(paths or words for paths, words in names):
+            yield scope, scoped, names
+
+
+def _changes_kind(names: Sequence[Names], known: dict[str, Any]) -> bool:
+    """Whether a name is given as a path here and as an identifier elsewhere, or the other way round."""
+    places, answers = known["places"], known["answers"]
+    return any(
+        any(word in places for word in words) or any(p in answers and p not in places for p in paths.values())
+        for paths, words in names
+    )
+
+
+def _seen(stats: StatSet) -> dict[str, str]:
+    return {path: stats.look(path) if stats.is_settled(path) else "?" for path in stats.statuses}
 
 
 def _is_current(last: dict[str, Any], generation: str) -> bool:
