@@ -6,6 +6,7 @@ import json
 import os
 import time
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -16,6 +17,8 @@ _FORMAT = 3
 _LIMIT = 32 << 20
 _TABLES = ("files", "commits", "moved", "lost", "watched_paths", "forks", "answers", "sparse")
 _SECOND = 10**9
+_identity = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+"""What a signature is made of. Comparing these is quicker than making the text."""
 
 
 def signature(status: os.stat_result) -> str:
@@ -61,7 +64,11 @@ class StatSet:
         """Whether every file is sure to be as it was when it was looked at."""
         if self._racy or time.time() >= self.expires:
             return False
-        return all(signature_of(abs_path) == seen for abs_path, seen in self._signatures.items())
+        for abs_path, before in self.statuses.items():
+            now = status_of(abs_path)
+            if (now and _identity(now)) != (before and _identity(before)):
+                return False
+        return True
 
 
 def _tick(status: os.stat_result) -> int:

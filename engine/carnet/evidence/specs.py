@@ -127,7 +127,7 @@ def _paths(tree: Tree, name: str, bases: Sequence[Path]) -> Iterator[tuple[Tree,
             if tree.abs_path(path) == str(real) or checkout == tree.folders[0]:
                 yield tree, path
         return
-    for base in bases:
+    for base in dict.fromkeys(bases):
         for real, path in _in_project(tree, base / name):
             checkout = _checkout_of(tree, real)
             stays = checkout in (tree.folders[0], _checkout_of(tree, Path(os.path.realpath(base))))

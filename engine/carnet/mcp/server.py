@@ -50,6 +50,8 @@ _ALWAYS_LOADED = ("recall_memory", "search_memory", "read_memory", "save_memory"
 _HANDSHAKE = 0.25
 """How long after the tool list the sync loop starts, so as not to slow the client's other questions."""
 _IDLE_START = 2.0
+_REPLY_SENT = 0.02
+"""How long after a write its reply has left, so that other work no longer delays it."""
 
 
 class _Handlers:
@@ -97,6 +99,8 @@ class _Handlers:
             reply = await asyncio.wrap_future(self.worker.submit(self._run, tool, label, call, notices))
         except CarnetError as error:
             return _refusal("\n".join([str(error), *notices]))
+        if tool.effect != "reads":
+            asyncio.get_running_loop().call_later(_REPLY_SENT, self.worker.submit, self._catch_up)
         text = json.dumps(reply | ({"notices": notices} if notices else {}), ensure_ascii=False)
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], structured_content=json.loads(text)
@@ -127,6 +131,9 @@ class _Handlers:
                 asyncio.shield(asyncio.wrap_future(self.worker.submit(reply))), seconds
             )
         return ""
+
+    def _catch_up(self) -> None:
+        self._connection.catch_up()
 
     def _warm_up(self) -> None:
         """Start syncing. Under `carnet run` hooks will call, so load what they need too."""

@@ -197,6 +197,13 @@ def verdict_on(book: Book, evidence: Evidence) -> Verdict:
     return _verdicts(book, [evidence])[0]
 
 
+def is_stale(book: Book, evidence: Evidence) -> bool:
+    """Quicker than `verdict_on`, since it does not ask git how old the evidence is."""
+    if not evidence.anchors:
+        return False
+    return FreshnessChecker(book.tree(), None).verdicts([evidence], 0)[0].freshness == "stale"
+
+
 def servable(book: Book, note: Note) -> CheckedNote:
     """The note, checked. Raises `Withheld` if it is stale and the reader is an agent not under review."""
     checked = check_note(book, note)

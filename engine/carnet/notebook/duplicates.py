@@ -44,6 +44,8 @@ class _Known:
     note: Note
     head: str
     profile: overlap.Profile | None = None
+    near: list[str] | None = None
+    """The ids of its candidates when it was written. A later note finds it from its own side."""
 
     @cached_property
     def terms(self) -> dict[str, None]:
@@ -75,11 +77,16 @@ def duplicates_of(book: Book, note: Note) -> list[Note]:
 
 def closest_to(book: Book, note: Note) -> list[Close]:
     """The near-duplicates of a note, best first, and then other notes that open with many of its words."""
-    mine = _known(note)
-    others = [known for known in _live(book) if known.note.id != note.id]
+    live = _live(book)
+    others = [known for known in live if known.note.id != note.id]
+    mine = next((each for each in live if each.note.id == note.id and each.note == note), None) or _known(
+        note
+    )
+    candidates = _closest(mine.head, others)
+    mine.near = [known.note.id for known in candidates]
     scored = [
         (overlap.similarity(_profile(book, mine), _profile(book, known)), _share(mine, known), known.note)
-        for known in _closest(mine.head, others)
+        for known in candidates
     ]
     best = nlargest(MOST_POINTED_OUT, scored, key=lambda each: each[:2])
     return [Close(other, bool(score)) for score, share, other in best if score or share >= _CLOSE_SHARE]
@@ -104,8 +111,7 @@ def candidate_pairs(book: Book, notes: Sequence[Note], limit: int) -> list[tuple
     live = {known.note.id: known for known in _live(book)}
     notes = [note for note in notes if note.id in live]  # Another process may have trashed one.
     if len(notes) <= _MOST_WITHOUT_INDEX:
-        every = list(live.values())
-        near = [[each.note.id for each in _closest(live[note.id].head, every)] for note in notes]
+        near = [_near(live[note.id], live) for note in notes]
     else:
         index = TermIndex({key: known.terms for key, known in live.items()})
         near = [index.nearest(note.id, live[note.id].terms, _CANDIDATES) for note in notes]
@@ -117,6 +123,12 @@ def candidate_pairs(book: Book, notes: Sequence[Note], limit: int) -> list[tuple
                 older, newer = sorted((note, live[key].note), key=age_order)
                 found[older.id, newer.id] = (older, newer)
     return list(found.values())
+
+
+def _near(known: _Known, live: dict[str, _Known]) -> list[str]:
+    if known.near is None:
+        return [each.note.id for each in _closest(known.head, list(live.values()))]
+    return [key for key in known.near if key in live]
 
 
 def age_order(note: Note) -> tuple[float, str]:

@@ -30,7 +30,8 @@ def reason_to_hold(book: Book, author: Actor, note: Note | None, name: str = "")
     if any(each and each.locked for each in (note, hidden)):
         return "waiting for review (the note is locked)"
     # It would also take over the links to a note that was renamed from that name, or merged with it.
-    linked = book.graph().resolve(name) if is_new_name else None
+    may_be_locked = is_new_name and any(each.locked for each in book.visible())
+    linked = book.graph().resolve(name) if may_be_locked else None
     if linked and linked.locked and name_key(linked.name) != name_key(name):
         return "waiting for review (that name leads to a locked note)"
     return "waiting for review" if author.is_reviewed or book.project.settings.review else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from carnet.errors import SecretFound
 from carnet.gate.drafts import Draft
 from carnet.notebook import checks, draft_evidence, duplicates, known_to_git, sessions
 from carnet.notebook.book import Book
@@ -22,11 +23,16 @@ def add(book: Book, draft: Draft, base_revision: int | None = None) -> Written:
 def submit(book: Book, draft: Draft, intent: Intent) -> Written:
     """Raises `NeedsReview` once the text is safe in Pending."""
     book.screen.ready()
-    known_to_git.ask_about_draft(book, draft)
     draft_evidence.look_up_names(book, draft)
     check_ahead(book, draft, intent)
-    with book.locked():
-        written = write_or_hold(book, draft, intent)
+    try:
+        with book.locked():
+            written = write_or_hold(book, draft, intent)
+    except SecretFound:
+        # Git may excuse the value. Asking it first would screen every text twice.
+        known_to_git.ask_about_draft(book, draft)
+        with book.locked():
+            written = write_or_hold(book, draft, intent)
     return with_duplicates(book, written, draft.author, quotes=True)
 
 
@@ -56,7 +62,7 @@ def with_duplicates(
 def _quoted(book: Book, new: Note, close: Note) -> CloseNote:
     if book.actor.is_agent:
         close = checks.revision_here(book, close)
-        if checks.verdict_on(book, close.evidence).freshness == "stale":
+        if checks.is_stale(book, close.evidence):
             return CloseNote(close.name, None)
     return CloseNote(close.name, duplicates.closest_line(book, new, close))
 

@@ -38,8 +38,9 @@ def write(book: Book, draft: Draft, intent: Intent | None = None) -> Written:
     """
     intent = intent or Intent()
     book.require_writer(draft.author)
-    book.screen.ready()  # The slow part, done before others have to wait for the lock.
-    known_to_git.ask_about_draft(book, draft)
+    if not book.holds_lock:
+        book.screen.ready()  # The slow part, done before others have to wait for the lock.
+        known_to_git.ask_about_draft(book, draft)
     if not (intent.replaces_latest or book.ledger.in_transaction):
         check_ahead(book, draft, intent)
     with book.writing():

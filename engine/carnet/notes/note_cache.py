@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from operator import attrgetter
-from typing import Generic, TypeVar
+from itertools import compress, count
+from operator import attrgetter, not_
+from typing import Generic, TypeVar, cast
 
 from carnet.notes.model import Note
 
@@ -25,10 +26,9 @@ class NoteCache(Generic[N, T]):
     def over(self, notes: Sequence[N]) -> list[T]:
         """The result for each note."""
         keys, results = list(map(self._key, notes)), self._results
-        found = [
-            results.get(key) or results.setdefault(key, self._work(note))
-            for key, note in zip(keys, notes, strict=True)
-        ]
+        found = cast("list[T]", list(map(results.get, keys)))
+        for at in list(compress(count(), map(not_, found))):  # No Python code runs for a known note.
+            found[at] = results[keys[at]] = self._work(notes[at])
         if len(results) > len(notes) + _SPARE:
             self._results = dict(zip(keys, found, strict=True))
         return found

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Private
 from carnet.gate.secrets import environment
-from carnet.notebook import sessions
+from carnet.notebook import checks, sessions
 from carnet.notebook.book import Book
 from carnet.notes.model import REVIEWED, Actor
 from carnet.request import moves
@@ -45,6 +45,7 @@ class Connection:
         """By id, the sessions begun here that a stuck lock or a full disk has kept out of the ledger."""
         self._opened = ExitStack()
         self._watchers: dict[str, Watcher] = {}
+        self._last_written: Book | None = None
         self._own_place: Place | None = None
         self._expected: dict[str, Path] = {}
         """By id, the folder that each call which a hook has announced will come from."""
@@ -95,7 +96,15 @@ class Connection:
             except NotFound:  # The project may have been deleted, and made again.
                 self._own_place = None
                 raise
+            self._last_written = book if writes else None
             yield begun
+
+    def catch_up(self) -> None:
+        """After a write, do now what the next request would begin with, so that it need not wait for it."""
+        if book := self._last_written:
+            self._last_written = None
+            with suppress(CarnetError), translated_errors(), book.without_looking_for_gone():
+                checks.checked_notes(book)
 
     def _own(self) -> Place:
         """Where it began: its session's checkout, else the project it was told, else its folder's."""
