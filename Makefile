@@ -3,7 +3,7 @@ VENV := .venv
 TESTS :=
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint install-check agents-check
+.PHONY: demo test lint install-check agents-check soak
 
 demo: $(VENV)/.product
 	$(BIN)/carnet demo
@@ -22,6 +22,9 @@ install-check: $(VENV)/.tools
 
 agents-check: $(VENV)/.tools
 	bash .ci/agents-check $(BIN)/python
+
+soak: .venv/.tools
+	PYTHONPATH=tests $(BIN)/python -m soak $(SOAK)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Carnet needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -53,15 +53,16 @@ class Child:
         return bool(status)
 
 
-def die_at(step, delay=0):
+def _die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def die_at(step, delay=0, die=_die):
     """Kill this process before its nth rename, removal, new file or folder, fsync or commit.
 
     With a delay, death comes that much later, wherever the process has got to: inside SQLite too.
     """
     steps = count(1)
-
-    def die():
-        os.kill(os.getpid(), signal.SIGKILL)
 
     def take_step():
         if next(steps) == step:
