@@ -86,7 +86,9 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
         checks.forget_vanished(book)
         if backups.due(book.layout, book.ledger, book.clock(), backup_every):
             with book.locked():
-                backups.make(book.layout, book.ledger, book.clock())
+                # The process that this one waited for may have made it.
+                if backups.due(book.layout, book.ledger, book.clock(), backup_every):
+                    backups.make(book.layout, book.ledger, book.clock())
 
 
 @contextmanager

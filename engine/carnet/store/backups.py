@@ -23,8 +23,8 @@ _RESTORED = "restored"
 
 def every(layout: Layout) -> list[Path]:
     """Newest first."""
-    names = (entry.name for entry in disk.entries(layout.backups) if entry.name.startswith("ledger-"))
-    return [layout.backups / name for name in sorted(names, reverse=True)]
+    found = (path for path in disk.paths(layout.backups) if path.name.startswith("ledger-"))
+    return sorted(found, key=_time_and_state, reverse=True)
 
 
 def damaged(layout: Layout) -> list[Path]:
@@ -35,12 +35,13 @@ def due(layout: Layout, ledger: Ledger, now: float, interval: float) -> bool:
     state = _state(ledger)
     if not (found := every(layout)):
         return bool(state)
-    _, time, backed_up = [*found[0].stem.split("-"), "", ""][:3]
-    return backed_up != state and (not time.isdecimal() or abs(now - int(time)) >= interval)
+    time, backed_up = _time_and_state(found[0])
+    return backed_up != state and abs(now - time) >= interval
 
 
 def make(layout: Layout, ledger: Ledger, now: float) -> None:
     ledger.require_sound()  # Or copies of the damage would push out the good backups.
+    _date_before(layout, int(now))
     _copy(layout, ledger, now)
     for old in every(layout)[KEPT:]:
         old.unlink()
@@ -117,7 +118,33 @@ def _restore(layout: Layout, now: float, cause: str) -> None:
 def _copy(layout: Layout, ledger: Ledger, now: float) -> None:
     with _partial(layout) as partial:
         ledger.copy_to(partial)
-        partial.replace(layout.backups / f"ledger-{int(now):012d}-{_state(ledger)}.sqlite")
+        partial.replace(_path(layout, int(now), _state(ledger)))
+
+
+def _date_before(layout: Layout, limit: int) -> None:
+    """Rename the backups that a clock which was ahead has dated, keeping their order.
+
+    They would otherwise pass for the newest: each new backup would be deleted at once, and never restored.
+    """
+    renames = []
+    for path in every(layout):
+        time, state = _time_and_state(path)
+        if time >= limit > 0:
+            time = limit - 1
+            renames.append((path, _path(layout, time, state)))
+        limit = time
+    for path, target in reversed(renames):  # The oldest first, so that a kill leaves them in order.
+        path.replace(target)
+
+
+def _path(layout: Layout, time: int, state: str) -> Path:
+    return layout.backups / f"ledger-{time:012d}-{state}.sqlite"
+
+
+def _time_and_state(backup: Path) -> tuple[int, str]:
+    """What its name says. A copy that a person has named counts as the oldest."""
+    _, time, state = [*backup.stem.split("-"), "", ""][:3]
+    return int(time) if time.isdecimal() else 0, state
 
 
 def _state(ledger: Ledger) -> str:
