@@ -14,7 +14,7 @@ from carnet.notebook import receipts
 from carnet.notebook.book import Book
 from carnet.notes.model import REVIEWED, Actor
 from carnet.notes.text import storable
-from carnet.store import disk
+from carnet.store import disk, folder_walk
 from carnet.store.home import INBOX_VARIABLE, VIEW_VARIABLE
 from carnet.store.model import Session
 from carnet.store.repositories import repository_around
@@ -233,8 +233,11 @@ def _is_idle(book: Book, inbox: Path, since: float) -> bool:
 
 def _remove_if_empty(inbox: Path) -> None:
     # Only rmdir is used, which fails rather than take a file that has just arrived.
-    for folder, _, files in os.walk(inbox, topdown=False):
-        with suppress(OSError):
-            if folder == str(inbox) and files == [receipts.FILE] and len(disk.entries(inbox)) == 1:
-                (inbox / receipts.FILE).unlink()
-            Path(folder).rmdir()
+    with suppress(OSError):
+        for entry in folder_walk.bottom_up(inbox):
+            if entry.is_folder:
+                with suppress(OSError):
+                    entry.remove()
+        if [entry.name for entry in disk.entries(inbox)] == [receipts.FILE]:
+            (inbox / receipts.FILE).unlink()
+        inbox.rmdir()

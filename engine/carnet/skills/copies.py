@@ -8,7 +8,7 @@ from pathlib import Path
 from carnet.errors import Invalid
 from carnet.skills import links
 from carnet.skills.store import File, Skill, SkillStore
-from carnet.store import disk
+from carnet.store import disk, folder_walk
 
 
 def refresh(store: SkillStore) -> list[str]:
@@ -31,7 +31,7 @@ def refresh(store: SkillStore) -> list[str]:
 def _is_up_to_date(copy: Path, skill: Skill) -> bool:
     wanted = {file.path: file for file in skill.latest.files}
     try:
-        for path in copy.rglob("*"):
+        for path in map(Path, folder_walk.top_down(copy)):
             if stat.S_ISDIR(mode := path.lstat().st_mode):
                 continue
             if not (file := wanted.pop(path.relative_to(copy).as_posix(), None)):

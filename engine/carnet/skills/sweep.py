@@ -15,7 +15,7 @@ from carnet.gate.secrets.masks import ERASED, without
 from carnet.notes.text import decode, readings, text_in
 from carnet.skills import copies
 from carnet.skills.store import MANIFEST, File, Revision, Skill, SkillStore
-from carnet.store import disk, editor_folders
+from carnet.store import disk, editor_folders, folder_walk
 from carnet.store.faults import translated_errors
 from carnet.store.home import Home
 
@@ -171,7 +171,7 @@ def _keep_as_drafts(store: SkillStore, folder: Path) -> None:
 
 
 def _sweep_folder(folder: Path, screen: Screen) -> None:
-    for path in [each for each in folder.rglob("*") if each.is_file() and not each.is_symlink()]:
+    for path in [Path(each) for each in folder_walk.top_down(folder) if each.is_file(follow_symlinks=False)]:
         with suppress(FileNotFoundError):  # An editor's files come and go.
             data = path.read_bytes()
             if (clean := _cleaned(data, screen)) is None or screen.check_stored(path.name):

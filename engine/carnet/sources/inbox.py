@@ -23,7 +23,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.sources import reserved_inboxes
 from carnet.sources.outcome import Outcome
-from carnet.store import disk
+from carnet.store import disk, folder_walk
 from carnet.store.model import TrayItem
 from carnet.store.open_files import QUIET, looks_temporary, time_to_settle
 
@@ -205,7 +205,7 @@ def _write(book: Book, claim: Path, path: Path, author: Actor, outcome: Outcome)
     if claim.name.endswith(_OVERFLOW):
         raise TooMany(limits.WAITING_FILES)
     if claim.name.endswith(_FLOOD):
-        count = sum(len(files) for _, _, files in os.walk(path))
+        count = sum(not entry.is_folder for entry in folder_walk.bottom_up(path))
         reason = f"too many files waiting (the limit is {limits.WAITING_FILES}): {count:,} are kept unread"
         raise Refused(f"{reason}, in one folder", "Write fewer notes at a time.")
     draft = drafts.from_file(path, author)

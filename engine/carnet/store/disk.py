@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from carnet.errors import Busy
+from carnet.store import folder_walk
 
 LOCK_TIMEOUT = 15.0
 SHORT_LOCK_TIMEOUT = 2.0
@@ -119,8 +120,11 @@ def remove(path: Path) -> None:
             path.unlink()
             return
         path.chmod(0o700)
-        for child in paths(path):
-            remove(child)
+        try:
+            for entry in folder_walk.bottom_up(path, make_writable=True):
+                entry.remove()
+        except OSError as error:  # It names only the entry.
+            raise OSError(error.errno, error.strerror, str(path)) from None
         path.rmdir()
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from carnet.errors import Invalid
 from carnet.notebook import erase, receipts, sessions
@@ -13,7 +12,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import Actor
 from carnet.serve import views
 from carnet.sources import inbox
-from carnet.store import disk, projects
+from carnet.store import disk, folder_walk, projects
 from carnet.store.home import Home
 from carnet.store.model import TRAYS
 from carnet.store.projects import Place, Project
@@ -131,19 +130,14 @@ def finish(book: Book) -> None:
 
 def _empty_inboxes(book: Book, begun: int) -> None:
     """Delete the inboxes' files, except those that arrived after the clear was `begun` (in nanoseconds)."""
-    live = {book.layout.inbox(session.id) for session in book.ledger.sessions.live()}
-
-    def empty(folder: Path) -> None:
-        for entry in disk.entries(folder):
-            path = Path(entry.path)
-            with suppress(FileNotFoundError):
-                if entry.is_dir(follow_symlinks=False):
-                    path.chmod(0o700)
-                    empty(path)
-                    # A running agent may have its inbox as its working folder.
-                    if path not in live and not disk.entries(path):
-                        path.rmdir()
-                elif entry.name == receipts.FILE or path.lstat().st_ctime_ns <= begun:
-                    path.unlink()
-
-    empty(book.layout.inboxes)
+    live = {session.id for session in book.ledger.sessions.live()}
+    for entry in folder_walk.bottom_up(book.layout.inboxes, make_writable=True):
+        if not entry.is_folder:
+            if entry.name == receipts.FILE or entry.status.st_ctime_ns <= begun:
+                entry.remove()
+        elif entry.depth > 1 or entry.name not in live:  # A running agent may be working in its inbox.
+            try:
+                entry.remove()
+            except OSError as error:
+                if error.errno != errno.ENOTEMPTY:
+                    raise

@@ -22,6 +22,7 @@ from carnet.sources.importers import claude, claude_stores, folder, stores
 from carnet.sources.importers.folder import Candidate
 from carnet.sources.importers.store import KINDS, Store
 from carnet.sources.outcome import Outcome
+from carnet.store import folder_walk
 from carnet.store.model import TrayItem
 
 AUTHOR = KINDS["claude"].author
@@ -76,9 +77,8 @@ def locate(book: Book, environ: Mapping[str, str]) -> Located:
     inside = [path for path in places.of_subagents if not (path.is_symlink() or path.parent.is_symlink())]
     for top in (*inside, *(store.path for store in found if store.importable)):
         folders.add(str(top))
-        for parent, below, _ in os.walk(top):
-            below[:] = [name for name in below if name[0] != "." and name != "node_modules"]
-            folders.add(parent)
+        below = folder_walk.top_down(top, lambda name: name[0] != "." and name != "node_modules")
+        folders.update(entry.path for entry in below if entry.is_dir(follow_symlinks=False))
     return Located(found, sorted(folders), {str(path): places.starts for path in places.lists})
 
 
