@@ -118,6 +118,11 @@ def test_overlapping_calls_all_land_and_replies_stay_bounded(carnet):
         while pages[-1]["next"]:
             pages.append(client("document_read", document="Tasks", status="open", after=pages[-1]["next"]))
         assert len(pages) > 1 and [row["id"] for page in pages for row in page["rows"]] == ids[1:]
+        everything = client("document_read", document="Tasks", status="All")
+        assert everything == client("document_read", document="Tasks") and "statuses" not in everything
+        nothing = client("document_read", document="Tasks", status="done")
+        assert (nothing["rows"], nothing["statuses"]) == ([], ["complete"])
+    assert "The statuses are: complete." in carnet("rows", "Tasks", "--status", "done")
     assert len(carnet.names()) == 30
 
 

@@ -17,7 +17,10 @@ from carnet_tui.formats import cell, count
 @command("rows", asks=True)
 @click.argument("document", required=False)
 @click.option(
-    "--status", default="", metavar="WORD", help='Only rows with this status; "open" is any but complete.'
+    "--status",
+    default="",
+    metavar="WORD",
+    help='Only rows with this status, or "all"; "open" is any but complete.',
 )
 @click.option("--complete", multiple=True, type=int, metavar="ID", help="Mark that row complete. Repeats.")
 @click.option("--remove", is_flag=True, help="Remove the rows that would be listed.")
@@ -46,6 +49,9 @@ def rows_command(
         columns = rows.document(book, document).columns
         table = [(str(row.id), *(cell(row.cells.get(column, "")) for column in columns)) for row in found]
         lines = output.table([("id", *columns), *table])
+        if not found:
+            known = ", ".join(map(cell, rows.statuses(book, rows.document(book, document))))
+            lines = [f"No row matches. The statuses are: {known}." if known else "No row has a status."]
         if remove and found:
             confirm = partial(call.confirm, f"Remove {count(len(found), 'row')}?")
             removed = rows.remove(book, document, [row.id for row in found], confirm)

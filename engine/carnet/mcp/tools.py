@@ -250,7 +250,7 @@ class DocumentRead(Tool):
     """Read a shared table's rows, a page at a time."""
 
     document: str
-    status: str = Field("", description='Only rows with this status; "open" means not complete.')
+    status: str = Field("", description='Only rows with this status, or "all"; "open" means not complete.')
     after: int = Field(0, ge=0, lt=2**53, description="For the next page, the `next` of the last reply.")
 
     def run(self, request: Request) -> Reply:
@@ -267,7 +267,8 @@ class DocumentRead(Tool):
                     break
                 page.append(record)
         request.served()
-        return {"document": document.name, "columns": document.columns, "rows": page, "next": following}
+        reply = {"document": document.name, "columns": document.columns, "rows": page, "next": following}
+        return reply if page or self.after else reply | {"statuses": rows.statuses(book, document)}
 
 
 class DocumentUpdate(Tool):

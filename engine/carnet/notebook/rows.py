@@ -14,11 +14,12 @@ from carnet.gate import limits
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.notes.names import clean_name, name_key
-from carnet.store.row_model import COMPLETE, OPEN, Document, Row
+from carnet.store.row_model import ALL, COMPLETE, OPEN, Document, Row
 
 Cells = Mapping[str, Any]
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _LONGEST_NAME = 80
+_MOST_STATUSES = 20
 
 
 def documents(book: Book) -> list[Document]:
@@ -45,8 +46,14 @@ def usage_of_cap(book: Book) -> tuple[int, int]:
 
 
 def with_status(book: Book, document: Document, status: str, *, after: int = 0) -> Generator[Row, None, None]:
-    """A document's rows after that id, oldest first. An empty status means all of them."""
-    return book.ledger.rows.of(document.name, status.strip().casefold(), after=after)
+    """A document's rows after that id, oldest first. "all", or no status, means all of them."""
+    wanted = status.strip().casefold()
+    return book.ledger.rows.of(document.name, "" if wanted == ALL else wanted, after=after)
+
+
+def statuses(book: Book, document: Document) -> list[str]:
+    """The commonest statuses of a document's rows, to show when a filter has matched none."""
+    return [each[:_LONGEST_NAME] for each in book.ledger.rows.statuses(document.name)[:_MOST_STATUSES]]
 
 
 def append(book: Book, name: str, columns: Sequence[str], rows: Sequence[Cells | Sequence[Any]]) -> list[Row]:

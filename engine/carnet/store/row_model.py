@@ -10,6 +10,8 @@ COMPLETE = "complete"
 """The status of a row that is done."""
 OPEN = "open"
 """As a filter on rows, every status but `complete`."""
+ALL = "all"
+"""As a filter on rows, every status."""
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,14 @@ class RowTable(Table):
         finally:
             cursor.close()
 
+    def statuses(self, document: str) -> list[str]:
+        """Those that the document's rows have, the commonest first."""
+        query = (
+            "SELECT status FROM row WHERE document = ? AND status != '' "
+            "GROUP BY status ORDER BY count(*) DESC, status"
+        )
+        return [status for (status,) in self._db.execute(query, (name_key(document),))]
+
     def put(self, row: Row) -> Row:
         """Store a revision. With id 0 it is a new row; with no cells, the row is removed."""
         who = (row.revision, row.author, row.session, row.updated, _json(row.cells))
