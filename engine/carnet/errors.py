@@ -61,7 +61,15 @@ class NewerFormat(CarnetError):
     def __init__(self, path: Path, found: int, known: int) -> None:
         super().__init__(
             f"{path} is in format {found}, and this Carnet knows up to {known}. "
-            "It was left untouched. Upgrade Carnet to open it."
+            "It was left untouched. If Carnet was upgraded while this program ran, restart it, or the agent "
+            "that started it. Otherwise, upgrade Carnet."
+        )
+
+
+class Upgraded(CarnetError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Carnet was upgraded while this program ran. Restart it, or the agent that started it."
         )
 
 

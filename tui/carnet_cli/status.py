@@ -34,13 +34,14 @@ def status_command(call: Invocation, short: bool) -> None:
             found = status(book)
             call.report(found, line(found))
             return
+        from carnet.notebook import restarts
         from carnet.request.steps import sync_now
         from carnet.sources.team.team_folder import unread
         from carnet.tidy.queue import suggestions
         from carnet.upkeep.share import unshared
         from carnet.upkeep.unimported import unimported
 
-        problems = [*sync_now(book).problems, *filter(None, [unread(book)])]
+        problems = [*sync_now(book).problems, *filter(None, [unread(book), restarts.warn(book)])]
         found, project, to_share = status(book), book.project, unshared(book)
         to_tidy, claude = len(suggestions(book)), unimported(book, os.environ)
         trays = f"{found.pending} pending, {found.refused} refused, {found.quarantine} in quarantine"

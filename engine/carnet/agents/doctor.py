@@ -13,7 +13,7 @@ from typing import Literal
 from carnet.agents.setup import register
 from carnet.errors import CarnetError, ScreenUnavailable
 from carnet.gate import limits
-from carnet.notebook import lookup, search, secret_findings, trays
+from carnet.notebook import lookup, restarts, search, secret_findings, trays
 from carnet.notebook.book import Book, Progress
 from carnet.programs import PROGRAMS
 from carnet.search.meaning import switch
@@ -186,6 +186,8 @@ def _store(book: Book, indexing: Progress | None) -> Iterator[_Result]:
     if book.layout.root.stat().st_mode & book.home.root.stat().st_mode & 0o077:
         yield "advice", "Other users can reach the notes.", f"Run `chmod 700 {book.home.root}`."
     yield from _repairs(book, indexing)
+    if sessions := restarts.needed(book):
+        yield "advice", "An earlier Carnet is still running.", restarts.warning(sessions)
     if reason := team_folder.unread(book):
         yield "advice", "The team's notes are not being read.", reason
     if problem := switch.problem(book.home):

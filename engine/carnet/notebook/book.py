@@ -163,6 +163,7 @@ class Book:
             yield
             return
         with translated_errors(), disk.locked(self.layout.lock, self.timeout):
+            self.home.check_format()  # A later Carnet may have upgraded it since this process began.
             self._holds_lock, self._backups_outdated = True, False
             try:
                 yield

@@ -37,6 +37,14 @@ def add(book: Book, session: str, file: str, outcome: str) -> None:
             _rewrite(path, lambda lines: lines[len(lines) // 2 :])
 
 
+def add_once(book: Book, session: str, file: str, outcome: str) -> None:
+    """Like `add`, unless the log has that outcome already."""
+    with suppress(OSError):
+        if outcome.encode() in disk.read_regular(book.layout.inbox(session) / FILE, 2 * _LARGEST):
+            return
+    add(book, session, file, outcome)
+
+
 def is_about(notes: Sequence[Note], line: str) -> bool:
     """Whether a line names one of the notes, or a file that one of them may have arrived as."""
     names = {name for note in notes for name in (note.name, *note.aliases)}

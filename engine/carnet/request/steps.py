@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from carnet.errors import CarnetError
 from carnet.gate.secrets.masks import masked, masked_errors
-from carnet.notebook import checks, lookup
+from carnet.notebook import checks, lookup, restarts
 from carnet.notebook.book import Book
 from carnet.serve import usage
 from carnet.store.disk import SHORT_LOCK_TIMEOUT
@@ -116,6 +116,8 @@ def request(
                 book.require_on()
             for problem in synced.problems if synced else ():
                 report(problem)
+            if warning := restarts.warn(book):
+                report(warning)
             if on_notice:
                 for notice in usage.notices(book):
                     on_notice(notice)

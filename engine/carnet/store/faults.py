@@ -6,9 +6,11 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from carnet.errors import DiskError, UnsupportedSqlite
+from carnet.errors import DiskError, UnsupportedSqlite, Upgraded
+from carnet.store import disk
 
 OLDEST_SQLITE = (3, 34)
+_INSTALLED = disk.signature_of(__file__)
 _HINTS = {
     sqlite3.SQLITE_BUSY: "a process that is stopped or stuck holds it",
     sqlite3.SQLITE_CANTOPEN: "its folder may be read-only, or its disk full",
@@ -56,6 +58,10 @@ def translated_errors() -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except ImportError as error:  # Modules are imported on use, and may by now be another version's.
+        if disk.signature_of(__file__) == _INSTALLED:
+            raise
+        raise Upgraded from error
     except OSError as error:
         raise DiskError(error.filename or "the disk", error.strerror or str(error)) from error
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):

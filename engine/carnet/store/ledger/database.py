@@ -107,6 +107,10 @@ class Ledger:
         migrations.migrate(self._db)
         self.version = migrations.version(self._db)
 
+    def running_at_upgrade(self) -> list[str]:
+        """The ids of the sessions that had a process when the ledger was last upgraded."""
+        return self.fact(migrations.RUNNING_AT_UPGRADE).split()
+
     def replaced(self) -> bool:
         """Whether the file is no longer the database that this connection opened."""
         try:

@@ -179,6 +179,12 @@ STEPS: tuple[str, ...] = (
     """,
 )
 
+RUNNING_AT_UPGRADE = "running at upgrade"
+_RECORD_RUNNING = f"""
+    INSERT OR REPLACE INTO facts SELECT '{RUNNING_AT_UPGRADE}', coalesce(group_concat(id, ' '), '')
+    FROM session WHERE ended IS NULL AND pid IS NOT NULL
+"""
+
 
 def version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
@@ -187,4 +193,5 @@ def version(db: sqlite3.Connection) -> int:
 def migrate(db: sqlite3.Connection) -> None:
     """Each step is one transaction, so a kill leaves the old version or the new. Needs the project's lock."""
     for number in range(version(db), len(STEPS)):
-        db.executescript(f"BEGIN IMMEDIATE; {STEPS[number]}; PRAGMA user_version = {number + 1}; COMMIT;")
+        step = f"{STEPS[number]}; {_RECORD_RUNNING}"
+        db.executescript(f"BEGIN IMMEDIATE; {step}; PRAGMA user_version = {number + 1}; COMMIT;")
