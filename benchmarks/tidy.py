@@ -2,8 +2,8 @@
 
 python benchmarks/tidy.py [NOTES ...]
 
-By default 1,000 notes, and then 10,000, for which the limit is lifted and the screen is left out. "Unseen" notes
-have not been compared or screened since they arrived, as after an import.
+By default 1,000 notes, and then 10,000, for which the limit is lifted and the screen is left out.
+"Unseen" notes have not been compared or screened since they arrived, as after an import.
 """
 
 from __future__ import annotations

@@ -1,8 +1,9 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from carnet.notebook import edits, trash, trays
+from carnet.notebook import edits, sessions, trash, trays
 from carnet.notebook.book import Book
 from carnet.serve import views
 from carnet.store import disk, projects
@@ -87,6 +88,23 @@ def test_a_full_note_sent_back_from_the_view_still_fits(book, session):
     session.drop("full.md", (session.view / "full.md").read_text().replace("xxxx\n", "done\n"))
     sync(book)
     assert bodies(book) == {"Full": "x" * 4092 + "done"}
+
+
+def test_a_file_changed_in_place_in_another_worktrees_view_is_kept_when_its_note_changes(
+    book, repo, session, tmp_path
+):
+    git(repo, "worktree", "add", "-q", tmp_path / "fix")
+    book.actor, here = replace(book.actor, checkout=tmp_path / "fix"), book.actor
+    sessions.start(book, "codex")
+    book.actor = here
+    add(book, "Ports", "Use 80.")
+    sync(book)
+    file = book.layout.view(tmp_path / "fix") / "ports.md"
+    file.chmod(0o600)
+    settled(file, "My own words.")
+    add(book, "Ports", "Use 81.")
+    assert len(sync(book).kept) == 1
+    assert "Use 81." in file.read_text()
 
 
 def test_a_worktree_has_a_view_of_its_own_while_it_exists(book, repo, session, tmp_path):

@@ -59,7 +59,7 @@ class Book:
         """Whether reading notes may search the repository for what they name. If not, they have the marks
         of the last search by any process. Switch it off where nothing may wait."""
         self.checks_every_view = False
-        """Whether a pass looks at each file of the other checkouts' views too, and not only at the folders."""
+        """Whether a pass looks at each file of other checkouts' views, and not only at the folders."""
         self.usage = Usage(self.layout.usage)
         self._global_record = home.projects / GLOBAL / projects.RECORD
         self._holds_lock = False

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -25,6 +26,8 @@ from carnet.store.repositories import repositories_in, repository_at
 
 _LOOK_LASTS = 0.1
 """For how many seconds the steps of a request may share one look at the code."""
+_SHOWN = attrgetter("freshness", "reason", "places", "aging_until", "unmerged")
+"""The parts of a verdict that a `CheckedNote` is made from."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class _Shared:
         self.basis: tuple[object, ...] = ()
         self.checked = CheckedNotes([])
         self._notes: list[Note] = []
+        self._each: dict[tuple[object, ...], CheckedNote] = {}
         self._to_check: tuple[list[Note], list[Evidence]] = ([], [])
 
     def to_check(self, book: Book, notes: list[Note]) -> tuple[list[Note], list[Evidence]]:
@@ -64,8 +68,12 @@ class _Shared:
         if notes != self._notes:
             others = alternates.of_live_notes(book)
             evidences = list(dict.fromkeys(note.evidence for note in (*notes, *others)))
-            self._notes, self._to_check = notes, (others, evidences)
+            self._notes, self._to_check, self._each = notes, (others, evidences), {}
         return self._to_check
+
+    def with_verdict(self, note: Note, verdict: Verdict) -> CheckedNote:
+        key = (note.change_id, note.revision, *_SHOWN(verdict))
+        return self._each.get(key) or self._each.setdefault(key, _with_verdict(note, verdict))
 
 
 class _Checkout:
@@ -126,7 +134,7 @@ class _Checkout:
         return CheckedNotes(notes, revisions, verdicts)
 
     def _with_its_verdict(self, note: Note) -> CheckedNote:
-        checked = _with_verdict(note, self._by_evidence[note.evidence])
+        checked = self._shared.with_verdict(note, self._by_evidence[note.evidence])
         if gone := self._marks and self._marks.get(gone_marks.key_of(note)):
             return replace(checked, gone=tuple(gone), renamed=tuple(each for each in gone.items() if each[1]))
         return checked

@@ -170,7 +170,7 @@ def _wanted(book: Book, view: Path, checked: CheckedNotes, made: _Made) -> _File
     """Views with the same notes and priorities have the same files."""
     ranking = priorities.of_view(book, view)
     for other_checked, other_ranking, files in made:
-        if other_checked is checked and other_ranking == ranking:
+        if other_ranking == ranking and other_checked.notes == checked.notes:
             return files
     wanted = view_files.wanted(book, checked, ranking)
     made.append((checked, ranking, files := _Files(wanted, {name: f.tag for name, f in wanted.items()}, {})))

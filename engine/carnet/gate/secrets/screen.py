@@ -13,6 +13,8 @@ from carnet.gate.secrets.fingerprints import Fingerprints, Table, visible
 from carnet.gate.secrets.rules import GENERAL, UNSURE, Span
 from carnet.store.disk import make_folder
 
+_MOST_CLEAN = 10_000
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -37,6 +39,8 @@ class Screen:
         self._fingerprints = Fingerprints(folder)
         self._excused = ""
         self._checks_environment = True
+        self._clean: set[bytes] = set()
+        """Digests of texts in which the detectors, which look at the text alone, have found nothing."""
 
     def excusing(self, text: str) -> "Screen":
         """A screen that also allows the values in this text, unless they are stored secrets."""
@@ -54,7 +58,7 @@ class Screen:
         """A stored secret if there is one, or else the first credential. An unsure find comes last."""
         table = replace(self._fingerprints.read(), excused=self._excused)
         text = visible(text)
-        spans = _detect(text)
+        spans = self._spans(text)
         if hit := _stored(table, text):
             return hit
         for name, line, value in environment.found_in(text) if self._checks_environment else ():
@@ -74,7 +78,7 @@ class Screen:
     def suspects(self, text: str) -> list[str]:
         """The values that only a general rule holds against the text. Never show them or store them."""
         table, text = self._fingerprints.read(), visible(text)
-        spans = self._open(table, text, _detect(text))
+        spans = self._open(table, text, self._spans(text))
         values = [text[start:end] for start, end, rule in spans if rule in GENERAL]
         return [] if not values or table.find(text) else values
 
@@ -86,6 +90,18 @@ class Screen:
                 self._known_file.touch(0o600)
                 with self._known_file.open("a") as file:
                     file.write("".join(f"\n{_digest(value)}" for value in values))
+
+    def _spans(self, text: str) -> list[Span]:
+        """A text is often checked twice: before the lock is taken, and under it."""
+        digest = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+        if digest in self._clean:
+            return []
+        spans = _detect(text)
+        if text and not spans:  # The empty text is how `ready` tries the detectors.
+            if len(self._clean) >= _MOST_CLEAN:
+                self._clean.clear()
+            self._clean.add(digest)
+        return spans
 
     def _open(self, table: Table, text: str, spans: list[Span]) -> Iterator[Span]:
         """The finds that are neither allowed nor known to git."""

@@ -11,8 +11,10 @@ from carnet.errors import Refused
 from carnet.evidence import git
 from carnet.evidence.refs import Refs
 from carnet.gate import drafts
+from carnet.notebook import draft_evidence
 from carnet.notebook.book import Book
-from carnet.notebook.intent import Origin
+from carnet.notebook.intent import Intent, Origin
+from carnet.notes.model import Actor
 from carnet.notes.stamp import Stamp
 from carnet.store.repositories import Repository, repository_around
 
@@ -31,6 +33,7 @@ class Dates:
 
     def __init__(self, book: Book) -> None:
         self._book = book
+        self._scopes: dict[tuple[Actor, tuple[str, ...]], str] = {}
         self._first_changes = cache(_first_changes)
         self._main_line = cache(git.main_line)
         self._repository_around = cache(repository_around)
@@ -56,6 +59,13 @@ class Dates:
         first = by_path.get(str(path.relative_to(repository.root)))
         created = min(updated, possible(first.time)) if first else updated
         return FileDates(created, updated, change.commit if change else "", repository)
+
+    def scope_of(self, draft: drafts.Draft, intent: Intent) -> str:
+        """The sub-repository that a note's commit belongs to, as its anchors or its author decide."""
+        key = (draft.author, draft.content.files)
+        if key not in self._scopes:
+            self._scopes[key] = draft_evidence.gather(self._book, draft, intent, None).evidence.scope
+        return self._scopes[key]
 
     def origin(self, dates: FileDates, scope: str) -> Origin:
         """`scope` is the sub-repository that the note's commit belongs to."""

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 from carnet.errors import Invalid, Refused, SecretFound
 from carnet.gate import admission, drafts, limits
 from carnet.gate.drafts import Draft
-from carnet.notebook import draft_evidence, known_to_git
+from carnet.notebook import known_to_git
 from carnet.notebook.book import Book, Progress
 from carnet.notebook.intent import Anchors, Intent, Target
 from carnet.notebook.write import backdate, notebook_full, same_text_beside, write
@@ -191,7 +191,7 @@ def _plan(book: Book, candidate: Candidate, dates: Dates, *, replaces: bool) -> 
         if found.commit:  # The order in which git wrote files does not show that code changed after the note.
             draft = replace(draft, written=math.inf)
         try:
-            origin = dates.origin(found, draft_evidence.gather(book, draft, intent, None).evidence.scope)
+            origin = dates.origin(found, dates.scope_of(draft, intent))
         except Refused as refusal:
             return _turned_down(candidate, refusal)
     return _Plan(candidate, draft, replace(intent, origin=origin))
