@@ -68,8 +68,12 @@ class _Handlers:
         return self._connected
 
     def close(self) -> None:
-        self.worker.submit(lambda: self._connected and self._connected.close())
+        self.worker.submit(self._disconnect)
         self.worker.shutdown()
+
+    def _disconnect(self) -> None:
+        if self._connected:
+            self._connected.close()
 
     def sync_after(self, seconds: float) -> None:
         asyncio.get_running_loop().call_later(seconds, self.worker.submit, self._warm_up)

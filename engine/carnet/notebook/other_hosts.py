@@ -37,8 +37,7 @@ def unseen_checkouts(book: Book) -> list[Path]:
 
 
 def _sessions(book: Book) -> list[Session]:
-    host = os.uname().nodename
-    running = (each for each in book.ledger.sessions.live() if each.host != host)
+    running = book.ledger.sessions.live_elsewhere(os.uname().nodename)
     return [each for each in running if not _is_here(book, each.checkout)]
 
 

@@ -15,7 +15,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import REVIEWED, Actor
 from carnet.request import moves
 from carnet.request.caller import session_address
-from carnet.request.steps import Request, Tell, request, safe_errors
+from carnet.request.steps import Request, Tell, request, safe_errors, sync_now
 from carnet.store import projects
 from carnet.store.disk import SHORT_LOCK_TIMEOUT
 from carnet.store.faults import translated_errors
@@ -104,6 +104,7 @@ class Connection:
         if book := self._last_written:
             self._last_written = None
             with suppress(CarnetError), translated_errors(), book.without_looking_for_gone():
+                sync_now(book, wait=0)  # The next request's own pass reports any problem.
                 checks.checked_notes(book)
 
     def _own(self) -> Place:

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from heapq import nlargest
-from itertools import chain, pairwise
-from operator import itemgetter
+from itertools import chain, compress, pairwise, repeat
+from operator import contains, itemgetter
 
 from carnet.notes.model import Content
 from carnet.similarity.stems import UNSPACED, root, stem, word_set
@@ -69,7 +69,7 @@ def shortlist(wanted: str, heads: Sequence[str], limit: int) -> list[int]:
     probes = _probes(wanted)
     weights, hits = [0.0] * len(heads), [0] * len(heads)
     for probe in probes:
-        holders = [at for at, text in enumerate(heads) if probe in text]
+        holders = list(compress(range(len(heads)), map(contains, heads, repeat(probe))))
         rarity = math.log(1 + len(heads) / (1 + len(holders)))
         for at in holders:
             weights[at] += rarity

@@ -32,6 +32,9 @@ class SessionTable(Table):
     def live(self) -> list[Session]:
         return self._select("ended IS NULL ORDER BY started DESC")
 
+    def live_elsewhere(self, host: str) -> list[Session]:
+        return self._select("ended IS NULL AND host != ? ORDER BY started DESC", host)
+
     def checkouts(self, since: float) -> list[Path]:
         """Where a session that reads a view is running, or has run since then."""
         query = "SELECT DISTINCT checkout FROM session WHERE has_inbox AND (ended IS NULL OR ended > ?)"
