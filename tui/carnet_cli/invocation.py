@@ -124,8 +124,9 @@ class TextCommand(click.Command):
 
 def _sets(attribute: str) -> dict[str, Any]:
     def remember(ctx: click.Context, _: click.Parameter, value: object) -> None:
+        call = ctx.find_root().ensure_object(Invocation)
         if value:
-            setattr(ctx.find_root().ensure_object(Invocation), attribute, value)
+            setattr(call, attribute, value)
 
     return {"callback": remember, "expose_value": False}
 

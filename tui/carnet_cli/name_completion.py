@@ -41,9 +41,9 @@ def _notes(ctx: click.Context, *, trashed: bool) -> list[str]:
 
 
 def _invocation(ctx: click.Context) -> Invocation:
-    from carnet_cli.invocation import Invocation
-
-    return ctx.find_root().ensure_object(Invocation)
+    """Parsing the global options has made it."""
+    call: Invocation = ctx.find_root().obj
+    return call
 
 
 def _matching(names: Iterable[str], typed: str) -> list[str]:
