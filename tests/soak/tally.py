@@ -4,10 +4,11 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from carnet.notebook import trays
+from carnet.notebook import receipts, trays
 from proofs.acts import histories
 
 _MARK = re.compile(r"Learned (w\d+n\d+x)")
+_REPEATED = re.compile(r"(w\d+n\d+x)\.md: .* already says this")
 
 
 class Log:
@@ -35,6 +36,9 @@ def faults(book, events, errors):
     texts = [text for history in histories(book).values() for text in history]
     texts += [row.cells["t"] for row in book.ledger.rows.of("Log")]
     stored = Counter(_MARK.findall("\n".join(texts)))
+    # A file that is taken in twice running makes no second revision, but its receipt shows it.
+    logs = book.layout.inboxes.glob(f"*/{receipts.FILE}")
+    stored.update(mark for log in logs for mark in _REPEATED.findall(log.read_text()))
     return {
         "lost": [mark for mark in events["acknowledged"] if not stored[mark]],
         "doubled": [mark for mark, times in stored.items() if times > 1],
