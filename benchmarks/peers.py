@@ -25,7 +25,7 @@ from servers import Connection, Server
 
 REPORTS = Path(__file__).resolve().parents[2] / "shared/bug-reports/hadoop.json"
 NOTES, WRITES, SLOW_WRITES, DROPS = 1_000, 40, 3, 10
-IDLE, AT_REST, QUICK_REST = 30, 0.5, 0.1
+IDLE, AT_REST = 30, 0.5
 
 
 def corpus(root: Path) -> tuple[list[tuple[str, str]], list[str]]:
@@ -55,9 +55,7 @@ def starts(rivals: dict[str, Server]) -> None:
     compare("Start to tool list", calls, 7, after=lambda: opened.pop().close())
 
 
-def mcp_rounds(
-    rivals: dict[str, Server], later: list[tuple[str, str]], queries: list[str], rest: float
-) -> None:
+def mcp_rounds(rivals: dict[str, Server], later: list[tuple[str, str]], queries: list[str]) -> None:
     live = {name: Connection(server) for name, server in rivals.items()}
     unwritten, asked = {name: iter(later) for name in rivals}, {name: cycle(queries) for name in rivals}
 
@@ -72,8 +70,8 @@ def mcp_rounds(
             return
         calls = {name: lambda name=name: [step(name) for step in steps] for name in names}
         # What a write leaves to the background must not fall into the next rival's turn.
-        compare(title, calls, number, after=lambda: time.sleep(rest if write in steps else 0))
-        time.sleep(6 * rest)
+        compare(title, calls, number, after=lambda: time.sleep(AT_REST if write in steps else 0))
+        time.sleep(3)
 
     try:
         quick = [name for name in rivals if name.startswith(("Carnet", "server-memory"))]
@@ -165,7 +163,7 @@ def main() -> None:
         }
         if options.quick:
             starts(rivals)
-            mcp_rounds(rivals, later, queries, QUICK_REST)
+            mcp_rounds(rivals, later, queries)
             return
         rivals["bettermemory"] = servers.bettermemory(peers, root / "bettermemory", first)
         if options.model:
@@ -177,7 +175,7 @@ def main() -> None:
         if options.python312:
             rivals["basic-memory"] = servers.basic_memory(peers, root / "basic-memory", first)
         starts(rivals)
-        mcp_rounds(rivals, later, queries, AT_REST)
+        mcp_rounds(rivals, later, queries)
         if options.model:
             print("Meaning:", rivals["Carnet, with meaning"].run(CARNET, "meaning").strip())
         dropped_to_searchable(rivals["Carnet, with a view"])
