@@ -23,7 +23,7 @@ install-check: $(VENV)/.tools
 agents-check: $(VENV)/.tools
 	bash .ci/agents-check $(BIN)/python
 
-soak: .venv/.tools
+soak: $(VENV)/.tools
 	PYTHONPATH=tests $(BIN)/python -m soak $(SOAK)
 
 $(BIN)/python:
