@@ -21,6 +21,7 @@ _PRINTERS = _READERS | {"awk", "cd", "cut", "diff", "echo", "find", "grep", "jq"
 _PRINTERS |= {"rg", "sort", "true", "uniq", "wc"}
 _GIT_PRINTERS = {"blame", "diff", "grep", "log", "show", "status"}
 _SEPARATORS = ";&|()\n"
+_COMMENT_OR_WORD = re.compile(r"""#[^\n]*|((?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^ \t\n;&|()])+)""", re.DOTALL)
 _NOT_A_FILE = re.compile(r"-.*|\+?\d+[a-zA-Z]?|.*[*?$`].*", re.DOTALL)
 _FAILURE = re.compile(
     r"""
@@ -87,7 +88,8 @@ def _is_redirection(word: str) -> bool:
 
 
 def _words(line: str) -> Iterator[str]:
-    start = line[:_LONGEST].replace("\\\n", " ").partition("<<")[0]
+    # Left to shlex, a comment could start inside a word, and would take the end of its line with it.
+    start = _COMMENT_OR_WORD.sub(r"\1", line[:_LONGEST]).replace("\\\n", " ").partition("<<")[0]
     lexer = shlex.shlex(start, posix=True, punctuation_chars=f"{_SEPARATORS}<>")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     with suppress(ValueError):  # A quote that is not closed.
