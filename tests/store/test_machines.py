@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import json
 import os
 import sqlite3
 from contextlib import closing
@@ -12,11 +13,13 @@ import pytest
 
 from carnet.errors import BadAnchor, UnsupportedSqlite
 from carnet.evidence import anchors
+from carnet.request.connection import Connection
 from carnet.store import disk, projects
 from carnet.store.faults import translated_errors
 from carnet.store.ledger.database import Ledger
 from carnet.store.usage_log import Usage
 from commands import Carnet
+from mcp_client import connected
 from support import settled
 
 NFC, NFD = (normalize(form, "src/Café.py") for form in ("NFC", "NFD"))
@@ -41,6 +44,41 @@ def test_a_statement_that_sqlite_cannot_run_is_never_ignored(statement, tmp_path
         closing(sqlite3.connect(tmp_path / "usage")) as db,
     ):
         db.execute(statement)
+
+
+START = {"hook_event_name": "SessionStart", "session_id": "abc"}
+
+
+def fail_sessions_with(book, column):
+    """From now on, SQLite meets an error of the same kind as bad syntax when that column is given a value."""
+    with closing(sqlite3.connect(book.layout.ledger)) as db:
+        db.execute(
+            f"CREATE TRIGGER old BEFORE INSERT ON session WHEN new.{column} != '' "
+            "BEGIN SELECT abs(-9223372036854775807 - 1); END"
+        )
+
+
+def test_a_run_tells_of_a_statement_that_sqlite_could_not_run_for_a_hook(book, repo):
+    fail_sessions_with(book, "conversation")
+    carnet = Carnet(repo, CARNET_HOME=str(book.home.root))
+    done = carnet.run("run", "--", "carnet", "hook", "claude", stdin=json.dumps(START))
+    assert done.stdout == "" and done.stderr.count("cannot run one of Carnet's statements") == 1
+
+
+def test_a_server_tells_of_it_in_its_next_reply(book, repo):
+    fail_sessions_with(book, "conversation")
+    with connected(Carnet(repo, CARNET_HOME=str(book.home.root))) as client:
+        assert client.begin("hook", agent="claude", event=START).result(60).content[0].text == ""
+        assert "cannot run one of Carnet's statements" in client("search_memory", query="a")["notices"][0]
+        assert "notices" not in client("search_memory", query="a")
+
+
+def test_a_connection_tells_of_it_when_it_ends(book, repo):
+    fail_sessions_with(book, "ended")
+    connection = Connection(book.home, None, None, repo, {})
+    connection.own_book("claude")
+    with pytest.raises(UnsupportedSqlite):
+        connection.close()
 
 
 @pytest.mark.parametrize("is_supported", [True, False])

@@ -79,7 +79,7 @@ def run(
     with (
         _signals_held(),
         _wired(book, session, command, environment) as (wiring, naming),
-        Listener(book, session),
+        Listener(book, session) as listener,
         ExitStack() as reservation,
     ):
         reservation.enter_context(reserved_inboxes.reserved(book.layout.inbox(session.id)))
@@ -126,7 +126,7 @@ def run(
                 problems += run_records.catch_up(book, environ, session.id)
         except CarnetError as error:
             problems = [str(error)]
-    return Finished(status, session, tuple(problems))
+    return Finished(status, session, tuple(dict.fromkeys([*problems, *listener.problems])))
 
 
 def _begin(book: Book, session: Session, tell: Callable[[str], None]) -> bool:

@@ -8,16 +8,19 @@ from __future__ import annotations
 import socket
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import chdir, suppress
+from contextlib import chdir, contextmanager, suppress
 from typing import Self
 
+from carnet.errors import UnsupportedSqlite
 from carnet.hooks import answer
 from carnet.notebook.book import Book
 from carnet.notes.text import json_object
 from carnet.programs import PROGRAMS
 from carnet.programs.hook_events import HookEvent
 from carnet.store import disk
+from carnet.store.faults import translated_errors
 from carnet.store.model import Session
 
 SOCKET = "hook.sock"
@@ -36,6 +39,8 @@ class Listener:
         self._socket = socket.socket(socket.AF_UNIX)
         self._worker = ThreadPoolExecutor(1, "hooks")
         self._warm_up = threading.Timer(_WARM_UP_AFTER, self._worker.submit, [self._prepare])
+        self.problems: list[str] = []
+        """A statement that SQLite could not run, to be told when the agent has ended."""
 
     def __enter__(self) -> Self:
         with suppress(OSError):
@@ -76,11 +81,22 @@ class Listener:
             client.sendall(job.result(seconds).encode(errors="replace"))
 
     def _reply(self, agent: str, event: HookEvent, deadline: float) -> str:
-        return answer.reply(self._as_agent(), agent, event, deadline)
+        with self._recording_problems():
+            return answer.reply(self._as_agent(), agent, event, deadline)
 
     def _prepare(self) -> None:
-        if not answer.prepare(self._as_agent()):
-            self._worker.submit(self._prepare)
+        with self._recording_problems():
+            if not answer.prepare(self._as_agent()):
+                self._worker.submit(self._prepare)
+
+    @contextmanager
+    def _recording_problems(self) -> Iterator[None]:
+        try:
+            with translated_errors():
+                yield
+        except UnsupportedSqlite as error:
+            self.problems = [str(error)]
+            raise
 
     def _as_agent(self) -> Book:
         """The session is read each time, because a hook that went to the MCP server may have moved it."""

@@ -18,7 +18,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
-from carnet.errors import CarnetError
+from carnet.errors import CarnetError, UnsupportedSqlite
 from carnet.mcp.tools import TOOLS, Reply, Tool
 from carnet.mcp.transport import stdio
 
@@ -68,8 +68,10 @@ class _Handlers:
         return self._connected
 
     def close(self) -> None:
-        self.worker.submit(self._disconnect)
+        closed = self.worker.submit(self._disconnect)
         self.worker.shutdown()
+        if isinstance(error := closed.exception(), UnsupportedSqlite):
+            raise error
 
     def _disconnect(self) -> None:
         if self._connected:
@@ -129,7 +131,9 @@ class _Handlers:
             def reply() -> str:
                 if event.next_call and event.cwd:
                     self._connection.expect(event.next_call, event.cwd)
-                return answer.reply(self._connection.own_book(label), agent, event, deadline)
+                with self._connection.best_effort():
+                    return answer.reply(self._connection.own_book(label), agent, event, deadline)
+                return ""
 
             return await asyncio.wait_for(
                 asyncio.shield(asyncio.wrap_future(self.worker.submit(reply))), seconds
@@ -148,7 +152,7 @@ class _Handlers:
     def _prepare_for_hooks(self) -> None:
         from carnet.hooks import answer
 
-        with suppress(CarnetError):
+        with self._connection.best_effort():
             if not answer.prepare(self._connection.own_book(self._connection.run_label)):
                 self.worker.submit(self._prepare_for_hooks)
 

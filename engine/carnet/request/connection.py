@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Private
+from carnet.errors import Busy, CarnetError, DiskError, NoProject, NotFound, Private, UnsupportedSqlite
 from carnet.gate.secrets import environment
 from carnet.notebook import checks, sessions
 from carnet.notebook.book import Book
@@ -49,13 +49,27 @@ class Connection:
         self._own_place: Place | None = None
         self._expected: dict[str, Path] = {}
         """By id, the folder that each call which a hook has announced will come from."""
+        self._untold: UnsupportedSqlite | None = None
 
     def close(self) -> None:
+        """Raises `UnsupportedSqlite`, once all is closed, if no request has told of it."""
         self._opened.close()
+        if self._untold:
+            raise self._untold
+
+    @contextmanager
+    def best_effort(self) -> Iterator[None]:
+        """Ignore a fault, unless it is a statement that SQLite cannot run: the next request tells of that."""
+        with suppress(CarnetError):
+            try:
+                with translated_errors():
+                    yield
+            except UnsupportedSqlite as error:
+                self._untold = error
 
     def start_syncing(self) -> None:
         """Keep the connection's own project in sync from now on, if there is one yet."""
-        with suppress(CarnetError), translated_errors():
+        with self.best_effort():
             place = self._own()
             if place.project.id not in self._watchers:
                 with Book.at(self._home, place) as book:
@@ -96,6 +110,9 @@ class Connection:
             except NotFound:  # The project may have been deleted, and made again.
                 self._own_place = None
                 raise
+            if self._untold:
+                tell(str(self._untold))
+                self._untold = None
             self._last_written = book if writes else None
             yield begun
 
@@ -103,7 +120,7 @@ class Connection:
         """After a write, do now what the next request would begin with, so that it need not wait for it."""
         if book := self._last_written:
             self._last_written = None
-            with suppress(CarnetError), translated_errors(), book.without_looking_for_gone():
+            with self.best_effort(), book.without_looking_for_gone():
                 sync_now(book, wait=0)  # The next request's own pass reports any problem.
                 checks.checked_notes(book)
 
@@ -189,5 +206,5 @@ class Connection:
     def _end(self, book: Book, session: Session) -> None:
         """If this fails, a later pass sees that the process has gone."""
         if session.id not in self._unrecorded:
-            with suppress(CarnetError), translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT):
+            with self.best_effort(), book.lock_timeout(SHORT_LOCK_TIMEOUT):
                 sessions.end(book, session)
