@@ -76,8 +76,14 @@ def _read_and_synced(app):
 async def settle(pilot):
     """The screen, once no work is left. A result may start more work, so one quiet look is not enough."""
     app = pilot.app
+
+    def is_quiet():
+        # Textual lays widgets out on a timer, and some draw themselves again once they have a size.
+        is_drawn = app.render_queue.idle and not app.screen._layout_required
+        return is_drawn and (not app.has_book or _read_and_synced(app))
+
     for _ in range(3):
-        await until(pilot, lambda: app.render_queue.idle and (not app.has_book or _read_and_synced(app)))
+        await until(pilot, is_quiet)
         await pilot.pause()
     return screen_of(app)
 

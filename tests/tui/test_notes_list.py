@@ -249,7 +249,8 @@ async def test_the_trash_is_searched_restored_from_and_erased_only_on_a_yes(book
         await press(pilot, "ctrl+a", "D", "enter")
         assert len(book.ledger.notes.trash()) == 2
         trash.restore(book, four[0])
-        assert "The trash is empty" in await press(pilot, "y")
+        await press(pilot, "y")
+        await sees(pilot, "The trash is empty")
         await press(pilot, "q")
         assert listed(pilot) == ["Cache", "Deploy", "Build"]
 

@@ -253,7 +253,8 @@ async def test_a_group_lists_its_members_and_any_of_them_can_be_kept(book):
     names = ("Pool size", "Database pool", "Connections", "Workers")
     tidy_stage.duplicates(book, *names)
     async with running(book, view="tidy") as pilot:
-        assert all(f"{at}/4 {name}" in screen_of(pilot.app) for at, name in enumerate(names, 1))
+        screen = await sees(pilot, "4/4 Workers")
+        assert all(f"{at}/4 {name}" in screen for at, name in enumerate(names, 1))
         assert "note 3 of 4" in await press(pilot, "l", "l")
         await press(pilot, LEFT)
         assert list(bodies(book)) == ["Connections"]
