@@ -28,6 +28,7 @@ def sync(book: Book, *, wait: float = 2 * QUIET, backup_every: float = DAILY) ->
 
     It waits up to `wait` seconds for a file that has only just been written, so that a command sees
     the file that the command before it left. What a stuck lock or a full disk prevents is among the problems.
+    For a book that `is_watched`, a pass that finds nothing new ends there.
     """
     outcome = Outcome()
     _settle_skills(book, outcome)
@@ -77,9 +78,19 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
         hand_edits.take(book, outcome)
         leftovers.take(book, outcome)
     secret_sweep.sweep_if_due(book, outcome)
-    for step in (inbox.take, team_intake.take, followed.take, _tidy, views.refresh):
+    for source in (inbox, team_intake, followed):
         with _reporting(book, outcome):
-            step(book, outcome)
+            source.take(book, outcome)
+    if outcome.written or not book.is_watched:
+        _upkeep(book, outcome, backup_every)
+
+
+def _upkeep(book: Book, outcome: Outcome, backup_every: float) -> None:
+    """The steps that change no note."""
+    with _reporting(book, outcome):
+        sessions.tidy(book)
+    with _reporting(book, outcome):
+        views.refresh(book, outcome)
     with _reporting(book, outcome):
         if not book.is_global:
             _remember_worktrees(book)
@@ -105,10 +116,6 @@ def _reporting(book: Book, outcome: Outcome) -> Iterator[None]:
         if is_damage(cause) or is_held(cause):  # Each later step would meet the same.
             raise
         outcome.problem(error)
-
-
-def _tidy(book: Book, _: Outcome) -> None:
-    sessions.tidy(book)
 
 
 def _remember_worktrees(book: Book) -> None:

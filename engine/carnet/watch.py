@@ -37,7 +37,7 @@ _STORE_POLL = 0.25
 """How often a followed store is looked at."""
 _LEASE = 1.5
 """After so many seconds without a sign of the loop that watches, another takes over."""
-_POSTPONE = 0.1
+_POSTPONE, _LONGEST_POSTPONE = 0.1, 0.5
 _HOURLY = 3_600
 
 
@@ -56,7 +56,7 @@ class Watcher:
         self._on_pass = on_pass
         self._stands_by, self._watches_all = stands_by, not stands_by
         self._lease = Lease(book.layout.watch_lease, _LEASE)
-        self._has_problems = False
+        self._has_problems = self._has_passed = False
         self._listen_anew = threading.Event()
         self._wake = threading.Event()
         self._stop = threading.Event()
@@ -85,16 +85,23 @@ class Watcher:
         with self._passing:
             yield
 
+    @property
+    def is_reliable(self) -> bool:
+        """Whether the loop is running, and its last pass met no problem."""
+        return self._has_passed and not self._has_problems and all(t.is_alive() for t in self._threads[:2])
+
     def postpone(self) -> None:
-        """Put off the next pass for a moment, because the owner is about to make one itself."""
+        """Put off the next pass for a moment, so that it does not slow the owner's request."""
         self._postponed_until = time.monotonic() + _POSTPONE
 
     def _loop(self) -> None:
         with self._passing, suppress(CarnetError), translated_errors():  # The first pass reports any fault.
             retention.run(self._book)
         while not self._stop.is_set():
-            while (left := self._postponed_until - time.monotonic()) > 0 and not self._stop.wait(left):
-                pass
+            latest = time.monotonic() + _LONGEST_POSTPONE
+            while (left := min(self._postponed_until, latest) - time.monotonic()) > 0:
+                if self._stop.wait(left):
+                    return
             self._wake.clear()
             if self._stop.is_set():  # Its wake-up may be the one that was just cleared.
                 return
@@ -102,7 +109,7 @@ class Watcher:
             with self._passing:
                 outside, stores = (self._outside(), self._stores()) if self._watches_all else ([], None)
                 outcome = self._pass()
-            self._has_problems = bool(outcome.problems)
+            self._has_problems, self._has_passed = bool(outcome.problems), True
             self._wait(min(INTERVAL, outcome.retry_in or INTERVAL), outside, stores)
 
     def _take_turn(self) -> bool:

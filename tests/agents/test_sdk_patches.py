@@ -12,9 +12,11 @@ from carnet.mcp import sdk_patches
 if sys.argv[1] == "patched":
     sdk_patches.prepare()
 import carnet.mcp.server
-from mcp_types import TextContent
+from mcp_types import TextContent, server_request_adapter as adapter
 
 seen = {"client loaded": "mcp.client" in sys.modules, "model built": TextContent.__pydantic_complete__}
+seen["adapter built"] = adapter.pydantic_complete
+seen["adapter works"] = adapter.validate_python({"method": "ping"}).method == "ping"
 seen["high-level server loaded"] = "mcp.server.mcpserver" in sys.modules
 seen["HTTP loaded"] = "starlette" in sys.modules
 seen["notebook loaded"] = "carnet.notebook.book" in sys.modules
@@ -37,5 +39,7 @@ def test_the_patched_sdk_loads_and_builds_only_what_is_used(mode, eager):
         "notebook loaded": False,
         "model built": eager,
         "model works": True,
+        "adapter built": eager,
+        "adapter works": True,
         "names": ["ClientSession", "MCPServer"],
     }

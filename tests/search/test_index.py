@@ -106,8 +106,9 @@ def test_a_note_stays_in_the_results_at_every_keystroke(library, word, note):
 
 @given(st.text(st.characters(exclude_categories=())), st.booleans())
 def test_any_query_gives_distinct_notes_best_first(library, query, prefix):
-    results = library.match(query, prefix=prefix).ranked
-    assert [score for _, score in results] == sorted(dict(results).values(), reverse=True)
+    found = library.match(query, prefix=prefix)
+    by_note = dict(zip(found.ranked, found.scores, strict=True))
+    assert list(found.scores) == sorted(by_note.values(), reverse=True)
 
 
 def test_a_note_comes_first_for_its_own_name(folder):

@@ -36,7 +36,9 @@ def first_hit(draft: Draft, screen: Screen) -> tuple[Hit, str] | None:
 
 
 def _surest(places: list[tuple[str, str]], screen: Screen) -> tuple[Hit, str] | None:
-    hits = ((hit, place) for place, text in places if text and (hit := screen.check(text)))
+    places = [(place, text) for place, text in places if text]
+    checked = zip(screen.check_each(text for _, text in places), places, strict=True)
+    hits = ((hit, place) for hit, (place, _) in checked if hit)
     return min(hits, key=lambda found: found[0].is_unsure, default=None)
 
 

@@ -32,8 +32,8 @@ _HTTP_MODULES = (
 
 
 def prepare() -> None:
-    """Defer the building of pydantic models, the SDK's `__init__` files and its HTTP parts. Call it first."""
-    from pydantic import BaseModel
+    """Defer building models and adapters, the SDK's `__init__` files and its HTTP parts. Call it first."""
+    from pydantic import BaseModel, TypeAdapter
 
     BaseModel.model_config["defer_build"] = True
     for name in ("mcp", "mcp.server"):
@@ -41,10 +41,13 @@ def prepare() -> None:
             sys.modules[name] = _lazy_package(spec)
     stand_ins = {name: _stand_in(name) for name in _HTTP_MODULES if name not in sys.modules}
     sys.modules.update(stand_ins)
+    defers = TypeAdapter._defer_build
+    TypeAdapter._defer_build = True  # type: ignore[method-assign, assignment]
     try:
         with suppress(Exception):  # An SDK that needs them after all is then imported in the usual way.
             import_module("mcp.server.lowlevel.server")
     finally:
+        TypeAdapter._defer_build = defers  # type: ignore[method-assign]
         for name in stand_ins:
             del sys.modules[name]
 

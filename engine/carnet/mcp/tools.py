@@ -77,7 +77,8 @@ class SearchMemory(Tool):
         from carnet.notebook import lookup
 
         book = request.book
-        found = request.search(self.query, min(self.limit, _MOST_FOUND), lookup.Filter(self.type or None))
+        wanted = lookup.Filter(self.type) if self.type else None
+        found = request.search(self.query, min(self.limit, _MOST_FOUND), wanted)
         notes = []
         for note in found.notes:
             content = book.content(note)

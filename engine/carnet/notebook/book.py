@@ -60,6 +60,9 @@ class Book:
         of the last search by any process. Switch it off where nothing may wait."""
         self.checks_every_view = False
         """Whether a pass looks at each file of other checkouts' views, and not only at the folders."""
+        self.is_watched = False
+        """Whether a sync loop in this process can be left to do the upkeep, and to refresh the views that
+        the actor does not read."""
         self.usage = Usage(self.layout.usage)
         self._global_record = home.projects / GLOBAL / projects.RECORD
         self._holds_lock = False
@@ -89,6 +92,7 @@ class Book:
         self._snapshot = None
         self._caches.clear()
         self.folders.close()
+        self.usage.close()
         self.ledger.close()
         if self._globals:
             self._globals.close()
@@ -125,6 +129,7 @@ class Book:
             self._globals = Book(self.home, projects.load(self.home, GLOBAL), self.actor, self.clock)
         if self._globals:
             self._globals.actor, self._globals.timeout = self.actor, self.timeout
+            self._globals.is_watched = self.is_watched
         return self._globals
 
     def owner_of(self, note: Note) -> Book:

@@ -15,7 +15,7 @@ from carnet.notebook.book import Book
 from carnet.notes.model import REVIEWED, Actor
 from carnet.request import moves
 from carnet.request.caller import session_address
-from carnet.request.steps import Request, Tell, request, safe_errors, sync_now
+from carnet.request.steps import Request, Tell, refresh_views, request, safe_errors, sync_now
 from carnet.store import projects
 from carnet.store.disk import SHORT_LOCK_TIMEOUT
 from carnet.store.faults import translated_errors
@@ -46,6 +46,7 @@ class Connection:
         self._opened = ExitStack()
         self._watchers: dict[str, Watcher] = {}
         self._last_written: Book | None = None
+        self._views_left_to_loop: set[Book] = set()
         self._own_place: Place | None = None
         self._expected: dict[str, Path] = {}
         """By id, the folder that each call which a hook has announced will come from."""
@@ -53,7 +54,12 @@ class Connection:
 
     def close(self) -> None:
         """Raises `UnsupportedSqlite`, once all is closed, if no request has told of it."""
-        self._opened.close()
+        with self._opened:
+            while self._views_left_to_loop:  # The loop may be stopped before its next pass.
+                book = self._views_left_to_loop.pop()
+                book.is_watched = False
+                with self.best_effort():
+                    refresh_views(book, lambda _: None)
         if self._untold:
             raise self._untold
 
@@ -106,6 +112,7 @@ class Connection:
                     self._record_session(book, writes)
                 if watcher := self._watchers.get(book.project.id):
                     watcher.postpone()
+                book.is_watched = bool(watcher and watcher.is_reliable)
                 begun = stack.enter_context(request(book, tell, tell, writes=writes))
             except NotFound:  # The project may have been deleted, and made again.
                 self._own_place = None
@@ -114,6 +121,8 @@ class Connection:
                 tell(str(self._untold))
                 self._untold = None
             self._last_written = book if writes else None
+            if writes and book.is_watched:
+                self._views_left_to_loop.add(book)
             yield begun
 
     def catch_up(self) -> None:

@@ -126,7 +126,7 @@ def request(
                 yield Request(book)
         finally:
             if writes:
-                _refresh_views(book, report)
+                refresh_views(book, report)
 
 
 @contextmanager
@@ -150,12 +150,12 @@ def sync_now(book: Book, *, wait: float | None = None, waits_for_lock: bool = Fa
     return outcome
 
 
-def _refresh_views(book: Book, report: Tell) -> None:
-    """What was stored stays a success, and the next pass tries again."""
+def refresh_views(book: Book, report: Tell) -> None:
+    """After a write. If this fails, what was stored stays a success, and the next pass tries again."""
     from carnet.serve import views
 
     try:
         with translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT), book.without_looking_for_gone():
-            views.refresh(book)
+            (views.refresh_own if book.is_watched else views.refresh)(book)
     except CarnetError as error:
         report(masked(book.home, str(error)))

@@ -40,7 +40,7 @@ def scores(matches: Matches, nearness: Mapping[str, float]) -> dict[str, float]:
     if not nearness:
         return {}
     found = {}
-    for note, score in matches.ranked:
+    for note, score in zip(matches.ranked, matches.scores, strict=True):
         share = min(1, score / matches.max_score) if matches.max_score else 0
         found[note] = _MEANING_WEIGHT * nearness.get(note, share) + (1 - _MEANING_WEIGHT) * share
     floor = _MIN_OTHER + _MIN_OTHER_GROWTH * math.log(len(nearness))
@@ -53,8 +53,8 @@ def scores(matches: Matches, nearness: Mapping[str, float]) -> dict[str, float]:
 def rank(matches: Matches, scored: Mapping[str, float]) -> list[str]:
     """The ids of the notes to show, best first: by their `scores` if there are any, and else by words."""
     if not scored:
-        return [note for note, _ in matches.ranked]
-    named = [note for note, _ in matches.ranked if note in matches.named] if matches.named else []
+        return list(matches.ranked)
+    named = [note for note in matches.ranked if note in matches.named] if matches.named else []
     others = [note for note in scored if note not in matches.named]
     return [*named, *sorted(others, key=lambda note: (note not in matches.exact, -scored[note]))]
 

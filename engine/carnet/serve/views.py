@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -50,17 +51,40 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
     up_to_date = [_is_up_to_date(book, *each) for each in checkouts.items()]
     if not present - checkouts.keys() and all(up_to_date) and not view_links.outdated(book, since):
         return
+    with _rebuilding(book, checkouts):
+        checkouts = _live(book)
+        _rebuild_outdated(book, checkouts, outcome or Outcome())
+        view_links.switch(book, since)  # In between, so that a link never leads to half a view.
+        for view in present - checkouts.keys():
+            _rebuild(book, view, None, outcome or Outcome(), [])
+
+
+def refresh_own(book: Book) -> None:
+    """Bring up to date only the views that the actor may read: its checkout's, and its session's."""
+    session = book.ledger.sessions.get(book.actor.session)
+    own = (book.actor.checkout, session and session.checkout)
+    checkouts = {view: checkout for view, checkout in _live(book).items() if checkout in own}
+    # The code is looked at here, so that it need not be under the lock.
+    up_to_date = [_is_up_to_date(book, *each) for each in checkouts.items()]
+    if not all(up_to_date):
+        with _rebuilding(book, checkouts):
+            _rebuild_outdated(book, checkouts, Outcome())
+
+
+def _rebuild_outdated(book: Book, checkouts: dict[Path, Path], outcome: Outcome) -> None:
+    made: _Made = []
+    for view, checkout in checkouts.items():
+        if not _is_up_to_date(book, view, checkout):
+            _rebuild(book, view, checkout, outcome, made)
+
+
+@contextmanager
+def _rebuilding(book: Book, checkouts: dict[Path, Path]) -> Iterator[None]:
+    """Hold the lock. If that or the block fails, still take what may no longer be served out of the views."""
     try:
         with book.locked():
-            checkouts = _live(book)
             disk.make_folder(book.layout.views)
-            made: _Made = []
-            for view, checkout in checkouts.items():
-                if not _is_up_to_date(book, view, checkout):
-                    _rebuild(book, view, checkout, outcome or Outcome(), made)
-            view_links.switch(book, since)  # In between, so that a link never leads to half a view.
-            for view in present - checkouts.keys():
-                _rebuild(book, view, None, outcome or Outcome(), made)
+            yield
     except (Busy, DiskError):
         for view, checkout in checkouts.items():
             with suppress(OSError):

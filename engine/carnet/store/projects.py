@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -60,20 +61,9 @@ class Place:
 def load(home: Home, project_id: str) -> Project:
     path = home.projects / project_id / RECORD
     try:
-        record = json.loads(settings_files.read(path))
-        project = Project(
-            project_id,
-            one_line(printable(_field(record, "name", str, "a string"))) or project_id,
-            tuple(map(Path, _field(record, "folders", list, "a list"))),
-            _field(record, "on", bool, "true or false"),
-            Settings.read(record.get("settings", {})),
-            dict(record.get("marks", {})),
-            tuple(map(Path, record.get("worktrees", ()))),
-            dict(record.get("first_names", {})),
-            tuple(tuple(map(Path, paths)) for paths in record.get("same_folders", ())),
-            dict(record.get("hosts", {})),
-        )
-        project = replace(project, folders=tuple(_path_here(project, each) for each in project.folders))
+        project = _parsed(project_id, settings_files.read(path))
+        if project.same_folders:
+            project = replace(project, folders=tuple(_path_here(project, each) for each in project.folders))
         if not project.folders:
             raise ValueError("it names no folder")
         if not all(folder.is_absolute() for folder in project.folders):
@@ -83,6 +73,24 @@ def load(home: Home, project_id: str) -> Project:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, Invalid) as error:
         raise Invalid(f"{path} is damaged ({error}). Mend it; the notes beside it are whole.") from None
     return project
+
+
+@lru_cache(maxsize=16)
+def _parsed(project_id: str, data: bytes) -> Project:
+    """Every request reads the record again, and it seldom changes."""
+    record = json.loads(data)
+    return Project(
+        project_id,
+        one_line(printable(_field(record, "name", str, "a string"))) or project_id,
+        tuple(map(Path, _field(record, "folders", list, "a list"))),
+        _field(record, "on", bool, "true or false"),
+        Settings.read(record.get("settings", {})),
+        dict(record.get("marks", {})),
+        tuple(map(Path, record.get("worktrees", ()))),
+        dict(record.get("first_names", {})),
+        tuple(tuple(map(Path, paths)) for paths in record.get("same_folders", ())),
+        dict(record.get("hosts", {})),
+    )
 
 
 def _path_here(project: Project, folder: Path) -> Path:

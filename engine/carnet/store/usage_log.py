@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,6 +63,13 @@ class Served(NamedTuple):
 class Usage:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._db: sqlite3.Connection | None = None
+        self._inode = 0
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
 
     def serve(self, session: str, notes: Iterable[tuple[str, int]], time: float, *, whole: bool) -> None:
         served = [(_SERVED, (session, note, revision, time, whole)) for note, revision in notes]
@@ -119,21 +126,34 @@ class Usage:
         """Run the statements in one transaction, and return the last one's rows."""
         rows: list[Any] = []
         try:
-            if not self._path.exists():
-                self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path, timeout=2, isolation_level="IMMEDIATE")) as db, db:
-                db.execute("PRAGMA synchronous = OFF")
-                db.execute("PRAGMA secure_delete = ON")
+            with self._opened() as db:
                 if db.execute("PRAGMA user_version").fetchone()[0] < _VERSION:
                     db.executescript(_SCHEMA)
                 for statement, values in statements:
                     rows = db.execute(statement, values).fetchall()
         except (sqlite3.OperationalError, OSError) as error:
+            self.close()
             raise_if_unsupported(error)
             return []
         except sqlite3.DatabaseError as error:
+            self.close()
             if not is_damage(error):
                 raise
             with suppress(OSError):
                 self._path.unlink()
         return rows
+
+    def _opened(self) -> sqlite3.Connection:
+        """The connection is kept for as long as no process has deleted or replaced the file."""
+        if not self._path.exists():
+            self._path.touch(mode=0o600)
+        inode = self._path.stat().st_ino
+        if self._db is None or inode != self._inode:
+            self.close()
+            self._inode = inode
+            self._db = sqlite3.connect(
+                self._path, timeout=2, isolation_level="IMMEDIATE", check_same_thread=False
+            )
+            self._db.execute("PRAGMA synchronous = OFF")
+            self._db.execute("PRAGMA secure_delete = ON")
+        return self._db

@@ -1,7 +1,7 @@
 """The secret screen: finds stored secrets and what looks like a credential, or says that it cannot."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -56,8 +56,14 @@ class Screen:
 
     def check(self, text: str) -> Hit | None:
         """A stored secret if there is one, or else the first credential. An unsure find comes last."""
+        return self.check_each([text])[0]
+
+    def check_each(self, texts: Iterable[str]) -> list[Hit | None]:
+        """What `check` finds in each text, with the stored secrets read only once."""
         table = replace(self._fingerprints.read(), excused=self._excused)
-        text = visible(text)
+        return [self._check(table, visible(text)) for text in texts]
+
+    def _check(self, table: Table, text: str) -> Hit | None:
         spans = self._spans(text)
         if hit := _stored(table, text):
             return hit
@@ -123,7 +129,7 @@ class Screen:
         """Check a path, and each of its parts alone: a folder or a suffix can make a secret look harmless."""
         names = path.split("/")
         parts = dict.fromkeys(filter(None, [path, *names, names[-1].rpartition(".")[0]]))
-        return next(filter(None, map(self.check_sure, parts)), None)
+        return next((hit for hit in self.check_each(parts) if hit and not hit.is_unsure), None)
 
     def check_stored(self, text: str) -> Hit | None:
         """The first stored secret in the text; patterns are not tried."""

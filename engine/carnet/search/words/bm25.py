@@ -7,9 +7,10 @@ It is also slower: benchmarks/libraries.py compares the two.
 
 import itertools
 import math
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from operator import attrgetter
+from operator import attrgetter, neg
 
 from carnet.search.words import tokens, typos
 from carnet.search.words.segments import FIELDS, Entry, Part
@@ -40,8 +41,10 @@ TermCounts = Mapping[str, Mapping[int, float]]
 class Matches:
     """The result of searching by words. Notes are given by id."""
 
-    ranked: Sequence[tuple[str, float]] = ()
-    """Every note that shares a word with the query, and its score: best first, then by name and id."""
+    ranked: Sequence[str] = ()
+    """Every note that shares a word with the query: best first, then by name and id."""
+    scores: Sequence[float] = ()
+    """The score of each of those."""
     max_score: float = 0
     """The upper limit of any note's score for this query."""
     named: Set[str] = frozenset()
@@ -70,6 +73,8 @@ class Ranker:
             mean = sum(lengths) / len(lengths) if any(lengths) else 1
             by_length = {length: weight / (1 - _B + _B * length / mean) for length in set(lengths)}
             self._weights.append(list(map(by_length.__getitem__, lengths)))
+        self._ids = [entry.id for entry in self._entries]
+        self._tie_breaks = [f"{entry.name}\0{entry.id}" for entry in self._entries]
         self._name_keys = [entry.name_key for entry in self._entries]
         self._words_by_language: dict[str, list[str]] = {}
         for entry in filter(attrgetter("languages"), self._entries):
@@ -102,16 +107,18 @@ class Ranker:
         named = self._named(tokens.name_key(text)) if text.strip() else []
         for place in named:
             scores[place] = best + (2 if entries[place].name == text.strip() else 1)
-        order = sorted([(-score, entries[place].name, entries[place].id) for place, score in scores.items()])
+        order = sorted(sorted(scores, key=self._tie_breaks.__getitem__), key=scores.__getitem__, reverse=True)
+        ranked, in_order = list(map(self._ids.__getitem__, order)), list(map(scores.__getitem__, order))
         exact = _exact(text, counts)
         certain = (*named, *exact, *_with_all_terms(asked, counts))
         return Matches(
-            ranked=[(note, -score) for score, _, note in order],
+            ranked=ranked,
+            scores=in_order,
             max_score=max_score,
             named={entries[place].id for place in named},
             exact={entries[place].id for place in exact},
             strong={entries[place].id for place in certain}
-            | {note for _, _, note in itertools.takewhile(lambda each: -each[0] >= least, order)},
+            | set(ranked[: bisect_right(in_order, -least, key=neg)]),
             unfinished=unfinished,
         )
 

@@ -129,7 +129,7 @@ class NoteTable:
 
     def trashed_paths(self) -> list[str]:
         """The source paths of the imported notes in the trash."""
-        query = "SELECT paths FROM note WHERE trashed IS NOT NULL AND paths != ''"
+        query = "SELECT paths FROM note WHERE trashed >= 0 AND paths != ''"  # A range uses the index.
         return [path for (paths,) in self._db.execute(query) for path in _lines(paths)]
 
     def get(self, note_id: str) -> Note | None:
