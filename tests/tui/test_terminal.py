@@ -2,13 +2,16 @@ import os
 import re
 import shlex
 import signal
+import subprocess
 import sys
+import termios
 from dataclasses import astuple
 
 import pytest
 
 from carnet_tui.ascii_filter import to_ascii
 from carnet_tui.theme import SIGNS
+from commands import PROGRAM
 from terminal import Tmux, needs_tmux, wait_until
 from tui.driving import prefer
 
@@ -47,6 +50,24 @@ def test_it_still_ends_after_being_continued_as_a_lost_terminal_does(tmux, shop)
     pane.wait_for("/ abcdef")
     os.kill(pane.pid, signal.SIGHUP)
     assert pane.wait_for_exit() == 128 + signal.SIGHUP
+
+
+def test_it_ends_when_its_terminal_goes_without_a_hang_up_signal(shop):
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command = [PROGRAM, "--home", shop.home.root]
+    with subprocess.Popen(command, cwd=shop.actor.checkout, start_new_session=True, **streams) as app:
+        try:
+            os.close(theirs)
+            shown = b""
+            while b"Money is whole cents" not in shown:
+                shown += os.read(ours, 65_536)
+            os.close(ours)
+            wait_until(lambda: app.poll() is not None)
+        finally:
+            app.kill()
+    assert app.returncode == 128 + signal.SIGHUP
 
 
 def recorded(tmux, command, folder):

@@ -9,8 +9,10 @@ import asyncio
 import codecs
 import os
 import select
+import signal
 import threading
 from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +42,12 @@ class Driver(LinuxDriver):
             # On SIGCONT, which a lost terminal sends too, Textual starts a new reader and forgets this one.
             if threading.current_thread() is not self._key_thread:
                 return
-            data = os.read(self.fileno, 4_096) if ready else b""
-            if ready and not data:  # The terminal is gone, and would be ready for ever.
-                self.exit_event.wait(_PAUSE)
+            data = b""
+            with suppress(OSError):
+                data = os.read(self.fileno, 4_096) if ready else b""
+            if ready and not data:  # The terminal is gone. The system tells only a process that it controls.
+                os.kill(os.getpid(), signal.SIGHUP)
+                return
             # Latin-1's é looks like the start of a longer character, until a pause shows that it is not.
             text = decoder.decode(data, final=not data).translate(_STRAYS_AS_LATIN_1)
             for message in (*(parser.feed(text) if text else ()), *parser.tick()):
