@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from carnet.notebook import checks, lookup, orders
+from carnet.notebook import alternates, checks, lookup, orders
 from carnet.notebook.book import Book
 from carnet.notes import properties, triggers
 from carnet.notes.model import FRESHNESS, TYPE_ALIASES, TYPES, CheckedNote
@@ -150,9 +150,7 @@ def show_command(call: Invocation, name: str) -> None:
 
 
 def _marks(book: Book, note: CheckedNote) -> list[str]:
-    from carnet.notebook import history  # It loads the write path, which a search does not need.
-
-    later = history.later(book, note)
+    later = alternates.later(book, note)
     marks = [*formats.marks(note), note.disputed_mark, formats.later_revision(later) if later else ""]
     return [mark for mark in marks if mark]
 

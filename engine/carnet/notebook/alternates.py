@@ -25,6 +25,11 @@ def of_live_notes(book: Book) -> list[Note]:
     return [alternate for found in book.cache(_cache).over(notes) for alternate in found]
 
 
+def later(book: Book, note: Note) -> Note | None:
+    """The note at its latest revision, if this checkout is given an earlier one."""
+    return book.ledger.notes.get(note.id) if note.latest else None
+
+
 def choose(revisions: Sequence[tuple[CheckedNote, Verdict]]) -> CheckedNote:
     """The revision that a checkout is given. They come newest first, each with its verdict there."""
 

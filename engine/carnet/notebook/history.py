@@ -30,11 +30,6 @@ def revision(book: Book, note: Note, number: int) -> Revision:
     raise NotFound("revision", str(number), f"`carnet history` lists those of {note.name!r}.")
 
 
-def later(book: Book, note: Note) -> Note | None:
-    """The note at its latest revision, if this checkout is given an earlier one."""
-    return book.ledger.notes.get(note.id) if note.latest else None
-
-
 def diff(book: Book, note: Note, old: int | None = None, new: int | None = None) -> str:
     """A unified diff. `new` is the current revision unless given, and `old` the one before it."""
     after = revision(book, note, note.revision if new is None else new)

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from carnet.errors import Invalid, NameTaken, Refused
-from carnet.notebook import history, locks, shown_notes, trash
+from carnet.notebook import alternates, history, locks, shown_notes, trash
 from carnet.notebook.book import Book
 from carnet.notebook.written import Written
 from carnet.notes.model import Note
@@ -140,7 +140,7 @@ def rename(note: Note, name: str, book: Book) -> Done:
 
 
 def roll_back(note: Note, number: int, book: Book) -> Done:
-    replaced = history.later(book, note) or note
+    replaced = alternates.later(book, note) or note
     written = history.rollback(book, note, number)
     return revised(replaced, written, f'"{note.name}" is back at the text of revision {number}.')
 

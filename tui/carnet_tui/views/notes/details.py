@@ -8,7 +8,7 @@ from functools import cached_property
 
 from textual.content import Content
 
-from carnet.notebook import activity, edits, history, lookup, pushes, verify
+from carnet.notebook import activity, alternates, edits, lookup, pushes, verify
 from carnet.notebook.book import Book
 from carnet.notebook.lookup import Page
 from carnet.notebook.pushes import Mute
@@ -87,7 +87,7 @@ def read(note: CheckedNote, book: Book) -> NoteDetails:
         anchor_states = [AnchorState(now, then in anchored or None) for then, now in places]
     text, reads = edits.text_of(book, note), activity.times_read(book, note)
     return NoteDetails(
-        page, text, reads, anchor_states, history.later(book, note), pushes.mutes_of(book, note.id)
+        page, text, reads, anchor_states, alternates.later(book, note), pushes.mutes_of(book, note.id)
     )
 
 
