@@ -16,6 +16,7 @@ from carnet.notes.model import REVIEWED, Actor
 from carnet.request import moves
 from carnet.request.caller import session_address
 from carnet.request.steps import Request, Tell, refresh_views, request, safe_errors, sync_now
+from carnet.serve import usage
 from carnet.store import projects
 from carnet.store.disk import SHORT_LOCK_TIMEOUT
 from carnet.store.faults import translated_errors
@@ -129,9 +130,10 @@ class Connection:
         """After a write, do now what the next request would begin with, so that it need not wait for it."""
         if book := self._last_written:
             self._last_written = None
-            with self.best_effort(), book.without_looking_for_gone():
+            with self.best_effort(), book.without_looking_for_gone(), checks.one_look(book):
                 sync_now(book, wait=0)  # The next request's own pass reports any problem.
                 checks.checked_notes(book)
+                usage.notices(book, most=0)  # This tells of nothing, and spares the next request its search.
 
     def _own(self) -> Place:
         """Where it began: its session's checkout, else the project it was told, else its folder's."""

@@ -108,6 +108,8 @@ _WORD = re.compile(r"[a-z]{0,15}\d{0,4}|[A-Z]{1,15}|[A-Z]?[a-z]{2,15}(?:[A-Z][a-
 
 def detect(text: str) -> list[Span]:
     """Each credential, in order. At one start, the longest comes first."""
+    if not text:
+        return []
     context = Context(text)
     spans = [*_by_library(text), *_by_format(text), *labelled.find(context)]
     # Where a general rule sees a value that another rule has found, the other's name and extent stand.
