@@ -2,7 +2,7 @@
 
 python benchmarks/many_agents.py [servers | worktrees]
 
-Both parts compare processor time, of every process and thread. The first needs Linux.
+Processor time is that of every process and thread. It needs Linux.
 """
 
 from __future__ import annotations
@@ -66,8 +66,27 @@ def report(title: str, seconds: Mapping[str, float]) -> None:
         print(f"  {name:<32}{each * 1000:9.1f} ms {each / next(iter(seconds.values())):6.2f}x")
 
 
+def mcp_writes(groups: Mapping[str, Sequence[Connection]]) -> None:
+    """The last server of each group writes. All that the group uses is counted, also between the writes."""
+
+    def write(connection: Connection) -> float:
+        call, started = connection.server.write(*next_note()), time.perf_counter()
+        connection.call(call)
+        seconds = time.perf_counter() - started
+        time.sleep(BETWEEN_WRITES / len(groups))
+        return seconds
+
+    for group in groups.values():
+        write(group[-1])
+    time.sleep(WARM_UP)
+    before = {name: used_by(group) for name, group in groups.items()}
+    replies = in_turn({name: lambda g=group: write(g[-1]) for name, group in groups.items()}, WRITES - 2)
+    used = {name: (used_by(group) - before[name]) / WRITES for name, group in groups.items()}
+    report("An MCP write, until its reply", replies)
+    report("An MCP write, in processor time", used)
+
+
 def many_servers(root: Path) -> None:
-    """All that the servers use is counted, also while they are idle between the writes."""
     with ExitStack() as stack:
         groups: dict[str, list[Connection]] = {}
         for size in (2, 16):
@@ -76,17 +95,7 @@ def many_servers(root: Path) -> None:
             for each in group:
                 stack.callback(each.close)
                 each.call(server.search("retry queue"))
-        for group in groups.values():
-            group[1].call(group[1].server.write(*next_note()))
-        time.sleep(WARM_UP)
-        before = {name: used_by(group) for name, group in groups.items()}
-        for _ in range(WRITES):
-            for group in groups.values():
-                group[1].call(group[1].server.write(*next_note()))
-            time.sleep(BETWEEN_WRITES)
-        report(
-            "An MCP write", {name: (used_by(group) - before[name]) / WRITES for name, group in groups.items()}
-        )
+        mcp_writes(groups)
 
 
 def many_worktrees(root: Path) -> None:
@@ -97,18 +106,16 @@ def many_worktrees(root: Path) -> None:
         server.run(CARNET, "add", text, "--name", name, stdin=subprocess.DEVNULL)
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
 
-    report("carnet add", in_turn({name: lambda s=server: add(s) for name, server in homes.items()}, 21))
-
-    def write(connection: Connection) -> float:
-        before = used_by([connection])
-        connection.call(connection.server.write(*next_note()))
-        return used_by([connection]) - before
+    report(
+        "carnet add, in processor time",
+        in_turn({name: lambda s=server: add(s) for name, server in homes.items()}, 21),
+    )
 
     with ExitStack() as stack:
         connections = {name: Connection(server) for name, server in homes.items()}
         for each in connections.values():
             stack.callback(each.close)
-        report("An MCP write", in_turn({name: lambda c=c: write(c) for name, c in connections.items()}, 60))
+        mcp_writes({name: [each] for name, each in connections.items()})
 
 
 def in_turn(rivals: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
