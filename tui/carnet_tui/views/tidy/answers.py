@@ -10,16 +10,12 @@ from functools import partial
 from textual.events import Callback
 
 from carnet.errors import CarnetError
-from carnet.notebook import edits, shown_notes, typed_text
 from carnet.notebook.book import Book
 from carnet.notes.model import Note
 from carnet.tidy import undo
 from carnet.tidy.answers import Settled, settle
 from carnet.tidy.model import Answer, Suggestion
-from carnet.tidy.undo import Earlier
 from carnet_tui.formats import count
-from carnet_tui.merge_flow import MergeFlow
-from carnet_tui.note_edit import NoteEditFlow, template
 from carnet_tui.notebook_app import NotebookApp
 
 _LEVELS = 1_000
@@ -83,15 +79,22 @@ class Answers:
         self._list.change(job, done, lambda error: done([error] * len(given)))
 
     def merge(self, suggestion: Suggestion, keep: Note) -> None:
+        from carnet_tui.merge_flow import MergeFlow
+
         others = [note for note in suggestion.notes if note.id != keep.id]
         typed = partial(self._typed, suggestion)
         MergeFlow(self._app, keep, others, lambda merged: typed(Settled(merged.said, merged.earlier))).open()
 
     def edit(self, suggestion: Suggestion, note: Note) -> None:
-        _Edit(self._app, note, partial(self._typed, suggestion)).open(note)
+        from carnet_tui.views.tidy.editing import TidyEditFlow
+
+        TidyEditFlow(self._app, note, partial(self._typed, suggestion)).open(note)
 
     def write(self, suggestion: Suggestion) -> None:
-        flow = _Edit(self._app, None, partial(self._typed, suggestion))
+        from carnet_tui.note_edit import template
+        from carnet_tui.views.tidy.editing import TidyEditFlow
+
+        flow = TidyEditFlow(self._app, None, partial(self._typed, suggestion))
         flow.start(template(suggestion.target), self._app.worker.layout.scratch)
 
     def undo(self) -> None:
@@ -144,28 +147,3 @@ class Answers:
 
 def _summary(settled: Sequence[Settled]) -> str:
     return f"Settled {count(len(settled), 'item')}." if settled[1:] else settled[0].said if settled else ""
-
-
-class _Edit(NoteEditFlow[Settled]):
-    def __init__(self, app: NotebookApp, note: Note | None, done: Callable[[Settled], object]) -> None:
-        super().__init__(app, note)
-        self._done = done
-
-    def open(self, listed: Note) -> None:
-        """On the note as it is now, which an earlier answer may have changed."""
-
-        def read(book: Book) -> str:
-            self._note = note = next(iter(shown_notes.read_again(book, [listed])), listed)
-            return edits.text_of(book, note)
-
-        self.read_and_start(read)
-
-    def store(self, book: Book, text: str) -> Settled:
-        earlier = undo.remember(book, [self._note]) if self._note else None
-        written = typed_text.save(book, self._note, text)
-        said = str(written)
-        earlier = undo.completed(book, earlier or Earlier(added=(written.note,)))
-        return Settled(f"{said[:1].upper()}{said[1:]}.", earlier)
-
-    def stored(self, result: Settled) -> None:
-        self._done(result)

@@ -16,7 +16,7 @@ from carnet.notes.model import Content as NoteContent
 from carnet.notes.render import render
 from carnet.tidy import secrets
 from carnet.tidy.model import Suggestion
-from carnet_tui import diffs, formats, markdown
+from carnet_tui import diffs, formats
 from carnet_tui.sanitize import DOT, shown
 from carnet_tui.widgets.document import Block
 
@@ -65,8 +65,8 @@ def read(suggestion: Suggestion, places: Sequence[int], book: Book) -> list[Side
 def _side(book: Book, suggestion: Suggestion, note: Note, text: NoteContent, passage: Content) -> Side:
     """What the suggestion is about, and then whatever else the note says."""
     found = ([Block(passage)] if passage else []) + _findings(book, suggestion, note)
-    description = markdown.inline(text.description[:_LONGEST_PASSAGE]).stylize("italic")
-    repeats = len(text.body) <= _LONGEST_PASSAGE and markdown.inline(text.body).plain == passage.plain
+    description = _inline(text.description[:_LONGEST_PASSAGE]).stylize("italic")
+    repeats = len(text.body) <= _LONGEST_PASSAGE and _inline(text.body).plain == passage.plain
     body = "" if repeats else text.body
     about = [Block(description), _GAP] if description and description.plain != passage.plain else []
     head = [Block(_byline(book, note)), _GAP]
@@ -92,11 +92,11 @@ def _findings(book: Book, suggestion: Suggestion, note: Note) -> list[Block]:
     if suggestion.kind == "stale":
         changes = shown_notes.code_changes(book, note).diffs
         hides_note = sum(each.count("\n") for each in changes) > _SHORT_DIFF
-        summary = [Block(markdown.inline(note.summary).stylize("italic"))] if hides_note else []
+        summary = [Block(_inline(note.summary).stylize("italic"))] if hides_note else []
         return [*summary, *map(_diff, changes)]
     if likeliest := suggestion.likeliest:
         lead = Content.assemble(("Likeliest: ", "$muted"), shown(likeliest.name, "bold $success"))
-        return [Block(lead + "\n" + markdown.inline(likeliest.summary).stylize("$muted"))]
+        return [Block(lead + "\n" + _inline(likeliest.summary).stylize("$muted"))]
     return []
 
 
@@ -120,7 +120,7 @@ def _byline(book: Book, note: Note) -> Content:
 
 def _passage(suggestion: Suggestion, note: Note, source: str) -> Content:
     """With the missing target, or the names that are gone, marked."""
-    passage = markdown.inline(source).truncate(_LONGEST_PASSAGE, ellipsis=True)
+    passage = _inline(source).truncate(_LONGEST_PASSAGE, ellipsis=True)
     names = note.gone if suggestion.kind == "gone" and isinstance(note, CheckedNote) else [suggestion.target]
     for name in filter(None, names):
         for found in re.finditer(re.escape(name), passage.plain, re.IGNORECASE):
@@ -139,3 +139,9 @@ def _diff(text: str) -> Block:
     if rest := lines[_LONGEST_DIFF:]:
         lines[_LONGEST_DIFF:] = [f"\\ and {formats.count(len(rest), 'more line')}"]
     return Block(diffs.coloured("\n".join(lines)), gutter=1)
+
+
+def _inline(source: str) -> Content:
+    from carnet_tui import markdown  # Slow to import, so not on the UI thread.
+
+    return markdown.inline(source)

@@ -80,6 +80,8 @@ class TidyView(View):
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
+        # Once the view is mounted, a change of class restyles all that is in it.
+        self.set_class(not self.app.suggestions.items, "-empty", update=False)
         self.rows: ItemList[Suggestion] = ItemList(
             lambda suggestion: suggestion.id,
             self._row,
