@@ -1,5 +1,8 @@
 """These fail if an upgrade of detect-secrets or python-dotenv changes the undocumented parts that we use."""
 
+import subprocess
+import sys
+
 import pytest
 
 from carnet.gate.secrets.detect_secrets_patches import find
@@ -36,6 +39,19 @@ def test_each_plugin_gives_the_place_of_a_whole_token_whatever_a_comment_says(ru
 def test_an_aws_secret_is_found_without_the_name_of_its_variable():
     secret = fill("{a40}")
     assert found(f'aws_secret_key = "{secret}"') == [("AWS access key", secret)]
+
+
+def test_requests_is_not_imported_for_the_patterns_and_still_works_for_a_program_that_uses_it():
+    program = """
+import sys
+import carnet.gate.secrets.detect_secrets_patches
+assert not {"requests", "urllib3"} & set(sys.modules)
+from detect_secrets.plugins import base
+assert issubclass(base.requests.exceptions.RequestException, OSError)
+import requests
+assert base.requests.get is requests.get and requests.__file__
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_bad_line_of_a_dotenv_file_is_not_logged_and_no_variable_is_expanded(caplog, monkeypatch):

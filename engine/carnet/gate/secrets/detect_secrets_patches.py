@@ -7,28 +7,55 @@ the prefix: allowing that value would allow every such token.
 tests/gate/test_library_patches.py fails if an upgrade breaks this.
 """
 
-# ruff: noqa: E402
-
 import logging
 import re
+import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
+from typing import Any
 
 _SHOW_WARNING = warnings.showwarning
 
-from detect_secrets.plugins.aws import AWSKeyDetector
-from detect_secrets.plugins.azure_storage_key import AzureStorageKeyDetector
-from detect_secrets.plugins.discord import DiscordBotTokenDetector
-from detect_secrets.plugins.github_token import GitHubTokenDetector
-from detect_secrets.plugins.gitlab_token import GitLabTokenDetector
-from detect_secrets.plugins.mailchimp import MailchimpDetector
-from detect_secrets.plugins.pypi_token import PypiTokenDetector
-from detect_secrets.plugins.sendgrid import SendGridDetector
-from detect_secrets.plugins.slack import SlackDetector
-from detect_secrets.plugins.square_oauth import SquareOAuthDetector
-from detect_secrets.plugins.stripe import StripeDetector
-from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
-from detect_secrets.plugins.twilio import TwilioKeyDetector
+
+@contextmanager
+def _deferring(name: str) -> Iterator[None]:
+    """In the block, `import name` gives a stand-in, which imports the real module when it is first used."""
+    stand_in = ModuleType(name)
+
+    def remove() -> None:
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
+
+    def from_real_module(attribute: str) -> Any:
+        remove()
+        return getattr(import_module(name), attribute)
+
+    vars(stand_in)["__getattr__"] = from_real_module
+    sys.modules.setdefault(name, stand_in)
+    try:
+        yield
+    finally:
+        remove()
+
+
+# The plugins need `requests` only to try a key online, and it is most of their time to import.
+with _deferring("requests"):
+    from detect_secrets.plugins.aws import AWSKeyDetector
+    from detect_secrets.plugins.azure_storage_key import AzureStorageKeyDetector
+    from detect_secrets.plugins.discord import DiscordBotTokenDetector
+    from detect_secrets.plugins.github_token import GitHubTokenDetector
+    from detect_secrets.plugins.gitlab_token import GitLabTokenDetector
+    from detect_secrets.plugins.mailchimp import MailchimpDetector
+    from detect_secrets.plugins.pypi_token import PypiTokenDetector
+    from detect_secrets.plugins.sendgrid import SendGridDetector
+    from detect_secrets.plugins.slack import SlackDetector
+    from detect_secrets.plugins.square_oauth import SquareOAuthDetector
+    from detect_secrets.plugins.stripe import StripeDetector
+    from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
+    from detect_secrets.plugins.twilio import TwilioKeyDetector
 
 # Importing it sends all of the program's warnings to a logger that prints nothing.
 if warnings.showwarning is not _SHOW_WARNING:
