@@ -5,11 +5,13 @@ from contextlib import closing
 import pytest
 
 from carnet.gate import drafts
-from carnet.notebook import submit
+from carnet.notebook import submit, trash
 from carnet.notebook.book import Book
+from carnet.request import moves
 from carnet.request.connection import Connection
 from carnet.store import disk, projects
 from carnet.sync import sync
+from carnet.upkeep import clear
 from support import Agent, add, git
 from terminal import wait_until
 
@@ -19,9 +21,9 @@ def ask(connection, told=None, **options):
     return connection.request("", "claude", tell, **{"writes": False} | options)
 
 
-def write(connection, name):
+def write(connection, name, text="Use 5433."):
     with ask(connection, writes=True) as request:
-        submit.add(request.book, drafts.from_text("Use 5433.", request.book.actor, name=name))
+        submit.add(request.book, drafts.from_text(text, request.book.actor, name=name))
 
 
 def is_watched(connection):
@@ -58,6 +60,45 @@ def test_a_write_is_in_its_own_view_at_once_and_the_loop_brings_it_to_the_others
         assert (session.view / "ports.md").exists() and "Ports" in (session.view / "MEMORY.md").read_text()
         assert not (other_view / "ports.md").exists()
     wait_until((other_view / "ports.md").exists)
+
+
+@pytest.mark.parametrize("change", ["replace", "trash"])
+def test_a_replaced_or_removed_text_leaves_every_view_without_the_loop(
+    other_view, connection, paused_loop, change
+):
+    write(connection, "Ports")
+    wait_until((other_view / "ports.md").exists)
+    with paused_loop:
+        if change == "replace":
+            write(connection, "Ports", "Use 6000.")
+        else:
+            with ask(connection, writes=True) as request:
+                trash.remove(request.book, [request.book.ledger.notes.named("Ports")])
+        texts = [file.read_text() for file in other_view.iterdir()]
+        assert texts and not any("5433" in text for text in texts)
+
+
+def test_a_session_that_moves_or_loses_its_link_has_its_view_without_the_loop(
+    book, tmp_path, session, other_view, connection, paused_loop
+):
+    link = book.layout.links / session.record.id
+    with paused_loop:
+        assert is_watched(connection)
+        moves.move_session(connection.own_book("claude"), tmp_path / "other", pytest.fail)
+        assert link.resolve() == other_view.resolve()
+        link.unlink()
+        write(connection, "Ports")
+        assert (link / "ports.md").exists()
+
+
+def test_a_clear_leaves_no_query_in_the_record_that_a_connection_holds_open(book, connection):
+    with ask(connection) as request:
+        request.search("zanzibar", 5)
+    with book.layout.usage.open("rb") as held:
+        assert b"zanzibar" in held.read()
+        clear.clear(book, book.project.name)
+        held.seek(0)
+        assert b"zanzibar" not in held.read()
 
 
 def test_a_connection_that_closes_before_the_next_pass_refreshes_the_other_views(

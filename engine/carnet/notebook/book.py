@@ -61,8 +61,8 @@ class Book:
         self.checks_every_view = False
         """Whether a pass looks at each file of other checkouts' views, and not only at the folders."""
         self.is_watched = False
-        """Whether a sync loop in this process can be left to do the upkeep, and to refresh the views that
-        the actor does not read."""
+        """Whether a sync loop in this process can be left to do the upkeep, and to bring new notes to the
+        views that the actor does not read."""
         self.usage = Usage(self.layout.usage)
         self._global_record = home.projects / GLOBAL / projects.RECORD
         self._holds_lock = False

@@ -57,10 +57,8 @@ class Connection:
         """Raises `UnsupportedSqlite`, once all is closed, if no request has told of it."""
         with self._opened:
             while self._views_left_to_loop:  # The loop may be stopped before its next pass.
-                book = self._views_left_to_loop.pop()
-                book.is_watched = False
-                with self.best_effort():
-                    refresh_views(book, lambda _: None)
+                with self.best_effort():  # Only new notes are missing, and the next pass reports a fault.
+                    refresh_views(self._views_left_to_loop.pop(), lambda _: None)
         if self._untold:
             raise self._untold
 
@@ -113,7 +111,6 @@ class Connection:
                     self._record_session(book, writes)
                 if watcher := self._watchers.get(book.project.id):
                     watcher.postpone()
-                book.is_watched = bool(watcher and watcher.is_reliable)
                 begun = stack.enter_context(request(book, tell, tell, writes=writes))
             except NotFound:  # The project may have been deleted, and made again.
                 self._own_place = None
@@ -169,6 +166,8 @@ class Connection:
             moves.work_in(book, cwd)
         if not self._watchers:
             self.start_syncing()
+        watcher = self._watchers.get(book.project.id)
+        book.is_watched = bool(watcher and watcher.is_reliable)
         return book
 
     def _own_actor(self, book: Book) -> Actor | None:

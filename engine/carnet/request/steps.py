@@ -18,7 +18,7 @@ from carnet.store.home import Home
 if TYPE_CHECKING:
     from carnet.notebook.lookup import Filter, Page
     from carnet.notebook.search import Found
-    from carnet.notes.model import CheckedNote
+    from carnet.notes.model import CheckedNote, Note
     from carnet.serve.recall import Recalled
     from carnet.sources.outcome import Outcome
 
@@ -121,12 +121,13 @@ def request(
             if on_notice:
                 for notice in usage.notices(book):
                     on_notice(notice)
+        before = book.visible() if writes and book.is_watched else None
         try:
             with usage.counting_refusals(book):
                 yield Request(book)
         finally:
             if writes:
-                refresh_views(book, report)
+                refresh_views(book, report, before)
 
 
 @contextmanager
@@ -150,12 +151,23 @@ def sync_now(book: Book, *, wait: float | None = None, waits_for_lock: bool = Fa
     return outcome
 
 
-def refresh_views(book: Book, report: Tell) -> None:
-    """After a write. If this fails, what was stored stays a success, and the next pass tries again."""
+def refresh_views(book: Book, report: Tell, before: Sequence[Note] | None = None) -> None:
+    """After a write. If this fails, what was stored stays a success, and the next pass tries again.
+
+    Given the notes as they were `before`, it leaves other checkouts' views to the sync loop if notes were
+    only added. A removed or replaced text leaves every view now, since the process may be killed next.
+    """
     from carnet.serve import views
 
     try:
         with translated_errors(), book.lock_timeout(SHORT_LOCK_TIMEOUT), book.without_looking_for_gone():
-            (views.refresh_own if book.is_watched else views.refresh)(book)
+            if before is not None and _versions(before) <= _versions(book.visible()):
+                views.refresh_own(book)
+            else:
+                views.refresh(book)
     except CarnetError as error:
         report(masked(book.home, str(error)))
+
+
+def _versions(notes: Sequence[Note]) -> set[str]:
+    return {note.change_id for note in notes}

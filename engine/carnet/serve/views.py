@@ -60,7 +60,14 @@ def refresh(book: Book, outcome: Outcome | None = None) -> None:
 
 
 def refresh_own(book: Book) -> None:
-    """Bring up to date only the views that the actor may read: its checkout's, and its session's."""
+    """Bring up to date only the views that the actor may read: its checkout's, and its session's.
+
+    If a session has moved to another checkout, it does all that `refresh` does.
+    """
+    view_links.restore(book)
+    if view_links.outdated(book, book.clock() - KEPT_FOR):
+        refresh(book)
+        return
     session = book.ledger.sessions.get(book.actor.session)
     own = (book.actor.checkout, session and session.checkout)
     checkouts = {view: checkout for view, checkout in _live(book).items() if checkout in own}

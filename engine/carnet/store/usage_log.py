@@ -120,7 +120,10 @@ class Usage:
                 self.run([(f"DELETE FROM {table} WHERE {column} = ?", (text,)) for text in doomed])
 
     def read(self, query: str, *values: object) -> list[Any]:
-        return self.run([(query, values)]) if self._path.exists() else []
+        if self._path.exists():
+            return self.run([(query, values)])
+        self.close()  # Or the deleted file would stay on the disk.
+        return []
 
     def run(self, statements: Sequence[tuple[str, Sequence[object]]]) -> list[Any]:
         """Run the statements in one transaction, and return the last one's rows."""

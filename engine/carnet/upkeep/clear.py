@@ -107,6 +107,7 @@ def finish(book: Book) -> None:
         if not marker.exists():
             return
         _empty_inboxes(book, marker.stat().st_ctime_ns)
+        book.usage.erase_texts(lambda _: True)  # Another process may hold the file open once it is deleted.
         kept = (
             layout.notes,
             layout.claimed,
