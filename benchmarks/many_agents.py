@@ -27,13 +27,15 @@ NOTES = 1_000
 WARM_UP = 8
 WRITES, BETWEEN_WRITES = 60, 0.5
 """Writes that come closer together would share the other servers' passes."""
+WITH_ROOM = NOTES - WRITES - 1
+"""A notebook holds 1,000 notes at most, so one that is to get new notes starts with fewer."""
 _NUMBERS = count(NOTES)
 
 
-def notebook(root: Path, worktrees: int) -> Server:
+def notebook(root: Path, worktrees: int, notes: int) -> Server:
     """A home of its own, with a running session and its view in each worktree."""
     os.environ["CARNET_HOME"] = str(root / "home")
-    fill(folder := new_project(root / "shop"), NOTES)
+    fill(folder := new_project(root / "shop"), notes)
     others = [root / f"worktree{number}" for number in range(1, worktrees)]
     for path in others:
         git(folder, "worktree", "add", path)
@@ -50,9 +52,15 @@ def notebook(root: Path, worktrees: int) -> Server:
     )
 
 
-def next_note() -> tuple[str, str]:
+def new_note() -> tuple[str, str]:
     number = next(_NUMBERS)
-    return f"Note {number % NOTES}", prose(number, 120)
+    return f"Note {number}", prose(number, 120)
+
+
+def replacement() -> tuple[str, str]:
+    """Another text for a note that every notebook here has."""
+    number = next(_NUMBERS)
+    return f"Note {number % WITH_ROOM}", prose(number, 120)
 
 
 def used_by(connections: Sequence[Connection]) -> float:
@@ -66,11 +74,11 @@ def report(title: str, seconds: Mapping[str, float]) -> None:
         print(f"  {name:<32}{each * 1000:9.1f} ms {each / next(iter(seconds.values())):6.2f}x")
 
 
-def mcp_writes(groups: Mapping[str, Sequence[Connection]]) -> None:
+def mcp_writes(groups: Mapping[str, Sequence[Connection]], note: Callable[[], tuple[str, str]]) -> None:
     """The last server of each group writes. All that the group uses is counted, also between the writes."""
 
     def write(connection: Connection) -> float:
-        call, started = connection.server.write(*next_note()), time.perf_counter()
+        call, started = connection.server.write(*note()), time.perf_counter()
         connection.call(call)
         seconds = time.perf_counter() - started
         time.sleep(BETWEEN_WRITES / len(groups))
@@ -82,27 +90,31 @@ def mcp_writes(groups: Mapping[str, Sequence[Connection]]) -> None:
     before = {name: used_by(group) for name, group in groups.items()}
     replies = in_turn({name: lambda g=group: write(g[-1]) for name, group in groups.items()}, WRITES - 2)
     used = {name: (used_by(group) - before[name]) / WRITES for name, group in groups.items()}
-    report("An MCP write, until its reply", replies)
-    report("An MCP write, in processor time", used)
+    title = f"A {note.__name__.replace('_', ' ')} over MCP"
+    report(f"{title}, until the reply", replies)
+    report(f"{title}, in processor time", used)
 
 
 def many_servers(root: Path) -> None:
     with ExitStack() as stack:
         groups: dict[str, list[Connection]] = {}
         for size in (2, 16):
-            server = notebook(root / f"servers{size}", 1)
+            server = notebook(root / f"servers{size}", 1, NOTES)
             groups[f"{size} servers"] = group = [Connection(server) for _ in range(size)]
             for each in group:
                 stack.callback(each.close)
                 each.call(server.search("retry queue"))
-        mcp_writes(groups)
+        mcp_writes(groups, replacement)
 
 
 def many_worktrees(root: Path) -> None:
-    homes = {"1 worktree": notebook(root / "one", 1), "10 worktrees": notebook(root / "ten", 10)}
+    homes = {
+        "1 worktree": notebook(root / "one", 1, WITH_ROOM),
+        "10 worktrees": notebook(root / "ten", 10, WITH_ROOM),
+    }
 
     def add(server: Server) -> float:
-        (name, text), before = next_note(), resource.getrusage(resource.RUSAGE_CHILDREN)
+        (name, text), before = replacement(), resource.getrusage(resource.RUSAGE_CHILDREN)
         server.run(CARNET, "add", text, "--name", name, stdin=subprocess.DEVNULL)
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
 
@@ -115,7 +127,8 @@ def many_worktrees(root: Path) -> None:
         connections = {name: Connection(server) for name, server in homes.items()}
         for each in connections.values():
             stack.callback(each.close)
-        mcp_writes({name: [each] for name, each in connections.items()})
+        for note in (new_note, replacement):
+            mcp_writes({name: [each] for name, each in connections.items()}, note)
 
 
 def in_turn(rivals: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
