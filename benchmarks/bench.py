@@ -89,6 +89,11 @@ def fill(
         search.prepare(book)
 
 
+def processor_time(pid: int) -> float:
+    """Seconds that a process has used so far. The clock's id is what `clock_getcpuclockid` gives on Linux."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
 def compare(
     title: str,
     rivals: Mapping[str, Callable[[], object]],

@@ -18,7 +18,7 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from bench import CARNET, book_at, fill, git, new_project, prose, scratch
+from bench import CARNET, book_at, fill, git, new_project, processor_time, prose, scratch
 from carnet.notebook import sessions
 from carnet.sync import sync
 from servers import Connection, Server
@@ -64,8 +64,7 @@ def replacement() -> tuple[str, str]:
 
 
 def used_by(connections: Sequence[Connection]) -> float:
-    """Seconds of processor time so far. The clock's id is what `clock_getcpuclockid` gives on Linux."""
-    return sum(time.clock_gettime(~each.process.pid << 3 | 2) for each in connections)
+    return sum(processor_time(each.process.pid) for each in connections)
 
 
 def report(title: str, seconds: Mapping[str, float]) -> None:

@@ -23,7 +23,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median, quantiles
 
-from bench import CARNET, book_at, fill, new_project, prose, scratch
+from bench import CARNET, book_at, fill, new_project, processor_time, prose, scratch
 from carnet.gate import drafts, limits
 from carnet.notebook import edits, search, sessions, write
 from carnet.notebook.book import Book
@@ -75,6 +75,15 @@ class Terminal:
         while (left := deadline - time.perf_counter()) > 0:
             if select.select([self._ours], [], [], left)[0]:
                 os.read(self._ours, 1 << 16)
+
+    def rest_until_idle(self) -> None:
+        """Wait for a second in which the process uses under a tenth of a core."""
+        for _ in range(3 * _PATIENCE):
+            before = processor_time(self._process.pid)
+            self.rest(1)
+            if processor_time(self._process.pid) - before < 0.1:
+                return
+        raise TimeoutError("The work never ended.")
 
     def close(self) -> None:
         self._process.kill()
@@ -144,6 +153,7 @@ def key_presses(folder: Path, rounds: int) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {
         "idle": [],
         "first indexing": [],
+        "first comparing": [],
         "sync": [],
         "search": [],
         "dense note": [],
@@ -156,9 +166,12 @@ def key_presses(folder: Path, rounds: int) -> dict[str, list[float]]:
                 terminal.wait_for("─ Plain one ─")
                 times["first indexing"] += bounce(terminal, PINNED[:2], lambda _: not _indexed(book))
                 terminal.rest(1)
+                if turn == 0:  # Notes are compared for Tidy once, and the result is kept.
+                    times["first comparing"] += bounce(terminal, PINNED[:2], lambda keys: keys < _KEYS)
+                terminal.rest_until_idle()
                 times["idle"] += bounce(terminal, PINNED[:2], lambda keys: keys < _KEYS)
                 times["sync"] += bounce(terminal, PINNED[:2], flood(book, inboxes, turn))
-                terminal.rest(2)
+                terminal.rest_until_idle()
                 terminal.press("jj", "─ Dense one ─")
                 times["dense note"] += bounce(terminal, PINNED[2:], lambda keys: keys < _KEYS)
                 terminal.press("g/", "older:")
