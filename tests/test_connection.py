@@ -91,6 +91,13 @@ def test_a_session_that_moves_or_loses_its_link_has_its_view_without_the_loop(
         assert (link / "ports.md").exists()
 
 
+def test_a_read_gives_a_session_its_lost_link_without_the_loop(book, session, connection, paused_loop):
+    link = book.layout.links / session.record.id
+    with paused_loop:
+        link.unlink()
+        assert is_watched(connection) and (link / "MEMORY.md").exists()
+
+
 def test_a_clear_leaves_no_query_in_the_record_that_a_connection_holds_open(book, connection):
     with ask(connection) as request:
         request.search("zanzibar", 5)
@@ -117,6 +124,21 @@ def test_a_read_takes_in_what_has_arrived_without_the_loop(session, connection, 
         with ask(connection) as request:
             assert [note.name for note in request.notes()] == ["ports"]
         assert (session.view / "ports.md").exists()
+
+
+def test_after_a_read_the_agents_view_agrees_with_it_without_the_loop(
+    book, repo, session, connection, paused_loop
+):
+    (repo / "db.py").write_text("PORT = 1\n")
+    add(book, "Ports", "The port is one.", files=["db.py"])
+    wait_until((session.view / "ports.md").exists)
+    with paused_loop:
+        for code, is_served in (("PORT = 22\n", False), ("PORT = 1\n", True)):
+            (repo / "db.py").write_text(code)
+            with ask(connection) as request:
+                assert request.book.is_watched
+                assert bool(request.search("port", 5).notes) == is_served
+            assert any("port is one" in file.read_text() for file in session.view.iterdir()) == is_served
 
 
 def test_requests_without_a_pause_do_not_keep_a_stale_note_in_the_view(

@@ -28,7 +28,7 @@ def sync(book: Book, *, wait: float = 2 * QUIET, backup_every: float = DAILY) ->
 
     It waits up to `wait` seconds for a file that has only just been written, so that a command sees
     the file that the command before it left. What a stuck lock or a full disk prevents is among the problems.
-    For a book that `is_watched`, a pass that finds nothing new ends there.
+    For a book that `is_watched`, a pass that finds nothing new refreshes only the actor's own views.
     """
     outcome = Outcome()
     _settle_skills(book, outcome)
@@ -83,6 +83,9 @@ def _pass(book: Book, outcome: Outcome, backup_every: float) -> None:
             source.take(book, outcome)
     if outcome.written or not book.is_watched:
         _upkeep(book, outcome, backup_every)
+    elif not book.is_global:
+        with _reporting(book, outcome):
+            views.refresh_own(book)  # An agent that is told a note is stale must not find it in its view.
 
 
 def _upkeep(book: Book, outcome: Outcome, backup_every: float) -> None:

@@ -189,11 +189,12 @@ def _is_up_to_date(book: Book, view: Path, checkout: Path) -> bool:
 
 
 def _is_trusted(book: Book, view: Path, checkout: Path | None, known: ViewState) -> bool:
-    """Whether it is another checkout's view, and no file has come or gone.
+    """Whether looking at each file is left to another pass, and no file has come or gone.
 
-    A file that was changed in place there is left to the sync loop, or to a pass in that checkout.
+    A file that was changed in place is found by a sync loop, or by a command in the view's checkout.
     """
-    is_looked_through = checkout in (None, book.actor.checkout) or book.checks_every_view
+    is_own = checkout == book.actor.checkout and not book.is_watched
+    is_looked_through = checkout is None or is_own or book.checks_every_view
     return not is_looked_through and view.is_dir() and disk.signature_of(view) == known.folder
 
 
