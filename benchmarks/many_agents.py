@@ -73,7 +73,9 @@ def report(title: str, seconds: Mapping[str, float]) -> None:
         print(f"  {name:<32}{each * 1000:9.1f} ms {each / next(iter(seconds.values())):6.2f}x")
 
 
-def mcp_writes(groups: Mapping[str, Sequence[Connection]], note: Callable[[], tuple[str, str]]) -> None:
+def mcp_writes(
+    title: str, groups: Mapping[str, Sequence[Connection]], note: Callable[[], tuple[str, str]]
+) -> None:
     """The last server of each group writes. All that the group uses is counted, also between the writes."""
 
     def write(connection: Connection) -> float:
@@ -89,7 +91,6 @@ def mcp_writes(groups: Mapping[str, Sequence[Connection]], note: Callable[[], tu
     before = {name: used_by(group) for name, group in groups.items()}
     replies = in_turn({name: lambda g=group: write(g[-1]) for name, group in groups.items()}, WRITES - 2)
     used = {name: (used_by(group) - before[name]) / WRITES for name, group in groups.items()}
-    title = f"A {note.__name__.replace('_', ' ')} over MCP"
     report(f"{title}, until the reply", replies)
     report(f"{title}, in processor time", used)
 
@@ -103,7 +104,7 @@ def many_servers(root: Path) -> None:
             for each in group:
                 stack.callback(each.close)
                 each.call(server.search("retry queue"))
-        mcp_writes(groups, replacement)
+        mcp_writes("A replacement over MCP", groups, replacement)
 
 
 def many_worktrees(root: Path) -> None:
@@ -126,8 +127,9 @@ def many_worktrees(root: Path) -> None:
         connections = {name: Connection(server) for name, server in homes.items()}
         for each in connections.values():
             stack.callback(each.close)
-        for note in (new_note, replacement):
-            mcp_writes({name: [each] for name, each in connections.items()}, note)
+        groups = {name: [each] for name, each in connections.items()}
+        mcp_writes("A new note over MCP", groups, new_note)
+        mcp_writes("A replacement over MCP", groups, replacement)
 
 
 def in_turn(rivals: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:

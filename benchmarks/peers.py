@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median
 
 import servers
-from bench import CARNET, compare, prose, scratch
+from bench import CARNET, compare, processor_time, prose, scratch
 from carnet.gate.secrets.screen import Screen
 from servers import Connection, Server
 
@@ -125,13 +125,12 @@ def commands(server: Server, query: str) -> None:
 def idle_watcher(server: Server) -> None:
     quiet = dict.fromkeys(("stdout", "stderr", "stdin"), subprocess.DEVNULL)
     with subprocess.Popen([CARNET, "watch", "--plain"], cwd=server.folder, **quiet) as watcher:
-        ticks = []
+        used = []
         for seconds in (5, IDLE):
             time.sleep(seconds)
-            fields = Path(f"/proc/{watcher.pid}/stat").read_text().rpartition(")")[2].split()
-            ticks.append(int(fields[11]) + int(fields[12]))
+            used.append(processor_time(watcher.pid))
         watcher.terminate()
-    print(f"Idle watcher: {(ticks[1] - ticks[0]) / os.sysconf('SC_CLK_TCK') / IDLE:.2%} of a core")
+    print(f"Idle watcher: {(used[1] - used[0]) / IDLE:.2%} of a core")
 
 
 def main() -> None:

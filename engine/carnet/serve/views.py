@@ -193,8 +193,8 @@ def _is_trusted(book: Book, view: Path, checkout: Path | None, known: ViewState)
 
     A file that was changed in place is found by a sync loop, or by a command in the view's checkout.
     """
-    is_own = checkout == book.actor.checkout and not book.is_watched
-    is_looked_through = checkout is None or is_own or book.checks_every_view
+    is_own_without_loop = checkout == book.actor.checkout and not book.is_watched
+    is_looked_through = checkout is None or is_own_without_loop or book.checks_every_view
     return not is_looked_through and view.is_dir() and disk.signature_of(view) == known.folder
 
 
