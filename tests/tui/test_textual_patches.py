@@ -9,6 +9,7 @@ import threading
 import pytest
 from textual import events
 from textual.app import App
+from textual.content import Content
 from textual.css.stylesheet import Stylesheet
 from textual.filter import Monochrome, NoColor
 from textual.notifications import Notification
@@ -16,6 +17,7 @@ from textual.notifications import Notification
 from carnet_tui.ascii_filter import AsciiOnly
 from carnet_tui.dialogs import Viewer
 from carnet_tui.textual_patches import Driver, PatchedApp
+from carnet_tui.widgets.label import Label
 from tui.driving import add, burst, in_asyncio, running, screen_of, until
 
 
@@ -103,3 +105,18 @@ async def test_an_answer_that_comes_right_after_quitting_opens_no_view_or_dialog
         await app.action_view("trays")
         assert len(app.screen_stack) == 1 and list(app.views) == ["notes"]
     assert app.return_code == 0
+
+
+@in_asyncio
+async def test_a_widget_that_changes_twice_around_a_layout_is_as_high_as_its_last_content():
+    app, widget = PatchedApp([], []), Label(Content("one"))
+    widget.styles.height = "auto"
+    async with app.run_test() as pilot:
+        await app.mount(widget)
+        await until(pilot, lambda: widget.size.height == 1)
+        widget.show(Content("one\ntwo"))
+        app.screen._clear_arrangement_cache()
+        app.screen._refresh_layout()  # As its timer does on a busy machine, before the widget has had a turn.
+        assert widget.size.height == 2
+        widget.show(Content("one\ntwo\nthree"))
+        await until(pilot, lambda: "three" in screen_of(app))

@@ -23,12 +23,28 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.filter import LineFilter, Monochrome, NoColor
 from textual.notifications import Notification
 from textual.screen import Screen
+from textual.widget import Widget
 
 from carnet_tui.actions import REGISTRY
 
 _MOST_YIELDS = 1_000
 _PAUSE = 0.1
 _STRAYS_AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+_textuals_check_refresh = Widget._check_refresh
+
+
+def _check_refresh(self: Widget) -> None:
+    """Has a widget measured again for each layout that it asks for.
+
+    Textual drops a widget's cached size only at the first of several requests. If the screen is laid out
+    between two of them, a widget with `height: auto` keeps the height of its earlier content.
+    """
+    if self._layout_required:
+        self._layout_updates += 1
+    _textuals_check_refresh(self)
+
+
+Widget._check_refresh = _check_refresh  # type: ignore[method-assign]
 
 
 class Driver(LinuxDriver):
