@@ -1,8 +1,9 @@
 """How often the right note is pushed at a moment of an agent's day, how often a wrong one is, and the cost.
 
-python benchmarks/moments.py [CLONE...] [--model FOLDER] [--stores NAME...] [--show]
-    The moments of ../shared/labels/moments.json, each alone, counting the first two notes. A store whose
-    clone is not given gets an empty repository. FOLDER is the `meaning` folder of a home where it is on.
+python benchmarks/moments.py [CLONE...] [--model FOLDER] [--moments FILE] [--stores NAME...] [--show]
+    The moments of FILE, by default ../shared/labels/moments.json, each alone, counting the first two notes.
+    A store whose clone is not given gets an empty repository. FOLDER is the `meaning` folder of a home
+    where it is on.
 python benchmarks/moments.py --cost
     1,000 notes, beside a word search.
 """
@@ -32,6 +33,7 @@ from carnet.store.home import Home
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 STORES = SHARED / "real-notes" / "stores"
+MOMENTS = SHARED / "labels" / "moments.json"
 KINDS = ("file", "command", "failure", "prompt")
 SHOWN = 2
 
@@ -93,7 +95,7 @@ def report(title: str, tally: Counter) -> None:
 
 
 def quality(root: Path, arguments: argparse.Namespace) -> None:
-    moments = json.loads((SHARED / "labels" / "moments.json").read_text())
+    moments = json.loads(arguments.moments.read_text())
     heads = {
         subprocess.check_output(["git", "-C", clone, "rev-parse", "HEAD"], text=True).strip(): clone
         for clone in arguments.clones
@@ -120,7 +122,7 @@ def quality(root: Path, arguments: argparse.Namespace) -> None:
 
 def cost(root: Path) -> None:
     """The real notes, each as often as it takes to make 1,000."""
-    moments = json.loads((SHARED / "labels" / "moments.json").read_text())
+    moments = json.loads(MOMENTS.read_text())
     texts = [path.read_text()[:8_000] for path in sorted(STORES.rglob("*.md")) if path.name != "MEMORY.md"]
     top = new_project(root / "large")
     with book_at(top) as book:
@@ -165,6 +167,7 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("clones", nargs="*", type=lambda text: Path(text).resolve())
     parser.add_argument("--model", type=lambda text: Path(text).resolve())
+    parser.add_argument("--moments", type=lambda text: Path(text).resolve(), default=MOMENTS)
     parser.add_argument("--stores", nargs="+", help="By default, those that the moments are from.")
     parser.add_argument("--show", action="store_true", help="Print each moment that went wrong.")
     parser.add_argument("--cost", action="store_true")

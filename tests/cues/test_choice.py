@@ -114,6 +114,41 @@ def test_a_rule_against_an_option_or_a_tool_meets_its_command(notes):
     assert chosen(notes, "command", "npm install left-pad") == [("Use pnpm, not npm", "npm")]
 
 
+def test_a_warning_is_for_every_command_of_its_list(book):
+    text = "Staging is shared.\n\nNever run `make wipe`, `make reseed` or `make rotate`. We use `make docs`."
+    add(book, "Shared staging", text)
+    for command in ("make wipe", "make reseed", "make rotate"):
+        assert chosen(book, "command", command) == [("Shared staging", command)]
+    assert chosen(book, "command", "make docs") == []
+
+
+def test_an_everyday_command_brings_the_note_whose_heading_has_its_option(book):
+    add(book, "Slow history", "Ask for a range.", description="`git log --follow` reads the whole monorepo")
+    assert chosen(book, "command", "git log --follow src/a.py") == [("Slow history", "git log --follow")]
+    assert chosen(book, "command", "git log src/a.py") == []
+
+
+def test_go_run_counts_as_the_program_that_it_runs(book):
+    add(book, "Seeding", "Never run `shopctl seed` twice.")
+    assert chosen(book, "command", "go run ./cmd/shopctl seed") == [("Seeding", "shopctl seed")]
+
+
+def test_a_long_option_in_an_error_counts_as_an_identifier(book):
+    add(book, "Deploy passes --dry-run on to helm", "Put it before the subcommand.")
+    output = (
+        "Error: unknown flag: --dry-run\nRun helm with no arguments for usage, or see the chart's manual."
+    )
+    assert chosen(book, "failure", output, "./deploy web") == [
+        ("Deploy passes --dry-run on to helm", "--dry-run")
+    ]
+
+
+def test_the_folders_that_every_error_of_a_project_has_bring_nothing(book):
+    add(book, "Two test packages", "One imports `example.org/AcmeCorp/web-shop/internal/cart`.")
+    output = "--- FAIL: TestMode\nFAIL\texample.org/AcmeCorp/web-shop/internal/mail\t0.1s"
+    assert chosen(book, "failure", output, "go test ./...") == []
+
+
 def test_an_error_is_known_though_its_paths_and_numbers_differ(notes):
     error = "\x1b[31mE  could not bind socket /tmp/run-7/b.sock: address family refused (code 13)\x1b[0m\n"
     progress = "collecting module 17\n" * 20_000

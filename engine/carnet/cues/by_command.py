@@ -135,7 +135,8 @@ def _counts(command: shell.Command, profile: Profile, how: _Said) -> bool:
     said, place, stance = how
     is_headline = place == HEADING and stance == WARNING
     if shell.only_looks(command):
-        return place != BODY and stance == WARNING and any(word.startswith("-") for word in said)
+        is_prominent = place == HEADING or (place == OPENING and stance == WARNING)
+        return is_prominent and any(word.startswith("-") for word in said)
     if len(said) == 2 and said[0] == "git" and said[1] in _ROUTINE:
         return is_headline
     if len(said) > 1:
@@ -162,7 +163,7 @@ def _by_argument(index: Index, command: shell.Command) -> Iterator[Hit]:
     table = index.table(_names_in_heading)
     verbs = {word for word in command[:3] if word.isalpha() and not words.is_common(word)}
     verbs -= {*_MANY_USES, *_GROUPS, "commit"}
-    for name in table.keys() & words.fixed_words(" ".join(command[1:])):
+    for name in table.keys() & words.identifiers(" ".join(command[1:])):
         for note in table[name] if len(table[name]) <= 2 else ():
             if not verbs.isdisjoint(index.profiles[note].heading_words.split()):
                 yield Hit(note, _ENOUGH, name, f"It is about `{name}`.")

@@ -18,6 +18,8 @@ _START, _END, _FROM_THE_MIDDLE, _SCANNED = 1_000, 3_000, 12, 1 << 20
 _LONGEST_LINE = 400
 _MOST_LINES = 40
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_FOLDERS = re.compile(r"(?<![\w.@~/-])(?:[\w.@~-]*+/){2,}+")
+"""Those of a long path or a package's address. They are in every error of a project, and tell none apart."""
 _MARKS = ("error", "Error", "ERROR", "FAIL", "fatal", "panic", "Exception")
 _TROUBLE = re.compile(
     r"err(?:or|no|!)|fail|fatal|panic|exception|denied|refused|cannot|can't|could ?n|unable|invalid|missing|"
@@ -69,8 +71,10 @@ def hits(index: Index, output: str, command: str) -> Iterator[Hit]:
     text, command = "\n".join(lines), command[:_LONGEST_LINE]
     found = words.fixed_words(text)
     typed = {word.lower() for word in words.fixed_words(command)}
+    text = _FOLDERS.sub("", text)
+    names = words.identifiers(text)
     signs: dict[str, list[tuple[float, str]]] = {}
-    for note, worth, on in (*_quotes(index, found, typed), *_identifiers(index, found, typed)):
+    for note, worth, on in (*_quotes(index, found, typed), *_identifiers(index, names, typed)):
         signs.setdefault(note, []).append((worth, on))
     worths = {note: _together([worth for worth, _ in each]) for note, each in signs.items()}
     likeliest = sorted(worths, key=lambda note: (-worths[note], note))[:_SHORTLIST]

@@ -39,6 +39,8 @@ _WARNS_AFTER = re.compile(
     r"clobber|trigger|require|need|must|doesn't|does not|can't|cannot|won't|never|is not|times out)",
     re.IGNORECASE,
 )
+_NEXT_IN_LIST = re.compile(r"\s*+[,/]?\s*+(?:(?:or|nor|and)\s++)?")
+"""What parts the commands of "Never run `a`, `b` or `c`", where the warning is for all three."""
 _PROGRAM = re.compile(r"[a-z][\w.+-]*")
 _PLACEHOLDER = re.compile(r"[<{$\[…]|\.\.\.$|^[A-Z_]+$|^\d+$|\s|^--$")
 
@@ -70,18 +72,21 @@ def of(content: Content) -> Profile:
     commands: dict[tuple[str, int, int], None] = {}
     quotes: dict[str, int] = {}
     for text in (heading, body):
+        stance, last_end = NEUTRAL, -1
         for quote, found in _quotes(text):
             place = HEADING if text is heading else OPENING if found.start() < opening_ends else BODY
             if len(words.fixed_words(quote)) > 1:
                 quotes.setdefault(quote, place)
             if found.lastgroup != "said":
-                stance = stance_at(text, *found.span())
+                is_listed = last_end >= 0 and _NEXT_IN_LIST.fullmatch(text, last_end, found.start())
+                stance = max(stance_at(text, *found.span()), stance if is_listed else NEUTRAL)
+                last_end = found.end()
                 commands |= {(each, place, stance): None for each in _commands(quote)}
     paths = [
         (each.text, HEADING if each.is_in_heading else OPENING if each.text in opening else BODY, each.times)
         for each in mentions.find(content).paths
     ]
-    names = Counter(filter(words.is_code, words.fixed_words(f"{heading}\n{body}")))
+    names = Counter(words.identifiers(f"{heading}\n{body}"))
     return Profile(
         list(triggers.of(content)),
         paths,

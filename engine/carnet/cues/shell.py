@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _KEYWORDS = word_set("if then else elif while until do ! { } $")
 _WRAPPERS = word_set("sudo time timeout env nohup nice exec command xargs npx bunx uvx stdbuf")
-_RUNNERS = word_set("uv poetry pipenv pdm hatch bundle pnpm yarn")
+_RUNNERS = word_set("uv poetry pipenv pdm hatch bundle pnpm yarn go")
 _INTERPRETER = re.compile(r"(?:ba|z|da)?sh|python[\d.]*|node|tsx|ts-node|ruby|perl|php|source")
 _OPTIONS_WITH_A_FOLDER = {"git": ("-C", "-c"), "make": ("-C",), "npm": ("--prefix",)}
 # They look at things, and are run so often that only a note about one of their options is worth a push.
