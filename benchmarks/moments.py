@@ -14,6 +14,7 @@ import argparse
 import csv
 import json
 import os
+import posixpath
 import shutil
 import subprocess
 import time
@@ -22,10 +23,11 @@ from pathlib import Path
 
 from bench import CARNET, book_at, compare, new_project, scratch
 from carnet.cues import choice
-from carnet.cues.model import Cue
+from carnet.cues.model import Cue, Match
 from carnet.gate import drafts
 from carnet.notebook import search, vectors, write
 from carnet.notebook.book import Book
+from carnet.programs.shell_commands import files_read
 from carnet.request.steps import request
 from carnet.sources.importers import folder
 from carnet.store import project_setup
@@ -46,6 +48,17 @@ def cue_of(moment: dict) -> Cue:
     return Cue(moment["kind"], moment[moment["kind"]])
 
 
+def pushed(book: Book, moment: dict) -> list[Match]:
+    """As from a hook, a failure is followed by its command, and a command by the files that it reads."""
+    cues, command = [cue_of(moment)], moment.get("command", "")
+    cues += [Cue("command", command)] if moment["kind"] == "failure" else []
+    cues += [Cue("file", posixpath.normpath(path)) for path in files_read(command)]
+    first: dict[str, Match] = {}
+    for match in (match for cue in cues for match in choice.choose(book, cue)):
+        first.setdefault(match.note.id, match)
+    return list(first.values())[:SHOWN]
+
+
 def take_store(book: Book, store: str) -> dict[str, str]:
     """Import a store. Gives each note's file by its name."""
     surveyed = folder.survey(book, STORES / store, "import", trusted=False)
@@ -59,7 +72,7 @@ def judge(book: Book, store: str, files: dict[str, str], moments: list[dict], sh
     tally: Counter[tuple[str, str]] = Counter()
     for moment in moments:
         cue = cue_of(moment)
-        matches = choice.choose(book, cue)[:SHOWN]
+        matches = pushed(book, moment)
         given = {files[match.note.name] for match in matches}
         wrong = given - {*moment["needs"], *moment["fine"]}
         if moment["store"] != store:

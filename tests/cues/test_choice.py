@@ -143,6 +143,24 @@ def test_a_long_option_in_an_error_counts_as_an_identifier(book):
     ]
 
 
+def test_a_hyphenated_name_in_a_command_counts_as_an_identifier(book):
+    add(
+        book,
+        "Imports",
+        "Do it by hand.",
+        description="In this version no-duplicate-imports has no eslint fix",
+    )
+    line = "npx eslint --rule 'no-duplicate-imports: error' src"
+    assert chosen(book, "command", line) == [("Imports", "no-duplicate-imports")]
+    assert chosen(book, "command", "npx eslint --rule 'no-unused-vars: error' src") == []
+
+
+def test_a_quoted_failure_is_not_matched_by_its_folders(book):
+    add(book, "A probe", "It gave `FAIL packages/checkout/specs/browser/coupons/expiry.test.ts > rounds`.")
+    output = "FAIL packages/checkout/specs/browser/coupons/stacking.test.ts > adds up"
+    assert chosen(book, "failure", output, "vitest") == []
+
+
 def test_the_folders_that_every_error_of_a_project_has_bring_nothing(book):
     add(book, "Two test packages", "One imports `example.org/AcmeCorp/web-shop/internal/cart`.")
     output = "--- FAIL: TestMode\nFAIL\texample.org/AcmeCorp/web-shop/internal/mail\t0.1s"

@@ -34,7 +34,8 @@ _PLAIN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _PLAIN_ASCII = re.compile(r"\w+", re.ASCII)
 _ERROR_CODE = re.compile(r"[A-Z]{1,8}\d{3,5}")
 _DIGIT = re.compile(r"\d")
-_LONG_OPTION = re.compile(r"(?<![\w-])--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+")
+_HYPHENATED = re.compile(r"(?<![\w-])(?:--[a-z]{2}[a-z0-9-]*+|[a-z]++(?:-[a-z]++){2,}+)(?![\w-])")
+"""A long option, or a name of three parts or more such as `no-unused-vars`."""
 _CODE_SHAPE = re.compile(
     r"[A-Za-z0-9]_+[A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z]{1,8}\d{3,5}$|^E[A-Z]{4,}$"
 )
@@ -58,8 +59,8 @@ def fixed_words(text: str) -> list[str]:
 
 
 def identifiers(text: str) -> list[str]:
-    """Its identifiers, error codes and long options."""
-    return [*filter(is_code, fixed_words(text)), *_LONG_OPTION.findall(text)]
+    """Its identifiers, error codes and hyphenated names."""
+    return [*filter(is_code, fixed_words(text)), *_HYPHENATED.findall(text)]
 
 
 def is_code(word: str) -> bool:
