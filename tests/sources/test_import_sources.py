@@ -176,6 +176,42 @@ def test_every_tools_store_is_found_and_only_this_projects_notes_are_taken(book,
     assert (snapshot(user_home / ".codex"), snapshot(gemini)) == before
 
 
+def take_gemini(book):
+    return stores.take(book, stores.survey(book, stores.of_kinds(stores.find(book, os.environ), ["gemini"])))
+
+
+@pytest.mark.parametrize("heading", ["Gemini Added Memories", "📌 Gemini added memories:"])
+@pytest.mark.parametrize("file", ["GEMINI.md", ".gemini/GEMINI.md"])
+def test_geminis_memories_that_were_sorted_under_subheadings_are_taken(book, file, heading):
+    planned = "- Gift cards\n\n#### Later\n- Refunds"
+    text = f"## {heading}\n- One fact\n\n### Not built yet\n{planned}\n\n## Style\n### Tone\nBe brief.\n"
+    path = book.actor.checkout / file
+    settled(path, text)
+    assert reasons(take_gemini(book)) == {"GEMINI.md": 'instructions outside "Gemini Added Memories"'}
+    assert bodies(book) == {"One fact": "One fact", "Not built yet": planned}
+    settled(path, text.replace("- Refunds", "- Refunds\n- Coupons"))
+    take_gemini(book)
+    assert bodies(book) == {"One fact": "One fact", "Not built yet": f"{planned}\n- Coupons"}
+
+
+def test_geminis_file_for_all_projects_is_not_taken_for_that_of_a_dotfiles_repository(book, user_home):
+    settled(book.actor.checkout / ".gemini/GEMINI.md", "## Gemini Added Memories\n- One fact\n")
+    (user_home / ".gemini").symlink_to(book.actor.checkout / ".gemini")
+    assert [store.all_projects for store in stores.find(book, os.environ)] == [True]
+
+
+def test_geminis_memory_folder_gives_a_note_a_fact_and_no_unapproved_skill(book, user_home):
+    gemini = user_home / ".gemini"
+    settled(gemini / "projects.json", json.dumps({"projects": {str(book.actor.checkout): "shop"}}))
+    facts = "## Gemini Added Memories\n- One fact\n- Another fact\n"
+    settled(gemini / "tmp/shop/memory/GEMINI.md", f"{facts}\n{BUILD}")
+    settled(gemini / "tmp/shop/memory/skills/release/SKILL.md", "---\nname: release\n---\nPush the tag.")
+    settled(gemini / "tmp/shop/memory/team/skills/review.md", "Ana reviews the SQL.")
+    assert list(reasons(take_gemini(book))) == ["skills/"]
+    assert set(bodies(book)) == {"One fact", "Another fact", "Build", "review"}
+    assert {each.verdict for each in take_gemini(book)} == {"unchanged", "left_out"}
+
+
 def test_a_link_in_the_repository_cannot_bring_in_a_folder_outside_it(book, tmp_path):
     settled(tmp_path / "private/diary.md", "Text.")
     (book.actor.checkout / "memory-bank").symlink_to(tmp_path / "private")

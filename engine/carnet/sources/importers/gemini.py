@@ -13,12 +13,14 @@ from carnet.notes.links import prose_lines
 from carnet.notes.model import Content
 from carnet.notes.names import name_from
 from carnet.notes.text import decode, json_object
-from carnet.sources.importers import sections
+from carnet.sources.importers import memory_file, sections
+from carnet.sources.importers.sections import Section
 from carnet.sources.importers.store import Owner, Part, Store, left_out
 
 INSTRUCTIONS = "GEMINI.md"
 
 _ADDED = "Gemini Added Memories"
+_ADDED_HEADING = re.compile(rf"\W*{_ADDED}\W*", re.IGNORECASE)
 _SLUG = re.compile(r"\w[\w.-]*")
 _ONLY_ADDED = f'Only the facts under "{_ADDED}" are taken.'
 
@@ -27,9 +29,14 @@ def stores(home: Path | None, environ: Mapping[str, str], owner: Owner) -> Itera
     for root in owner.roots:
         yield store_at(root / INSTRUCTIONS)
     home = Path(environ["GEMINI_CLI_HOME"]) if environ.get("GEMINI_CLI_HOME") else home
-    if home is None:
-        return
-    folder = home / ".gemini"
+    if home is not None:
+        yield from _in_home(home / ".gemini", owner)
+    # These come last, since in a repository of dotfiles one may be the user's file for all projects.
+    for root in owner.roots:
+        yield store_at(root / ".gemini" / INSTRUCTIONS)
+
+
+def _in_home(folder: Path, owner: Owner) -> Iterator[Store]:
     yield Store((folder / INSTRUCTIONS).resolve(), True, _ONLY_ADDED, kind="gemini", all_projects=True)
     registry = folder / "projects.json"
     try:
@@ -53,24 +60,42 @@ def store_at(path: Path) -> Store:
     return Store(path, True, _ONLY_ADDED, kind="gemini")
 
 
-def parts(text: str) -> list[Part]:
-    """A note for each fact that Gemini CLI has added to a `GEMINI.md`."""
-    notes, has_more = [], False
+def parts(text: str, *, is_all_memory: bool) -> list[Part]:
+    """A note for each fact under "Gemini Added Memories", and for each subsection of that.
+
+    The rest of a `GEMINI.md` is instructions, unless the file lies in Gemini CLI's memory folder.
+    """
+    added: list[list[Section]] = []
+    rest: list[Section] = []
+    is_inside = False
     for section in sections.cut(text):
-        if section.title != _ADDED:
-            has_more = has_more or any(line.strip() for line in section.lines)
-            continue
-        facts: list[tuple[int, list[str]]] = []
-        lines = zip(section.lines, prose_lines("\n".join(section.lines)), strict=False)
-        for at, (line, prose) in enumerate(lines, section.start + len(section.heading)):
-            if prose.startswith(("- ", "* ")):
-                facts.append((at, [line[2:]]))
-            elif prose.rstrip() == "---":
-                continue
-            elif facts:
-                facts[-1][1].append(line)
-            elif line.strip():
-                facts.append((at, [line]))
-        bodies = ((at, "\n".join(fact)) for at, fact in facts)
-        notes += [Part(Content(name_from(body), body), at, body) for at, body in bodies]
+        if _ADDED_HEADING.fullmatch(section.title):
+            added.append([section])
+            is_inside = True
+        else:
+            is_inside = is_inside and section.level > added[-1][0].level
+            (added[-1] if is_inside else rest).append(section)
+    notes = []
+    for top, *subsections in added:
+        # A subsection stays whole, since its heading may qualify its items: "Planned, not yet built".
+        notes += _facts(top) + memory_file.section_parts(subsections)
+    if is_all_memory:
+        return notes + memory_file.section_parts(rest)
+    has_more = any(line.strip() for section in rest for line in section.lines)
     return notes + ([left_out(f'instructions outside "{_ADDED}"')] if has_more else [])
+
+
+def _facts(section: Section) -> list[Part]:
+    facts: list[tuple[int, list[str]]] = []
+    lines = zip(section.lines, prose_lines("\n".join(section.lines)), strict=False)
+    for at, (line, prose) in enumerate(lines, section.start + len(section.heading)):
+        if prose.startswith(("- ", "* ")):
+            facts.append((at, [line[2:]]))
+        elif prose.rstrip() == "---":
+            continue
+        elif facts:
+            facts[-1][1].append(line)
+        elif line.strip():
+            facts.append((at, [line]))
+    bodies = ((at, "\n".join(fact)) for at, fact in facts)
+    return [Part(Content(name_from(body), body), at, body) for at, body in bodies]

@@ -66,6 +66,13 @@ def parts(text: str, folder: Path) -> list[Part]:
     ]
 
 
+def section_parts(found: list[Section]) -> list[Part]:
+    """The notes of some sections of another file, which has no index."""
+    notes = [_part(group, Content("", "")) for group in _groups(found)]
+    notes = [each for each in notes if _says_something(each.content.body)]
+    return notes + _lone_headings(found, notes)
+
+
 def _is_lone(found: list[Section], at: int) -> bool:
     """Whether this heading has nothing under it. It may then be a fact itself: "Never deploy on Fridays"."""
     has_subsections = any(each.level > found[at].level for each in found[at + 1 : at + 2])
@@ -83,8 +90,8 @@ def _lone_headings(found: list[Section], notes: list[Part]) -> list[Part]:
 
 def _groups(found: list[Section]) -> Iterator[list[Section]]:
     """The sections of each note: one for what opens the file, then one for each heading below the title."""
-    opening, *rest = found
-    yield [opening]
+    yield from ([each] for each in found if not each.level)
+    rest = [each for each in found if each.level]
     top = min((each.level for each in rest), default=0)
     if rest and rest[0].level == top == 1 and all(each.level > 1 for each in rest[1:]):
         yield [rest.pop(0)]

@@ -137,6 +137,8 @@ class Store:
             return "hidden"
         if self.kind == "codex" and name != "MEMORY.md":
             return "Codex's working files, which mix all projects"
+        if self.kind == "gemini" and Path(entry.path) == self.path / "skills":
+            return "skills that Gemini CLI has drafted and you have not approved"
         if entry.is_dir(follow_symlinks=False):
             return "installed packages" if name == "node_modules" else ""
         if name in _OWN_LISTS:
