@@ -97,6 +97,21 @@ def test_links_reach_the_file_that_their_author_meant(book, tmp_path):
     assert reached(book, "Mine") == {"ops/Deploy": "Tuesdays."}
 
 
+@pytest.mark.parametrize("link", ["main/plans/ship-it", "plans/ship_it", "memory://plans/ship-it"])
+def test_a_link_by_permalink_reaches_a_file_that_has_been_moved(book, tmp_path, link):
+    files = {
+        "done/001 Release.md": "---\ntitle: Release\npermalink: main/plans/ship-it\n---\nTuesdays.",
+        "other.md": "---\npermalink: guide\n---\nNot the guide.",
+        "guide.md": f"## Relations\n- follows [[{link}]]\n- see [[ship-it/later]] and [[guide]]",
+    }
+    imported(book, tmp_path / "project", files)
+    assert reached(book, "Relations") == {
+        link: "Tuesdays.",
+        "ship-it/later": None,
+        "guide": files["guide.md"],
+    }
+
+
 def test_links_follow_a_rename_and_a_merge(book, tmp_path):
     imported(book, tmp_path / "vault", VAULT)
     edits.rename(book, lookup.named(book, "setup 2"), "Tools")

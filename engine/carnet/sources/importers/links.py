@@ -1,4 +1,4 @@
-"""Recording what an imported note's links need: where its file lay, and its `aliases`."""
+"""Recording what an imported note's links need: where its file lay, its `aliases` and its `permalink`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 import secrets
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -17,6 +18,7 @@ from carnet.notes.names import MAX_NAME, clean_name, name_key
 from carnet.notes.stamp import MOST_ALIASES, MOST_PATHS, is_plain
 
 _ALIASES = re.compile(r"""(["']?)alias(?:es)?\1[ \t]*:""", re.IGNORECASE)
+_PERMALINK = re.compile(r"""(["']?)permalink\1[ \t]*:""", re.IGNORECASE)
 
 
 def record(book: Book, source: str, folder: Path, file: str, *, is_new_text: bool) -> None:
@@ -58,5 +60,18 @@ def _folder_id(book: Book, folder: Path) -> str:
 def _aliases(content: Content) -> list[str]:
     entries = (entry for entry in header.entries(content.extra) if _ALIASES.match(entry.lines[0]))
     lists = filter(None, (values.read_list(entry.value) for entry in entries))
-    names = (clean_name(name[:MAX_NAME]) for items, _ in lists for name in items[:MOST_ALIASES])
+    listed = [name for items, _ in lists for name in items[:MOST_ALIASES]]
+    names = (clean_name(name[:MAX_NAME]) for name in (*listed, *_permalinks(content)))
     return list(dict.fromkeys(filter(None, names)))
+
+
+def _permalinks(content: Content) -> Iterator[str]:
+    """The ways in which basic-memory links by a permalink, which stays when a file is moved or renamed."""
+    for entry in header.entries(content.extra):
+        permalink = values.read_text(entry.value)[0] if _PERMALINK.match(entry.lines[0]) else ""
+        if permalink in ("", "~", "null"):
+            continue
+        # It may start with the project's name, which links within the project leave out.
+        within = permalink.partition("/")[2]
+        for form in (permalink, within) if "/" in within else (permalink,):
+            yield from (form, f"memory://{form}")
