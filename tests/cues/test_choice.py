@@ -128,6 +128,26 @@ def test_an_everyday_command_brings_the_note_whose_heading_has_its_option(book):
     assert chosen(book, "command", "git log src/a.py") == []
 
 
+def test_a_command_brings_a_note_that_describes_it_without_quoting_it(book):
+    add(book, "Truncate with cascade empties the invoices too", "They refer to customers.")
+    name = "Truncate with cascade empties the invoices too"
+    assert chosen(book, "command", "psql -c 'TRUNCATE customers CASCADE'") == [(name, name)]
+    for line in (
+        "psql -c 'SELECT 1 FROM customers'",
+        "git commit -m 'Truncate customers with cascade'",
+        "grep 'TRUNCATE customers CASCADE' seed.sql",
+        "just truncate:cascade",
+    ):
+        assert chosen(book, "command", line) == []
+
+
+def test_words_that_every_run_of_the_tests_has_bring_nothing(book):
+    add(book, "Windows baseline", "On Windows, `pnpm vitest run` had thirty red tests last spring.")
+    add(book, "Package names", "They differ.", description="`pnpm --filter` takes the published name")
+    assert chosen(book, "command", "pnpm vitest run a.test.ts") == []
+    assert chosen(book, "command", "pnpm --filter web typecheck") == []
+
+
 def test_go_run_counts_as_the_program_that_it_runs(book):
     add(book, "Seeding", "Never run `shopctl seed` twice.")
     assert chosen(book, "command", "go run ./cmd/shopctl seed") == [("Seeding", "shopctl seed")]

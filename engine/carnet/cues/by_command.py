@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from carnet.cues import shell, words
+from carnet.cues import by_words, shell, words
 from carnet.cues.index import Index
 from carnet.cues.model import Hit
 from carnet.cues.profile import BODY, HEADING, NEUTRAL, OPENING, RULE, WARNING, Profile, stance_at
@@ -27,10 +27,14 @@ _MANY_USES = word_set(
 )
 _REPLACEABLE = word_set("npm pnpm yarn bun pip poetry uv gradle mvn podman")
 """Those of them that a project may forbid in favour of another."""
-_GROUPS = word_set("pr mr issue repo run exec compose api")
-"""Subcommands that say nothing without the next, as in `gh pr merge` and `npm run build`."""
+_GROUPS = word_set("pr mr issue repo run exec compose api --filter --workspace")
+"""Words that say nothing without the next, as in `gh pr merge` and `npm run build`."""
 _ROUTINE = word_set("add commit push pull fetch checkout switch merge branch")
 """What git is asked all day. Without more words, only a heading that warns of it is enough."""
+_MESSAGE_OPTIONS = word_set("-m -am --message --title --body --comment")
+"""What follows them tells of work that is done, and not of what the command will do."""
+_ENOUGH_OVERLAP, _FEWEST_WORDS = 0.9, 3
+"""Two words are only the name of a task, as in `db:migrate`."""
 _WORD = re.compile(r"[\w./*:=+-]*[\w*]|\.(?= )|[^\w\s]")
 _Said = tuple[Sequence[str], int, int]
 """The words of a command as a note has them, where, and how it speaks of it."""
@@ -61,6 +65,7 @@ def hits(index: Index, commands: Sequence[shell.Command]) -> Iterator[Hit]:
                 yield Hit(note, score, on, f"It {'warns of' if best[2] == WARNING else 'is about'} `{on}`.")
         if not shell.only_looks(command):
             yield from _by_argument(index, command)
+            yield from _by_words(index, command)
 
 
 def runs(command: shell.Command, wanted: Sequence[str]) -> bool:
@@ -153,7 +158,7 @@ def _score(said: _Said, sizes: Sequence[int]) -> float:
     return (
         _BY_PLACE[place]
         + _BY_STANCE[stance]
-        + min(len(text) - 1 - ("run" in text[1:2]), 3)
+        + min(len(text) - 1 - ("run" in text[1:]), 3)
         - math.log2(crowd) / 2
     )
 
@@ -167,3 +172,14 @@ def _by_argument(index: Index, command: shell.Command) -> Iterator[Hit]:
         for note in table[name] if len(table[name]) <= 2 else ():
             if not verbs.isdisjoint(index.profiles[note].heading_words.split()):
                 yield Hit(note, _ENOUGH, name, f"It is about `{name}`.")
+
+
+def _by_words(index: Index, command: shell.Command) -> Iterator[Hit]:
+    """The notes that describe the command without quoting it. They come after those that quote it."""
+    said = (word for before, word in pairwise(("", *command)) if before not in _MESSAGE_OPTIONS)
+    text = " ".join(word for word in said if word not in _MANY_USES and word not in _ROUTINE)
+    if described := by_words.with_two_in_heading(index, text):
+        for note, overlap in by_words.overlaps(index, text).items():
+            if note in described and overlap.terms >= _FEWEST_WORDS and overlap.score >= _ENOUGH_OVERLAP:
+                name = index.notes[note].name
+                yield Hit(note, overlap.score, name, "It shares the command's rarer words.", text)

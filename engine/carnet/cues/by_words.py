@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import NamedTuple
@@ -65,6 +66,15 @@ def overlaps(
         is_in_heading = any(note in in_heading.get(term, ()) for term in uncommon)
         found[note] = Overlap(sum(parts), sum(parts) / math.sqrt(max(total, 1)), len(parts), is_in_heading)
     return found
+
+
+def with_two_in_heading(index: Index, text: str) -> set[str]:
+    """The notes whose heading has two or more of the text's words that are not common ones."""
+    table = index.table(_heading)
+    times = Counter(
+        note for term in _weighted_terms(text).keys() - words.COMMON for note in table.get(term, ())
+    )
+    return {note for note, shared in times.items() if shared > 1}
 
 
 def prepare(index: Index) -> None:
