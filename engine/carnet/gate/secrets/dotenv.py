@@ -110,9 +110,12 @@ def _is_path(value: str) -> bool:
 
 
 def _is_generated(value: str) -> bool:
-    from carnet.gate.secrets.placeholders import is_key
+    from carnet.gate.secrets.placeholders import is_code, is_placeholder
+    from carnet.gate.secrets.trigrams import is_generated
 
-    return bool(len(value) >= 20 and re.fullmatch(r"[\w+/=-]+", value) and is_key(value))
+    if not re.fullmatch(r"[\w+/=-]{20,}", value):
+        return False
+    return is_generated(value) and not is_placeholder(value) and not is_code(value)
 
 
 def _is_password(value: str) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from carnet.gate.secrets import words
 from carnet.gate.secrets.context import Context
-from carnet.gate.secrets.placeholders import is_code, is_password, is_placeholder
+from carnet.gate.secrets.placeholders import is_password, is_placeholder
 from carnet.gate.secrets.rules import Span
 from carnet.gate.secrets.trigrams import is_generated
 
@@ -161,7 +161,7 @@ def _value_after(label: re.Match[str], text: str, limit: int) -> Span | None:
     quoted = parts.get("quoted") is not None
     start = match.start("quoted" if quoted else "bare")
     value = parts["quoted"].rstrip("\\") if quoted else _trimmed(parts["bare"])
-    if len(value) < 6 or start + len(value) > limit:
+    if start + len(value) > limit:
         return None
     before = text[max(0, label.start() - 24) : label.start()]
     word = text[label.start() : label.end()]
@@ -206,7 +206,7 @@ def _is_password_in_prose(value: str, verb: str, quoted: bool) -> bool:
     if not is_password(value):
         return has_verb and (is_password(value, quoted) or _is_passphrase(value.replace("-", " ")))
     # A ticket, a version or "argon2-hashed" can follow the word as well.
-    if re.fullmatch(r"[A-Z]+-\d+|\(.*|[\w.+]+(?:[-/][a-z]+)+|#\d+|\W?[\d.-]+\w?", value):
+    if re.fullmatch(r"[A-Z]+-\d+|\(.*|[\w.+]+(?:[-/][a-z]+)+|\W?[\d.-]+\w?", value):
         return is_generated(value) and len(value) >= 16
     return has_verb or (len(value) >= 8 and bool(re.search(r"\d", value)) and "=" not in value.rstrip("="))
 
@@ -228,6 +228,6 @@ def _is_chosen_secret(value: str) -> bool:
     """Whether the value looks like a secret that a person made up, and not like the name of one."""
     if " " in value or (re.fullmatch(r"[\w+/=.~-]{16,}", value) and is_generated(value)):
         return False  # The rule for generated strings weighs these.
-    if len(value) < 10 or is_code(value) or re.fullmatch(r"[a-z]+\d?(?:[-/:.][a-z]*\d{0,2})+", value):
+    if len(value) < 10 or re.fullmatch(r"[a-z]+\d?(?:[-/:.][a-z]*\d{0,2})+", value):
         return False
     return is_password(value) and not re.fullmatch(r"[A-Za-z_]+\d{0,3}[A-Z][A-Za-z]+", value)

@@ -58,7 +58,7 @@ _CODE = re.compile(
 def is_masked(value: str) -> bool:
     """Whether the value is mostly a mask, such as `xxxx` or `****`."""
     rest = _MASK.sub("", value)
-    return rest != value and len(rest) < min(20, len(value) * 0.65)
+    return len(rest) < min(20, len(value) * 0.65)
 
 
 def is_placeholder(value: str) -> bool:
@@ -89,12 +89,7 @@ def is_code(value: str) -> bool:
         return True
     mixed = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", "[0-9]"))
     parts = [value] if mixed else []
-    return not any(len(part) >= 10 and is_generated(part) for part in parts + _RUN.findall(value))
-
-
-def is_key(value: str) -> bool:
-    """Whether the value could be a generated key or token."""
-    return len(value) >= 16 and is_generated(value) and not is_placeholder(value) and not is_code(value)
+    return not any(map(is_generated, parts + _RUN.findall(value)))
 
 
 def is_password(value: str, literal: bool = False) -> bool:
