@@ -71,12 +71,17 @@ def prose(seed: int, words: int) -> str:
 
 
 def fill(
-    folder: Path, count: int, *, words: int = 120, files: Callable[[int], list[str]] = lambda _: []
+    folder: Path,
+    count: int,
+    *,
+    words: int = 120,
+    files: Callable[[int], list[str]] = lambda _: [],
+    first: int = 0,
 ) -> None:
     """Write notes through the gate, and index them."""
     with book_at(folder) as book:
         with book.writing():
-            for number in range(count):
+            for number in range(first, first + count):
                 draft = drafts.from_text(
                     f"{prose(number, words)}. See [[Note {number // 3}]].",
                     book.actor,

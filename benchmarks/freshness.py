@@ -1,8 +1,9 @@
 """What checking anchors adds to a search: 1,000 notes anchored to 300 files, against the same notes bare.
 
+Then what it adds if half of those notes come from ten unmerged branches.
 Then, by processor time: a deleted anchored file among 60,000 tracked ones, and anchoring a line of 4 MB.
 
-python benchmarks/freshness.py [usual] [large] [line]
+python benchmarks/freshness.py [usual] [branches] [large] [line]
 """
 
 from __future__ import annotations
@@ -52,6 +53,27 @@ def usual() -> None:
             for name, folder in folders.items()
         }
         compare("One `carnet search`", runs, 20)
+
+
+def branches() -> None:
+    with scratch() as root:
+        folders = {name: new_project(root / name, write_code) for name in ("one branch", "eleven")}
+        for name, folder in folders.items():
+            fill(folder, NOTES // 2, files=anchor)
+            for branch, first in enumerate(range(NOTES // 2, NOTES, NOTES // 20)):
+                if name == "eleven":
+                    git(folder, "switch", "--create", f"feat/{branch}")
+                (folder / f"work{branch}.py").write_text("done = True\n")
+                git(folder, "add", "--all")
+                git(folder, "commit", "-m", "Work")
+                fill(folder, NOTES // 20, files=anchor, first=first)
+                if name == "eleven":
+                    git(folder, "switch", "-")
+        time.sleep(3)
+        books = {name: carnet.open(folder) for name, folder in folders.items()}
+        print({name: sum(note.unmerged for note in book.list()) for name, book in books.items()}, "unmerged")
+        searches = {name: lambda book=book: book.search(QUERY) for name, book in books.items()}
+        compare("Search with unmerged branches", searches, 200)
 
 
 def processor_time(run: Callable[[], object]) -> float:
@@ -113,6 +135,6 @@ def line() -> None:
 
 
 if __name__ == "__main__":
-    for part in (usual, large, line):
+    for part in (usual, branches, large, line):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
