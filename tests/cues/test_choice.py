@@ -122,10 +122,18 @@ def test_a_warning_is_for_every_command_of_its_list(book):
     assert chosen(book, "command", "make docs") == []
 
 
+@pytest.mark.parametrize("advice", ["```\nmake reseed\n```", "`make reseed` is what we use."])
+def test_a_warning_does_not_reach_the_next_paragraph(book, advice):
+    add(book, "Shared staging", f"Staging is shared.\n\nNever use `make wipe`\n\n{advice}")
+    assert chosen(book, "command", "make reseed") == []
+
+
 def test_an_everyday_command_brings_the_note_whose_heading_has_its_option(book):
     add(book, "Slow history", "Ask for a range.", description="`git log --follow` reads the whole monorepo")
     assert chosen(book, "command", "git log --follow src/a.py") == [("Slow history", "git log --follow")]
     assert chosen(book, "command", "git log src/a.py") == []
+    add(book, "Recipes", "They are plain shell.", description="each one opens with set -e")
+    assert chosen(book, "command", "set -euo pipefail; ls") == []
 
 
 def test_a_command_brings_a_note_that_describes_it_without_quoting_it(book):
@@ -134,7 +142,9 @@ def test_a_command_brings_a_note_that_describes_it_without_quoting_it(book):
     assert chosen(book, "command", "psql -c 'TRUNCATE customers CASCADE'") == [(name, name)]
     for line in (
         "psql -c 'SELECT 1 FROM customers'",
-        "git commit -m 'Truncate customers with cascade'",
+        "git commit -qm 'Truncate customers with cascade'",
+        "gh pr create -t 'Truncate customers with cascade'",
+        "pytest tests/customers/truncate_cascade.py",
         "grep 'TRUNCATE customers CASCADE' seed.sql",
         "just truncate:cascade",
     ):
@@ -146,6 +156,8 @@ def test_words_that_every_run_of_the_tests_has_bring_nothing(book):
     add(book, "Package names", "They differ.", description="`pnpm --filter` takes the published name")
     assert chosen(book, "command", "pnpm vitest run a.test.ts") == []
     assert chosen(book, "command", "pnpm --filter web typecheck") == []
+    add(book, "Waves", "Each wave of `shopctl jobs run` waits for the last one.")
+    assert chosen(book, "command", "shopctl jobs run --all") == [("Waves", "shopctl jobs run")]
 
 
 def test_go_run_counts_as_the_program_that_it_runs(book):
@@ -175,10 +187,13 @@ def test_a_hyphenated_name_in_a_command_counts_as_an_identifier(book):
     assert chosen(book, "command", "npx eslint --rule 'no-unused-vars: error' src") == []
 
 
-def test_a_quoted_failure_is_not_matched_by_its_folders(book):
-    add(book, "A probe", "It gave `FAIL packages/checkout/specs/browser/coupons/expiry.test.ts > rounds`.")
-    output = "FAIL packages/checkout/specs/browser/coupons/stacking.test.ts > adds up"
-    assert chosen(book, "failure", output, "vitest") == []
+def test_the_address_in_a_quoted_error_tells_it_from_another(book):
+    add(book, "Health", "It gives `404 Not Found /api/internal/healthz/` until the worker is up.")
+    add(book, "Billing", "Without the proxy: `cannot find module example.org/acme/billing-sdk/v2`.")
+    assert [name for name, _ in chosen(book, "failure", "curl: 404 Not Found /api/internal/healthz/")] == [
+        "Health"
+    ]
+    assert chosen(book, "failure", "cannot find module providing package example.net/x/sync/errgroup") == []
 
 
 def test_the_folders_that_every_error_of_a_project_has_bring_nothing(book):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from carnet.cues import by_words, shell, words
 from carnet.cues.index import Index
@@ -31,8 +31,8 @@ _GROUPS = word_set("pr mr issue repo run exec compose api --filter --workspace")
 """Words that say nothing without the next, as in `gh pr merge` and `npm run build`."""
 _ROUTINE = word_set("add commit push pull fetch checkout switch merge branch")
 """What git is asked all day. Without more words, only a heading that warns of it is enough."""
-_MESSAGE_OPTIONS = word_set("-m -am --message --title --body --comment")
-"""What follows them tells of work that is done, and not of what the command will do."""
+_RECORDS_WORK = word_set("git gh glab jj hg commit")
+"""The messages and branch names in such a command tell of work that is done, and not of what it will do."""
 _ENOUGH_OVERLAP, _FEWEST_WORDS = 0.9, 3
 """Two words are only the name of a task, as in `db:migrate`."""
 _WORD = re.compile(r"[\w./*:=+-]*[\w*]|\.(?= )|[^\w\s]")
@@ -140,7 +140,7 @@ def _counts(command: shell.Command, profile: Profile, how: _Said) -> bool:
     said, place, stance = how
     is_headline = place == HEADING and stance == WARNING
     if shell.only_looks(command):
-        is_prominent = place == HEADING or (place == OPENING and stance == WARNING)
+        is_prominent = (place != BODY and stance == WARNING) or (place == HEADING and len(said) > 2)
         return is_prominent and any(word.startswith("-") for word in said)
     if len(said) == 2 and said[0] == "git" and said[1] in _ROUTINE:
         return is_headline
@@ -155,12 +155,8 @@ def _counts(command: shell.Command, profile: Profile, how: _Said) -> bool:
 def _score(said: _Said, sizes: Sequence[int]) -> float:
     text, place, stance = said
     crowd = sum(size >= len(text) for size in sizes)
-    return (
-        _BY_PLACE[place]
-        + _BY_STANCE[stance]
-        + min(len(text) - 1 - ("run" in text[1:]), 3)
-        - math.log2(crowd) / 2
-    )
+    says_run = "run" in (text[1:] if text[0] in _MANY_USES else text[1:2])
+    return _BY_PLACE[place] + _BY_STANCE[stance] + min(len(text) - 1 - says_run, 3) - math.log2(crowd) / 2
 
 
 def _by_argument(index: Index, command: shell.Command) -> Iterator[Hit]:
@@ -176,9 +172,11 @@ def _by_argument(index: Index, command: shell.Command) -> Iterator[Hit]:
 
 def _by_words(index: Index, command: shell.Command) -> Iterator[Hit]:
     """The notes that describe the command without quoting it. They come after those that quote it."""
-    said = (word for before, word in pairwise(("", *command)) if before not in _MESSAGE_OPTIONS)
-    text = " ".join(word for word in said if word not in _MANY_USES and word not in _ROUTINE)
-    if described := by_words.with_two_in_heading(index, text):
+    if not _RECORDS_WORK.isdisjoint(command[:2]):
+        return
+    said = [word for word in command if word not in _MANY_USES]
+    text, but_paths = " ".join(said), " ".join(word for word in " ".join(said).split() if "/" not in word)
+    if described := by_words.with_two_in_heading(index, but_paths):
         for note, overlap in by_words.overlaps(index, text).items():
             if note in described and overlap.terms >= _FEWEST_WORDS and overlap.score >= _ENOUGH_OVERLAP:
                 name = index.notes[note].name

@@ -68,9 +68,10 @@ def excerpt(output: str) -> str:
 def hits(index: Index, output: str, command: str) -> Iterator[Hit]:
     """`output` is an `excerpt`."""
     lines = _error_lines(output)
-    text, command = _FOLDERS.sub("", "\n".join(lines)), command[:_LONGEST_LINE]
+    text, command = "\n".join(lines), command[:_LONGEST_LINE]
     found = words.fixed_words(text)
     typed = {word.lower() for word in words.fixed_words(command)}
+    text = _FOLDERS.sub("", text)
     names = words.identifiers(text)
     signs: dict[str, list[tuple[float, str]]] = {}
     for note, worth, on in (*_quotes(index, found, typed), *_identifiers(index, names, typed)):
@@ -108,7 +109,7 @@ def _error_lines(output: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 12)
 def _words_of(quote: str) -> list[str]:
-    return [word.lower() for word in words.fixed_words(_FOLDERS.sub("", quote))]
+    return [word.lower() for word in words.fixed_words(quote)]
 
 
 @lru_cache(maxsize=1 << 12)

@@ -39,7 +39,7 @@ _WARNS_AFTER = re.compile(
     r"clobber|trigger|require|need|must|doesn't|does not|can't|cannot|won't|never|is not|times out)",
     re.IGNORECASE,
 )
-_NEXT_IN_LIST = re.compile(r"\s*+[,/]?\s*+(?:(?:or|nor|and)\s++)?")
+_NEXT_IN_LIST = re.compile(r"(?:[ ]?[,/]|,?\s(?:or|nor|and)\b)[ ]?\n?[ ]*+")
 """What parts the commands of "Never run `a`, `b` or `c`", where the warning is for all three."""
 _PROGRAM = re.compile(r"[a-z][\w.+-]*")
 _PLACEHOLDER = re.compile(r"[<{$\[…]|\.\.\.$|^[A-Z_]+$|^\d+$|\s|^--$")
