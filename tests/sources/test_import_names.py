@@ -112,6 +112,17 @@ def test_a_link_by_permalink_reaches_a_file_that_has_been_moved(book, tmp_path, 
     }
 
 
+def test_a_permalink_that_two_projects_have_leads_to_the_note_of_the_same_project(book, tmp_path):
+    for project in ("work", "home"):
+        files = {
+            "goals.md": f"---\ntitle: Goals at {project}\npermalink: {project}/plans/q3\n---\nFor {project}.",
+            "start.md": f"# Start of {project}\nSee [[plans/q3]] and [[memory://plans/q3]] of {project}.",
+        }
+        imported(book, tmp_path / project, files)
+    for project in ("work", "home"):
+        assert set(reached(book, f"Start of {project}").values()) == {f"For {project}."}
+
+
 def test_links_follow_a_rename_and_a_merge(book, tmp_path):
     imported(book, tmp_path / "vault", VAULT)
     edits.rename(book, lookup.named(book, "setup 2"), "Tools")

@@ -194,13 +194,21 @@ def test_geminis_memories_that_were_sorted_under_subheadings_are_taken(book, fil
     assert bodies(book) == {"One fact": "One fact", "Not built yet": f"{planned}\n- Coupons"}
 
 
+def test_an_instruction_to_gemini_that_is_only_a_heading_is_named_as_left_out(book):
+    settled(
+        book.actor.checkout / "GEMINI.md",
+        "## Gemini Added Memories\n- One fact\n## Never deploy on Fridays\n",
+    )
+    assert list(reasons(take_gemini(book))) == ["GEMINI.md"]
+
+
 def test_geminis_file_for_all_projects_is_not_taken_for_that_of_a_dotfiles_repository(book, user_home):
     settled(book.actor.checkout / ".gemini/GEMINI.md", "## Gemini Added Memories\n- One fact\n")
     (user_home / ".gemini").symlink_to(book.actor.checkout / ".gemini")
     assert [store.all_projects for store in stores.find(book, os.environ)] == [True]
 
 
-def test_geminis_memory_folder_gives_a_note_a_fact_and_no_unapproved_skill(book, user_home):
+def test_geminis_memory_folder_gives_no_unapproved_skill_and_no_note_twice(book, user_home):
     gemini = user_home / ".gemini"
     settled(gemini / "projects.json", json.dumps({"projects": {str(book.actor.checkout): "shop"}}))
     facts = "## Gemini Added Memories\n- One fact\n- Another fact\n"
@@ -208,7 +216,9 @@ def test_geminis_memory_folder_gives_a_note_a_fact_and_no_unapproved_skill(book,
     settled(gemini / "tmp/shop/memory/skills/release/SKILL.md", "---\nname: release\n---\nPush the tag.")
     settled(gemini / "tmp/shop/memory/team/skills/review.md", "Ana reviews the SQL.")
     assert list(reasons(take_gemini(book))) == ["skills/"]
-    assert set(bodies(book)) == {"One fact", "Another fact", "Build", "review"}
+    assert set(bodies(book)) == {"Gemini Added Memories", "review"}
+    by_path = stores.take(book, stores.survey(book, [stores.at(gemini / "tmp/shop/memory")]))
+    assert {each.file: each.verdict for each in by_path}["GEMINI.md"] == "unchanged"
     assert {each.verdict for each in take_gemini(book)} == {"unchanged", "left_out"}
 
 

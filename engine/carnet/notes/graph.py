@@ -35,6 +35,10 @@ class Graph:
                 # Its note is in the trash. One that was written here may take its place, but no other file.
                 found = self._named(target)
                 return found if found and not found.paths else None
+            if "/" in target and (
+                found := self._by_permalink.get((origin.partition("/")[0], name_key(target)))
+            ):
+                return found
         return self._named(target)
 
     def _named(self, target: str) -> Note | None:
@@ -57,6 +61,17 @@ class Graph:
     @cached_property
     def _paths(self) -> SourcePaths:
         return SourcePaths(self._notes, self._trashed_paths)
+
+    @cached_property
+    def _by_permalink(self) -> dict[tuple[str, str], Note]:
+        """By imported folder and alias, since two projects may have the same permalinks."""
+        return {
+            (path.partition("/")[0], name_key(alias)): note
+            for note in sorted(self._notes, key=lambda note: -note.created)
+            for alias in note.aliases
+            if "/" in alias
+            for path in note.paths
+        }
 
     @cached_property
     def _by_other_names(self) -> dict[str, Note]:

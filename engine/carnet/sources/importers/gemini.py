@@ -60,11 +60,8 @@ def store_at(path: Path) -> Store:
     return Store(path, True, _ONLY_ADDED, kind="gemini")
 
 
-def parts(text: str, *, is_all_memory: bool) -> list[Part]:
-    """A note for each fact under "Gemini Added Memories", and for each subsection of that.
-
-    The rest of a `GEMINI.md` is instructions, unless the file lies in Gemini CLI's memory folder.
-    """
+def parts(text: str) -> list[Part]:
+    """A note for each fact under "Gemini Added Memories", and for each subsection of that."""
     added: list[list[Section]] = []
     rest: list[Section] = []
     is_inside = False
@@ -79,9 +76,7 @@ def parts(text: str, *, is_all_memory: bool) -> list[Part]:
     for top, *subsections in added:
         # A subsection stays whole, since its heading may qualify its items: "Planned, not yet built".
         notes += _facts(top) + memory_file.section_parts(subsections)
-    if is_all_memory:
-        return notes + memory_file.section_parts(rest)
-    has_more = any(line.strip() for section in rest for line in section.lines)
+    has_more = any(section.level > 1 or "".join(section.lines).strip() for section in rest)
     return notes + ([left_out(f'instructions outside "{_ADDED}"')] if has_more else [])
 
 

@@ -30,8 +30,8 @@ def of_file(store: Store, path: Path, owner: Callable[[], Owner]) -> list[Part] 
         found = codex.parts(text(), owner())
     elif store.kind == "server-memory":
         found = server_memory.parts(text())
-    elif store.kind == "gemini" and (path == store.path or path.name == gemini.INSTRUCTIONS):
-        found = gemini.parts(text(), is_all_memory=path != store.path)
+    elif store.kind == "gemini" and not store.path.is_dir():
+        found = gemini.parts(text())
     elif path.name == memory_file.NAME:
         found = memory_file.parts(text(), path.parent)
     else:
