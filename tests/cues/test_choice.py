@@ -196,6 +196,16 @@ def test_the_address_in_a_quoted_error_tells_it_from_another(book):
     assert chosen(book, "failure", "cannot find module providing package example.net/x/sync/errgroup") == []
 
 
+def test_a_path_in_a_quote_that_is_no_error_counts_as_one_word(book):
+    add(
+        book,
+        "Scratch modules",
+        "Give each `require example.org/acme/web-shop-core v0.0.0` and a replace line.",
+    )
+    output = '# example.org/acme/web-shop-core/mail\nmail/send.go:7:2: "sort" imported and not used'
+    assert chosen(book, "failure", output, "go build ./...") == []
+
+
 def test_the_folders_that_every_error_of_a_project_has_bring_nothing(book):
     add(book, "Two test packages", "One imports `example.org/AcmeCorp/web-shop/internal/cart`.")
     output = "--- FAIL: TestMode\nFAIL\texample.org/AcmeCorp/web-shop/internal/mail\t0.1s"

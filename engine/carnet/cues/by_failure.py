@@ -152,14 +152,18 @@ def _worth_of(quote: str, pairs: set[str], typed: set[str]) -> float:
         return 0
     is_error = _is_message(quote) and bool(_TROUBLE.search(quote.lower()))
     telling = set(quoted) - _USUAL - words.STOP - (set() if is_error else typed)
-    met = len(telling.intersection(quoted[at] for at in shared))
-    if not met:
+    in_both = telling.intersection(quoted[at] for at in shared)
+    if not (met := len(in_both)):
         return 0
     if is_error:
         return min(_QUOTED_ERROR + _A_WORD * met, 1.2) * (
             1 if len(shared) >= _LONG_RUN else met / len(telling)
         )
-    return _A_WORD * min(met, 6) if _is_message(quote) else _A_WORD * min(met - 1, 2) / 2
+    if not _is_message(quote):
+        return _A_WORD * min(met - 1, 2) / 2
+    if quote.isascii():  # A path or a hyphenated name in it counts as one word.
+        met = sum(not in_both.isdisjoint(_words_of(piece)) for piece in quote.split())
+    return _A_WORD * min(met, len(in_both), 6)
 
 
 def _is_message(quote: str) -> bool:
