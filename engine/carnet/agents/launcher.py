@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -195,7 +196,7 @@ def _signals_held() -> Iterator[None]:
     try:
         yield
     finally:
-        for number in signal.sigpending() & _HANDLED:  # They came too late for the command.
+        for number in signal.sigpending() & _PASSED_ON:  # They came too late for the command.
             signal.sigwait([number])
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
         signal.signal(signal.SIGCHLD, handler)
@@ -211,6 +212,7 @@ def _spawn(command: Sequence[str], environment: Mapping[str, str]) -> int:
 
 
 def _wait(pid: int, paused: Callable[[], AbstractContextManager[None]]) -> int:
+    threading.Thread(target=_signal_its_end, args=(pid, threading.get_ident()), daemon=True).start()
     while True:
         ended, status = os.waitpid(pid, os.WNOHANG | os.WUNTRACED)
         if ended and os.WIFSTOPPED(status):
@@ -227,6 +229,14 @@ def _wait(pid: int, paused: Callable[[], AbstractContextManager[None]]) -> int:
             # The terminal signals the whole process group, so the command has had that one already.
             if number in _PASSED_ON and not from_terminal:
                 os.kill(pid, number)
+
+
+def _signal_its_end(pid: int, thread: int) -> None:
+    """The system's own SIGCHLD may go to a thread that was started before the signals were held."""
+    if sys.platform == "linux":
+        with suppress(ChildProcessError):  # `_wait` has seen the end already.
+            os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+            signal.pthread_kill(thread, signal.SIGCHLD)
 
 
 def _next_signal() -> tuple[int, bool]:
