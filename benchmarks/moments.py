@@ -25,8 +25,10 @@ from bench import CARNET, book_at, compare, new_project, scratch
 from carnet.cues import choice
 from carnet.cues.model import Cue, Match
 from carnet.gate import drafts
+from carnet.hooks.push import cues_of
 from carnet.notebook import search, vectors, write
 from carnet.notebook.book import Book
+from carnet.programs.hook_events import HookEvent
 from carnet.programs.shell_commands import files_read
 from carnet.request.steps import request
 from carnet.sources.importers import folder
@@ -49,12 +51,17 @@ def cue_of(moment: dict) -> Cue:
 
 
 def pushed(book: Book, moment: dict) -> list[Match]:
-    """As from a hook, a failure is followed by its command, and a command by the files that it reads."""
-    cues, command = [cue_of(moment)], moment.get("command", "")
-    cues += [Cue("command", command)] if moment["kind"] == "failure" else []
-    cues += [Cue("file", posixpath.normpath(path)) for path in files_read(command)]
+    """The notes that a hook would choose."""
+    command, kind = moment.get("command", ""), moment["kind"]
+    event = HookEvent(
+        f"file {kind}" if "path" in moment else kind,
+        prompt=moment.get("prompt", ""),
+        command=command,
+        output=moment.get("output", ""),
+    )
+    paths = [moment["path"]] if "path" in moment else [*map(posixpath.normpath, files_read(command))]
     first: dict[str, Match] = {}
-    for match in (match for cue in cues for match in choice.choose(book, cue)):
+    for match in (match for cue in cues_of(event, paths) for match in choice.choose(book, cue)):
         first.setdefault(match.note.id, match)
     return list(first.values())[:SHOWN]
 

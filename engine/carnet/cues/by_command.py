@@ -174,9 +174,9 @@ def _by_words(index: Index, command: shell.Command) -> Iterator[Hit]:
     """The notes that describe the command without quoting it. They come after those that quote it."""
     if not _RECORDS_WORK.isdisjoint(command[:2]):
         return
-    said = [word for word in command if word not in _MANY_USES]
-    text, but_paths = " ".join(said), " ".join(word for word in " ".join(said).split() if "/" not in word)
-    if described := by_words.with_two_in_heading(index, but_paths):
+    text = " ".join(word for word in command if word not in _MANY_USES)
+    without_paths = " ".join(word for word in text.split() if "/" not in word)
+    if described := by_words.with_two_in_heading(index, without_paths):
         for note, overlap in by_words.overlaps(index, text).items():
             if note in described and overlap.terms >= _FEWEST_WORDS and overlap.score >= _ENOUGH_OVERLAP:
                 name = index.notes[note].name

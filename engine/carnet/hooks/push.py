@@ -28,6 +28,20 @@ _ROUNDING = 0.001
 _OUTPUT_HANDLING = re.compile(r"2>&1|\| ?(?:head|tail)\b[^|;&]*")
 
 
+def cues_of(event: HookEvent, paths: list[str]) -> list[Cue]:
+    """What to choose notes for, in order. `paths` are the project's files that the event is about."""
+    cues = []
+    if event.kind == "failure" and event.output:
+        cues.append(Cue("failure", event.output, event.command))
+    elif event.output and event.may_have_failed:
+        cues.append(Cue("failure", event.output, event.command, only_triggers=True))
+    if event.command:
+        cues.append(Cue("command", event.command))
+    if event.kind == "prompt":
+        cues.append(Cue("prompt", event.prompt))
+    return [*cues, *(Cue("file", path) for path in paths)]
+
+
 class Pusher:
     """Answers one event of one conversation. A subagent counts as a conversation of its own."""
 
@@ -88,17 +102,8 @@ class Pusher:
     def _matches(self, paths: list[str]) -> Iterator[tuple[str, Match]]:
         from carnet.cues import choice
 
-        event, cues = self._event, []
-        if event.kind == "failure" and event.output:
-            cues.append(Cue("failure", event.output, event.command))
-        elif event.output and event.may_have_failed:
-            cues.append(Cue("failure", event.output, event.command, only_triggers=True))
-        if event.command:
-            cues.append(Cue("command", event.command))
-        if event.kind == "prompt":
-            cues.append(Cue("prompt", event.prompt))
-        for cue in (*cues, *(Cue("file", path) for path in paths)):
-            if cue.kind in self._moments and event.takes_text:
+        for cue in cues_of(self._event, paths):
+            if cue.kind in self._moments and self._event.takes_text:
                 yield from ((cue.kind, match) for match in choice.choose(self._book, cue))
 
     def _news(self) -> list[Match]:

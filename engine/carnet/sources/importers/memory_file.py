@@ -50,8 +50,7 @@ def parts(text: str, folder: Path) -> list[Part]:
     above = text.rstrip().count("\n") - body.rstrip().count("\n")
     written = sections.cut("\n" * above + body)
     kept = [replace(each, lines=_without_index(each.lines, folder)) for each in written]
-    notes = [_part(group, shared) for group in _groups(kept)]
-    notes = [each for each in notes if _says_something(each.content.body)]
+    notes = _notes(_groups(kept), shared)
     has_index = any(_REMOVED in each.lines for each in kept)
     if not notes:
         index = [left_out("only an index of other notes")] if has_index else []
@@ -67,10 +66,14 @@ def parts(text: str, folder: Path) -> list[Part]:
 
 
 def section_parts(found: list[Section]) -> list[Part]:
-    """The notes of some sections of another file, which has no index."""
-    notes = [_part(group, Content("", "")) for group in _groups(found)]
-    notes = [each for each in notes if _says_something(each.content.body)]
+    """The notes of some subsections of another file, which has no index."""
+    notes = _notes(_fitting(found), Content("", ""))
     return notes + _lone_headings(found, notes)
+
+
+def _notes(groups: Iterator[list[Section]], shared: Content) -> list[Part]:
+    notes = (_part(group, shared) for group in groups)
+    return [each for each in notes if _says_something(each.content.body)]
 
 
 def _is_lone(found: list[Section], at: int) -> bool:
@@ -90,8 +93,8 @@ def _lone_headings(found: list[Section], notes: list[Part]) -> list[Part]:
 
 def _groups(found: list[Section]) -> Iterator[list[Section]]:
     """The sections of each note: one for what opens the file, then one for each heading below the title."""
-    yield from ([each] for each in found if not each.level)
-    rest = [each for each in found if each.level]
+    opening, *rest = found
+    yield [opening]
     top = min((each.level for each in rest), default=0)
     if rest and rest[0].level == top == 1 and all(each.level > 1 for each in rest[1:]):
         yield [rest.pop(0)]
