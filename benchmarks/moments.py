@@ -1,9 +1,9 @@
 """How often the right note is pushed at a moment of an agent's day, how often a wrong one is, and the cost.
 
-python benchmarks/moments.py [CLONE...] [--model FOLDER] [--moments FILE] [--stores NAME...] [--show]
-    The moments of FILE, by default ../shared/labels/moments.json, each alone, counting the first two notes.
-    A store whose clone is not given gets an empty repository. FOLDER is the `meaning` folder of a home
-    where it is on.
+python benchmarks/moments.py [CLONE...] [--data FOLDER] [--model FOLDER] [--stores NAME...] [--show]
+    Each moment alone, counting the first two notes. `--data` is laid out as ../shared is, with `real-notes`
+    and `labels/moments.json`. A store whose clone is not given gets an empty repository. A moment whose
+    `store` is empty is from unrelated work. `--model` is the `meaning` folder of a home where it is on.
 python benchmarks/moments.py --cost
     1,000 notes, beside a word search.
 """
@@ -15,10 +15,13 @@ import csv
 import json
 import os
 import posixpath
+import random
 import shutil
 import subprocess
 import time
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bench import CARNET, book_at, compare, new_project, scratch
@@ -36,8 +39,6 @@ from carnet.store import project_setup
 from carnet.store.home import Home
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-STORES = SHARED / "real-notes" / "stores"
-MOMENTS = SHARED / "labels" / "moments.json"
 KINDS = ("file", "command", "failure", "prompt")
 SHOWN = 2
 
@@ -66,12 +67,43 @@ def pushed(book: Book, moment: dict) -> list[Match]:
     return list(first.values())[:SHOWN]
 
 
-def take_store(book: Book, store: str) -> dict[str, str]:
-    """Import a store. Gives each note's file by its name."""
-    surveyed = folder.survey(book, STORES / store, "import", trusted=False)
-    surveyed = [each for each in surveyed if not each.section]  # The labels are for whole files.
-    with book.writing():
-        return {each.name: each.file for each in folder.take(book, surveyed) if each.verdict == "imported"}
+def moments_in(data: Path) -> list[dict]:
+    return json.loads((data / "labels" / "moments.json").read_text())
+
+
+def sources(data: Path, clones: Iterable[Path]) -> dict[str, dict]:
+    """The rows of `sources.tsv` by store, each with its `folder`, and its `clone` if one is at its commit."""
+    heads = {
+        subprocess.check_output(["git", "-C", clone, "rev-parse", "HEAD"], text=True).strip(): clone
+        for clone in clones
+    }
+    with (data / "real-notes" / "sources.tsv").open() as table:
+        return {
+            row["store"]: row
+            | {"folder": data / "real-notes" / "stores" / row["store"], "clone": heads.get(row["commit"])}
+            for row in csv.DictReader(table, delimiter="\t")
+        }
+
+
+@contextmanager
+def opened(source: dict, model: Path | None, count: int = 0) -> Iterator[tuple[Book, dict[str, str]]]:
+    """A new notebook with a store's notes, or `count` random ones, and each note's file by its name."""
+    with scratch() as root:
+        home, top = Home.find(None, os.environ), source["clone"] or new_project(root / "empty")
+        project_setup.switch_on(home, top)
+        with book_at(top) as book:
+            book.looks_for_gone = False
+            surveyed = folder.survey(book, source["folder"], "import", trusted=False)
+            surveyed = [each for each in surveyed if not each.section]  # The labels are for whole files.
+            if count:
+                surveyed = random.Random(count).sample(surveyed, min(count, len(surveyed)))
+            with book.writing():
+                taken = folder.take(book, surveyed)
+            if model:
+                shutil.copytree(model, home.meaning, dirs_exist_ok=True)
+                vectors.embed_all(book)
+            choice.prepare(book)
+            yield book, {each.name: each.file for each in taken if each.verdict == "imported"}
 
 
 def judge(book: Book, store: str, files: dict[str, str], moments: list[dict], show: bool) -> Counter:
@@ -114,26 +146,11 @@ def report(title: str, tally: Counter) -> None:
         print(f"  {kinds[0] if len(kinds) == 1 else 'all':<26}" + "".join(f"{cell:>16}" for cell in cells))
 
 
-def quality(root: Path, arguments: argparse.Namespace) -> None:
-    moments = json.loads(arguments.moments.read_text())
-    heads = {
-        subprocess.check_output(["git", "-C", clone, "rev-parse", "HEAD"], text=True).strip(): clone
-        for clone in arguments.clones
-    }
-    with (SHARED / "real-notes" / "sources.tsv").open() as table:
-        clones = {row["store"]: heads.get(row["commit"]) for row in csv.DictReader(table, delimiter="\t")}
+def quality(arguments: argparse.Namespace) -> None:
+    moments, stores = moments_in(arguments.data), sources(arguments.data, arguments.clones)
     total: Counter[tuple[str, str]] = Counter()
-    for store in arguments.stores or sorted({moment["store"] for moment in moments}):
-        os.environ["CARNET_HOME"] = str(root / f"{store}-home")
-        home, top = Home.find(None, os.environ), clones[store] or new_project(root / store)
-        project_setup.switch_on(home, top)
-        with book_at(top) as book:
-            book.looks_for_gone = False
-            files = take_store(book, store)
-            if arguments.model:
-                shutil.copytree(arguments.model, home.meaning, dirs_exist_ok=True)
-                vectors.embed_all(book)
-            choice.prepare(book)
+    for store in arguments.stores or sorted({moment["store"] for moment in moments} - {""}):
+        with opened(stores[store], arguments.model) as (book, files):
             tally = judge(book, store, files, moments, arguments.show)
         report(f"{store}, {len(files)} notes", tally)
         total += tally
@@ -142,8 +159,8 @@ def quality(root: Path, arguments: argparse.Namespace) -> None:
 
 def cost(root: Path) -> None:
     """The real notes, each as often as it takes to make 1,000."""
-    moments = json.loads(MOMENTS.read_text())
-    texts = [path.read_text()[:8_000] for path in sorted(STORES.rglob("*.md")) if path.name != "MEMORY.md"]
+    moments, paths = moments_in(SHARED), sorted((SHARED / "real-notes" / "stores").rglob("*.md"))
+    texts = [path.read_text()[:8_000] for path in paths if path.name != "MEMORY.md"]
     top = new_project(root / "large")
     with book_at(top) as book:
         with book.writing():
@@ -187,13 +204,13 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("clones", nargs="*", type=lambda text: Path(text).resolve())
     parser.add_argument("--model", type=lambda text: Path(text).resolve())
-    parser.add_argument("--moments", type=lambda text: Path(text).resolve(), default=MOMENTS)
+    parser.add_argument("--data", type=lambda text: Path(text).resolve(), default=SHARED)
     parser.add_argument("--stores", nargs="+", help="By default, those that the moments are from.")
     parser.add_argument("--show", action="store_true", help="Print each moment that went wrong.")
     parser.add_argument("--cost", action="store_true")
     arguments = parser.parse_args()
     with scratch() as root:
-        cost(root) if arguments.cost else quality(root, arguments)
+        cost(root) if arguments.cost else quality(arguments)
 
 
 if __name__ == "__main__":

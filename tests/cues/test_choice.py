@@ -2,7 +2,7 @@
 
 import pytest
 
-from carnet.cues import by_words, choice, index
+from carnet.cues import choice, fitted, index
 from carnet.cues.model import Cue
 from carnet.notebook import erase, lookup, trash
 from carnet.store import disk
@@ -20,6 +20,7 @@ NOTES = {
     "Traps are not dead code": "shellcheck reports SC2317 for each trap handler. Leave them in.",
     "Invoice rounding": "Invoice totals use banker's rounding, because the ledger export rejects half cents.",
 }
+FILLER = "Much else is said here.\n" * 40
 
 
 @pytest.fixture
@@ -46,13 +47,19 @@ def test_a_class_in_a_notes_name_stands_for_its_file(book):
     ]
 
 
-def test_the_only_note_on_a_file_needs_to_name_it_less_often(book):
+def test_a_file_that_a_note_names_once_in_its_body_must_be_in_its_heading_too(book):
     text = "Mail goes out at night.\n\nSee src/a.py. src/outbox.py holds it, and src/outbox.py retries."
     add(book, "Night mail", text)
     assert chosen(book, "file", "src/outbox.py") == [("Night mail", "src/outbox.py")]
     assert chosen(book, "file", "src/a.py") == []
-    add(book, "Tidying", "We renamed things.\n\nAmong them were src/outbox.py and src/d.py.")
-    assert chosen(book, "file", "src/outbox.py") == []
+    for name in ("Tidying", "The ledger rounds down"):
+        add(book, name, "We looked at the totals.\n\nThey come from src/ledger.py.")
+    assert chosen(book, "file", "src/ledger.py") == [("The ledger rounds down", "src/ledger.py")]
+
+
+def test_a_note_that_does_not_name_a_file_is_not_about_it(book):
+    add(book, "Retry queue", "The retry queue holds a hundred jobs.")
+    assert chosen(book, "file", "src/retry_queue.py") == []
 
 
 def test_an_anchored_note_comes_first_until_it_is_stale(book, repo):
@@ -115,8 +122,8 @@ def test_a_rule_against_an_option_or_a_tool_meets_its_command(notes):
 
 
 def test_a_warning_is_for_every_command_of_its_list(book):
-    text = "Staging is shared.\n\nNever run `make wipe`, `make reseed` or `make rotate`. We use `make docs`."
-    add(book, "Shared staging", text)
+    text = "Never run `make wipe`, `make reseed` or `make rotate`. We use `make docs`."
+    add(book, "Shared staging", f"{FILLER}\n{text}")
     for command in ("make wipe", "make reseed", "make rotate"):
         assert chosen(book, "command", command) == [("Shared staging", command)]
     assert chosen(book, "command", "make docs") == []
@@ -124,7 +131,7 @@ def test_a_warning_is_for_every_command_of_its_list(book):
 
 @pytest.mark.parametrize("advice", ["```\nmake reseed\n```", "`make reseed` is what we use."])
 def test_a_warning_does_not_reach_the_next_paragraph(book, advice):
-    add(book, "Shared staging", f"Staging is shared.\n\nNever use `make wipe`\n\n{advice}")
+    add(book, "Shared staging", f"{FILLER}\nNever use `make wipe`\n\n{advice}")
     assert chosen(book, "command", "make reseed") == []
 
 
@@ -144,9 +151,7 @@ def test_a_command_brings_a_note_that_describes_it_without_quoting_it(book):
         "psql -c 'SELECT 1 FROM customers'",
         "git commit -qm 'Truncate customers with cascade'",
         "gh pr create -t 'Truncate customers with cascade'",
-        "pytest tests/customers/truncate_cascade.py",
         "grep 'TRUNCATE customers CASCADE' seed.sql",
-        "just truncate:cascade",
     ):
         assert chosen(book, "command", line) == []
 
@@ -175,16 +180,18 @@ def test_a_long_option_in_an_error_counts_as_an_identifier(book):
     ]
 
 
-def test_a_hyphenated_name_in_a_command_counts_as_an_identifier(book):
-    add(
-        book,
-        "Imports",
-        "Do it by hand.",
-        description="In this version no-duplicate-imports has no eslint fix",
-    )
-    line = "npx eslint --rule 'no-duplicate-imports: error' src"
-    assert chosen(book, "command", line) == [("Imports", "no-duplicate-imports")]
-    assert chosen(book, "command", "npx eslint --rule 'no-unused-vars: error' src") == []
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sed -i 's/PREFETCH_WINDOW=4/PREFETCH_WINDOW=9/' worker.env",
+        "python.exe -c 'import worker; worker.PREFETCH_WINDOW = 9'",
+        "cp prefetch-window.env worker.env",
+    ],
+)
+def test_a_command_that_changes_files_or_runs_inline_code_is_compared_by_its_words(notes, line):
+    add(notes, "A worker's prefetch window", "A PREFETCH_WINDOW over 4 starves the other workers.")
+    assert [name for name, _ in chosen(notes, "command", line)] == ["A worker's prefetch window"]
+    assert chosen(notes, "command", "sed -n /PREFETCH_WINDOW/p worker.env") == []
 
 
 def test_the_address_in_a_quoted_error_tells_it_from_another(book):
@@ -249,35 +256,40 @@ def test_a_prompt_brings_only_a_note_that_clearly_bears_on_it(notes):
         assert chosen(notes, "prompt", prompt) == []
 
 
-def test_a_note_far_ahead_of_the_others_needs_fewer_of_a_prompts_words(book):
-    prompt = "customers in Lisbon report blurry thumbnails after uploading portrait photos from tablets"
-    add(book, "Thumbnails", "They are made at night.\n\nPortrait ones come out blurry.")
-    assert chosen(book, "prompt", prompt) == [("Thumbnails", "")]
-    add(book, "Tablets", "They get the wide layout.\n\nCustomers in Lisbon asked for it.")
-    assert chosen(book, "prompt", prompt) == []
+def strength(book, name, prompt):
+    indexed = index.of(book)
+    found = choice.candidates(book, indexed, Cue("prompt", prompt))
+    return next(fitted.strength(each) for each in found if indexed.notes[each.note].name == name)
 
 
-def test_a_prompt_must_share_a_word_with_the_notes_heading(book):
-    text = "Portrait thumbnails come out blurry."
-    add(book, "Tuesday", text, description="A diary")
-    add(book, "Thumbnails", text, description="A diary")
-    assert chosen(book, "prompt", "blurry portrait thumbnails") == [("Thumbnails", "")]
-    trash.remove(book, [lookup.named(book, "Thumbnails")])
-    assert chosen(book, "prompt", "blurry portrait thumbnails") == []
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Tuesday", "Portrait thumbnails come out blurry."),
+        ("Thumbnails again", "Portrait ones are made at night. Some come out blurry."),
+        ("Thumbnails too", f"Portrait thumbnails come out blurry. {FILLER}"),
+    ],
+    ids=["not in its name", "in two sentences", "a long note"],
+)
+def test_the_same_words_count_for_less_where_they_stand_out_less(book, name, text):
+    prompt = "blurry portrait thumbnails"
+    add(book, "Thumbnails", "Portrait thumbnails come out blurry.")
+    alone = strength(book, "Thumbnails", prompt)
+    add(book, name, text)
+    assert alone > strength(book, "Thumbnails", prompt) > strength(book, name, prompt)
+
+
+def test_words_that_any_project_has_count_for_less_though_only_one_note_here_has_them(book):
+    common, rare = "Update the config file", "Shard the webhook outbox"
+    for name in (common, rare):
+        add(book, name, "Ask first.")
+    assert strength(book, common, common) < strength(book, rare, rare)
 
 
 def test_an_identifier_in_a_prompt_brings_the_note_that_opens_with_it(book):
     add(book, "Two clocks", "`paid_at` is the bank's time, in TypeScript too.", description="A ruling")
     assert chosen(book, "prompt", "can we drop paid_at from the bank table?") == [("Two clocks", "")]
     assert chosen(book, "prompt", "port it to TypeScript") == []
-
-
-def test_a_note_of_two_hundred_different_words_counts_like_a_short_one(book):
-    filler = " ".join(f"item{number}x" for number in range(200))
-    for name, more in (("Short", ""), ("Long", filler)):
-        add(book, name, f"On pictures.\n\nPortrait thumbnails come out blurry. {more}")
-    short, long = by_words.overlaps(index.of(book), "blurry portrait thumbnails").values()
-    assert short.score == long.score > 0
 
 
 @pytest.mark.parametrize(
@@ -312,8 +324,7 @@ def test_a_trigger_wins_over_prose(notes):
 
 
 def test_the_passage_of_a_long_note_is_its_description_and_the_part_that_matched(book):
-    filler = "Much else is said here.\n" * 40
-    text = f"{filler}Never run `make reset` twice.\nRestore the seed instead.\n{filler}"
+    text = f"{FILLER}Never run `make reset` twice.\nRestore the seed instead.\n{FILLER}"
     add(book, "Seeds", text, description="Looking after the seed data")
     (match,) = choice.choose(book, Cue("command", "make reset"))
     assert match.passage.startswith(

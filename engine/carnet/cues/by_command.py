@@ -9,16 +9,15 @@ from itertools import takewhile
 
 from carnet.cues import by_words, shell, words
 from carnet.cues.index import Index
-from carnet.cues.model import Hit
-from carnet.cues.profile import BODY, HEADING, NEUTRAL, OPENING, RULE, WARNING, Profile, stance_at
+from carnet.cues.model import Candidate
+from carnet.cues.profile import BODY, FORBIDDEN, HEADING, NEUTRAL, OPENING, RULE, WARNING, Profile, stance_at
 from carnet.notes import globs
 from carnet.notes.model import Note
 from carnet.similarity.stems import word_set
 
 _BY_PLACE = {BODY: 0.0, OPENING: 1.5, HEADING: 2.5}
-_BY_STANCE = {NEUTRAL: 0.0, RULE: 0.5, WARNING: 2.0}
-_ENOUGH = 3.0
-_USUAL_TERMS = 150
+_BY_STANCE = {NEUTRAL: 0.0, RULE: 0.5, WARNING: 2.0, FORBIDDEN: 3.0}
+_LIKELIEST = 8
 # Their names alone say nothing of what is done, or are English words too.
 _MANY_USES = word_set(
     "git gh glab docker podman kubectl helm npm pnpm yarn bun cargo go make just uv pip poetry gradle "
@@ -33,39 +32,44 @@ _ROUTINE = word_set("add commit push pull fetch checkout switch merge branch")
 """What git is asked all day. Without more words, only a heading that warns of it is enough."""
 _RECORDS_WORK = word_set("git gh glab jj hg commit")
 """The messages and branch names in such a command tell of work that is done, and not of what it will do."""
-_ENOUGH_OVERLAP, _FEWEST_WORDS = 0.9, 3
-"""Two words are only the name of a task, as in `db:migrate`."""
+_CHECKS = word_set(
+    "build compile py_compile gcc g++ clang check typecheck tsc mypy pyright lint eslint ruff clippy vet fmt "
+    "format prettier test pytest unittest vitest jest rspec phpunit"
+)
+"""Among a command's leading words, they mark one that is run all day and that many notes tell of."""
+_LEADING_WORDS = 5
+_PLAIN_WORD = re.compile(r"[\w:-]+")
+"""A program, a subcommand or an option, and not a file or a value."""
 _WORD = re.compile(r"[\w./*:=+-]*[\w*]|\.(?= )|[^\w\s]")
 _Said = tuple[Sequence[str], int, int]
 """The words of a command as a note has them, where, and how it speaks of it."""
 
 
-def hits(index: Index, commands: Sequence[shell.Command]) -> Iterator[Hit]:
-    for command in commands:
-        found = {
-            note: said
-            for note in index.table(_keys).get(command[0].lower(), ())
-            if (
-                said := [
-                    each
-                    for each in _said(index, note, command)
-                    if _counts(command, index.profiles[note], each)
-                ]
-            )
+def candidates(index: Index, commands: Sequence[shell.Command]) -> Iterator[Candidate]:
+    ranked = sorted(each for command in commands for each in _quoting(index, command))
+    quoting = {note: said for _, note, said in ranked[-_LIKELIEST:]}
+    acting = [command for command in commands if not shell.only_looks(command)]
+    text = " ".join(word for command in acting for word in _without_messages(command))
+    is_routine = any(not _CHECKS.isdisjoint(command[:_LEADING_WORDS]) for command in acting)
+    overlaps = by_words.overlaps(index, text, also=quoting)
+    of_tool = by_words.of_notes(index, " ".join(filter(_PLAIN_WORD.fullmatch, text.split())), overlaps)
+    for note, (signs, has_two_words, is_in_heading) in overlaps.items():
+        said, _, stance = quoting.get(note, ((), BODY, NEUTRAL))
+        if is_routine and not is_in_heading and stance == NEUTRAL:
+            continue
+        signs |= {
+            "quoted": float(bool(said)),
+            "plain words": of_tool[note].signs["shared"],
+            "build or test": float(is_routine),
         }
-        # What many notes quote is routine, unless one of them says more of the command than the others.
-        sizes = [max(len(each[0]) for each in said) for said in found.values()]
-        for note, said in found.items():
-            score, best = max((_score(each, sizes), each) for each in said)
-            score += min(len(said) - 1, 2) / 4
-            if best[1] == BODY:  # A long note quotes many commands.
-                score -= math.log2(max(1, index.profiles[note].body.count(" ") / _USUAL_TERMS))
-            if score >= _ENOUGH:
-                on = " ".join(best[0])
-                yield Hit(note, score, on, f"It {'warns of' if best[2] == WARNING else 'is about'} `{on}`.")
-        if not shell.only_looks(command):
-            yield from _by_argument(index, command)
-            yield from _by_words(index, command)
+        if on := " ".join(said):
+            why = f"It {'warns of' if stance >= WARNING else 'is about'} `{on}`."
+            # For the last two, `_counts` has let only a prominent warning pass.
+            is_certain = stance == FORBIDDEN or on in _REPLACEABLE or shell.only_looks(tuple(said))
+            yield Candidate(note, "command", signs, on, why, is_certain=is_certain)
+        elif has_two_words:
+            name = index.notes[note].name
+            yield Candidate(note, "command", signs, name, "It shares the command's rarer words.", text)
 
 
 def runs(command: shell.Command, wanted: Sequence[str]) -> bool:
@@ -83,7 +87,6 @@ def runs(command: shell.Command, wanted: Sequence[str]) -> bool:
 
 def prepare(index: Index) -> None:
     index.table(_keys)
-    index.table(_names_in_heading)
 
 
 def _is(word: str, wanted: str) -> bool:
@@ -100,13 +103,32 @@ def _is(word: str, wanted: str) -> bool:
 
 
 def _keys(profile: Profile) -> set[str]:
-    return {each[0].partition(" ")[0].lower() for each in profile.commands} | set(
-        profile.heading_words.split()
-    )
+    """Each program that it quotes, with the subcommand if there is one, and each word of its heading."""
+    keys = set(profile.heading_words.split())
+    for text, _, _ in profile.commands:
+        program, verb, *_ = *text.split(), ""
+        keys.add(f"{program} {verb}" if verb.isalpha() else program)
+    return keys
 
 
-def _names_in_heading(profile: Profile) -> list[str]:
-    return [name for name, (place, _) in profile.names.items() if place == HEADING]
+def _quoting(index: Index, command: shell.Command) -> Iterator[tuple[float, str, _Said]]:
+    """Each note that quotes the command, how strongly, and its best quote."""
+    verbs = [word.partition("=")[0] for word in command[1:] if not word.startswith("-")][:2]
+    keys = [command[0].lower(), *(f"{command[0]} {verb}" for verb in verbs)]
+    found = {
+        note: said
+        for note in {note for key in keys for note in index.table(_keys).get(key, ())}
+        if (
+            said := [
+                each for each in _said(index, note, command) if _counts(command, index.profiles[note], each)
+            ]
+        )
+    }
+    # What many notes quote is routine, unless one of them says more of the command than the others.
+    sizes = [max(len(each[0]) for each in said) for said in found.values()]
+    for note, said in found.items():
+        score, best = max((_score(each, sizes), each) for each in said)
+        yield score + min(len(said) - 1, 2) / 4, note, best
 
 
 def _said(index: Index, note: str, command: shell.Command) -> Iterator[_Said]:
@@ -138,9 +160,9 @@ def _unquoted(note: Note, command: shell.Command) -> Iterator[_Said]:
 def _counts(command: shell.Command, profile: Profile, how: _Said) -> bool:
     """Whether the note says enough of the command, prominently enough for one so common."""
     said, place, stance = how
-    is_headline = place == HEADING and stance == WARNING
+    is_headline = place == HEADING and stance >= WARNING
     if shell.only_looks(command):
-        is_prominent = (place != BODY and stance == WARNING) or (place == HEADING and len(said) > 2)
+        is_prominent = (place != BODY and stance >= WARNING) or (place == HEADING and len(said) > 2)
         return is_prominent and any(word.startswith("-") for word in said)
     if len(said) == 2 and said[0] == "git" and said[1] in _ROUTINE:
         return is_headline
@@ -159,25 +181,7 @@ def _score(said: _Said, sizes: Sequence[int]) -> float:
     return _BY_PLACE[place] + _BY_STANCE[stance] + min(len(text) - 1 - says_run, 3) - math.log2(crowd) / 2
 
 
-def _by_argument(index: Index, command: shell.Command) -> Iterator[Hit]:
-    """A heading that has an identifier from the arguments, together with the program or a subcommand."""
-    table = index.table(_names_in_heading)
-    verbs = {word for word in command[:3] if word.isalpha() and not words.is_common(word)}
-    verbs -= {*_MANY_USES, *_GROUPS, "commit"}
-    for name in table.keys() & words.identifiers(" ".join(command[1:])):
-        for note in table[name] if len(table[name]) <= 2 else ():
-            if not verbs.isdisjoint(index.profiles[note].heading_words.split()):
-                yield Hit(note, _ENOUGH, name, f"It is about `{name}`.")
-
-
-def _by_words(index: Index, command: shell.Command) -> Iterator[Hit]:
-    """The notes that describe the command without quoting it. They come after those that quote it."""
-    if not _RECORDS_WORK.isdisjoint(command[:2]):
-        return
-    text = " ".join(word for word in command if word not in _MANY_USES)
-    without_paths = " ".join(word for word in text.split() if "/" not in word)
-    if described := by_words.with_two_in_heading(index, without_paths):
-        for note, overlap in by_words.overlaps(index, text).items():
-            if note in described and overlap.terms >= _FEWEST_WORDS and overlap.score >= _ENOUGH_OVERLAP:
-                name = index.notes[note].name
-                yield Hit(note, overlap.score, name, "It shares the command's rarer words.", text)
+def _without_messages(command: shell.Command) -> shell.Command:
+    if _RECORDS_WORK.isdisjoint(command[:2]):
+        return command
+    return tuple(word for word in command if " " not in word)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 from carnet.cues import by_words, words
 from carnet.cues.index import Index
-from carnet.cues.model import Hit
+from carnet.cues.model import Candidate
 from carnet.cues.profile import BODY, HEADING, OPENING, Profile
 from carnet.similarity.stems import root, word_set
 
@@ -38,14 +38,14 @@ _USUAL = word_set(
 )
 _USUAL_TERMS = frozenset(map(root, _USUAL))
 
-# A note's score is the share of words that `by_words` gives, and on top of that what follows.
 _BY_PLACE = {BODY: 0.1, OPENING: 0.2, HEADING: 0.35}
 """For an identifier, and twice as much for an error's code or class."""
 _QUOTED_ERROR, _A_WORD = 0.5, 0.15
+_CERTAIN = 0.85
+"""A quoted error is worth that much with three telling words."""
 _MOST_OF, _LONG_RUN = 0.6, 6
 """The output must have this share of a quote's words, or so many."""
-_ENOUGH, _NEAR_THE_BEST = 0.85, 0.6
-_SHORTLIST, _CROWD = 12, 30
+_SHORTLIST, _LIKELIEST, _CROWD = 12, 5, 30
 
 
 def excerpt(output: str) -> str:
@@ -65,31 +65,26 @@ def excerpt(output: str) -> str:
     return _ESCAPE.sub("", output)
 
 
-def hits(index: Index, output: str, command: str) -> Iterator[Hit]:
+def candidates(index: Index, output: str, command: str) -> Iterator[Candidate]:
     """`output` is an `excerpt`."""
     lines = _error_lines(output)
     text, command = "\n".join(lines), command[:_LONGEST_LINE]
     found = words.fixed_words(text)
     typed = {word.lower() for word in words.fixed_words(command)}
     text = _FOLDERS.sub("", text)
-    names = words.identifiers(text)
-    signs: dict[str, list[tuple[float, str]]] = {}
-    for note, worth, on in (*_quotes(index, found, typed), *_identifiers(index, names, typed)):
-        signs.setdefault(note, []).append((worth, on))
-    worths = {note: _together([worth for worth, _ in each]) for note, each in signs.items()}
-    likeliest = sorted(worths, key=lambda note: (-worths[note], note))[:_SHORTLIST]
-    scores = {
-        note: each.score + worths.get(note, 0)
-        for note, each in by_words.overlaps(index, text, usual=_USUAL_TERMS, also=likeliest).items()
-        if note in worths or each.terms > 1
-    }
-    for note, score in scores.items():
-        if score >= max(_ENOUGH, _NEAR_THE_BEST * max(scores.values())) or worths.get(note, 0) >= _ENOUGH:
-            if note in signs:
-                on = max(signs[note])[1]
-                yield Hit(note, score, on, f'It has "{on}", as the error does.')
-            else:
-                yield Hit(note, score, index.notes[note].name, "It shares the error's rarer words.", text)
+    quoted = _by_note(_quotes(index, found, typed))
+    named = _by_note(_identifiers(index, words.identifiers(text), typed))
+    overlaps = by_words.overlaps(index, text, usual=_USUAL_TERMS, also=[*quoted, *named])
+    for note, (signs, has_two_words, _) in overlaps.items():
+        quotes, names = quoted.get(note, []), named.get(note, [])
+        signs |= {"quote": _together(quotes), "identifier": _together(names)}
+        if quotes or names:
+            on = max(quotes + names)[1]
+            why = f'It has "{on}", as the error does.'
+            yield Candidate(note, "failure", signs, on, why, is_certain=signs["quote"] >= _CERTAIN)
+        elif has_two_words:
+            name = index.notes[note].name
+            yield Candidate(note, "failure", signs, name, "It shares the error's rarer words.", text)
 
 
 def prepare(index: Index) -> None:
@@ -126,9 +121,17 @@ def _names(profile: Profile) -> list[str]:
     return list(profile.names)
 
 
-def _together(worths: list[float]) -> float:
+def _by_note(found: Iterable[tuple[str, float, str]]) -> dict[str, list[tuple[float, str]]]:
+    """What each note has and what that is worth, for the notes where it is worth most."""
+    had: dict[str, list[tuple[float, str]]] = {}
+    for note, worth, on in found:
+        had.setdefault(note, []).append((worth, on))
+    return dict(sorted(had.items(), key=lambda each: (-_together(each[1]), each[0]))[:_LIKELIEST])
+
+
+def _together(had: list[tuple[float, str]]) -> float:
     """Signs from one error are not independent, so each counts half as much as the one before."""
-    return sum(worth / 2**rank for rank, worth in enumerate(sorted(worths, reverse=True)[:4]))
+    return math.fsum(worth / 2**rank for rank, (worth, _) in enumerate(sorted(had, reverse=True)[:4]))
 
 
 def _quotes(index: Index, found: list[str], typed: set[str]) -> Iterator[tuple[str, float, str]]:

@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-import math
 import os
+import re
 from collections.abc import Iterator
 
-from carnet.cues import words
+from carnet.cues import by_words, words
 from carnet.cues.index import Index
-from carnet.cues.model import Hit
+from carnet.cues.model import Candidate, Hit
 from carnet.cues.profile import BODY, HEADING, OPENING, Profile
 from carnet.evidence.tree import Tree
 from carnet.similarity.stems import word_set
 
 _ANCHORED = 100
-_BY_PLACE = {BODY: 0.0, OPENING: 2.0, HEADING: 3.0}
-_ONLY_NOTE = 0.5
-"""For the only note that names the file, unless it does so once and under another heading."""
-_ENOUGH = 2.0
+_LIKELIEST = 8
 # Many folders have a file of such a name, so the name alone does not say which.
 _USUAL_NAMES = word_set(
     "index main mod lib __init__ readme skill util utils types config conftest package cargo page route "
     "layout makefile dockerfile build tsconfig pyproject settings models test tests"
 )
-# Files that all work opens, and that notes cite as the source of a rule.
-_CITED = word_set("readme.md claude.md agents.md gemini.md memory.md changelog.md contributing.md .gitignore")
 _WHY = {
     BODY: "It names {} again and again.",
     OPENING: "It opens with {}.",
@@ -32,9 +27,7 @@ _WHY = {
 }
 
 
-def hits(index: Index, tree: Tree, path: str) -> Iterator[Hit]:
-    for note in index.anchored.get(path, ()):
-        yield anchored(note, path)
+def candidates(index: Index, tree: Tree, path: str) -> Iterator[Candidate]:
     name = path.rpartition("/")[2]
     table = index.table(_keys)
     naming = {
@@ -48,20 +41,24 @@ def hits(index: Index, tree: Tree, path: str) -> Iterator[Hit]:
         for each in index.profiles[note].paths
     ):
         naming = {note: found for note, found in naming.items() if "/" in found[0]}
-    # A file that many notes name is one that all work passes through.
-    crowd = math.log2(max(1, len(naming) / 2)) / 2 + 1.5 * (name.lower() in _CITED)
-    for note, (text, place, times) in naming.items():
-        profile = index.profiles[note]
-        others = sum(each[2] for each in profile.paths if "." in each[0][-6:]) - times
-        share = times / (times + max(0, others))
-        score = _BY_PLACE[place] + min(times - 1, 3) / 2 + share + ("/" in text) / 2 - crowd
-        in_heading = _name_in_heading(profile, path)
-        score += in_heading
-        if len(naming) == 1 and (times > 1 or in_heading):
-            score += _ONLY_NOTE
-        if score >= _ENOUGH:
-            why = "It names {}." if place == BODY and times == 1 else _WHY[place]
-            yield Hit(note, score, path, why.format(path), text)
+    likeliest = sorted(naming, key=lambda note: (naming[note][1:], note))[-_LIKELIEST:]
+    of_name = by_words.of_notes(index, re.sub(r"[-_]", " ", name.rpartition(".")[0] or name), likeliest)
+    of_path = by_words.of_notes(index, path.replace("/", " "), likeliest)
+    for note in likeliest:
+        text, place, times = naming[note]
+        is_once = place == BODY and times == 1
+        if is_once and not of_path[note].is_in_heading:
+            continue  # It names the file in passing.
+        files = sum(each[2] for each in index.profiles[note].paths if "." in each[0][-6:])
+        signs = {
+            "best word": of_name[note].signs["best word"],
+            "share of the name": of_name[note].signs["share of the name"],
+            "path": of_path[note].signs["shared"],
+            "named with a folder": float("/" in text),
+            "share of the files named": times / max(1, times, files),
+        }
+        why = "It names {}." if is_once else _WHY[place]
+        yield Candidate(note, "file", signs, path, why.format(path), text)
 
 
 def anchored(note: str, path: str) -> Hit:
@@ -119,10 +116,4 @@ def _is_plain_which(profile: Profile, path: str) -> bool:
     """Whether the file's bare name can be taken to mean this one."""
     *_, folder, name = path.split("/")
     is_usual = name.partition(".")[0].lower() in _USUAL_NAMES
-    return not is_usual or set(words.terms(folder)) <= set(f"{profile.heading} {profile.body}".split())
-
-
-def _name_in_heading(profile: Profile, path: str) -> float:
-    """The share of the words of the file's name that the note's heading has."""
-    wanted = set(words.terms(path.rpartition("/")[2].rpartition(".")[0].replace("-", " ").replace("_", " ")))
-    return len(wanted.intersection(profile.heading.split())) / max(2, len(wanted))
+    return not is_usual or set(words.terms(folder)) <= by_words.terms_of(profile)

@@ -12,13 +12,14 @@ from carnet.cues import (
     by_prompt,
     by_trigger,
     by_words,
+    fitted,
     index,
     passage,
     profile,
     shell,
 )
 from carnet.cues.index import Index
-from carnet.cues.model import LONGEST_ON, Cue, Hit, Match
+from carnet.cues.model import LONGEST_ON, Candidate, Cue, Hit, Match
 from carnet.errors import NotFound
 from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
@@ -75,27 +76,38 @@ def is_about(book: Book, notes: Sequence[CheckedNote], paths: Sequence[str]) -> 
     return list(_matches(book, found))
 
 
+def candidates(book: Book, indexed: Index, cue: Cue) -> Iterator[Candidate]:
+    """The notes whose prose may bear on the cue, with the signs of that."""
+    if cue.kind == "file":
+        return by_file.candidates(indexed, book.tree(), cue.text)
+    if cue.kind == "command":
+        return by_command.candidates(indexed, shell.commands(cue.text))
+    if cue.kind == "failure":
+        return by_failure.candidates(indexed, by_failure.excerpt(cue.text), cue.command)
+    return by_prompt.candidates(book, indexed, by_failure.excerpt(cue.text))
+
+
 def _hits(book: Book, indexed: Index, cue: Cue) -> Iterator[Hit]:
+    yield from _declared(indexed, cue)
+    for each in () if cue.only_triggers else candidates(book, indexed, cue):
+        if (strength := fitted.strength(each)) >= 0 or each.is_certain:
+            yield Hit(each.note, strength, each.on, each.why, each.sought)
+
+
+def _declared(indexed: Index, cue: Cue) -> Iterator[Hit]:
+    """The notes with a trigger or an anchor that the cue meets. They need no other sign."""
     if cue.kind == "file":
         yield from by_trigger.for_file(indexed, cue.text)
-        yield from by_file.hits(indexed, book.tree(), cue.text)
+        yield from (by_file.anchored(note, cue.text) for note in indexed.anchored.get(cue.text, ()))
     elif cue.kind == "command":
-        commands = shell.commands(cue.text)
-        yield from by_trigger.for_commands(indexed, commands)
-        yield from by_command.hits(indexed, commands)
+        yield from by_trigger.for_commands(indexed, shell.commands(cue.text))
     elif cue.kind == "failure":
-        output = by_failure.excerpt(cue.text)
-        yield from by_trigger.for_text(indexed, output)
-        if cue.only_triggers:
-            return
-        yield from by_trigger.for_commands(indexed, shell.commands(cue.command))
-        yield from by_failure.hits(indexed, output, cue.command)
+        yield from by_trigger.for_text(indexed, by_failure.excerpt(cue.text))
+        if not cue.only_triggers:
+            yield from by_trigger.for_commands(indexed, shell.commands(cue.command))
     else:
-        prompt = by_failure.excerpt(cue.text)
-        yield from (
-            hit._replace(on="", sought=hit.on) for hit in by_trigger.for_text(indexed, prompt, is_prompt=True)
-        )
-        yield from by_prompt.hits(book, indexed, prompt)
+        found = by_trigger.for_text(indexed, by_failure.excerpt(cue.text), is_prompt=True)
+        yield from (hit._replace(on="", sought=hit.on) for hit in found)
 
 
 def _matches(book: Book, found: Iterable[tuple[CheckedNote, Hit]]) -> Iterator[Match]:

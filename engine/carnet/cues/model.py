@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from carnet.notes.model import CheckedNote
 
 Kind = Literal["file", "command", "failure", "prompt"]
+Signs = dict[str, float]
+"""What speaks for and against a note, by name. `fitted.strength` weighs them."""
 LONGEST_PASSAGE = 450
 LONGEST_ON = 80
 
@@ -47,3 +49,17 @@ class Hit(NamedTuple):
     why: str
     sought: str = ""
     """The words to find the passage by, if not `on`."""
+
+
+class Candidate(NamedTuple):
+    """A note that may bear on a cue. It becomes a `Hit` if its signs are strong enough."""
+
+    note: str
+    weights: str
+    """Which of the fitted weights are for its signs."""
+    signs: Signs
+    on: str
+    why: str
+    sought: str = ""
+    is_certain: bool = False
+    """It says so plainly that it is about the cue that its signs only rank it."""

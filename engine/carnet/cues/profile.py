@@ -13,8 +13,8 @@ from carnet.notes.model import Content
 
 BODY, OPENING, HEADING = range(3)
 """Where a note says something. The heading is its name and description."""
-NEUTRAL, RULE, WARNING = range(3)
-"""How a note speaks of a command: in passing, in a sentence that gives a rule, or warning against it."""
+NEUTRAL, RULE, WARNING, FORBIDDEN = range(4)
+"""How a note speaks of a command: in passing, in a rule, with a warning, or as one not to run."""
 
 _OPENING = 400
 _MOST = 120
@@ -26,9 +26,13 @@ _QUOTE = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _TITLES = re.compile(r"(?:\s*+#[^\n]*+)*+\s*+")
-_SENTENCE_END = re.compile(r"[.!?][*_)]*\s|\n\s*[-*\d\n]")
+_SENTENCE_END = re.compile(r"[.!?][*_)]*\s|[。！？]|\n\s*[-*\d\n]")
 _RULE = re.compile(
     r"\b(?:always|never|must|only|don't|do not|avoid|instead|prefer|before|requires?|needs?)\b", re.IGNORECASE
+)
+_FORBIDS = re.compile(
+    r"\b(?:never|do[\s*_]+not|don't|avoid)(?:[\s*_]+(?:ever|run|running|use|using|call|do|a|bare|plain))*[\s*_]*$",
+    re.IGNORECASE,
 )
 _WARNS_BEFORE = re.compile(
     r"\b(?:never|not|don't|avoid|skip|instead of|rather than|before|bare)\b(?:[\s*_]+[a-z]+){0,3}[\s*_]*$",
@@ -59,10 +63,12 @@ class Profile(NamedTuple):
     """For each identifier and error code, where it first stands and how many times."""
     heading_words: str
     """The words of its heading in lower case, any of which may be a program, parted by spaces."""
-    heading: str
-    """The terms of its heading, parted by spaces."""
+    name: str
+    """The terms of its name, each once and with a space on both sides. The fields below are in that form."""
+    description: str
     opening: str
     body: str
+    """A line for each sentence."""
 
 
 def of(content: Content) -> Profile:
@@ -97,7 +103,10 @@ def of(content: Content) -> Profile:
             for name, times in names.most_common(_MOST)
         },
         " ".join(dict.fromkeys(re.findall(r"[\w.+-]*\w", heading.lower()))),
-        *(" ".join(dict.fromkeys(words.terms(text))) for text in (heading, opening, body)),
+        _terms(re.sub(r"[-_]", " ", content.name)),
+        _terms(content.description),
+        _terms(opening),
+        "".join(f"{each}\n" for each in map(_terms, _SENTENCE_END.split(body)) if each.strip()),
     )
 
 
@@ -105,9 +114,15 @@ def stance_at(text: str, start: int, end: int) -> int:
     """How the sentence around that part of the text speaks of it."""
     before = _SENTENCE_END.split(text[max(0, start - _CONTEXT) : start])[-1]
     after = _SENTENCE_END.split(text[end : end + _CONTEXT])[0]
+    if _FORBIDS.search(before):
+        return FORBIDDEN
     if _WARNS_BEFORE.search(before) or _WARNS_AFTER.match(after):
         return WARNING
     return RULE if _RULE.search(f"{before} {after}") else NEUTRAL
+
+
+def _terms(text: str) -> str:
+    return f" {' '.join(dict.fromkeys(words.terms(text)))} "
 
 
 def _opening_ends(body: str) -> int:

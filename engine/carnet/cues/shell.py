@@ -30,7 +30,7 @@ _OPTIONS_WITH_A_FOLDER = {"git": ("-C", "-c"), "make": ("-C",), "npm": ("--prefi
 _LOOKS = word_set(
     "ls cat head tail less grep rg ag find fd sed awk jq wc sort uniq cut tr echo printf pwd cd which type "
     "file stat tree diff test [ [[ true false sleep date basename dirname realpath du df ps nl tee read for "
-    "done fi case esac export set exit mkdir touch cp mv"
+    "done fi case esac export set exit"
 )
 _LOOKING_VERBS = word_set("status log diff show view list ls ls-files blame grep rev-parse help")
 
@@ -43,6 +43,8 @@ def commands(line: str) -> list[Command]:
 
 def only_looks(command: Command) -> bool:
     """Whether it is as harmless and common as `ls` or `git status`."""
+    if command[0] == "sed":
+        return not any(word.startswith(("-i", "--in-place")) for word in command)
     return command[0] in _LOOKS or not _LOOKING_VERBS.isdisjoint(command[1:3]) or "--help" in command
 
 
@@ -75,7 +77,7 @@ def _unwrapped(words: list[str]) -> Iterator[Command]:
     """The command, and what it runs in turn: `uv run pytest` is also `pytest`."""
     while words and (words[0] in _KEYWORDS or _ASSIGNMENT.match(words[0])):
         words = words[1:]
-    if not words or not (program := words[0].rpartition("/")[2]):
+    if not words or not (program := words[0].rpartition("/")[2].removesuffix(".exe")):
         return
     rest = words[1:]
     while rest and rest[0] in _OPTIONS_WITH_A_FOLDER.get(program, ()):
@@ -89,6 +91,8 @@ def _unwrapped(words: list[str]) -> Iterator[Command]:
             yield from commands(rest[1])
         elif rest[0] == "-m" or not rest[0].startswith("-"):
             yield from _unwrapped(rest[1:] if rest[0] == "-m" else rest)
+        else:
+            yield (program, *rest)
     else:
         yield (program, *rest)
         if program in _RUNNERS and rest[:1] in (["run"], ["exec"]):

@@ -144,12 +144,14 @@ class Pusher:
             return []
         book, since = self._book, self._conversation.since
         pushed, muted = self._log.pushed_to(self._conversation), book.ledger.mutes.every()
+        # A failure has its command as a second cue, which must not bring back a note muted on the first.
+        silent = {match.note.id for kind, match in found if (match.note.id, kind, match.on) in muted}
         fresh: dict[str, tuple[str, Match]] = {}
         for kind, match in found:
             note = match.note
             is_own = note.session == self.reader and note.updated >= since
             is_held = any(each == note.id and time >= note.arrived - _ROUNDING for each, time, _ in pushed)
-            if not (is_own or is_held or (note.id, kind, match.on) in muted):
+            if not (is_own or is_held or note.id in silent):
                 fresh.setdefault(note.id, (kind, match))
         return list(fresh.values())[: max(0, BUDGET - sum(size for _, _, size in pushed)) // hint.ROOM]
 
