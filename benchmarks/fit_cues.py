@@ -26,7 +26,7 @@ from sklearn.preprocessing import StandardScaler
 
 from bench import scratch
 from carnet.cues import by_prompt, by_words, choice, fitted, index
-from carnet.cues.model import Signs
+from carnet.cues.model import Cue, Signs
 from moments import SHOWN, cue_of, moments_in, opened, sources
 
 FITTED = Path(fitted.__file__).parent
@@ -36,9 +36,16 @@ RARE = 500
 """A term in one note of so many is as rare as any."""
 SMALL_NOTEBOOKS = (3, 9)
 UNRELATED = 120
-NOISE = {"file": 0.025, "command": 0.04, "failure": 0.04, "prompt": 0.035, "prompt with meaning": 0.035}
-"""The share of quiet moments that may get a wrong note. Files are by far the most frequent cue, and prompts
-have a limit of their own, 5%, to stay under."""
+NOISE = {
+    "file": 0.025,
+    "command": 0.035,
+    "failure": 0.04,
+    "failed command": 0.01,
+    "prompt": 0.045,
+    "prompt with meaning": 0.04,
+}
+"""The share of quiet moments that may get a wrong note. Files are by far the most frequent cue, and a
+failure gets the wrong notes of both its output and its command."""
 UNRELATED_NOISE = 0.03
 """The share of moments from unrelated work that may get any note."""
 
@@ -74,11 +81,18 @@ def rarities(stores: list[dict]) -> str:
     )
 
 
+def cues_by_weights(moment: dict, has_meaning: bool) -> dict[str, Cue]:
+    cue = cue_of(moment)
+    if has_meaning:
+        return {"prompt with meaning": cue} if cue.kind == "prompt" else {}
+    if cue.kind == "failure":
+        return {"failure": cue, "failed command": Cue("command", cue.command, has_failed=True)}
+    return {cue.kind: cue}
+
+
 def trials(source: dict, moments: list[dict], model: Path) -> Iterator[tuple[str, Trial]]:
     """With the name of their weights. A few of a store's notes stand for a new notebook."""
     own = [each for each in moments if each["store"] == source["store"]]
-    # A hook also chooses for the command that failed, so a quiet failure is a quiet command too.
-    own += [each | {"kind": "command"} for each in own if each["kind"] == "failure" and not each["needs"]]
     unrelated, chance = [each for each in moments if not each["store"]], random.Random(source["store"])
     for count in (0, *SMALL_NOTEBOOKS):
         tried = own + chance.sample(unrelated, min(len(unrelated), UNRELATED // (4 if count else 1)))
@@ -86,13 +100,10 @@ def trials(source: dict, moments: list[dict], model: Path) -> Iterator[tuple[str
             indexed = index.of(book)
             for has_meaning in (True, False):
                 for moment in tried:
-                    cue = cue_of(moment)
-                    if cue.kind == "prompt" or not has_meaning:
-                        found = choice.candidates(book, indexed, cue)
-                        name = "prompt with meaning" if has_meaning else cue.kind
+                    for name, cue in cues_by_weights(moment, has_meaning).items():
                         signs = {
                             files[indexed.notes[each.note].name]: each.signs
-                            for each in found
+                            for each in choice.candidates(book, indexed, cue)
                             if each.weights == name and not each.is_certain
                         }
                         yield name, Trial(source["repository"], moment, not count, signs)

@@ -138,6 +138,22 @@ def test_a_person_sees_a_push_and_mutes_that_note_on_that_cue(shop, talk):
     assert holders(shop.home.root, "make migrate") == []
 
 
+def test_a_note_that_is_muted_on_an_error_does_not_come_with_the_command_that_failed(shop, talk):
+    assert "bison" in talk("failure", command="make migrate", output=ERROR)
+    pushes.mute(shop, pushes.latest(shop, 1)[0].push)
+    assert talk("failure", command="make migrate", output=ERROR, conversation="two") == ""
+    assert "bison" in talk("command", command="make migrate", conversation="two")
+
+
+def test_a_command_that_has_failed_for_another_reason_brings_only_a_strong_match(shop, talk):
+    add(shop, "Slow images", "The llama layer is cached, so `skopeo copy` takes a minute the first time.")
+    add(shop, "Staging", "Never run `make wipe`, because the vicuna data is shared.")
+    line = "skopeo copy oci:llama oci:backup"
+    assert talk("failure", command=line, output="Permission denied") == ""
+    assert "llama" in talk("command", command=line)
+    assert "vicuna" in talk("failure", command="make wipe", output="Permission denied")
+
+
 def test_a_search_that_found_nothing_is_kept_unless_it_holds_a_secret(shop, talk):
     store_secret(shop, "plum-harbour-lantern")
     for query in ("where is the quokka", "try plum-harbour-lantern", "try fig-meadow-anchor"):

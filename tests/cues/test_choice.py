@@ -2,9 +2,10 @@
 
 import pytest
 
-from carnet.cues import choice, fitted, index
+from carnet.cues import by_prompt, choice, fitted, index, profile
 from carnet.cues.model import Cue
-from carnet.notebook import erase, lookup, trash
+from carnet.notebook import erase, lookup, trash, vectors
+from carnet.search.meaning import switch
 from carnet.store import disk
 from support import add, commit, git, holders
 
@@ -131,8 +132,10 @@ def test_a_warning_is_for_every_command_of_its_list(book):
 
 @pytest.mark.parametrize("advice", ["```\nmake reseed\n```", "`make reseed` is what we use."])
 def test_a_warning_does_not_reach_the_next_paragraph(book, advice):
-    add(book, "Shared staging", f"{FILLER}\nNever use `make wipe`\n\n{advice}")
-    assert chosen(book, "command", "make reseed") == []
+    add(book, "Shared staging", f"Staging is shared.\n\nNever use `make wipe`\n\n{advice}")
+    [read] = index.of(book).profiles.values()
+    stances = {command: stance for command, _, stance in read.commands}
+    assert stances == {"make wipe": profile.FORBIDDEN, "make reseed": profile.NEUTRAL}
 
 
 def test_an_everyday_command_brings_the_note_whose_heading_has_its_option(book):
@@ -284,6 +287,34 @@ def test_words_that_any_project_has_count_for_less_though_only_one_note_here_has
     for name in (common, rare):
         add(book, name, "Ask first.")
     assert strength(book, common, common) < strength(book, rare, rare)
+
+
+@pytest.mark.parametrize(
+    "cue",
+    [
+        Cue("file", "src/outbox.py"),
+        Cue("command", "shard-outbox --webhook"),
+        Cue("command", "shard-outbox --webhook", has_failed=True),
+        Cue("failure", "error: the webhook outbox is full"),
+        Cue("prompt", "shard the webhook outbox"),
+    ],
+)
+def test_every_fitted_weight_has_its_sign(book, cue):
+    add(book, "Shard the webhook outbox", "It is in src/outbox.py.")
+    [candidate] = choice.candidates(book, index.of(book), cue)
+    assert {*candidate.signs, "enough"} == set(fitted._weights()[candidate.weights])
+
+
+def test_meaning_counts_for_a_prompt_once_the_model_is_loaded(notes, model_folder, monkeypatch):
+    monkeypatch.setattr(by_prompt, "_LOADED", set())
+    switch.on(notes.home, model_folder)
+    vectors.embed_all(notes)
+    cue = Cue("prompt", "why do invoice totals lose half a cent in the ledger export?")
+    assert "meaning" not in choice.choose(notes, cue)[0].why
+    choice.prepare(notes)
+    [match] = choice.choose(notes, cue)
+    assert match.note.name == "Invoice rounding" and "meaning" in match.why
+    assert chosen(notes, "prompt", "yes") == chosen(notes, "prompt", "add a dark mode toggle") == []
 
 
 def test_an_identifier_in_a_prompt_brings_the_note_that_opens_with_it(book):

@@ -14,7 +14,7 @@ from carnet.notebook.book import Book
 def matches(book: Book, topic: str, files: Sequence[str], command: str, error: str) -> list[Match]:
     """Each note once, for the first that brings it: the error, the command, a file, or the topic."""
     cues = [Cue("failure", error, command)] if error.strip() else []
-    cues += [Cue("command", command)] if command.strip() else []
+    cues += [Cue("command", command, has_failed=bool(error.strip()))] if command.strip() else []
     cues += [Cue("file", _tree_path(book, file)) for file in files]
     found = [match for cue in cues for match in choice.choose(book, cue)]
     first: dict[str, Match] = {}

@@ -81,7 +81,8 @@ def candidates(book: Book, indexed: Index, cue: Cue) -> Iterator[Candidate]:
     if cue.kind == "file":
         return by_file.candidates(indexed, book.tree(), cue.text)
     if cue.kind == "command":
-        return by_command.candidates(indexed, shell.commands(cue.text))
+        found = by_command.candidates(indexed, shell.commands(cue.text))
+        return (each._replace(weights="failed command") for each in found) if cue.has_failed else found
     if cue.kind == "failure":
         return by_failure.candidates(indexed, by_failure.excerpt(cue.text), cue.command)
     return by_prompt.candidates(book, indexed, by_failure.excerpt(cue.text))

@@ -23,6 +23,8 @@ class Cue:
     """For a failure, the command that failed."""
     only_triggers: bool = False
     """For output that may or may not be a failure's."""
+    has_failed: bool = False
+    """For a command. Its error then says more of what is needed, so the command must match more strongly."""
 
 
 @dataclass(frozen=True)

@@ -30,13 +30,13 @@ _OUTPUT_HANDLING = re.compile(r"2>&1|\| ?(?:head|tail)\b[^|;&]*")
 
 def cues_of(event: HookEvent, paths: list[str]) -> list[Cue]:
     """What to choose notes for, in order. `paths` are the project's files that the event is about."""
-    cues = []
-    if event.kind == "failure" and event.output:
+    cues, has_error = [], event.kind == "failure" and bool(event.output)
+    if has_error:
         cues.append(Cue("failure", event.output, event.command))
     elif event.output and event.may_have_failed:
         cues.append(Cue("failure", event.output, event.command, only_triggers=True))
     if event.command:
-        cues.append(Cue("command", event.command))
+        cues.append(Cue("command", event.command, has_failed=has_error))
     if event.kind == "prompt":
         cues.append(Cue("prompt", event.prompt))
     return [*cues, *(Cue("file", path) for path in paths)]
