@@ -104,7 +104,7 @@ def trials(source: dict, moments: list[dict], model: Path) -> Iterator[tuple[str
                         signs = {
                             files[indexed.notes[each.note].name]: each.signs
                             for each in choice.candidates(book, indexed, cue)
-                            if each.weights == name and not each.is_certain
+                            if each.case == name and not each.is_certain
                         }
                         yield name, Trial(source["repository"], moment, not count, signs)
                 by_prompt._LOADED.clear()

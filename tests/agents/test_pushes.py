@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from carnet.cues import asked
 from carnet.hooks import answer, hint, push
 from carnet.notebook import erase, pushes, trash
 from carnet.programs import PROGRAMS
@@ -151,6 +152,9 @@ def test_a_command_that_has_failed_for_another_reason_brings_only_a_strong_match
     line = "skopeo copy oci:llama oci:backup"
     assert talk("failure", command=line, output="Permission denied") == ""
     assert "llama" in talk("command", command=line)
+    assert asked.matches(shop, "", [], line, "") and not asked.matches(
+        shop, "", [], line, "Permission denied"
+    )
     assert "vicuna" in talk("failure", command="make wipe", output="Permission denied")
 
 

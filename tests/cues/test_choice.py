@@ -146,6 +146,90 @@ def test_an_everyday_command_brings_the_note_whose_heading_has_its_option(book):
     assert chosen(book, "command", "set -euo pipefail; ls") == []
 
 
+@pytest.mark.parametrize("has_failed", [False, True])
+@pytest.mark.parametrize(
+    ("text", "line", "on"),
+    [
+        (
+            "`make reseed` wipes the staging data.",
+            "git pull && pnpm install && make reseed A=1",
+            "make reseed",
+        ),
+        ("`go test ./...` hangs without Redis.", "go test ./...", "go test"),
+        ("Always run `cargo test` on one thread.", "cargo test -p billing -- --nocapture", "cargo test"),
+        ("Never run `cat .env`.", "cat .env", "cat .env"),
+        ("Branches are protected.\n\nNever run `git push`.", "git push", "git push"),
+        (f"{FILLER}Don’t run `make nuke`.", "make nuke", "make nuke"),
+        (f"{FILLER}You must not run `make burn`.", "make burn", "make burn"),
+    ],
+    ids=["chained", "warning", "rule", "everyday", "routine", "curly apostrophe", "must not"],
+)
+def test_a_ban_or_a_short_notes_rule_always_comes_with_its_command(book, text, line, on, has_failed):
+    add(book, "Careful", text)
+    assert [match.on for match in choice.choose(book, Cue("command", line, has_failed=has_failed))] == [on]
+
+
+def test_a_ban_on_an_everyday_command_must_say_more_than_its_name(book):
+    add(book, "Diffs", "Never run `git diff` on the lockfile.")
+    assert chosen(book, "command", "git diff") == []
+
+
+def test_a_ban_comes_before_notes_that_share_words(book):
+    add(book, "Staging", f"{FILLER}Never run `make wipe`.")
+    add(book, "Tenant cache reset", "Resetting the tenant cache takes a minute.")
+    found = chosen(book, "command", "./reset tenant cache && make wipe")
+    assert [name for name, _ in found] == ["Staging", "Tenant cache reset"]
+
+
+@pytest.mark.parametrize(
+    ("on", "last_line"),
+    [
+        ("database is locked", "sqlite3.OperationalError: database is locked"),
+        ("EADDRINUSE", "Error: listen EADDRINUSE: address already in use :::5173"),
+    ],
+)
+def test_a_short_note_with_the_errors_message_or_code_comes_despite_a_traceback(book, on, last_line):
+    add(book, "Old server", f'"{on}" means that it is still running.')
+    trace = (
+        'Traceback (most recent call last):\n  File "run.py", in save\n    cursor.execute(query, params)\n'
+    )
+    assert chosen(book, "failure", trace + last_line) == [("Old server", on)]
+    assert chosen(book, "failure", trace + "KeyError: 'database'") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "bears", "does_not"),
+    [
+        (
+            "Si le serveur ne démarre pas, il faut tuer le vieux processus.",
+            "le serveur ne démarre plus",
+            ["il faut corriger le titre", "ne touche pas le README"],
+        ),
+        ("所有金额都以分为单位存储。不要使用浮点数。", "金额应该用浮点数存储吗", ["不要使用 emoji"]),
+        (
+            "金額は整数で保存します。浮動小数点は使わないでください。",
+            "金額は浮動小数点で保存していい",
+            ["絵文字は使わないでください"],
+        ),
+        ("Keep the code simple, and check the ledger totals.", "ledger totals", ["keep it simple"]),
+    ],
+    ids=["French", "Chinese", "Japanese", "English"],
+)
+def test_the_small_words_of_a_language_bring_no_note(book, text, bears, does_not):
+    add(book, "A", text)
+    assert chosen(book, "prompt", bears) == [("A", "")]
+    assert [prompt for prompt in does_not if chosen(book, "prompt", prompt)] == []
+
+
+def test_of_many_equal_notes_the_same_ones_are_weighed_in_every_notebook(book):
+    names = [f"Note {letter * 3}" for letter in "abcdefghijklmnop"]
+    for name in reversed(names):
+        add(book, name, f"Portrait thumbnails come out blurry on {name[-3:]}.")
+    indexed = index.of(book)
+    found = choice.candidates(book, indexed, Cue("prompt", "blurry portrait thumbnails"))
+    assert sorted(indexed.notes[each.note].name for each in found) == names[:8]
+
+
 def test_a_command_brings_a_note_that_describes_it_without_quoting_it(book):
     add(book, "Truncate with cascade empties the invoices too", "They refer to customers.")
     name = "Truncate with cascade empties the invoices too"
@@ -283,7 +367,7 @@ def test_the_same_words_count_for_less_where_they_stand_out_less(book, name, tex
 
 
 def test_words_that_any_project_has_count_for_less_though_only_one_note_here_has_them(book):
-    common, rare = "Update the config file", "Shard the webhook outbox"
+    common, rare = "Review the module design", "Shard the webhook outbox"
     for name in (common, rare):
         add(book, name, "Ask first.")
     assert strength(book, common, common) < strength(book, rare, rare)
@@ -302,7 +386,7 @@ def test_words_that_any_project_has_count_for_less_though_only_one_note_here_has
 def test_every_fitted_weight_has_its_sign(book, cue):
     add(book, "Shard the webhook outbox", "It is in src/outbox.py.")
     [candidate] = choice.candidates(book, index.of(book), cue)
-    assert {*candidate.signs, "enough"} == set(fitted._weights()[candidate.weights])
+    assert {*candidate.signs, "enough"} == set(fitted._weights()[candidate.case])
 
 
 def test_meaning_counts_for_a_prompt_once_the_model_is_loaded(notes, model_folder, monkeypatch):

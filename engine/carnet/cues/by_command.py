@@ -26,7 +26,7 @@ _MANY_USES = word_set(
 )
 _REPLACEABLE = word_set("npm pnpm yarn bun pip poetry uv gradle mvn podman")
 """Those of them that a project may forbid in favour of another."""
-_GROUPS = word_set("pr mr issue repo run exec compose api --filter --workspace")
+_GROUPS = word_set("pr mr issue repo run exec compose api --filter --workspace -c -e")
 """Words that say nothing without the next, as in `gh pr merge` and `npm run build`."""
 _ROUTINE = word_set("add commit push pull fetch checkout switch merge branch")
 """What git is asked all day. Without more words, only a heading that warns of it is enough."""
@@ -46,26 +46,26 @@ _Said = tuple[Sequence[str], int, int]
 
 
 def candidates(index: Index, commands: Sequence[shell.Command]) -> Iterator[Candidate]:
-    ranked = sorted(each for command in commands for each in _quoting(index, command))
+    ranked = [each for command in commands for each in _quoting(index, command)]
+    ranked.sort(key=lambda each: (each[0], index.notes[each[1]].name))
     quoting = {note: said for _, note, said in ranked[-_LIKELIEST:]}
     acting = [command for command in commands if not shell.only_looks(command)]
     text = " ".join(word for command in acting for word in _without_messages(command))
     is_routine = any(not _CHECKS.isdisjoint(command[:_LEADING_WORDS]) for command in acting)
     overlaps = by_words.overlaps(index, text, also=quoting)
-    of_tool = by_words.of_notes(index, " ".join(filter(_PLAIN_WORD.fullmatch, text.split())), overlaps)
+    of_plain = by_words.of_notes(index, " ".join(filter(_PLAIN_WORD.fullmatch, text.split())), overlaps)
     for note, (signs, has_two_words, is_in_heading) in overlaps.items():
         said, _, stance = quoting.get(note, ((), BODY, NEUTRAL))
         if is_routine and not is_in_heading and stance == NEUTRAL:
             continue
         signs |= {
             "quoted": float(bool(said)),
-            "plain words": of_tool[note].signs["shared"],
+            "plain words": of_plain[note].signs["shared"],
             "build or test": float(is_routine),
         }
         if on := " ".join(said):
             why = f"It {'warns of' if stance >= WARNING else 'is about'} `{on}`."
-            # For the last two, `_counts` has let only a prominent warning pass.
-            is_certain = stance == FORBIDDEN or on in _REPLACEABLE or shell.only_looks(tuple(said))
+            is_certain = _is_plain_rule(index.profiles[note], said, stance)
             yield Candidate(note, "command", signs, on, why, is_certain=is_certain)
         elif has_two_words:
             name = index.notes[note].name
@@ -161,6 +161,9 @@ def _counts(command: shell.Command, profile: Profile, how: _Said) -> bool:
     """Whether the note says enough of the command, prominently enough for one so common."""
     said, place, stance = how
     is_headline = place == HEADING and stance >= WARNING
+    is_bare_look = shell.only_looks(command) and all(map(str.isalpha, said))
+    if stance == FORBIDDEN and profile.is_short and not is_bare_look:
+        return True
     if shell.only_looks(command):
         is_prominent = (place != BODY and stance >= WARNING) or (place == HEADING and len(said) > 2)
         return is_prominent and any(word.startswith("-") for word in said)
@@ -172,6 +175,13 @@ def _counts(command: shell.Command, profile: Profile, how: _Said) -> bool:
         rivals = _REPLACEABLE.intersection(f"{profile.heading_words} {profile.opening}".split())
         return is_headline and command[0] in rivals and len(rivals) > 1
     return place != BODY
+
+
+def _is_plain_rule(profile: Profile, said: Sequence[str], stance: int) -> bool:
+    if stance == FORBIDDEN or (stance != NEUTRAL and profile.is_short):
+        return True
+    # A quote of such a command counts only if it is a prominent warning, so this one is.
+    return " ".join(said) in _REPLACEABLE or shell.only_looks(tuple(said))
 
 
 def _score(said: _Said, sizes: Sequence[int]) -> float:

@@ -72,8 +72,8 @@ def candidates(index: Index, output: str, command: str) -> Iterator[Candidate]:
     found = words.fixed_words(text)
     typed = {word.lower() for word in words.fixed_words(command)}
     text = _FOLDERS.sub("", text)
-    quoted = _by_note(_quotes(index, found, typed))
-    named = _by_note(_identifiers(index, words.identifiers(text), typed))
+    quoted = _by_note(index, _quotes(index, found, typed))
+    named = _by_note(index, _identifiers(index, words.identifiers(text), typed))
     overlaps = by_words.overlaps(index, text, usual=_USUAL_TERMS, also=[*quoted, *named])
     for note, (signs, has_two_words, _) in overlaps.items():
         quotes, names = quoted.get(note, []), named.get(note, [])
@@ -81,7 +81,8 @@ def candidates(index: Index, output: str, command: str) -> Iterator[Candidate]:
         if quotes or names:
             on = max(quotes + names)[1]
             why = f'It has "{on}", as the error does.'
-            yield Candidate(note, "failure", signs, on, why, is_certain=signs["quote"] >= _CERTAIN)
+            is_plain = index.profiles[note].is_short and _is_the_error(on, lines)
+            yield Candidate(note, "failure", signs, on, why, "", is_plain or signs["quote"] >= _CERTAIN)
         elif has_two_words:
             name = index.notes[note].name
             yield Candidate(note, "failure", signs, name, "It shares the error's rarer words.", text)
@@ -121,12 +122,13 @@ def _names(profile: Profile) -> list[str]:
     return list(profile.names)
 
 
-def _by_note(found: Iterable[tuple[str, float, str]]) -> dict[str, list[tuple[float, str]]]:
+def _by_note(index: Index, found: Iterable[tuple[str, float, str]]) -> dict[str, list[tuple[float, str]]]:
     """What each note has and what that is worth, for the notes where it is worth most."""
     had: dict[str, list[tuple[float, str]]] = {}
     for note, worth, on in found:
         had.setdefault(note, []).append((worth, on))
-    return dict(sorted(had.items(), key=lambda each: (-_together(each[1]), each[0]))[:_LIKELIEST])
+    ranked = sorted(had, key=lambda note: (-_together(had[note]), index.notes[note].name))
+    return {note: had[note] for note in ranked[:_LIKELIEST]}
 
 
 def _together(had: list[tuple[float, str]]) -> float:
@@ -141,7 +143,9 @@ def _quotes(index: Index, found: list[str], typed: set[str]) -> Iterator[tuple[s
     for pair in table.keys() & pairs:
         for note in table[pair] if len(table[pair]) <= _CROWD else ():
             shared[note] = shared.get(note, 0) + 1 / len(table[pair])
-    for note in sorted(shared, key=lambda note: (-round(shared[note], 6), note))[:_SHORTLIST]:
+    for note in sorted(shared, key=lambda note: (-round(shared[note], 6), index.notes[note].name))[
+        :_SHORTLIST
+    ]:
         for quote, _ in index.profiles[note].quotes:
             if not pairs.isdisjoint(_pairs_of(quote)) and (worth := _worth_of(quote, pairs, typed)):
                 yield note, worth, quote
@@ -167,6 +171,12 @@ def _worth_of(quote: str, pairs: set[str], typed: set[str]) -> float:
     if quote.isascii():  # A path or a hyphenated name in it counts as one word.
         met = sum(not in_both.isdisjoint(_words_of(piece)) for piece in quote.split())
     return _A_WORD * min(met, len(in_both), 6)
+
+
+def _is_the_error(on: str, lines: list[str]) -> bool:
+    """Whether it is an error's code, or its whole message."""
+    ends = (line.rstrip(" .!").lower() for line in lines)
+    return words.is_error_code(on) or (_is_message(on) and any(end.endswith(on.lower()) for end in ends))
 
 
 def _is_message(quote: str) -> bool:

@@ -41,7 +41,7 @@ def candidates(index: Index, tree: Tree, path: str) -> Iterator[Candidate]:
         for each in index.profiles[note].paths
     ):
         naming = {note: found for note, found in naming.items() if "/" in found[0]}
-    likeliest = sorted(naming, key=lambda note: (naming[note][1:], note))[-_LIKELIEST:]
+    likeliest = sorted(naming, key=lambda note: (naming[note][1:], index.notes[note].name))[-_LIKELIEST:]
     of_name = by_words.of_notes(index, re.sub(r"[-_]", " ", name.rpartition(".")[0] or name), likeliest)
     of_path = by_words.of_notes(index, path.replace("/", " "), likeliest)
     for note in likeliest:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterator, Mapping
 
-from carnet.cues import by_words
+from carnet.cues import by_words, words
 from carnet.cues.index import Index
 from carnet.cues.model import Candidate
 from carnet.notebook.book import Book
@@ -22,7 +22,8 @@ def candidates(book: Book, index: Index, prompt: str) -> Iterator[Candidate]:
     by_id = _nearness(book, prompt) if _LOADED and switch.chosen(book.home) in _LOADED else {}
     cosines = {key: by_id[note.id] for key, note in index.notes.items() if note.id in by_id} if by_id else {}
     nearest = heapq.nlargest(_NEAREST, cosines, key=cosines.__getitem__)
-    for note, (signs, has_two_words, _) in by_words.overlaps(index, prompt, also=nearest).items():
+    overlaps = by_words.overlaps(index, words.without_grammar(prompt), also=nearest)
+    for note, (signs, has_two_words, _) in overlaps.items():
         if has_two_words and note in cosines:
             rival = max((cosines[other] for other in nearest if other != note), default=0)
             signs |= {"meaning": cosines[note], "meaning of the best rival": rival}

@@ -35,7 +35,7 @@ _MOST_POSTINGS = 1_500
 class Overlap(NamedTuple):
     signs: Signs
     has_two_words: bool
-    """One shared word is chance, however rare it is. Those that most notes have do not count."""
+    """One shared word is chance, however rare it is. The commonest words, such as "fix", do not count."""
     is_in_heading: bool
     """Whether its name or description has a shared word that counts."""
 
@@ -94,7 +94,7 @@ def _overlap(index: Index, note: str, worth: Mapping[str, float], total: float) 
         "share of the name": len(name) / max(2, len(profile.name.split())),
         "length of the note": math.log1p(sentences),
     }
-    telling = {term for term, value in shared.items() if value > _COMMON_WORTH}
+    telling = {term for term, value in shared.items() if min(value, fitted.rarity(term)) > _COMMON_WORTH}
     return Overlap(signs, len(telling) > 1, not telling.isdisjoint(name + description))
 
 
@@ -152,7 +152,7 @@ def _shortlist(index: Index, worth: dict[str, float]) -> list[str]:
             break
         for note in notes:
             scores[note] = scores.get(note, 0) + value
-    return sorted(scores, key=lambda note: (-scores[note], note))[:_SHORTLIST]
+    return sorted(scores, key=lambda note: (-scores[note], index.notes[note].name))[:_SHORTLIST]
 
 
 def _heading(profile: Profile) -> list[str]:

@@ -25,6 +25,9 @@ from carnet.notebook.book import Book
 from carnet.notes.model import CheckedNote
 from carnet.notes.text import printable
 
+_CERTAIN = 25
+"""It puts a note above any strength of signs, and below an anchor or a trigger."""
+
 
 def choose(book: Book, cue: Cue) -> list[Match]:
     """Every strong match, best first and unmerged ones last. Never a stale note, and mostly none at all.
@@ -82,7 +85,7 @@ def candidates(book: Book, indexed: Index, cue: Cue) -> Iterator[Candidate]:
         return by_file.candidates(indexed, book.tree(), cue.text)
     if cue.kind == "command":
         found = by_command.candidates(indexed, shell.commands(cue.text))
-        return (each._replace(weights="failed command") for each in found) if cue.has_failed else found
+        return (each._replace(case="failed command") for each in found) if cue.has_failed else found
     if cue.kind == "failure":
         return by_failure.candidates(indexed, by_failure.excerpt(cue.text), cue.command)
     return by_prompt.candidates(book, indexed, by_failure.excerpt(cue.text))
@@ -92,7 +95,7 @@ def _hits(book: Book, indexed: Index, cue: Cue) -> Iterator[Hit]:
     yield from _declared(indexed, cue)
     for each in () if cue.only_triggers else candidates(book, indexed, cue):
         if (strength := fitted.strength(each)) >= 0 or each.is_certain:
-            yield Hit(each.note, strength, each.on, each.why, each.sought)
+            yield Hit(each.note, strength + _CERTAIN * each.is_certain, each.on, each.why, each.sought)
 
 
 def _declared(indexed: Index, cue: Cue) -> Iterator[Hit]:

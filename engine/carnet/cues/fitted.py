@@ -11,7 +11,7 @@ from carnet.cues.model import Candidate
 
 def strength(candidate: Candidate) -> float:
     """The sum of its signs, each times its weight. From 0 up, the note is worth a push."""
-    weights = _weights()[candidate.weights]
+    weights = _weights()[candidate.case]
     return sum(weights[name] * value for name, value in candidate.signs.items()) - weights["enough"]
 
 

@@ -18,7 +18,7 @@ Keys = Callable[[Profile], Iterable[str]]
 Table = Mapping[str, Set[str]]
 """For each key, the `change_id` of the notes that have it."""
 
-_RULES = 3
+_RULES = 4
 """Raise it when a text's profile changes, so that the stored ones are worked out again."""
 _WORTH_SAVING = 8
 """For fewer profiles than this, working them out again costs less than writing the whole file."""

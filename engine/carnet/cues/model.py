@@ -57,11 +57,11 @@ class Candidate(NamedTuple):
     """A note that may bear on a cue. It becomes a `Hit` if its signs are strong enough."""
 
     note: str
-    weights: str
-    """Which of the fitted weights are for its signs."""
+    case: str
+    """The key in `weights.json` of the weights for its signs."""
     signs: Signs
     on: str
     why: str
     sought: str = ""
     is_certain: bool = False
-    """It says so plainly that it is about the cue that its signs only rank it."""
+    """It says so plainly that it is about the cue that it is pushed whatever its signs, and before others."""

@@ -17,6 +17,7 @@ NEUTRAL, RULE, WARNING, FORBIDDEN = range(4)
 """How a note speaks of a command: in passing, in a rule, with a warning, or as one not to run."""
 
 _OPENING = 400
+_FEW_SENTENCES = 4
 _MOST = 120
 _LONGEST_QUOTE = 200
 _CONTEXT = 160
@@ -31,7 +32,8 @@ _RULE = re.compile(
     r"\b(?:always|never|must|only|don't|do not|avoid|instead|prefer|before|requires?|needs?)\b", re.IGNORECASE
 )
 _FORBIDS = re.compile(
-    r"\b(?:never|do[\s*_]+not|don't|avoid)(?:[\s*_]+(?:ever|run|running|use|using|call|do|a|bare|plain))*[\s*_]*$",
+    r"\b(?:never|(?:do|must)[\s*_]+not|don't|mustn't|avoid)"
+    r"(?:[\s*_]+(?:ever|run|running|use|using|call|do|a|bare|plain))*[\s*_]*$",
     re.IGNORECASE,
 )
 _WARNS_BEFORE = re.compile(
@@ -69,6 +71,11 @@ class Profile(NamedTuple):
     opening: str
     body: str
     """A line for each sentence."""
+
+    @property
+    def is_short(self) -> bool:
+        """Such a note has no room to quote a command or an error in passing."""
+        return self.body.count("\n") <= _FEW_SENTENCES
 
 
 def of(content: Content) -> Profile:
@@ -112,8 +119,8 @@ def of(content: Content) -> Profile:
 
 def stance_at(text: str, start: int, end: int) -> int:
     """How the sentence around that part of the text speaks of it."""
-    before = _SENTENCE_END.split(text[max(0, start - _CONTEXT) : start])[-1]
-    after = _SENTENCE_END.split(text[end : end + _CONTEXT])[0]
+    before = _SENTENCE_END.split(text[max(0, start - _CONTEXT) : start])[-1].replace("’", "'")
+    after = _SENTENCE_END.split(text[end : end + _CONTEXT])[0].replace("’", "'")
     if _FORBIDS.search(before):
         return FORBIDDEN
     if _WARNS_BEFORE.search(before) or _WARNS_AFTER.match(after):

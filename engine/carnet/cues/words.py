@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from carnet.search.words import tokens
+from carnet.search.words import languages, tokens
 from carnet.similarity.stems import UNSPACED, root, word_set
 
 STOP = word_set(
@@ -15,7 +15,7 @@ STOP = word_set(
     "the their them then there these they this those through to too under until up us ve very via was we "
     "were what when where whether which while who why will with without won would yes yet you your"
 )
-# In a small notebook every word is rare, so these are known to be common beforehand.
+# They tell neither a program from an English word, nor one passage of a note from another.
 COMMON = frozenset(
     map(
         root,
@@ -30,6 +30,9 @@ COMMON = frozenset(
         ),
     )
 )
+_PARTICLES = re.compile("[ぁ-ゖ]+|不[要能]|如果|之[前后]|[这那]个|什么|可以|应该|[的了吗吧呢是在和我你请把]")
+"""Japanese endings and particles, which are in hiragana, and the commonest small words of Chinese."""
+_LETTERS = re.compile(r"(?<![\w./-])[^\W\d_]+(?![\w/-]|\.\w)")
 _PLAIN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _PLAIN_ASCII = re.compile(r"\w+", re.ASCII)
 _ERROR_CODE = re.compile(r"[A-Z]{1,8}\d{3,5}")
@@ -48,6 +51,12 @@ def terms(text: str) -> list[str]:
         for word in tokens.words(text)
         if len(word) > 1 and word not in STOP and word[0].isalnum() and not word.replace(".", "").isdigit()
     ]
+
+
+def without_grammar(text: str) -> str:
+    """The text less the small words of other languages than English, which would all seem rare."""
+    small = languages.stop_words(languages.of(languages.words(text)))
+    return _LETTERS.sub(lambda word: "" if word[0].lower() in small else word[0], _PARTICLES.sub(" ", text))
 
 
 def fixed_words(text: str) -> list[str]:

@@ -75,6 +75,11 @@ def stems(word: str, codes: Iterable[str]) -> list[tuple[str, str]]:
     return [(code, stem) for code in fitting if (stem := _stem(word, code))]
 
 
+def stop_words(codes: Iterable[str]) -> set[str]:
+    lists = whoosh("lang.stopwords").stoplists
+    return {word for code in codes for word in lists.get(code, ())}
+
+
 def _script(word: str) -> str:
     """The language that the word's script tells, if any."""
     if "\u0430" <= word[-1] <= "\u0451":
