@@ -31,7 +31,7 @@ _GROUPS = word_set("pr mr issue repo run exec compose api --filter --workspace -
 _ROUTINE = word_set("add commit push pull fetch checkout switch merge branch")
 """What git is asked all day. Without more words, only a heading that warns of it is enough."""
 _RECORDS_WORK = word_set("git gh glab jj hg commit")
-"""The messages and branch names in such a command tell of work that is done, and not of what it will do."""
+"""The messages in such a command tell of work that is done, and not of what it will do."""
 _CHECKS = word_set(
     "build compile py_compile gcc g++ clang check typecheck tsc mypy pyright lint eslint ruff clippy vet fmt "
     "format prettier test pytest unittest vitest jest rspec phpunit"
@@ -45,31 +45,32 @@ _Said = tuple[Sequence[str], int, int]
 """The words of a command as a note has them, where, and how it speaks of it."""
 
 
-def candidates(index: Index, commands: Sequence[shell.Command]) -> Iterator[Candidate]:
+def candidates(index: Index, commands: Sequence[shell.Command], *, has_failed: bool) -> Iterator[Candidate]:
+    case = "failed command" if has_failed else "command"
     ranked = [each for command in commands for each in _quoting(index, command)]
     ranked.sort(key=lambda each: (each[0], index.notes[each[1]].name))
     quoting = {note: said for _, note, said in ranked[-_LIKELIEST:]}
     acting = [command for command in commands if not shell.only_looks(command)]
     text = " ".join(word for command in acting for word in _without_messages(command))
-    is_routine = any(not _CHECKS.isdisjoint(command[:_LEADING_WORDS]) for command in acting)
+    is_check = any(not _CHECKS.isdisjoint(command[:_LEADING_WORDS]) for command in acting)
     overlaps = by_words.overlaps(index, text, also=quoting)
     of_plain = by_words.of_notes(index, " ".join(filter(_PLAIN_WORD.fullmatch, text.split())), overlaps)
     for note, (signs, has_two_words, is_in_heading) in overlaps.items():
         said, _, stance = quoting.get(note, ((), BODY, NEUTRAL))
-        if is_routine and not is_in_heading and stance == NEUTRAL:
+        if is_check and not is_in_heading and stance == NEUTRAL:
             continue
         signs |= {
             "quoted": float(bool(said)),
             "plain words": of_plain[note].signs["shared"],
-            "build or test": float(is_routine),
+            "build or test": float(is_check),
         }
         if on := " ".join(said):
             why = f"It {'warns of' if stance >= WARNING else 'is about'} `{on}`."
             is_certain = _is_plain_rule(index.profiles[note], said, stance)
-            yield Candidate(note, "command", signs, on, why, is_certain=is_certain)
+            yield Candidate(note, case, signs, on, why, is_certain=is_certain)
         elif has_two_words:
             name = index.notes[note].name
-            yield Candidate(note, "command", signs, name, "It shares the command's rarer words.", text)
+            yield Candidate(note, case, signs, name, "It shares the command's rarer words.", text)
 
 
 def runs(command: shell.Command, wanted: Sequence[str]) -> bool:
@@ -161,10 +162,11 @@ def _counts(command: shell.Command, profile: Profile, how: _Said) -> bool:
     """Whether the note says enough of the command, prominently enough for one so common."""
     said, place, stance = how
     is_headline = place == HEADING and stance >= WARNING
-    is_bare_look = shell.only_looks(command) and all(map(str.isalpha, said))
+    only_looks = shell.only_looks(command)
+    is_bare_look = only_looks and all(map(str.isalpha, said))
     if stance == FORBIDDEN and profile.is_short and not is_bare_look:
         return True
-    if shell.only_looks(command):
+    if only_looks:
         is_prominent = (place != BODY and stance >= WARNING) or (place == HEADING and len(said) > 2)
         return is_prominent and any(word.startswith("-") for word in said)
     if len(said) == 2 and said[0] == "git" and said[1] in _ROUTINE:

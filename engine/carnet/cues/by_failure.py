@@ -127,8 +127,8 @@ def _by_note(index: Index, found: Iterable[tuple[str, float, str]]) -> dict[str,
     had: dict[str, list[tuple[float, str]]] = {}
     for note, worth, on in found:
         had.setdefault(note, []).append((worth, on))
-    ranked = sorted(had, key=lambda note: (-_together(had[note]), index.notes[note].name))
-    return {note: had[note] for note in ranked[:_LIKELIEST]}
+    worths = {note: _together(each) for note, each in had.items()}
+    return {note: had[note] for note in index.highest(worths, _LIKELIEST)}
 
 
 def _together(had: list[tuple[float, str]]) -> float:
@@ -143,9 +143,7 @@ def _quotes(index: Index, found: list[str], typed: set[str]) -> Iterator[tuple[s
     for pair in table.keys() & pairs:
         for note in table[pair] if len(table[pair]) <= _CROWD else ():
             shared[note] = shared.get(note, 0) + 1 / len(table[pair])
-    for note in sorted(shared, key=lambda note: (-round(shared[note], 6), index.notes[note].name))[
-        :_SHORTLIST
-    ]:
+    for note in index.highest({note: round(each, 6) for note, each in shared.items()}, _SHORTLIST):
         for quote, _ in index.profiles[note].quotes:
             if not pairs.isdisjoint(_pairs_of(quote)) and (worth := _worth_of(quote, pairs, typed)):
                 yield note, worth, quote

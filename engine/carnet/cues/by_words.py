@@ -47,11 +47,12 @@ def overlaps(
     worth, anywhere = _worth(index, text, usual), index.table(terms_of)
     known = {term: value for term, value in worth.items() if term in anywhere}
     total = max(1, sum(worth.values()))
+    in_no_note = (sum(worth.values()) - sum(known.values())) / total
     found = {note: _overlap(index, note, known, total) for note in {*_shortlist(index, known), *also}}
     for note, each in found.items():
         rivals = (found[other].signs["shared"] for other in found if other != note)
         each.signs["best rival"] = max(rivals, default=0)
-        each.signs["share in no note"] = (sum(worth.values()) - sum(known.values())) / total
+        each.signs["share in no note"] = in_no_note
         each.signs["number of notes"] = math.log(min(len(index.notes), _MOST_NOTES))
     return found
 
@@ -59,7 +60,8 @@ def overlaps(
 def of_notes(index: Index, text: str, notes: Iterable[str]) -> dict[str, Overlap]:
     """Only for those notes, and without the signs that compare a note with the rest of the notebook."""
     worth = _worth(index, text, frozenset())
-    return {note: _overlap(index, note, worth, max(1, sum(worth.values()))) for note in notes}
+    total = max(1, sum(worth.values()))
+    return {note: _overlap(index, note, worth, total) for note in notes}
 
 
 def prepare(index: Index) -> None:
@@ -152,7 +154,7 @@ def _shortlist(index: Index, worth: dict[str, float]) -> list[str]:
             break
         for note in notes:
             scores[note] = scores.get(note, 0) + value
-    return sorted(scores, key=lambda note: (-scores[note], index.notes[note].name))[:_SHORTLIST]
+    return index.highest(scores, _SHORTLIST)
 
 
 def _heading(profile: Profile) -> list[str]:

@@ -81,37 +81,38 @@ def is_about(book: Book, notes: Sequence[CheckedNote], paths: Sequence[str]) -> 
 
 def candidates(book: Book, indexed: Index, cue: Cue) -> Iterator[Candidate]:
     """The notes whose prose may bear on the cue, with the signs of that."""
-    if cue.kind == "file":
-        return by_file.candidates(indexed, book.tree(), cue.text)
-    if cue.kind == "command":
-        found = by_command.candidates(indexed, shell.commands(cue.text))
-        return (each._replace(case="failed command") for each in found) if cue.has_failed else found
-    if cue.kind == "failure":
-        return by_failure.candidates(indexed, by_failure.excerpt(cue.text), cue.command)
-    return by_prompt.candidates(book, indexed, by_failure.excerpt(cue.text))
+    return (each for each in _found(book, indexed, cue) if isinstance(each, Candidate))
 
 
 def _hits(book: Book, indexed: Index, cue: Cue) -> Iterator[Hit]:
-    yield from _declared(indexed, cue)
-    for each in () if cue.only_triggers else candidates(book, indexed, cue):
-        if (strength := fitted.strength(each)) >= 0 or each.is_certain:
+    for each in _found(book, indexed, cue):
+        if isinstance(each, Hit):
+            yield each
+        elif (strength := fitted.strength(each)) >= 0 or each.is_certain:
             yield Hit(each.note, strength + _CERTAIN * each.is_certain, each.on, each.why, each.sought)
 
 
-def _declared(indexed: Index, cue: Cue) -> Iterator[Hit]:
-    """The notes with a trigger or an anchor that the cue meets. They need no other sign."""
+def _found(book: Book, indexed: Index, cue: Cue) -> Iterator[Hit | Candidate]:
+    """A trigger or an anchor that the cue meets gives a hit. Prose gives a candidate, yet to be weighed."""
     if cue.kind == "file":
         yield from by_trigger.for_file(indexed, cue.text)
         yield from (by_file.anchored(note, cue.text) for note in indexed.anchored.get(cue.text, ()))
+        yield from by_file.candidates(indexed, book.tree(), cue.text)
     elif cue.kind == "command":
-        yield from by_trigger.for_commands(indexed, shell.commands(cue.text))
+        commands = shell.commands(cue.text)
+        yield from by_trigger.for_commands(indexed, commands)
+        yield from by_command.candidates(indexed, commands, has_failed=cue.has_failed)
     elif cue.kind == "failure":
-        yield from by_trigger.for_text(indexed, by_failure.excerpt(cue.text))
+        output = by_failure.excerpt(cue.text)
+        yield from by_trigger.for_text(indexed, output)
         if not cue.only_triggers:
             yield from by_trigger.for_commands(indexed, shell.commands(cue.command))
+            yield from by_failure.candidates(indexed, output, cue.command)
     else:
-        found = by_trigger.for_text(indexed, by_failure.excerpt(cue.text), is_prompt=True)
+        prompt = by_failure.excerpt(cue.text)
+        found = by_trigger.for_text(indexed, prompt, is_prompt=True)
         yield from (hit._replace(on="", sought=hit.on) for hit in found)
+        yield from by_prompt.candidates(book, indexed, prompt)
 
 
 def _matches(book: Book, found: Iterable[tuple[CheckedNote, Hit]]) -> Iterator[Match]:

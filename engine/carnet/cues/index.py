@@ -56,6 +56,10 @@ class Index:
                 _enter(table, note, keys(each))
         return self._tables[keys]
 
+    def highest(self, scores: Mapping[str, float], count: int) -> list[str]:
+        """The notes with the highest scores. Equal ones go by name, which is the same in every notebook."""
+        return sorted(scores, key=lambda note: (-scores[note], self.notes[note].name))[:count]
+
     def update(self, book: Book) -> None:
         if (checked := checks.checked_notes(book)) is self._checked:
             return
