@@ -238,6 +238,7 @@ def test_a_command_brings_a_note_that_describes_it_without_quoting_it(book):
         "psql -c 'SELECT 1 FROM customers'",
         "git commit -qm 'Truncate customers with cascade'",
         "gh pr create -t 'Truncate customers with cascade'",
+        "pytest tests/customers/truncate_cascade.py",
         "grep 'TRUNCATE customers CASCADE' seed.sql",
     ):
         assert chosen(book, "command", line) == []
